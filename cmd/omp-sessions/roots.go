@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"ompkit/internal/cli"
+	"ompkit/internal/render"
+	"ompkit/internal/roots"
+	"ompkit/internal/toolkit"
+)
+
+// rootRow is the public form of a root.
+type rootRow struct {
+	Provider string     `json:"provider"`
+	Root     string     `json:"root"`
+	Profile  *string    `json:"profile"`
+	Origin   string     `json:"origin"`
+	Sessions int        `json:"sessions"`
+	Excluded *string    `json:"excluded"`
+	Skipped  []skipNote `json:"skipped"`
+}
+
+type skipNote struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+	Fault  bool   `json:"fault"`
+}
+
+var rootColumns = []render.Column{
+	{Header: "AGENT"},
+	{Header: "PROFILE", Min: 8},
+	{Header: "SESSIONS", Right: true},
+	{Header: "FROM", Min: 10, Optional: true},
+	{Header: "ROOT", Min: 16, KeepEnd: true},
+}
+
+func printRoots(p *cli.Program, kit *toolkit.Kit) error {
+	rows := rootRows(kit)
+	if p.JSON() {
+		for _, row := range rows {
+			if err := render.JSON(p.Out, row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+
+	home := kit.View().Home
+	var cells [][]render.Cell
+	var notes []string
+	for _, row := range rows {
+		root, count := render.Tilde(row.Root, home), strconv.Itoa(row.Sessions)
+		if row.Excluded != nil {
+			count = "excluded"
+			notes = append(notes, fmt.Sprintf("excluded %s: %s", root, *row.Excluded))
+		}
+		cells = append(cells, []render.Cell{
+			{Text: row.Provider, Style: render.Cyan}, {Text: *cmp.Or(row.Profile, new("-"))},
+			{Text: count}, {Text: row.Origin, Style: render.Faint}, {Text: root},
+		})
+		notes = append(notes, describeSkipped(row, home)...)
+	}
+	p.PrintTable(rootColumns, cells)
+	if len(notes) > 0 {
+		fmt.Fprintln(p.Out)
+	}
+	for _, note := range notes {
+		fmt.Fprintln(p.Out, render.Text(note))
+	}
+	return nil
+}
+
+// describeSkipped names each faulty file, and counts those that were left out on purpose.
+func describeSkipped(row *rootRow, home string) []string {
+	var notes, reasons []string
+	counts := map[string]int{}
+	for _, skip := range row.Skipped {
+		if skip.Fault {
+			notes = append(notes, fmt.Sprintf("skipped %s: %s", render.Tilde(skip.Path, home), skip.Reason))
+		} else if counts[skip.Reason]++; counts[skip.Reason] == 1 {
+			reasons = append(reasons, skip.Reason)
+		}
+	}
+	for _, reason := range reasons {
+		notes = append(notes, fmt.Sprintf("excluded %s in %s: %s", render.Count(counts[reason], "file"), render.Tilde(row.Root, home), reason))
+	}
+	return notes
+}
+
+func rootRows(kit *toolkit.Kit) []*rootRow {
+	var rows []*rootRow
+	byRoot := map[*roots.Root]*rootRow{}
+	for _, root := range kit.Roots.Roots {
+		byRoot[root] = &rootRow{
+			Provider: root.Provider, Root: root.Dir, Profile: render.OrNull(root.Profile),
+			Origin: root.Origin, Excluded: render.OrNull(root.Excluded),
+		}
+		if kit.Roots.Selector.Admits(root) {
+			rows = append(rows, byRoot[root])
+		}
+	}
+	for _, s := range kit.Catalog().Sessions {
+		byRoot[s.Root()].Sessions++
+	}
+	for _, skip := range kit.Catalog().Skipped {
+		row := byRoot[skip.Root]
+		row.Skipped = append(row.Skipped, skipNote{skip.Path, skip.Reason, !skip.OnPurpose})
+	}
+	return rows
+}

@@ -1,0 +1,127 @@
+// Package adapter loads the Markdown documents that describe each agent's
+// files. docs/adapters.md is the reference for the types here.
+package adapter
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// Adapter is the TOML of one document.
+type Adapter struct {
+	Name string `toml:"-"` // the provider
+	Text string `toml:"-"` // the TOML itself, by which a cache tells that it has changed
+
+	Version    int
+	Command    string
+	Home       Home
+	Files      Files
+	Metadata   Metadata
+	TitleIndex *TitleIndex `toml:"title_index"`
+	Resume     Resume
+}
+
+// Home says where the agent keeps its state.
+type Home struct {
+	Default    string
+	Env        string   // the variable that names another home
+	Root       string   // the subdirectory reported as a row's root; the home itself if empty
+	Companions []string // variables that make sense only for the home they were set with
+}
+
+// Files says which files below a home are sessions.
+type Files struct {
+	Sessions      []string
+	Archived      []string
+	Subagents     []string
+	IDInName      Pattern `toml:"id_in_name"`
+	NameMustAgree bool    `toml:"name_must_agree"`
+	Side          string
+}
+
+// Metadata is the allowlist of what may be read. In each list, the first source with a value wins.
+type Metadata struct {
+	ID, Cwd, Title, Created, Updated []Source
+
+	Subagent           []Source
+	PromptTitle        []Source `toml:"prompt_title"`
+	PromptTitlePattern Pattern  `toml:"prompt_title_pattern"`
+}
+
+// Source is one place where a value can be found.
+type Source struct {
+	In    Part
+	Where map[string]string
+	Path  string
+}
+
+// Part is a part of a session's storage.
+type Part string
+
+// The parts that a Source can read.
+const (
+	First Part = "first" // the first record
+	Head  Part = "head"  // records from the start on
+	Tail  Part = "tail"  // records from the end back
+	Side  Part = "side"  // the JSON file named by Files.Side
+)
+
+// TitleIndex is a JSON Lines file in the home whose last line for an ID has its title.
+type TitleIndex struct {
+	File, ID, Title string
+}
+
+// Resume says how to get back into a session.
+type Resume struct {
+	Args      []string
+	ByPath    []string `toml:"by_path"`
+	Unset     []string
+	Conflicts []string
+	Restore   []string
+}
+
+// Pattern is an optional regular expression.
+type Pattern struct{ re *regexp.Regexp }
+
+// UnmarshalText compiles the pattern.
+func (p *Pattern) UnmarshalText(text []byte) (err error) {
+	p.re, err = regexp.Compile(string(text))
+	return err
+}
+
+// Matches reports whether the pattern is set and matches s.
+func (p Pattern) Matches(s string) bool { return p.re != nil && p.re.MatchString(s) }
+
+// ProposedID returns the ID that a file's name claims, or "".
+func (f *Files) ProposedID(path string) string {
+	if f.IDInName.re == nil {
+		return ""
+	}
+	if match := f.IDInName.re.FindStringSubmatch(Stem(path)); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// SidePath returns where a session's side file would be, or "" if the agent has none.
+func (f *Files) SidePath(path string) string {
+	if f.Side == "" {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(path), strings.ReplaceAll(f.Side, "{stem}", Stem(path)))
+}
+
+// Compression returns the ending that marks a file as compressed, or "".
+func Compression(path string) string {
+	if ext := filepath.Ext(path); ext == ".gz" || ext == ".zst" {
+		return ext
+	}
+	return ""
+}
+
+// Stem returns a file's name without ".jsonl" and any compression.
+func Stem(path string) string {
+	name := strings.TrimSuffix(filepath.Base(path), Compression(path))
+	return strings.TrimSuffix(name, ".jsonl")
+}

@@ -1,0 +1,145 @@
+package adapter
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ompkit/internal/environ"
+)
+
+// fault is what is wrong with the value at a dotted key.
+type fault struct{ key, reason string }
+
+var (
+	// Plain keys only: gjson's queries and modifiers could reach into a message.
+	fieldPath   = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`)
+	plainValue  = regexp.MustCompile(`^[\w .:-]*$`)
+	variable    = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	placeholder = regexp.MustCompile(`\{\w+\}`)
+)
+
+// check returns the first fault in the adapter, or nil.
+func (a *Adapter) check() *fault {
+	return cmp.Or(
+		require(a.Version != 0, "version", "is missing"),
+		require(a.Command != "", "command", "is missing"),
+		a.Home.check(),
+		a.Files.check(),
+		a.checkMetadata(),
+		a.TitleIndex.check(),
+		a.Resume.check(),
+	)
+}
+
+func (h *Home) check() *fault {
+	return cmp.Or(
+		require(filepath.IsAbs(h.Default) || environ.HasTilde(h.Default), "home.default", "must start with / or ~/"),
+		require(h.Env == "" || variable.MatchString(h.Env), "home.env", "must name a variable"),
+		require(h.Root == "" || filepath.IsLocal(h.Root), "home.root", "must stay inside the home"),
+		every(h.Companions, variable.MatchString, "home.companions", "is not a variable's name"),
+	)
+}
+
+func (f *Files) check() *fault {
+	const notGlob = "is not a glob inside the home (** is not supported)"
+	return cmp.Or(
+		require(len(f.Sessions) > 0, "files.sessions", "is missing"),
+		every(f.Sessions, validGlob, "files.sessions", notGlob),
+		every(f.Archived, validGlob, "files.archived", notGlob),
+		every(f.Subagents, validGlob, "files.subagents", notGlob),
+		require(f.IDInName.re == nil || f.IDInName.re.NumSubexp() == 1, "files.id_in_name", "must have exactly one group"),
+		require(f.IDInName.re != nil || !f.NameMustAgree, "files.name_must_agree", "needs files.id_in_name"),
+		require(f.Side == "" || filepath.IsLocal(f.Side), "files.side", "must stay inside the session's directory"),
+	)
+}
+
+func (a *Adapter) checkMetadata() *fault {
+	m := &a.Metadata
+	return cmp.Or(
+		require(len(m.ID) > 0, "metadata.id", "is missing"),
+		a.checkSources(m.ID, "metadata.id"),
+		a.checkSources(m.Cwd, "metadata.cwd"),
+		a.checkSources(m.Title, "metadata.title"),
+		a.checkSources(m.Created, "metadata.created"),
+		a.checkSources(m.Updated, "metadata.updated"),
+		a.checkSources(m.Subagent, "metadata.subagent"),
+		a.checkSources(m.PromptTitle, "metadata.prompt_title"),
+	)
+}
+
+func (a *Adapter) checkSources(sources []Source, key string) (found *fault) {
+	for _, source := range sources {
+		found = cmp.Or(found,
+			require(slices.Contains([]Part{First, Head, Tail, Side}, source.In), key,
+				fmt.Sprintf("reads in %q, which is not first, head, tail or side", source.In)),
+			require(source.In != Side || a.Files.Side != "", key, "reads a side file, so it needs files.side"),
+			checkPath(source.Path, key))
+		for path, value := range source.Where {
+			found = cmp.Or(found, checkPath(path, key),
+				require(plainValue.MatchString(value), key, fmt.Sprintf("matches %q, which JSON can spell in several ways", value)))
+		}
+	}
+	return found
+}
+
+func (t *TitleIndex) check() *fault {
+	if t == nil {
+		return nil
+	}
+	return cmp.Or(
+		require(filepath.IsLocal(t.File), "title_index.file", "must name a file inside the home"),
+		checkPath(t.ID, "title_index.id"),
+		checkPath(t.Title, "title_index.title"),
+	)
+}
+
+func (r *Resume) check() *fault {
+	const unknown = "has a placeholder other than {id}, {path} and {cwd}"
+	args := strings.Join(r.Args, " ")
+	return cmp.Or(
+		every(r.Args, knownPlaceholders, "resume.args", unknown),
+		every(r.ByPath, knownPlaceholders, "resume.by_path", unknown),
+		every(r.Restore, knownPlaceholders, "resume.restore", unknown),
+		// Otherwise the agent would be left to choose, and they all choose by recency.
+		require(strings.Contains(args, "{id}") || strings.Contains(args, "{path}"),
+			"resume.args", "must name the session with {id} or {path}"),
+		require(r.ByPath == nil || strings.Contains(strings.Join(r.ByPath, " "), "{path}"),
+			"resume.by_path", "must name the session with {path}"),
+		every(r.Unset, variable.MatchString, "resume.unset", "is not a variable's name"),
+	)
+}
+
+func checkPath(path, key string) *fault {
+	return require(fieldPath.MatchString(path), key, fmt.Sprintf("has the path %q, which is not keys joined by dots", path))
+}
+
+func validGlob(glob string) bool {
+	_, err := filepath.Match(glob, "")
+	return err == nil && filepath.IsLocal(glob) && filepath.Clean(glob) == glob && !strings.Contains(glob, "**")
+}
+
+func knownPlaceholders(arg string) bool {
+	return !slices.ContainsFunc(placeholder.FindAllString(arg, -1), func(name string) bool {
+		return name != "{id}" && name != "{path}" && name != "{cwd}"
+	})
+}
+
+func require(ok bool, key, reason string) *fault {
+	if ok {
+		return nil
+	}
+	return &fault{key, reason}
+}
+
+func every(values []string, ok func(string) bool, key, reason string) *fault {
+	for _, value := range values {
+		if !ok(value) {
+			return &fault{key, fmt.Sprintf("has %q, which %s", value, reason)}
+		}
+	}
+	return nil
+}

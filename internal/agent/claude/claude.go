@@ -1,0 +1,41 @@
+// Package claude adds to Claude Code's adapter the search for a moved session's directory.
+package claude
+
+import (
+	"path/filepath"
+	"strings"
+	"unicode/utf16"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/agent"
+	"ompkit/internal/metadata"
+)
+
+// Agent is Claude Code.
+type Agent struct{ agent.Plain }
+
+var latestCwd = []adapter.Source{{In: adapter.Tail, Path: "cwd"}}
+
+// Refine looks further back for the record of a /cd, which one long turn can
+// push out of the part that is normally read. The sign is a session that is
+// neither filed under the directory found nor still at work there.
+func (a Agent) Refine(file *metadata.File, found *metadata.Metadata) {
+	if !filedUnder(file.Path, found.Cwd) && file.Text(latestCwd, metadata.Near) != found.Cwd {
+		found.Cwd = file.Text(a.Spec.Metadata.Cwd, metadata.Far)
+	}
+}
+
+// filedUnder reports whether path is in the project directory that Claude would make for dir.
+func filedUnder(path, dir string) bool {
+	const maxName = 200 // a longer one is cut here, and gets a hash
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	project := filepath.Base(filepath.Dir(path))
+	return project == string(name) || len(name) > maxName && strings.HasPrefix(project, string(name[:maxName]))
+}

@@ -1,0 +1,141 @@
+package omp
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"ompkit/internal/environ"
+	"ompkit/internal/files"
+	"ompkit/internal/roots"
+)
+
+const defaultConfigDir = ".omp"
+
+var validProfile = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
+
+// layout is one setting of OMP's selectors, and the directories that follow from it.
+type layout struct {
+	env       environ.Env
+	configDir string // as PI_CONFIG_DIR spells it
+	profile   string
+	agentDir  string // PI_CODING_AGENT_DIR; only the default profile obeys it
+}
+
+func defaultLayout(env environ.Env) layout {
+	return layout{env: env, configDir: defaultConfigDir, profile: roots.DefaultProfile}
+}
+
+// activeLayout is the one that OMP would use if it were started in env.
+func activeLayout(env environ.Env) layout {
+	active := defaultLayout(env)
+	active.configDir = cmp.Or(env.Get(configDirVar), defaultConfigDir)
+	inherited := active.withProfile(envProfile(env))
+	// OMP exports its profile's directory to its tools, and does not take that for a choice.
+	if dir := env.Get(agentDirVar); dir != "" && dir != inherited.settings() {
+		active.agentDir = env.Abs(dir)
+	}
+	return active.withProfile(inherited.profile)
+}
+
+func envProfile(env environ.Env) string {
+	name, set := env.Lookup(profileVar)
+	if !set {
+		name = env.Get(oldProfileVar)
+	}
+	return strings.TrimSpace(name)
+}
+
+func (l layout) withProfile(name string) layout {
+	l.profile = cmp.Or(name, roots.DefaultProfile)
+	return l
+}
+
+func (l layout) withAgentDir(dir string) layout {
+	l.profile, l.agentDir = roots.DefaultProfile, dir
+	return l
+}
+
+func (l layout) named() bool { return l.profile != roots.DefaultProfile }
+
+// base is joined to HOME even when PI_CONFIG_DIR is absolute, as OMP does.
+func (l layout) base() string { return filepath.Join(l.env.Home, l.configDir) }
+
+// settings is the agent directory, which has the settings and models even under XDG.
+func (l layout) settings() string {
+	if l.named() {
+		return filepath.Join(l.base(), "profiles", l.profile, "agent")
+	}
+	return cmp.Or(l.agentDir, filepath.Join(l.base(), "agent"))
+}
+
+// xdg returns the directory below an XDG home that OMP would use in place of
+// the agent directory, or "" if there is none.
+func (l layout) xdg(home string) string {
+	custom := l.settings() != l.withAgentDir("").withProfile(l.profile).settings()
+	if home == "" || custom {
+		return ""
+	}
+	dir := filepath.Join(l.env.Abs(home), Name)
+	if l.named() {
+		dir = filepath.Join(dir, "profiles", l.profile)
+	}
+	if !files.Exists(dir) {
+		return ""
+	}
+	return dir
+}
+
+func (l layout) xdgData() string { return l.xdg(l.env.Get(dataHomeVar)) }
+
+// account is the layout as OMP would use it: with its data under XDG, if there is any.
+func (l layout) account() roots.Account {
+	account := roots.Account{
+		Dir:     files.Canonical(l.settings()),
+		Profile: l.profile,
+		// Set even to their defaults, since a project's .env fills whatever is unset.
+		Env: map[string]string{configDirVar: l.configDir},
+	}
+	if !l.named() {
+		account.Env[agentDirVar] = l.settings()
+	}
+	if l.xdgData() != "" {
+		account.Env[dataHomeVar] = l.env.Abs(l.env.Get(dataHomeVar))
+	}
+	return account
+}
+
+// accountAtHome is the layout with the logins that lie in its agent directory.
+func (l layout) accountAtHome() roots.Account {
+	account := l.account()
+	if l.xdgData() != "" {
+		account.Env[dataHomeVar] = l.dataHomeWithoutOMP()
+	}
+	return account
+}
+
+// dataHomeWithoutOMP is a value for XDG_DATA_HOME that OMP ignores. The agent's
+// tools inherit it, so the standard one is best.
+func (l layout) dataHomeWithoutOMP() string {
+	if standard := filepath.Join(l.env.Home, ".local", "share"); l.xdg(standard) == "" {
+		return standard
+	}
+	return filepath.Join(l.env.StateDir(), "data-home")
+}
+
+// profilesIn returns the names of the profile directories below base.
+func profilesIn(base string) ([]string, error) {
+	entries, err := os.ReadDir(filepath.Join(base, "profiles"))
+	var names []string
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() {
+			names = append(names, entry.Name())
+		}
+	}
+	if files.Missing(err) {
+		err = nil
+	}
+	return names, err
+}

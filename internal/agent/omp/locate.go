@@ -1,0 +1,155 @@
+package omp
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ompkit/internal/files"
+	"ompkit/internal/roots"
+)
+
+// Distrust returns wherever a profile named "untrusted" keeps its state.
+func (a Agent) Distrust(search roots.Search) []string {
+	env, active := search.Env, activeLayout(search.Env)
+	var dirs []string
+	for _, l := range []layout{defaultLayout(env), active} {
+		l = l.withProfile(roots.UntrustedProfile)
+		// Each level is listed because each may be a symlink to somewhere else.
+		dirs = append(dirs, filepath.Dir(l.settings()), l.settings(), filepath.Join(l.settings(), a.Spec.Home.Root))
+		if xdg := l.xdgData(); xdg != "" {
+			dirs = append(dirs, xdg, filepath.Join(xdg, a.Spec.Home.Root))
+		}
+	}
+	for _, configured := range search.Configured {
+		if strings.EqualFold(configured.Name, roots.UntrustedProfile) {
+			dirs = append(dirs, cmp.Or(configured.Home, configured.SessionDir))
+		}
+	}
+	if dir := env.Get(sessionDirVar); dir != "" && active.profile == roots.UntrustedProfile {
+		dirs = append(dirs, env.Abs(dir))
+	}
+	return dirs
+}
+
+// Locate returns every place where OMP keeps sessions, and not only the one that it would pick now.
+func (a Agent) Locate(search roots.Search, trust roots.Trust) []*roots.Root {
+	f := &finder{Agent: a, Search: search, trust: trust, active: activeLayout(search.Env)}
+	// Homes come first: a flat directory or a registry entry may point into one.
+	f.findHomes()
+	f.findFlat()
+	return append(f.found, f.registered()...)
+}
+
+type finder struct {
+	Agent
+	roots.Search
+	trust  roots.Trust
+	active layout
+
+	found  []*roots.Root
+	owners []owner
+}
+
+// owner is an account that can have sessions outside its own root.
+type owner struct {
+	layout
+	name string
+}
+
+func (f *finder) findHomes() {
+	standard := defaultLayout(f.Env)
+	f.addHome(standard, roots.DefaultProfile, roots.FromDefault)
+	f.addProfiles(standard.base(), standard, "profile", f.addHome)
+
+	current := f.active.withAgentDir("")
+	if current.configDir != defaultConfigDir {
+		f.addHome(current, roots.DefaultProfile, "$"+configDirVar)
+		f.addProfiles(current.base(), current, "$"+configDirVar, f.addHome)
+		if f.trust.Refuses(files.Canonical(current.base())) {
+			current = standard // or the variable would take the roots below with it
+		}
+	}
+	if xdg := current.xdgData(); xdg != "" {
+		f.addXDG(current, roots.DefaultProfile, "$"+dataHomeVar)
+		f.addProfiles(xdg, current, "$"+dataHomeVar, f.addXDG)
+	}
+	for _, configured := range f.Configured {
+		if configured.Home != "" {
+			f.addHome(standard.withAgentDir(configured.Home), cmp.Or(configured.Name, roots.DefaultProfile), roots.FromConfig)
+		}
+	}
+	if f.active.agentDir != "" {
+		f.addHome(current.withAgentDir(f.active.agentDir), roots.DefaultProfile, "$"+agentDirVar)
+	}
+}
+
+func (f *finder) addProfiles(base string, l layout, origin string, add func(l layout, name, origin string)) {
+	if f.trust.Refuses(files.Canonical(base)) {
+		return
+	}
+	names, err := profilesIn(base)
+	if err != nil {
+		f.addExcluded(filepath.Join(base, "profiles"), origin, files.Cause(err))
+	}
+	for _, name := range names {
+		if name == roots.DefaultProfile || !validProfile.MatchString(name) {
+			f.addExcluded(filepath.Join(base, "profiles", name), origin, "not a name that OMP accepts for a profile")
+			continue
+		}
+		add(l.withProfile(name), name, origin)
+	}
+}
+
+func (f *finder) addHome(l layout, name, origin string) {
+	f.found = append(f.found, f.HomeRoot(l.settings(), name, origin, l.accountAtHome()))
+	f.owners = append(f.owners, owner{l, name})
+}
+
+func (f *finder) addXDG(l layout, name, origin string) {
+	if dir := l.xdgData(); dir != "" {
+		f.found = append(f.found, f.HomeRoot(dir, name, origin, l.account()))
+		f.owners = append(f.owners, owner{l, name})
+	}
+}
+
+func (f *finder) addExcluded(dir, origin, reason string) {
+	f.found = append(f.found, &roots.Root{Provider: Name, Origin: origin, Dir: files.Canonical(dir), Excluded: reason})
+}
+
+func (f *finder) findFlat() {
+	standard := defaultLayout(f.Env)
+	for _, configured := range f.Configured {
+		if configured.SessionDir != "" {
+			root := f.addFlat(configured.SessionDir, roots.FromConfig, standard)
+			root.Profile, root.Unowned = configured.Name, true
+		}
+	}
+	if dir := f.Env.Get(sessionDirVar); dir != "" {
+		// The variables were set together, unless a registry knows better.
+		f.addFlat(f.Env.Abs(dir), "$"+sessionDirVar, f.active).Unowned = true
+	}
+	switch selector := f.Selector; {
+	case selector.SessionDir == "":
+	case selector.Profile == "" && selector.Settings == "":
+		f.addFlat(selector.SessionDir, roots.FromFlag, standard).Unowned = true
+	default:
+		candidates := slices.Concat([]owner{{f.active, f.active.profile}}, f.owners)
+		if selector.Settings == "" { // a flag means the same in any environment
+			candidates = f.owners
+		}
+		for _, o := range candidates {
+			if selector.AdmitsAccount(&roots.Root{Profile: o.name, Account: o.account()}) {
+				f.addFlat(selector.SessionDir, roots.FromFlag, o.layout)
+				break
+			}
+		}
+	}
+}
+
+func (f *finder) addFlat(dir, origin string, l layout) *roots.Root {
+	root := &roots.Root{Provider: Name, Origin: origin, Dir: files.Canonical(dir), Account: l.account()}
+	f.found = append(f.found, root)
+	return root
+}

@@ -1,0 +1,40 @@
+// Package omp adds to OMP's adapter what is logic rather than format: where its
+// roots are, how it reads its arguments, and how to pin it to one session.
+package omp
+
+import (
+	"ompkit/internal/adapter"
+	"ompkit/internal/agent"
+	"ompkit/internal/metadata"
+)
+
+// Name is OMP's provider name, and that of its program.
+const Name = "omp"
+
+// The variables by which OMP chooses a root.
+const (
+	profileVar    = "OMP_PROFILE"
+	oldProfileVar = "PI_PROFILE"
+	configDirVar  = "PI_CONFIG_DIR"
+	agentDirVar   = "PI_CODING_AGENT_DIR"
+	sessionDirVar = "PI_CODING_AGENT_SESSION_DIR"
+	dataHomeVar   = "XDG_DATA_HOME"
+	stateHomeVar  = "XDG_STATE_HOME"
+)
+
+// Agent is OMP.
+type Agent struct{ agent.Plain }
+
+var (
+	titleSource     = []adapter.Source{{In: adapter.First, Path: "source"}}
+	firstCodexEntry = []adapter.Source{{In: adapter.Head, Where: map[string]string{"id": "codex-1"}, Path: "id"}}
+)
+
+// Refine drops the title that --from-codex gives a session, which it takes from
+// the column in which Codex keeps the first prompt.
+func (Agent) Refine(file *metadata.File, found *metadata.Metadata) {
+	const afterHeader = 8 << 10
+	if found.Title != "" && file.Text(titleSource, afterHeader) != "user" && file.Text(firstCodexEntry, afterHeader) != "" {
+		found.Title = ""
+	}
+}

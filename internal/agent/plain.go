@@ -1,0 +1,143 @@
+package agent
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/environ"
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+	"ompkit/internal/metadata"
+	"ompkit/internal/roots"
+)
+
+// Plain is an agent that its adapter describes completely.
+type Plain struct{ Spec *adapter.Adapter }
+
+// Name returns the provider's name.
+func (p Plain) Name() string { return p.Spec.Name }
+
+// Adapter returns the agent's adapter.
+func (p Plain) Adapter() *adapter.Adapter { return p.Spec }
+
+// Refine leaves the metadata as the adapter found it.
+func (Plain) Refine(*metadata.File, *metadata.Metadata) {}
+
+// Generation is the same for every file: none continues another.
+func (Plain) Generation(string) string { return "" }
+
+// Distrust adds nothing to what the user has configured.
+func (Plain) Distrust(roots.Search) []string { return nil }
+
+// Locate returns the default home, the configured ones and the environment's.
+func (p Plain) Locate(search roots.Search, _ roots.Trust) []*roots.Root {
+	env := search.Env
+	standard := env.Canonical(p.Spec.Home.Default)
+	root := func(home, profile, origin string) *roots.Root {
+		account := roots.Account{Dir: env.Canonical(home)}
+		if account.Dir != standard && p.Spec.Home.Env != "" {
+			account.Env = map[string]string{p.Spec.Home.Env: env.Abs(home)}
+		}
+		return p.HomeRoot(account.Dir, profile, origin, account)
+	}
+
+	found := []*roots.Root{root(standard, roots.DefaultProfile, roots.FromDefault)}
+	for _, configured := range search.Configured {
+		found = append(found, root(configured.Home, cmp.Or(configured.Name, roots.DefaultProfile), roots.FromConfig))
+	}
+	if home := env.Get(p.Spec.Home.Env); home != "" {
+		found = append(found, root(home, roots.DefaultProfile, "$"+p.Spec.Home.Env))
+	}
+	return found
+}
+
+// HomeRoot returns the root whose files the adapter's globs find below home.
+func (p Plain) HomeRoot(home, profile, origin string, account roots.Account) *roots.Root {
+	home = files.Canonical(home)
+	return &roots.Root{
+		Provider: p.Name(), Profile: profile, Origin: origin, Account: account,
+		Home: home, Dir: files.Canonical(filepath.Join(home, p.Spec.Home.Root)),
+	}
+}
+
+// Resume fills in the adapter's arguments.
+func (p Plain) Resume(request Request) (Invocation, error) {
+	args, err := p.NameSession(request, request.Twin() != nil)
+	if err != nil {
+		return Invocation{}, err
+	}
+	return p.Invoke(request, append(args, request.Args...)), p.RefuseConflicts(request.Args)
+}
+
+// Restore fills in the adapter's arguments for it.
+func (p Plain) Restore(request Request) []Invocation {
+	if p.Spec.Resume.Restore == nil {
+		return nil
+	}
+	return []Invocation{p.Invoke(request, fill(p.Spec.Resume.Restore, request))}
+}
+
+// NameSession returns the arguments that tell the agent which session is meant:
+// by its ID, or by its path where the ID could lead to another.
+func (p Plain) NameSession(request Request, idMisleads bool) ([]string, error) {
+	s, resume := request.Session, &p.Spec.Resume
+	dashed := strings.HasPrefix(s.ID, "-")
+	switch {
+	case !idMisleads && !dashed, !strings.Contains(strings.Join(resume.Args, " "), "{id}"):
+		return fill(resume.Args, request), nil
+	case resume.ByPath != nil:
+		return fill(resume.ByPath, request), nil
+	}
+	if twin := request.Twin(); twin != nil {
+		return nil, exit.Errorf(exit.Ambiguous, "%s cannot be told which of two files with the ID %s to resume", p.Name(), s.ID).
+			Hint("to resume %s", s.Path).
+			Hint("first move %s out of %s", twin.Path, s.Root().Dir)
+	}
+	return nil, exit.Errorf(exit.Failure, "%s could mistake the ID %s, and its adapter has no resume.by_path", p.Name(), s.ID)
+}
+
+// RefuseConflicts returns an error if a flag would have the agent open something other than the session.
+func (p Plain) RefuseConflicts(args []string) error {
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if flag, _, _ := strings.Cut(arg, "="); slices.Contains(p.Spec.Resume.Conflicts, flag) {
+			return exit.Errorf(exit.Usage, "%s would make %s open another session or directory", flag, p.Name()).
+				Hint("leave it out")
+		}
+	}
+	return nil
+}
+
+// Invoke returns an invocation in the session's own account, whatever the environment selects.
+func (p Plain) Invoke(request Request, args []string) Invocation {
+	account, home := request.Session.Account(), &p.Spec.Home
+	call := Invocation{Args: args, Set: map[string]string{}, Unset: slices.Clone(p.Spec.Resume.Unset)}
+	maps.Copy(call.Set, account.Env)
+	if home.Env != "" && call.Set[home.Env] == "" {
+		call.Unset = append(call.Unset, home.Env)
+	}
+	if p.activeHome(request.Env) != account.Dir {
+		call.Unset = append(call.Unset, home.Companions...)
+	}
+	return call
+}
+
+func (p Plain) activeHome(env environ.Env) string {
+	return env.Canonical(cmp.Or(env.Get(p.Spec.Home.Env), p.Spec.Home.Default))
+}
+
+func fill(template []string, request Request) []string {
+	// One pass, so that a value that looks like a placeholder stays as it is.
+	values := strings.NewReplacer("{id}", request.Session.ID, "{path}", request.Session.Path, "{cwd}", request.Dir)
+	args := make([]string, len(template))
+	for i, arg := range template {
+		args[i] = values.Replace(arg)
+	}
+	return args
+}

@@ -1,0 +1,130 @@
+package catalog
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/gob"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/files"
+	"ompkit/internal/metadata"
+	"ompkit/internal/roots"
+)
+
+// cacheVersion must change with the layout of record, and with any Go code
+// that changes what a file's metadata is.
+const cacheVersion = 1
+
+const maxCacheSize = 1 << 30
+
+// record is what is known about a file, and the state in which it was read.
+type record struct {
+	Entry       string
+	Stamp, Side stamp
+	Settled     bool // a later change is sure to alter the stamps
+	metadata.Metadata
+}
+
+// cache holds the records of the last run. Every failure to read or write it
+// is ignored: it is then as if there were none.
+//
+// The file is a fingerprint, the records in gob, and a CRC-32 of both.
+type cache struct {
+	path        string
+	fingerprint []byte
+	records     map[string]*record
+	missed      atomic.Bool
+}
+
+func newCache(dir string, trust roots.Trust, agents map[string]agent.Agent) *cache {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%q", trust.Untrusted())
+	for _, name := range slices.Sorted(maps.Keys(agents)) {
+		fmt.Fprintf(hash, "%s %d %s", name, len(agents[name].Adapter().Text), agents[name].Adapter().Text)
+	}
+	return &cache{
+		path:        filepath.Join(dir, "sessions"),
+		fingerprint: hash.Sum(fmt.Appendf(nil, "ompkit cache %d\n", cacheVersion)),
+	}
+}
+
+// recall returns a file's record, reading the file only if it has changed.
+func (c *cache) recall(f *file, reader *metadata.Reader) (record, error) {
+	// The stamps are taken first, so that a write during the read shows next time.
+	now := time.Now()
+	current := record{Entry: f.entry}
+	var err error
+	if current.Stamp, err = stampOf(f.path); err != nil {
+		return record{}, err
+	}
+	if side := f.agent.Adapter().Files.SidePath(f.entry); side != "" {
+		current.Side, _ = stampOf(side)
+	}
+	if known := c.records[f.entry]; known != nil && known.Settled && known.Stamp == current.Stamp && known.Side == current.Side {
+		return *known, nil
+	}
+	current.Settled = current.Stamp.settled(now) && current.Side.settled(now)
+	if current.Metadata, err = reader.Read(f.agent, f.entry); err == nil {
+		c.missed.Store(true)
+	}
+	return current, err
+}
+
+func (c *cache) load() {
+	file, info, err := files.Open(c.path)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	if info.Size() < crc32.Size || info.Size() > maxCacheSize {
+		return
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
+		return
+	}
+	data, sum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
+	encoded, ours := bytes.CutPrefix(data, c.fingerprint)
+	if !ours || crc32.ChecksumIEEE(data) != binary.BigEndian.Uint32(sum) {
+		return
+	}
+	var records []record
+	if gob.NewDecoder(bytes.NewReader(encoded)).Decode(&records) != nil {
+		return
+	}
+	c.records = make(map[string]*record, len(records))
+	for i := range records {
+		c.records[records[i].Entry] = &records[i]
+	}
+}
+
+// save keeps exactly the given files, so that a deleted session's title goes too.
+func (c *cache) save(all []*file) {
+	records := make([]*record, 0, len(all))
+	for _, f := range all {
+		if f.err == nil {
+			records = append(records, &f.known)
+		}
+	}
+	if !c.missed.Load() && len(records) == len(c.records) {
+		return
+	}
+	data := bytes.NewBuffer(slices.Clone(c.fingerprint))
+	if gob.NewEncoder(data).Encode(records) != nil || os.MkdirAll(filepath.Dir(c.path), 0o700) != nil {
+		return
+	}
+	summed := binary.BigEndian.AppendUint32(data.Bytes(), crc32.ChecksumIEEE(data.Bytes()))
+	_ = renameio.WriteFile(c.path, summed, 0o600, renameio.WithTempDir(filepath.Dir(c.path)))
+}

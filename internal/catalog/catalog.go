@@ -1,0 +1,100 @@
+// Package catalog lists the sessions in a set of roots: it finds their files,
+// reads or recalls each one's metadata, and merges the files that are one session.
+package catalog
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/files"
+	"ompkit/internal/metadata"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+)
+
+// maxReaders bounds memory on a large machine; the page cache is the limit well before it.
+const maxReaders = 8
+
+// Catalog is every trusted session, whether or not the selector wants it.
+type Catalog struct {
+	Set      *roots.Set
+	Sessions []*session.Session
+	Skipped  []Skip // sorted by path
+}
+
+// Skip is a file or directory in a root that gave no session.
+type Skip struct {
+	Root      *roots.Root
+	Path      string
+	Reason    string
+	OnPurpose bool // as opposed to something being wrong with it
+}
+
+// Load reads the catalog. The cache in cacheDir only ever makes it faster.
+func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catalog {
+	memory := newCache(cacheDir, set.Trust, agents)
+	var background sync.WaitGroup
+	background.Go(memory.load)
+
+	found := find(set, agents)
+	background.Wait()
+	var titles indexes
+	background.Go(func() { titles = readIndexes(set, agents) })
+	readAll(found.files, set.Trust, memory)
+	background.Wait()
+	background.Go(func() { memory.save(found.files) })
+	defer background.Wait()
+
+	c := &Catalog{Set: set, Skipped: append(found.skipped, titles.skipped...)}
+	var whole []*file
+	for _, f := range found.files {
+		switch {
+		case f.err != nil:
+			c.Skipped = append(c.Skipped, Skip{Root: f.via, Path: f.entry, Reason: files.Cause(f.err)})
+		case f.known.Fault != "":
+			c.Skipped = append(c.Skipped, Skip{Root: f.via, Path: f.entry, Reason: f.known.Fault})
+		case f.known.Subagent:
+			c.Skipped = append(c.Skipped, Skip{f.via, f.entry, subagentReason, true})
+		default:
+			whole = append(whole, f)
+		}
+	}
+	slices.SortStableFunc(c.Skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
+	c.Sessions = merge(whole)
+	for _, s := range c.Sessions {
+		s.Selected = set.Selector.Admits(s.Root())
+		titles.apply(s)
+	}
+	session.Abbreviate(c.Sessions)
+	return c
+}
+
+// Selected returns the sessions that the selector wants.
+func (c *Catalog) Selected() []*session.Session {
+	return slices.DeleteFunc(slices.Clone(c.Sessions), func(s *session.Session) bool { return !s.Selected })
+}
+
+// Faults returns what could not be read in the roots that the selector wants.
+func (c *Catalog) Faults() []Skip {
+	return slices.DeleteFunc(slices.Clone(c.Skipped), func(skip Skip) bool {
+		return skip.OnPurpose || !c.Set.Selector.Admits(skip.Root)
+	})
+}
+
+func readAll(all []*file, trust roots.Trust, memory *cache) {
+	var next atomic.Int64
+	var readers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), maxReaders) {
+		readers.Go(func() {
+			reader := metadata.Reader{ReadText: trust.ReadText}
+			for i := next.Add(1) - 1; i < int64(len(all)); i = next.Add(1) - 1 {
+				all[i].known, all[i].err = memory.recall(all[i], &reader)
+			}
+		})
+	}
+	readers.Wait()
+}

@@ -1,0 +1,124 @@
+// Package cli is what the binaries have in common at the command line.
+//
+// Results go to stdout and messages to stderr. A message is the program's name,
+// then the object at fault in lowercase; the next step follows on indented lines.
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/pflag"
+
+	"ompkit/internal/exit"
+	"ompkit/internal/render"
+	"ompkit/internal/roots"
+)
+
+// Version is the release. A build can set it with -ldflags -X.
+var Version = "0.1.0"
+
+// Program is one run of one binary.
+type Program struct {
+	Name  string
+	Flags *pflag.FlagSet
+	// Out is flushed when the program ends.
+	Out *bufio.Writer
+
+	format        format
+	help, version bool
+	inspected     bool // a session has been printed in full, so the next needs a gap
+}
+
+// Main runs a program and exits with its status.
+func Main(name string, run func(p *Program, args []string) error) {
+	p := &Program{Name: name, Flags: pflag.NewFlagSet(name, pflag.ContinueOnError), Out: bufio.NewWriterSize(os.Stdout, 64<<10)}
+	p.Flags.SetOutput(io.Discard)
+	p.Flags.Var(&p.format, "format", "")
+	p.Flags.BoolVarP(&p.help, "help", "h", false, "")
+	p.Flags.BoolVar(&p.version, "version", false, "")
+
+	err := run(p, os.Args[1:])
+	if flushErr := p.Out.Flush(); err == nil {
+		err = flushErr
+	}
+	os.Exit(int(p.Report(err)))
+}
+
+// Parse reads the flags, and answers --help and --version by ending the program.
+func (p *Program) Parse(args []string, usage string) error {
+	err := p.Flags.Parse(args)
+	switch {
+	case err != nil:
+		return p.Usagef("%v", err)
+	case p.help:
+		fmt.Fprint(p.Out, usage)
+	case p.version:
+		fmt.Fprintln(p.Out, p.Name, Version)
+	default:
+		return nil
+	}
+	return &exit.Error{Status: exit.OK}
+}
+
+// SelectorUsage is the help for SelectorFlags.
+const SelectorUsage = `Selectors:
+      --provider NAME    omp, claude, codex, or an adapter of your own
+      --profile NAME     default, an OMP profile, or a configured root's name
+      --root DIR         a row's root
+      --session-dir DIR  an OMP session directory, trusted for this run
+`
+
+// SelectorFlags adds the flags that narrow a search.
+func (p *Program) SelectorFlags(selector *roots.Selector) {
+	p.StringFlag(&selector.Provider, "provider")
+	p.RootFlags(selector)
+}
+
+// RootFlags is SelectorFlags without --provider, which has a meaning of its own to OMP.
+func (p *Program) RootFlags(selector *roots.Selector) {
+	p.StringFlag(&selector.Profile, "profile")
+	p.StringFlag(&selector.Root, "root")
+	p.StringFlag(&selector.SessionDir, "session-dir")
+}
+
+// StringFlag adds a flag that refuses an empty value, which is usually an unset
+// shell variable and would otherwise widen a search unnoticed.
+func (p *Program) StringFlag(value *string, name string) {
+	p.Flags.Func(name, "", func(given string) error {
+		if given == "" {
+			return exit.Errorf(exit.Usage, "it must not be empty")
+		}
+		*value = given
+		return nil
+	})
+}
+
+// Usagef returns the error for a wrong command line.
+func (p *Program) Usagef(format string, args ...any) error {
+	return exit.Errorf(exit.Usage, format, args...).Hint("see %s --help", p.Name)
+}
+
+// Report prints an error, and returns the status that goes with it.
+func (p *Program) Report(err error) exit.Status {
+	if err == nil {
+		return exit.OK
+	}
+	failure := exit.From(err)
+	if failure.Message != "" {
+		stderr := bufio.NewWriter(os.Stderr)
+		fmt.Fprintf(stderr, "%s: %s\n", p.Name, render.Text(failure.Message))
+		for _, hint := range failure.Hints {
+			fmt.Fprintf(stderr, "  %s\n", render.Text(hint))
+		}
+		stderr.Flush()
+	}
+	return failure.Status
+}
+
+// Say prints a message that ends nothing.
+func (p *Program) Say(format string, args ...any) {
+	p.Report(exit.Errorf(exit.OK, format, args...))
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-isatty"
+	"golang.org/x/sys/unix"
+	"golang.org/x/text/transform"
+
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+	"ompkit/internal/resolve"
+)
+
+const (
+	maxLine = 1 << 20
+	maxJunk = 20 // more means the wrong input, which may have no end
+)
+
+// StdinIsPiped reports whether stdin is a pipe, a socket or a file, as opposed
+// to a terminal or /dev/null.
+func StdinIsPiped() bool {
+	info, err := os.Stdin.Stat()
+	return err == nil && (info.Mode().IsRegular() || info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0)
+}
+
+// EachReference calls handle with the row or REF on each line of stdin. A line
+// that fails is reported and costs only itself; the status is that of the first.
+// If stdin stays silent for a second, and there is a hint, it says so.
+func (p *Program) EachReference(silenceHint string, handle func(resolve.Reference) error) (exit.Status, error) {
+	go exitWhenStdoutCloses()
+	silence := time.AfterFunc(time.Second, func() {
+		if silenceHint != "" {
+			p.Say("waiting for rows on stdin; %s", silenceHint)
+		}
+	})
+	defer silence.Stop()
+
+	lines := bufio.NewScanner(transform.NewReader(flushingReader{os.Stdin, p.Out}, files.TextDecoder()))
+	lines.Buffer(nil, maxLine)
+	status, junk, number := exit.OK, 0, 1
+	for ; lines.Scan(); number++ {
+		silence.Stop()
+		line := strings.TrimSpace(lines.Text())
+		if line == "" {
+			continue
+		}
+		ref, err := resolve.ParseLine(line)
+		if err == nil {
+			err = handle(ref)
+		} else if junk++; junk > maxJunk {
+			return status, exit.Errorf(exit.Usage, "stdin has more than %d lines that are not rows or references; stopping", maxJunk)
+		}
+		if err != nil {
+			located := *exit.From(err)
+			located.Message = fmt.Sprintf("stdin:%d: %s", number, located.Message)
+			status = cmp.Or(status, p.Report(&located))
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return status, exit.Errorf(exit.Usage, "stdin:%d: longer than the limit of %d MiB", number, maxLine>>20)
+	}
+	return status, lines.Err()
+}
+
+// flushingReader passes on the results so far before it waits for more input.
+type flushingReader struct {
+	in  io.Reader
+	out *bufio.Writer
+}
+
+func (r flushingReader) Read(buffer []byte) (int, error) {
+	if err := r.out.Flush(); err != nil {
+		return 0, err
+	}
+	return r.in.Read(buffer)
+}
+
+// exitWhenStdoutCloses does for a program that waits what SIGPIPE does for one that writes.
+func exitWhenStdoutCloses() {
+	if info, err := os.Stdout.Stat(); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
+		return
+	}
+	// macOS reports a hang-up only to those who ask for it.
+	stdout := []unix.PollFd{{Fd: int32(unix.Stdout), Events: unix.POLLHUP}}
+	for {
+		if _, err := unix.Poll(stdout, -1); !errors.Is(err, unix.EINTR) {
+			break
+		}
+	}
+	if stdout[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0 {
+		os.Exit(int(exit.ClosedPipe))
+	}
+}
+
+// OpenTerminal returns the user's terminal, or nil if nobody is there to ask.
+func OpenTerminal() *os.File {
+	if !isatty.IsTerminal(os.Stdin.Fd()) && !isatty.IsTerminal(os.Stdout.Fd()) && !isatty.IsTerminal(os.Stderr.Fd()) {
+		return nil
+	}
+	terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0)
+	if err != nil {
+		return nil
+	}
+	return terminal
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/mattn/go-isatty"
+	"golang.org/x/term"
+
+	"ompkit/internal/catalog"
+	"ompkit/internal/render"
+	"ompkit/internal/session"
+)
+
+// format is the value of --format; "" leaves it to where stdout leads.
+type format string
+
+func (f *format) String() string { return string(*f) }
+func (f *format) Type() string   { return "text|json" }
+
+func (f *format) Set(value string) error {
+	if *f = format(strings.ToLower(value)); *f != "text" && *f != "json" {
+		return errors.New("it must be text or json")
+	}
+	return nil
+}
+
+// JSON reports whether results are to be JSON Lines.
+func (p *Program) JSON() bool {
+	return p.format == "json" || p.format == "" && !isatty.IsTerminal(os.Stdout.Fd())
+}
+
+// ColourAllowed reports whether the user has not asked to do without colour.
+func ColourAllowed() bool { return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" }
+
+// PrintTable prints a table that fits stdout.
+func (p *Program) PrintTable(columns []render.Column, rows [][]render.Cell) {
+	table := render.Table{Columns: columns, Header: true}
+	if isatty.IsTerminal(os.Stdout.Fd()) {
+		table.Width, _, _ = term.GetSize(int(os.Stdout.Fd()))
+		table.Colour = ColourAllowed()
+	}
+	for _, line := range table.Lines(rows) {
+		fmt.Fprintln(p.Out, line)
+	}
+}
+
+// PrintRows prints sessions as JSON Lines or as a table.
+func (p *Program) PrintRows(view render.View, rows []session.Row) error {
+	if p.JSON() {
+		for _, row := range rows {
+			if err := render.JSONRow(p.Out, row); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	cells := make([][]render.Cell, len(rows))
+	for i, row := range rows {
+		cells[i] = view.Cells(row)
+	}
+	p.PrintTable(render.SessionColumns, cells)
+	return nil
+}
+
+// PrintRow prints one session as a line of JSON or in full as text.
+func (p *Program) PrintRow(view render.View, row session.Row) error {
+	if p.JSON() {
+		return render.JSONRow(p.Out, row)
+	}
+	if p.inspected {
+		fmt.Fprintln(p.Out)
+	}
+	p.inspected = true
+	_, err := p.Out.WriteString(view.Inspect(row))
+	return err
+}
+
+// WarnSkipped names the files that could not be read. Many with one cause are summed up.
+func (p *Program) WarnSkipped(faults []catalog.Skip) {
+	const shownForEachCause = 5
+	seen, more := map[string]int{}, 0
+	for _, fault := range faults {
+		if seen[fault.Reason]++; seen[fault.Reason] > shownForEachCause {
+			more++
+			continue
+		}
+		p.Say("skipped %s: %s", fault.Path, fault.Reason)
+	}
+	if more > 0 {
+		p.Say("skipped %d more for the same reasons; omp-sessions --roots names them all", more)
+	}
+}

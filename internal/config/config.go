@@ -1,0 +1,132 @@
+// Package config reads the user's config.toml. docs/configuration.md is its reference.
+package config
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ompkit/internal/environ"
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+	"ompkit/internal/tomldoc"
+)
+
+const (
+	version = 1
+	maxSize = 64 << 10
+)
+
+// Config is the checked configuration. Its paths are absolute.
+type Config struct {
+	Version   int
+	Untrusted []string
+	Commands  map[string]string // provider to program
+	Roots     []Root
+
+	// Reserved for starting new sessions: their shape is checked, nothing more.
+	Presets map[string]map[string]string
+	Vaults  map[string]struct {
+		BrokerURL string `toml:"broker_url"`
+		TokenFile string `toml:"token_file"`
+	}
+	Host     struct{ Default string }
+	Sessions struct {
+		Workflows map[string]struct{ Engine, Host, Prompt string }
+	}
+}
+
+// Root is one [[roots]] entry. Exactly one of Home and SessionDir is set.
+type Root struct {
+	Provider   string
+	Name       string
+	Home       string
+	SessionDir string `toml:"session_dir"`
+}
+
+// Load reads the config file, which is optional. It may name only the given providers.
+func Load(env environ.Env, providers []string) (*Config, error) {
+	path := filepath.Join(env.ConfigDir(), "config.toml")
+	text, err := files.ReadText(path, maxSize)
+	if files.Missing(err) {
+		return &Config{}, nil
+	}
+	if err != nil {
+		return nil, exit.Errorf(exit.Usage, "%s: %s", path, files.Cause(err))
+	}
+	doc := tomldoc.Document{Path: path, Text: text}
+	cfg, err := tomldoc.Decode[Config](doc, version)
+	if err != nil {
+		return nil, err
+	}
+	return cfg, normalizer{doc, env, providers}.config(cfg)
+}
+
+// normalizer checks values and rewrites them in the one form that the rest of the code expects.
+type normalizer struct {
+	doc       tomldoc.Document
+	env       environ.Env
+	providers []string
+}
+
+func (n normalizer) config(cfg *Config) error {
+	for i := range cfg.Untrusted {
+		if err := n.path(&cfg.Untrusted[i], "untrusted"); err != nil {
+			return err
+		}
+	}
+	commands := map[string]string{}
+	for _, provider := range slices.Sorted(maps.Keys(cfg.Commands)) {
+		program := cfg.Commands[provider]
+		if err := n.provider(&provider, "commands", provider); err != nil {
+			return err
+		}
+		if program == "" || strings.Contains(program, "/") {
+			if err := n.path(&program, "commands", provider); err != nil {
+				return err
+			}
+		}
+		commands[provider] = program
+	}
+	cfg.Commands = commands
+	for i := range cfg.Roots {
+		if err := n.root(&cfg.Roots[i], strconv.Itoa(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (n normalizer) root(root *Root, index string) error {
+	if err := n.provider(&root.Provider, "roots", index, "provider"); err != nil {
+		return err
+	}
+	switch {
+	case (root.Home == "") == (root.SessionDir == ""):
+		return n.doc.Errorf(tomldoc.Key{"roots", index}, "a root needs either home or session_dir")
+	case root.Home != "":
+		return n.path(&root.Home, "roots", index, "home")
+	case root.Provider != "omp":
+		return n.doc.Errorf(tomldoc.Key{"roots", index, "session_dir"}, "session_dir is for omp only; give %s a home", root.Provider)
+	}
+	return n.path(&root.SessionDir, "roots", index, "session_dir")
+}
+
+func (n normalizer) provider(name *string, key ...string) error {
+	*name = strings.ToLower(*name)
+	if !slices.Contains(n.providers, *name) {
+		return n.doc.Errorf(key, "provider %q is not one of %s", *name, strings.Join(n.providers, ", "))
+	}
+	return nil
+}
+
+// path refuses a relative path: what is trusted must not depend on where a command is run.
+func (n normalizer) path(path *string, key ...string) error {
+	if !filepath.IsAbs(*path) && !environ.HasTilde(*path) {
+		return n.doc.Errorf(key, "path %q must start with / or ~/", *path)
+	}
+	*path = n.env.Abs(*path)
+	return nil
+}

@@ -1,0 +1,60 @@
+// Package exit holds the exit statuses that scripts depend on, and the error
+// that carries one up to main.
+package exit
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Status is a process exit status.
+type Status int
+
+// The statuses shared by all binaries. A launch exits with the agent's own.
+const (
+	OK        Status = 0
+	Failure   Status = 1
+	Usage     Status = 2 // also configuration and adapter errors
+	Ambiguous Status = 3
+	Untrusted Status = 4
+
+	// A shell reports these two for SIGINT and SIGPIPE.
+	Cancelled  Status = 130
+	ClosedPipe Status = 141
+)
+
+// Error is a failure as the user sees it: what is wrong, then what to do next.
+type Error struct {
+	Status  Status
+	Message string
+	Hints   []string // one line each
+}
+
+// Errorf returns an Error. The message is lowercase and names the object at fault.
+func Errorf(status Status, format string, args ...any) *Error {
+	return &Error{Status: status, Message: fmt.Sprintf(format, args...)}
+}
+
+// Quietly returns an error that only sets the exit status, or nil for OK.
+func Quietly(status Status) error {
+	if status == OK {
+		return nil
+	}
+	return &Error{Status: status}
+}
+
+// From returns err as an Error; one that has no status of its own is a Failure.
+func From(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	return Errorf(Failure, "%v", err)
+}
+
+// Hint adds a line that tells the user the next step.
+func (e *Error) Hint(format string, args ...any) *Error {
+	e.Hints = append(e.Hints, fmt.Sprintf(format, args...))
+	return e
+}
+
+func (e *Error) Error() string { return e.Message }

@@ -1,0 +1,76 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrNotRegular is the cause given for a FIFO, device, socket or directory.
+var ErrNotRegular = errors.New("not a regular file")
+
+// Open opens a regular file read-only. Unlike os.Open it cannot block on a FIFO.
+func Open(path string) (*os.File, fs.FileInfo, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = ErrNotRegular
+	}
+	if err != nil {
+		file.Close()
+		return nil, nil, err
+	}
+	return file, info, nil
+}
+
+// ReadText returns a regular file of at most limit bytes as UTF-8.
+func ReadText(path string, limit int64) (string, error) {
+	file, info, err := Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if info.Size() > limit {
+		return "", fmt.Errorf("larger than the limit of %d KiB", limit>>10)
+	}
+	data, err := io.ReadAll(io.LimitReader(file, limit))
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(TextDecoder(), data)
+	return string(text), err
+}
+
+// TextDecoder turns text into UTF-8 as its byte order mark directs.
+func TextDecoder() transform.Transformer {
+	return unicode.BOMOverride(transform.Nop)
+}
+
+// Missing reports whether err says that there is nothing at a path.
+func Missing(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// Exists reports whether there is something at path, following symlinks.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Cause is err's text without the operation and path, for a message that
+// already names the file.
+func Cause(err error) string {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return err.Error()
+}

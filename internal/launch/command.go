@@ -1,0 +1,93 @@
+package launch
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/environ"
+	"ompkit/internal/render"
+)
+
+// Command is a program, where to run it, and how its environment differs from the caller's.
+type Command struct {
+	Argv  []string
+	Dir   string
+	Set   map[string]string
+	Unset []string
+}
+
+func newCommand(program string, call agent.Invocation, dir string) Command {
+	return Command{Argv: append([]string{cmp.Or(call.Program, program)}, call.Args...), Dir: dir, Set: call.Set, Unset: call.Unset}
+}
+
+// String returns the command for a shell, with secrets masked. It removes
+// variables even where they are not set, since it may be run somewhere else.
+func (c Command) String() string {
+	var words []string
+	if c.Dir != "" {
+		words = append(words, "cd", render.Shell(c.Dir), "&&")
+	}
+	if len(c.Set)+len(c.Unset) > 0 {
+		words = append(words, "env")
+	}
+	for _, name := range c.Unset {
+		words = append(words, "-u", name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Set)) {
+		words = append(words, name+"="+render.Shell(c.Set[name]))
+	}
+	return strings.Join(append(words, render.Shell(Mask(c.Argv)...)), " ")
+}
+
+// DryRun is the public form of a Command.
+type DryRun struct {
+	Argv []string           `json:"argv"`
+	Env  map[string]*string `json:"env"` // only what is set or, as null, removed
+	Dir  string             `json:"dir"`
+}
+
+// DryRun describes what Run would do in env, with secrets masked.
+func (c Command) DryRun(env environ.Env) DryRun {
+	changes := map[string]*string{}
+	for _, name := range c.Unset {
+		if _, inherited := env.Lookup(name); inherited {
+			changes[name] = nil
+		}
+	}
+	for name, value := range c.Set {
+		changes[name] = &value
+	}
+	return DryRun{Argv: Mask(c.Argv), Env: changes, Dir: c.Dir}
+}
+
+// Mask returns arguments that are fit to show.
+func Mask(args []string) []string {
+	const secretFlag, mask = "--api-key", "***"
+	masked := slices.Clone(args)
+	for i, arg := range args {
+		if strings.HasPrefix(arg, secretFlag+"=") {
+			masked[i] = secretFlag + "=" + mask
+		} else if i > 0 && args[i-1] == secretFlag {
+			masked[i] = mask
+		}
+	}
+	return masked
+}
+
+// Environ returns the child's environment, given the caller's.
+func (c Command) Environ(inherited []string) []string {
+	set := map[string]string{"PWD": c.Dir}
+	maps.Copy(set, c.Set)
+	entries := slices.DeleteFunc(slices.Clone(inherited), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		_, replaced := set[name]
+		return replaced || slices.Contains(c.Unset, name)
+	})
+	for name, value := range set {
+		entries = append(entries, name+"="+value)
+	}
+	return entries
+}

@@ -1,0 +1,104 @@
+// Package launch resumes sessions. Plan decides what to run and changes
+// nothing; what is shown, printed and run is always that one value.
+package launch
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/environ"
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+	"ompkit/internal/render"
+	"ompkit/internal/repo"
+	"ompkit/internal/session"
+)
+
+// Target is the session to resume.
+type Target struct {
+	session.Row
+	Agent  agent.Agent
+	Known  []*session.Session
+	Naming []string // the arguments that name it to code --resume, for a message
+}
+
+// Setup is how the user wants it resumed.
+type Setup struct {
+	Env      environ.Env
+	Commands map[string]string // programs to run in place of the agents' own
+	In       string            // where to run if the session's directory is gone
+	Fork     bool
+	Args     []string
+}
+
+// Plan returns the command that resumes exactly the target.
+func Plan(target Target, setup Setup) (Command, error) {
+	program := cmp.Or(setup.Commands[target.Provider], target.Agent.Adapter().Command)
+	request := agent.Request{Session: target.Session, Known: target.Known, Fork: setup.Fork, Args: setup.Args, Env: setup.Env}
+	if target.Archived {
+		return Command{}, archived(target, request, program)
+	}
+	var err error
+	if request.Dir, err = directory(target, setup); err != nil {
+		return Command{}, err
+	}
+	request.Moved = target.NeedsDirectory()
+	call, err := target.Agent.Resume(request)
+	if err != nil {
+		return Command{}, err
+	}
+	return newCommand(program, call, request.Dir), nil
+}
+
+// NeedsDirectory reports whether the user has to say where to run.
+func (t Target) NeedsDirectory() bool {
+	return !t.Archived && (t.Cwd == "" || t.Place.State == repo.Missing)
+}
+
+// WhyNoDirectory explains NeedsDirectory.
+func (t Target) WhyNoDirectory() string {
+	if t.Cwd == "" {
+		return t.Ref() + " has no recorded directory"
+	}
+	return "the directory of " + t.Ref() + " is gone: " + t.Cwd
+}
+
+func directory(target Target, setup Setup) (string, error) {
+	switch {
+	case setup.Fork:
+		return setup.Env.Dir, nil
+	case target.NeedsDirectory() && setup.In == "":
+		return "", exit.Errorf(exit.Failure, "%s", target.WhyNoDirectory()).
+			Hint("say where to run: code --resume %s --in DIR", render.Shell(target.Naming...))
+	case target.NeedsDirectory():
+		dir := setup.Env.Canonical(setup.In)
+		if info, err := os.Stat(dir); err != nil {
+			return "", exit.Errorf(exit.Failure, "cannot run in %s: %s", dir, files.Cause(err))
+		} else if !info.IsDir() {
+			return "", exit.Errorf(exit.Failure, "cannot run in %s: not a directory", dir)
+		}
+		return dir, nil
+	case target.Place.State == repo.Unknown:
+		return "", exit.Errorf(exit.Failure, "the directory of %s cannot be reached: %s", target.Ref(), target.Cwd).
+			Hint("check its permissions and its mount")
+	case setup.In != "" && setup.Env.Canonical(setup.In) != target.Dir():
+		// OMP would go back to it unasked, so this is refused for all agents alike.
+		return "", exit.Errorf(exit.Usage, "--in is for a session whose directory is gone, and %s still has %s", target.Ref(), target.Dir()).
+			Hint("leave it out")
+	}
+	return target.Dir(), nil
+}
+
+func archived(target Target, request agent.Request, program string) error {
+	failure := exit.Errorf(exit.Failure, "%s is archived", target.Ref())
+	var steps []string
+	for _, call := range target.Agent.Restore(request) {
+		steps = append(steps, newCommand(program, call, "").String())
+	}
+	if steps == nil {
+		return failure.Hint("restore %s with %s first", target.Path, program)
+	}
+	return failure.Hint("restore it first: %s", strings.Join(steps, " && "))
+}

@@ -1,0 +1,158 @@
+// Package metadata extracts from a session file the fields that its adapter
+// allows, and nothing else. It is the only code that reads a session for a listing.
+package metadata
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/files"
+	"ompkit/internal/jsonl"
+)
+
+const (
+	maxID       = 128
+	maxCwd      = 4096
+	maxSideFile = 64 << 10
+)
+
+// Metadata is all that a listing learns from one file.
+type Metadata struct {
+	ID, Title, Cwd   string
+	Created, Updated int64 // Unix milliseconds; 0 if no record says
+
+	Subagent bool
+	Fault    string // why the file is not a session; it never quotes the file
+}
+
+// Format is an agent's file format: its adapter, and the logic that does not fit in one.
+type Format interface {
+	Adapter() *adapter.Adapter
+	// Refine corrects what the adapter's sources gave.
+	Refine(file *File, found *Metadata)
+}
+
+// Reader reads one file after another. It is not safe for concurrent use.
+type Reader struct {
+	// ReadText reads a side file, or refuses to.
+	ReadText func(path string, limit int64) (string, error)
+
+	records jsonl.Reader
+}
+
+// Read returns a file's metadata. An error means that the file could not be
+// read, and a Fault that it could but holds no session.
+func (r *Reader) Read(format Format, path string) (Metadata, error) {
+	source, info, err := files.Open(path)
+	if err != nil {
+		return Metadata{}, err
+	}
+	defer source.Close()
+	r.records.Reset(source, info.Size())
+	if ending := adapter.Compression(path); ending != "" {
+		ends, err := jsonl.DecompressEnds(source, ending)
+		if err != nil {
+			return Metadata{Fault: err.Error()}, nil //nolint:nilerr // a fault of the content, worth caching
+		}
+		r.records.Reset(bytes.NewReader(ends), int64(len(ends)))
+	}
+
+	file := &File{Path: path, records: &r.records}
+	if side := format.Adapter().Files.SidePath(path); side != "" {
+		// It only adds to a session, which is still listed without it.
+		if text, err := r.ReadText(side, maxSideFile); err == nil && jsonl.Valid([]byte(text)) {
+			file.side = []byte(text)
+		}
+	}
+	return file.extract(format), r.records.Err()
+}
+
+func (f *File) extract(format Format) Metadata {
+	spec := format.Adapter()
+	fields := &spec.Metadata
+	id := f.Text(fields.ID, Near)
+	switch {
+	case id == "":
+		return Metadata{Fault: f.diagnose()}
+	case slices.ContainsFunc(fields.Subagent, f.has):
+		return Metadata{Subagent: true}
+	case !ValidID(id):
+		return Metadata{Fault: "its session ID is malformed"}
+	case spec.Files.NameMustAgree && cmp.Or(spec.Files.ProposedID(f.Path), id) != id:
+		return Metadata{Fault: "its records belong to another session than its name says"}
+	}
+
+	found := Metadata{
+		ID:      id,
+		Title:   f.title(fields),
+		Cwd:     f.Text(fields.Cwd, Near),
+		Created: f.time(fields.Created),
+		Updated: f.time(fields.Updated),
+	}
+	format.Refine(f, &found)
+	if !filepath.IsAbs(found.Cwd) || len(found.Cwd) > maxCwd || strings.ContainsRune(found.Cwd, 0) {
+		found.Cwd = ""
+	}
+	return found
+}
+
+func (f *File) has(source adapter.Source) bool {
+	kind := f.value(source, Near).Type
+	return kind != gjson.Null && kind != gjson.False
+}
+
+// ValidID reports whether id can serve as a reference, in which "/" marks a
+// path and ":" a provider. IDs are otherwise opaque.
+func ValidID(id string) bool {
+	return id != "" && len(id) <= maxID &&
+		!strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' || r == '/' || r == ':' })
+}
+
+func (f *File) title(fields *adapter.Metadata) string {
+	fromPrompt := f.Text(fields.PromptTitle, Near)
+	for _, source := range fields.Title {
+		title := f.value(source, Near).Str
+		if strings.TrimSpace(title) != "" && title != fromPrompt && !fields.PromptTitlePattern.Matches(title) {
+			return title
+		}
+	}
+	return ""
+}
+
+func (f *File) time(sources []adapter.Source) int64 {
+	parsed, err := time.Parse(time.RFC3339, f.Text(sources, Near))
+	if err != nil {
+		return 0
+	}
+	return parsed.UnixMilli()
+}
+
+// diagnose says why no ID was found.
+func (f *File) diagnose() string {
+	seen := false
+	for record := range f.records.Forward(Near) {
+		switch {
+		case f.records.Valid(record):
+			seen = true
+		case record.Bytes[0] == '{':
+			return "a record is torn or malformed, and no whole one names the session"
+		default:
+			return "binary or other data, not JSON Lines"
+		}
+	}
+	switch {
+	case seen:
+		return "not a session: no record names one"
+	case f.records.Size() > jsonl.MaxRecord:
+		return fmt.Sprintf("its first record is longer than the limit of %d MiB", jsonl.MaxRecord>>20)
+	}
+	return "empty file"
+}

@@ -1,0 +1,81 @@
+// Package picker lets the user choose a session, with fzf as a library.
+package picker
+
+import (
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"ompkit/internal/exit"
+	"ompkit/internal/render"
+	"ompkit/internal/repo"
+	"ompkit/internal/session"
+)
+
+// Picker is a list of sessions to choose from.
+type Picker struct {
+	Rows   []session.Row // ranked for Here
+	Here   *repo.Place
+	All    bool   // open on all sessions instead of the nearby ones
+	Action string // what Enter does, such as "resume"
+	Footer string
+	View   render.View
+	Colour bool
+}
+
+// Pick returns the row on which the user pressed Enter. Any other way out is an error.
+func (p Picker) Pick(terminal *os.File) (session.Row, error) {
+	// fzf leaves its screen up, so that a change of scope does not flash.
+	defer fmt.Fprint(terminal, ansi.ResetModeAltScreenSaveCursor)
+	query, position := "", 1
+	for {
+		rows := p.Rows
+		if !p.All {
+			rows = p.nearby()
+		}
+		answer, err := runFzf(p.options(query, position, len(rows)), p.items(rows))
+		if err != nil {
+			return session.Row{}, err
+		}
+		switch {
+		case answer.action == chooseAction && answer.index >= 0 && answer.index < len(rows):
+			return rows[answer.index], nil
+		case answer.action != scopeAction:
+			return session.Row{}, exit.Quietly(exit.Cancelled)
+		}
+		// The nearby rows are the first of all rows, so one that is in both keeps its position.
+		p.All, query, position = !p.All, answer.query, 1
+		if answer.index >= 0 && answer.index < len(p.nearby()) {
+			position = answer.position
+		}
+	}
+}
+
+// nearby returns this repository's rows or, outside any, those of related directories.
+func (p Picker) nearby() []session.Row {
+	farthest := session.Related
+	if p.Here.Repo != "" {
+		farthest = session.SameRepo
+	}
+	if end := slices.IndexFunc(p.Rows, func(row session.Row) bool { return row.Relation > farthest }); end >= 0 {
+		return p.Rows[:end]
+	}
+	return p.Rows
+}
+
+// labels returns the prompt, which names the scope, and the lines below it.
+func (p Picker) labels(shown int) (prompt, header string) {
+	near := "this directory"
+	if p.Here.Repo != "" {
+		near = "this repository"
+	}
+	switch {
+	case p.All:
+		return "all sessions> ", fmt.Sprintf("enter: %s · ctrl-r: %s", p.Action, near)
+	case shown == 0:
+		return near + "> ", fmt.Sprintf("No sessions in %s.\nctrl-r: show all %d", near, len(p.Rows))
+	}
+	return near + "> ", fmt.Sprintf("enter: %s · ctrl-r: all %d", p.Action, len(p.Rows))
+}

@@ -1,0 +1,58 @@
+// Package process runs a child that takes over the terminal.
+package process
+
+import (
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"ompkit/internal/exit"
+)
+
+// Supervise runs a command to its end and returns its status as a shell would.
+// Signals go to the child, which decides whether they end it.
+func Supervise(cmd *exec.Cmd) (exit.Status, error) {
+	signals := make(chan os.Signal, 4)
+	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(sig) { // under nohup, the child is to inherit that
+			signal.Notify(signals, sig)
+		}
+	}
+	defer signal.Stop(signals)
+	if err := cmd.Start(); err != nil {
+		return exit.Failure, err
+	}
+
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	for {
+		select {
+		case sig := <-signals:
+			// The terminal sends these two to the child itself, and agents quit on a second Ctrl-C.
+			if fromKeyboard := sig == syscall.SIGINT || sig == syscall.SIGQUIT; !fromKeyboard || !inForeground() {
+				_ = cmd.Process.Signal(sig) // it may have just ended
+			}
+		case err := <-ended:
+			if cmd.ProcessState == nil {
+				return exit.Failure, err
+			}
+			if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+				return exit.Status(128 + int(status.Signal())), nil
+			}
+			return exit.Status(cmd.ProcessState.ExitCode()), nil
+		}
+	}
+}
+
+func inForeground() bool {
+	terminal, err := os.Open("/dev/tty")
+	if err != nil {
+		return false
+	}
+	defer terminal.Close()
+	group, err := unix.IoctlGetInt(int(terminal.Fd()), unix.TIOCGPGRP)
+	return err == nil && group == syscall.Getpgrp()
+}

@@ -1,0 +1,120 @@
+package render
+
+import (
+	"strings"
+	"time"
+
+	"ompkit/internal/repo"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+)
+
+// View is what a row is shown relative to.
+type View struct {
+	Home string // canonical
+	Now  time.Time
+}
+
+// SessionColumns are the columns of View.Cells.
+var SessionColumns = []Column{
+	{Header: "ID"},
+	{Header: "AGENT", Min: 11, Max: 24},
+	{Header: "AGE", Right: true},
+	{Header: "TITLE", Min: 16, Max: 72},
+	{Header: "DIRECTORY", Min: 14, Max: 96, Optional: true, KeepEnd: true},
+	{Header: "NOTE", Min: 4},
+}
+
+// Cells returns a session's line of the table.
+func (v View) Cells(row session.Row) []Cell {
+	dir := Cell{Tilde(row.Dir(), v.Home), Faint}
+	if row.Relation <= session.SameRepo {
+		dir.Style = Green
+	}
+	return []Cell{{row.ShortID, Yellow}, {Agent(row.Session), Cyan}, {Age(row.Updated, v.Now), Faint}, Title(row.Session), dir, {Note(row), Yellow}}
+}
+
+// Agent names a session's agent, and its profile if that is not the default.
+func Agent(s *session.Session) string {
+	if profile := s.Root().Profile; profile != "" && profile != roots.DefaultProfile {
+		return s.Provider + "/" + profile
+	}
+	return s.Provider
+}
+
+// Title returns a session's title, or says that it has none.
+func Title(s *session.Session) Cell {
+	if s.Title == "" {
+		return Cell{"(untitled)", Faint}
+	}
+	return Cell{s.Title, Plain}
+}
+
+// Note says what stands in the way of resuming a session, or is "".
+func Note(row session.Row) string {
+	var notes []string
+	if row.Place.State == repo.Missing {
+		notes = append(notes, "gone")
+	}
+	if row.Archived {
+		notes = append(notes, "archived")
+	}
+	return strings.Join(notes, ", ")
+}
+
+// field is one labelled fact about a session.
+type field struct{ label, value string }
+
+// fields returns all that is known about a session, the most useful first.
+func (v View) fields(row session.Row) []field {
+	const unknown = "unknown"
+	path := func(path, otherwise string) string {
+		if path == "" {
+			return otherwise
+		}
+		return Tilde(path, v.Home)
+	}
+	when := func(t time.Time) string { return t.In(v.Now.Location()).Format("2006-01-02 15:04") }
+
+	agent, dir, noRepo := Agent(row.Session), path(row.Dir(), unknown), "none"
+	if row.Archived {
+		agent += " (archived)"
+	}
+	switch row.Place.State {
+	case repo.Missing:
+		dir += " (gone)"
+	case repo.Unknown:
+		noRepo = unknown
+	case repo.Present:
+	}
+	return []field{
+		{"title", Title(row.Session).Text},
+		{"agent", agent},
+		{"id", row.ID},
+		{"directory", dir},
+		{"updated", when(row.Updated)},
+		// A listing reads no message, and nothing records the other two.
+		{"model", unknown},
+		{"vault", unknown},
+		{"preset", unknown},
+		{"created", when(row.Created)},
+		{"repo", path(row.Place.Repo, noRepo)},
+		{"worktree", path(row.Place.Worktree, noRepo)},
+		{"root", path(row.Root().Dir, "")},
+		{"file", path(row.Path, "")},
+	}
+}
+
+// Inspect returns a session's metadata, one labelled line for each fact.
+func (v View) Inspect(row session.Row) string {
+	const labelWidth, maxValue = len("directory  "), 1024
+	var lines strings.Builder
+	for _, field := range v.fields(row) {
+		value := Text(field.value)
+		if len(value) > maxValue {
+			value = strings.ToValidUTF8(value[:maxValue], "") + ellipsis
+		}
+		lines.WriteString(field.label + strings.Repeat(" ", labelWidth-len(field.label)) + value + "\n")
+	}
+	return lines.String()
+}

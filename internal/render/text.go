@@ -1,0 +1,73 @@
+// Package render turns values into what a terminal or a pipe receives. Text
+// that came from a file reaches the user only through here.
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"ompkit/internal/files"
+)
+
+// Text returns s as one line that cannot act on a terminal.
+func Text(s string) string {
+	s = strings.ToValidUTF8(s, string(unicode.ReplacementChar))
+	if !strings.ContainsFunc(s, acts) {
+		return s
+	}
+	var line strings.Builder
+	for _, r := range s {
+		switch {
+		case !acts(r):
+			line.WriteRune(r)
+		case unicode.IsSpace(r):
+			line.WriteByte(' ')
+		default:
+			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return line.String()
+}
+
+// acts reports whether a terminal would obey r, or reorder or break a line for it.
+func acts(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// Tilde abbreviates the home directory at the start of a path.
+func Tilde(path, home string) string {
+	if home != "/" && files.Within(home, path) {
+		return "~" + path[len(home):]
+	}
+	return path
+}
+
+// Age says in at most four characters how long before now something happened.
+func Age(then, now time.Time) string {
+	const day = 24 * time.Hour
+	switch age := now.Sub(then); {
+	case age < time.Minute:
+		return "now"
+	case age < time.Hour:
+		return fmt.Sprintf("%dm", age/time.Minute)
+	case age < day:
+		return fmt.Sprintf("%dh", age/time.Hour)
+	case age < 60*day:
+		return fmt.Sprintf("%dd", age/day)
+	case age < 730*day:
+		return fmt.Sprintf("%dmo", age/(30*day))
+	default:
+		return fmt.Sprintf("%dy", age/(365*day))
+	}
+}
+
+// Count returns a number with its noun, such as "1 session" or "2 sessions".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,98 @@
+package repo
+
+import (
+	"io/fs"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+const (
+	// A lookup on a dead mount never returns and cannot be cancelled. When none
+	// has returned for a tick, more are started; after patience, the rest are given up.
+	tick       = 5 * time.Millisecond
+	patience   = 400 * time.Millisecond
+	minWorkers = 4
+	maxWorkers = 4096 // each may hold a thread, of which the runtime allows 10,000
+)
+
+// Locator finds places, looking at each directory only once.
+type Locator struct {
+	Lstat    func(path string) (fs.FileInfo, error)
+	ReadText func(path string, limit int64) (string, error)
+
+	lookups  sync.Map // path to func() *Place
+	answered map[string]*Place
+}
+
+// Locate returns a map with the place of each absolute directory. It does not
+// wait for a mount that hangs: the places there are Unknown, as is that of "".
+func (l *Locator) Locate(dirs []string) map[string]*Place {
+	if l.answered == nil {
+		l.answered = map[string]*Place{"": {}}
+	}
+	var asked []string
+	for _, dir := range dirs {
+		if l.answered[dir] == nil {
+			l.answered[dir] = &Place{Path: filepath.Clean(dir)}
+			asked = append(asked, dir)
+		}
+	}
+	if len(asked) > 0 {
+		l.await(asked)
+	}
+	return l.answered
+}
+
+func (l *Locator) await(dirs []string) {
+	type answer struct {
+		dir   string
+		place *Place
+	}
+	questions, answers := make(chan string, len(dirs)), make(chan answer, len(dirs))
+	for _, dir := range dirs {
+		questions <- dir
+	}
+	close(questions)
+	workers := 0
+	hire := func(total int) {
+		for ; workers < min(total, len(dirs), maxWorkers); workers++ {
+			go func() {
+				for dir := range questions {
+					answers <- answer{dir, l.place(filepath.Clean(dir))}
+				}
+			}()
+		}
+	}
+	hire(minWorkers)
+
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	// Silence is counted in ticks, so that time spent suspended does not count.
+	for left, silence := len(dirs), time.Duration(0); left > 0 && silence < patience; {
+		select {
+		case a := <-answers:
+			l.answered[a.dir] = a.place
+			left, silence = left-1, 0
+		case <-ticker.C:
+			if silence += tick; silence > tick {
+				hire(2 * workers)
+			}
+		}
+	}
+}
+
+// place looks a clean path up from the top down, so that all directories below
+// a dead mount wait for the same system call.
+func (l *Locator) place(path string) *Place {
+	lookup, known := l.lookups.Load(path)
+	if !known {
+		lookup, _ = l.lookups.LoadOrStore(path, sync.OnceValue(func() *Place {
+			if parent := filepath.Dir(path); parent != path {
+				return l.examine(l.place(parent), filepath.Base(path))
+			}
+			return l.examine(&Place{Path: path, State: Present}, "")
+		}))
+	}
+	return lookup.(func() *Place)()
+}

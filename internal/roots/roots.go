@@ -1,0 +1,106 @@
+// Package roots decides which directories hold trusted sessions. Every binary
+// gets its roots from Resolve, and nothing is read outside them.
+package roots
+
+import (
+	"slices"
+
+	"ompkit/internal/config"
+	"ompkit/internal/environ"
+)
+
+// DefaultProfile names the root that an agent uses when it is told nothing.
+const DefaultProfile = "default"
+
+// Origins that more than one place needs to know. The others are only shown.
+const (
+	FromDefault = "default"
+	FromConfig  = "config"
+	FromFlag    = "--session-dir"
+)
+
+// Root is a place where one agent keeps sessions.
+type Root struct {
+	Provider string
+	Profile  string // "" for a bare session directory
+	Origin   string // how it was found
+
+	Dir  string   // canonical; what a row calls its root
+	Home string   // canonical start of the adapter's globs; "" if the files lie directly in Dir
+	Only []string // if set, the names in Dir that belong to this root
+
+	Account Account
+	Unowned bool // nothing says whose sessions these are, so Account is only a fallback
+
+	Excluded  string // why nothing here is read, or ""
+	Untrusted bool
+}
+
+// Account is how to start an agent with the settings and logins that go with a root.
+type Account struct {
+	Dir     string            // canonical directory of those settings
+	Profile string            // the agent's own name for them, if it has profiles
+	Env     map[string]string // variables that select them
+}
+
+// Locator knows where one agent keeps sessions.
+type Locator interface {
+	Name() string
+	// Distrust returns directories that the agent's own conventions mark as untrusted.
+	Distrust(search Search) []string
+	// Locate returns the agent's roots. Where two reach one file, the earlier owns it.
+	Locate(search Search, trust Trust) []*Root
+}
+
+// Search is what a Locator goes by.
+type Search struct {
+	Env        environ.Env
+	Configured []config.Root // this agent's [[roots]]
+	Selector   Selector
+}
+
+// Set is every root, with the rules by which they were chosen.
+type Set struct {
+	Roots    []*Root
+	Trust    Trust
+	Selector Selector
+}
+
+// Resolve finds the roots of all agents. The selector marks some of them as
+// wanted but removes none, since a short ID has to be unique among them all.
+func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selector Selector) *Set {
+	selector = selector.canonical(env)
+	searches := make([]Search, len(locators))
+	distrusted := slices.Clone(cfg.Untrusted)
+	for i, locator := range locators {
+		searches[i] = Search{Env: env, Selector: selector}
+		for _, root := range cfg.Roots {
+			if root.Provider == locator.Name() {
+				searches[i].Configured = append(searches[i].Configured, root)
+			}
+		}
+		distrusted = append(distrusted, locator.Distrust(searches[i])...)
+	}
+
+	set := &Set{Trust: newTrust(env, distrusted), Selector: selector}
+	for i, locator := range locators {
+		for _, root := range locator.Locate(searches[i], set.Trust) {
+			set.add(root)
+		}
+	}
+	return set
+}
+
+func (s *Set) add(root *Root) {
+	// A variable often just points at a root that is already known, by a better name.
+	if root.Home != "" && slices.ContainsFunc(s.Roots, func(known *Root) bool {
+		return known.Provider == root.Provider && known.Home == root.Home &&
+			(known.Profile == root.Profile || root.Profile == DefaultProfile)
+	}) {
+		return
+	}
+	if slices.ContainsFunc([]string{root.Dir, root.Home, root.Account.Dir}, s.Trust.Refuses) {
+		root.Untrusted, root.Excluded = true, NotResumable
+	}
+	s.Roots = append(s.Roots, root)
+}

@@ -1,0 +1,62 @@
+// Package session defines a session, and the row that shows it to a user.
+package session
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"ompkit/internal/roots"
+)
+
+// Session is one conversation in a trusted root.
+type Session struct {
+	Provider string
+	ID       string
+	ShortID  string
+	Title    string
+	Cwd      string // as recorded
+	Created  time.Time
+	Updated  time.Time
+	Archived bool
+
+	Path    string   // canonical
+	Entry   string   // the name under which the agent finds it; Path, unless that is a symlink
+	Aliases []string // the other files that were merged into this session
+	// Roots are all that reach the file. The first is the one that it is listed under.
+	Roots    []*roots.Root
+	Selected bool // the selector wants the first root
+}
+
+// Root returns the root that the session is listed under.
+func (s *Session) Root() *roots.Root { return s.Roots[0] }
+
+// Account returns the settings and logins with which to resume the session.
+func (s *Session) Account() roots.Account {
+	owner := slices.IndexFunc(s.Roots, func(root *roots.Root) bool { return !root.Unowned })
+	return s.Roots[max(owner, 0)].Account
+}
+
+// HasFile reports whether a canonical path is one of the session's files.
+func (s *Session) HasFile(path string) bool {
+	return s.Path == path || slices.Contains(s.Aliases, path)
+}
+
+// InRoot reports whether a root with this canonical directory reaches the session.
+func (s *Session) InRoot(dir string) bool {
+	return slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return root.Dir == dir })
+}
+
+// Ref is the session's short name, for a message or a command that the user may copy.
+func (s *Session) Ref() string { return s.Provider + ":" + s.ShortID }
+
+// CompareIdentity orders sessions in a way that owes nothing to time or place.
+func CompareIdentity(a, b *Session) int {
+	return cmp.Or(
+		strings.Compare(a.Provider, b.Provider),
+		strings.Compare(a.Root().Dir, b.Root().Dir),
+		strings.Compare(a.ID, b.ID),
+		strings.Compare(a.Path, b.Path),
+	)
+}

@@ -1,0 +1,104 @@
+// Package shim stands in front of omp, so that "omp --resume ID" finds the
+// session in whichever root has it, and refuses an ID that is ambiguous.
+package shim
+
+import (
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"ompkit/internal/agent/omp"
+	"ompkit/internal/environ"
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+	"ompkit/internal/launch"
+	"ompkit/internal/resolve"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/toolkit"
+)
+
+// Exec replaces this process with omp. It returns only an error, and never reads stdin.
+func Exec(argv []string) error {
+	program, err := nextOMP()
+	if err != nil {
+		return err
+	}
+	argv, env := append([]string{omp.Name}, argv...), os.Environ()
+	args := omp.Parse(argv[1:])
+	switch ref, found := args.Reference(); {
+	case !found:
+	case ref.IsPath():
+		if err := checkPath(ref); err != nil {
+			return err
+		}
+	default:
+		command, err := plan(ref)
+		if err != nil {
+			return err
+		}
+		if err := os.Chdir(command.Dir); err != nil {
+			return exit.Errorf(exit.Failure, "cannot run in %s: %s", command.Dir, files.Cause(err))
+		}
+		argv, env = command.Argv, command.Environ(env)
+	}
+	return exit.Errorf(exit.Failure, "cannot start %s: %v", program, syscall.Exec(program, argv, env))
+}
+
+func open(args omp.Args) (*toolkit.Kit, error) {
+	env, err := environ.Current()
+	if err != nil {
+		return nil, err
+	}
+	selector, env := omp.Narrow(env, args)
+	return toolkit.Open(env, selector)
+}
+
+func checkPath(ref omp.Reference) error {
+	kit, err := open(ref.Rest)
+	if err != nil {
+		return err
+	}
+	paths := []string{ref.Value}
+	if cwd, given := ref.Rest.Last("--cwd"); given { // OMP goes there first
+		paths = append(paths, filepath.Join(kit.Env.Canonical(cwd), ref.Value))
+	}
+	for _, path := range paths {
+		if kit.Roots.Trust.Refuses(kit.Env.Canonical(path)) {
+			return exit.Errorf(exit.Untrusted, "%s is %s", ref.Value, roots.NotResumable)
+		}
+	}
+	return nil
+}
+
+func plan(ref omp.Reference) (launch.Command, error) {
+	reference, err := resolve.Parse(ref.Value)
+	if err != nil {
+		return launch.Command{}, err
+	}
+	kit, err := open(ref.Rest)
+	if err != nil {
+		return launch.Command{}, err
+	}
+	resolver := kit.Resolver()
+	viaCode := resolver.Suggest
+	resolver.Suggest = func(s *session.Session, naming []string) string {
+		if command, err := launch.Plan(kit.Target(s), launch.Setup{Env: kit.Env, Fork: ref.Fork && s.Provider == omp.Name}); err == nil {
+			return command.String()
+		}
+		return viaCode(s, naming)
+	}
+	chosen, err := resolver.Resolve(reference)
+	if err != nil {
+		return launch.Command{}, err
+	}
+	target, err := kit.Confirm(chosen)
+	if err != nil {
+		return launch.Command{}, err
+	}
+	setup := launch.Setup{Env: kit.Env, Fork: ref.Fork, Args: ref.Rest.Words()}
+	if target.NeedsDirectory() {
+		setup.In, _ = ref.Rest.Last("--cwd")
+	}
+	return launch.Plan(target, setup)
+}

@@ -1,0 +1,132 @@
+// Package toolkit wires the other packages together in the one order that
+// data flows: adapters and config, roots, catalog, then rows and launches.
+package toolkit
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/agent"
+	"ompkit/internal/agent/claude"
+	"ompkit/internal/agent/codex"
+	"ompkit/internal/agent/omp"
+	"ompkit/internal/catalog"
+	"ompkit/internal/config"
+	"ompkit/internal/environ"
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+	"ompkit/internal/launch"
+	"ompkit/internal/render"
+	"ompkit/internal/repo"
+	"ompkit/internal/resolve"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+)
+
+// Kit is the user's agents, configuration and roots.
+type Kit struct {
+	Env    environ.Env
+	Config *config.Config
+	Agents map[string]agent.Agent
+	Roots  *roots.Set
+
+	resolver *resolve.Resolver
+	places   *repo.Locator
+}
+
+// Open reads the adapters and the configuration, and finds the roots. It reads no session.
+func Open(env environ.Env, selector roots.Selector) (*Kit, error) {
+	adapters, err := adapter.Load(filepath.Join(env.ConfigDir(), "adapters"))
+	if err != nil {
+		return nil, err
+	}
+	kit := &Kit{Env: env, Agents: map[string]agent.Agent{}}
+	var names []string
+	var agents []agent.Agent
+	for _, spec := range adapters {
+		kit.Agents[spec.Name] = NewAgent(spec)
+		names, agents = append(names, spec.Name), append(agents, kit.Agents[spec.Name])
+	}
+	if kit.Config, err = config.Load(env, names); err != nil {
+		return nil, err
+	}
+	if selector.Provider != "" {
+		if err := resolve.CheckProvider(kit.Agents, strings.ToLower(selector.Provider)); err != nil {
+			return nil, err
+		}
+	}
+	kit.Roots = roots.Resolve(env, kit.Config, agents, selector)
+	kit.places = &repo.Locator{Lstat: os.Lstat, ReadText: kit.Roots.Trust.ReadText}
+	return kit, nil
+}
+
+// NewAgent joins an adapter with the Go code for that agent, if there is any.
+func NewAgent(spec *adapter.Adapter) agent.Agent {
+	plain := agent.Plain{Spec: spec}
+	switch spec.Name {
+	case omp.Name:
+		return omp.Agent{Plain: plain}
+	case "claude":
+		return claude.Agent{Plain: plain}
+	case "codex":
+		return codex.Agent{Plain: plain}
+	}
+	return plain
+}
+
+// Catalog returns the sessions, reading them on the first call.
+func (k *Kit) Catalog() *catalog.Catalog { return k.Resolver().Catalog }
+
+// Resolver returns the resolver for Catalog. Its errors suggest code --resume.
+func (k *Kit) Resolver() *resolve.Resolver {
+	if k.resolver == nil {
+		k.resolver = &resolve.Resolver{
+			Env: k.Env, Agents: k.Agents, Catalog: catalog.Load(k.Roots, k.Agents, k.Env.CacheDir()),
+			Suggest: func(_ *session.Session, naming []string) string { return "code --resume " + render.Shell(naming...) },
+		}
+	}
+	return k.resolver
+}
+
+// Rank returns the rows of sessions as seen from a directory, and that directory's place.
+func (k *Kit) Rank(sessions []*session.Session, dir string) ([]session.Row, *repo.Place) {
+	return session.Rank(sessions, dir, k.places)
+}
+
+// Row returns one session's row as seen from the working directory.
+func (k *Kit) Row(s *session.Session) session.Row {
+	rows, _ := k.Rank([]*session.Session{s}, k.Env.Dir)
+	return rows[0]
+}
+
+// View returns what rows are shown relative to.
+func (k *Kit) View() render.View {
+	return render.View{Home: files.Canonical(k.Env.Home), Now: time.Now()}
+}
+
+// Target returns a session as something to launch.
+func (k *Kit) Target(s *session.Session) launch.Target {
+	return launch.Target{Row: k.Row(s), Agent: k.Agents[s.Provider], Known: k.Catalog().Sessions, Naming: k.Resolver().Naming(s)}
+}
+
+// Confirm looks at everything again, from the configuration on, just before a
+// launch. It returns the session as it is now, unless it is no longer what the user chose.
+func (k *Kit) Confirm(chosen *session.Session) (launch.Target, error) {
+	now, err := Open(k.Env, k.Roots.Selector)
+	if err != nil {
+		return launch.Target{}, err
+	}
+	sessions := now.Catalog().Sessions
+	i := slices.IndexFunc(sessions, func(s *session.Session) bool {
+		return s.Provider == chosen.Provider && s.ID == chosen.ID && s.Root().Dir == chosen.Root().Dir && s.HasFile(chosen.Path)
+	})
+	if i < 0 || sessions[i].Cwd != chosen.Cwd || sessions[i].Account().Dir != chosen.Account().Dir {
+		return launch.Target{}, exit.Errorf(exit.Failure, "%s was changed, moved or removed after it was listed: %s", chosen.Ref(), chosen.Path).
+			Hint("nothing was started; choose it again")
+	}
+	return now.Target(sessions[i]), nil
+}
