@@ -101,10 +101,15 @@ func (c *command) takeReference(args omp.Args) error {
 	isResume := func(arg omp.Arg) bool { return slices.Contains(omp.ResumeFlags, arg.Flag) }
 	if at := slices.IndexFunc(args, isResume); at >= 0 {
 		end := at + 1
-		if args[at].Value == "" && end < len(args) && args[end].Flag == "" {
+		bare := slices.Equal(args[at].Raw, []string{args[at].Flag})
+		if bare && end < len(args) && args[end].Flag == "" {
 			end++ // one of code's own flags stood between the flag and its value
 		}
 		c.ref = args[end-1].Value
+		// A bare flag asks for the picker, but an empty value is an unset shell variable.
+		if c.ref == "" && (end > at+1 || !bare) {
+			return c.Usagef("%s needs a reference, and this one is empty", args[at].Flag)
+		}
 		args = slices.Delete(args, at, end)
 	}
 	c.forwarded = args.Words()

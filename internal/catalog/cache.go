@@ -45,7 +45,7 @@ type cache struct {
 	path        string
 	fingerprint []byte
 	records     map[string]*record
-	missed      atomic.Bool
+	outdated      atomic.Bool
 }
 
 func newCache(dir string, trust roots.Trust, agents map[string]agent.Agent) *cache {
@@ -77,7 +77,7 @@ func (c *cache) recall(f *file, reader *metadata.Reader) (record, error) {
 	}
 	current.Settled = current.Stamp.settled(now) && current.Side.settled(now)
 	if current.Metadata, err = reader.Read(f.agent, f.entry); err == nil {
-		c.missed.Store(true)
+		c.outdated.Store(true)
 	}
 	return current, err
 }
@@ -88,6 +88,8 @@ func (c *cache) load() {
 		return
 	}
 	defer file.Close()
+	// One that is of no use must be replaced, as it may hold titles that are now untrusted.
+	defer func() { c.outdated.Store(c.records == nil) }()
 	if info.Size() < crc32.Size || info.Size() > maxCacheSize {
 		return
 	}
@@ -118,7 +120,7 @@ func (c *cache) save(all []*file) {
 			records = append(records, &f.known)
 		}
 	}
-	if !c.missed.Load() && len(records) == len(c.records) {
+	if !c.outdated.Load() && len(records) == len(c.records) {
 		return
 	}
 	data := bytes.NewBuffer(slices.Clone(c.fingerprint))

@@ -3,6 +3,7 @@ package config
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -51,6 +52,10 @@ func Load(env environ.Env, providers []string) (*Config, error) {
 	path := filepath.Join(env.ConfigDir(), "config.toml")
 	text, err := files.ReadText(path, maxSize)
 	if files.Missing(err) {
+		// Going on without it would trust what it lists as untrusted.
+		if _, err := os.Lstat(path); err == nil {
+			return nil, exit.Errorf(exit.Usage, "%s: a symlink that leads nowhere", path)
+		}
 		return &Config{}, nil
 	}
 	if err != nil {

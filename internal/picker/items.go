@@ -21,28 +21,27 @@ const (
 // The title is last, so that it has whatever width the terminal leaves.
 var columns = []render.Column{{}, {Max: 14}, {Right: true}, {Max: 16}, {}}
 
-func (p Picker) items(rows []session.Row) []byte {
+// On a narrower terminal, these columns would leave the title no room.
+const (
+	widthForDirectory = 72
+	widthForAgent     = 48
+)
+
+func (p Picker) items(rows []session.Row, width int) []byte {
 	// Where every row has the same directory, the column would say nothing.
-	showDir := p.All || slices.ContainsFunc(rows, func(row session.Row) bool { return row.Relation != session.SameDir })
+	showDir := width >= widthForDirectory &&
+		slices.ContainsFunc(rows, func(row session.Row) bool { return row.Relation != session.SameDir })
 	cells := make([][]render.Cell, len(rows))
 	for i, row := range rows {
-		const maxTitle = 200
-		dir, title := render.Cell{Style: render.Green}, render.Title(row.Session)
-		if showDir && row.Cwd != "" {
-			dir.Text = filepath.Base(render.Tilde(row.Dir(), p.View.Home))
+		var agent, dir render.Cell
+		if width >= widthForAgent {
+			agent = render.Cell{Text: render.Agent(row.Session), Style: render.Cyan}
 		}
-		if row.Relation > session.SameRepo {
-			dir.Style = render.Faint
+		if showDir {
+			dir = p.directory(row)
 		}
-		if title.Text = render.Clip(title.Text, maxTitle); render.Note(row) != "" {
-			title.Text = "[" + render.Note(row) + "] " + title.Text
-		}
-		cells[i] = []render.Cell{
-			{Text: row.ShortID, Style: render.Yellow},
-			{Text: render.Agent(row.Session), Style: render.Cyan},
-			{Text: render.Age(row.Updated, p.View.Now), Style: render.Faint},
-			dir, title,
-		}
+		age := render.Cell{Text: render.Age(row.Updated, p.View.Now), Style: render.Faint}
+		cells[i] = []render.Cell{{Text: row.ShortID, Style: render.Yellow}, agent, age, dir, title(row)}
 	}
 
 	var items bytes.Buffer
@@ -53,4 +52,25 @@ func (p Picker) items(rows []session.Row) []byte {
 		fmt.Fprint(&items, i, fieldSeparator, line, "\t", searchable, fieldSeparator, p.View.Inspect(row), itemEnd)
 	}
 	return items.Bytes()
+}
+
+func (p Picker) directory(row session.Row) render.Cell {
+	if row.Cwd == "" {
+		return render.Cell{}
+	}
+	cell := render.Cell{Text: filepath.Base(render.Tilde(row.Dir(), p.View.Home)), Style: render.Green}
+	if row.Relation > session.SameRepo {
+		cell.Style = render.Faint
+	}
+	return cell
+}
+
+func title(row session.Row) render.Cell {
+	const maxWidth = 200
+	cell := render.Title(row.Session)
+	cell.Text = render.Clip(cell.Text, maxWidth)
+	if note := render.Note(row); note != "" {
+		cell.Text = "[" + note + "] " + cell.Text
+	}
+	return cell
 }

@@ -26,9 +26,8 @@ const (
 // query. It comes back on from a background command, because fzf then handles
 // all keys that are already waiting first.
 const (
-	disarm  = "unbind(enter)+bg-cancel"
-	arm     = "bg-transform{echo 'rebind(enter)'}"
-	bindArm = "result:" + arm
+	disarm = "unbind(enter)+bg-cancel"
+	arm    = "bg-transform{echo 'rebind(enter)'}"
 )
 
 // The inspection gives way on a terminal too small for both it and the list.
@@ -46,7 +45,7 @@ func (p Picker) options(query string, position, shown int) []string {
 		"--prompt=" + prompt, "--header=" + header, "--query=" + query,
 
 		"--with-shell=/bin/sh -c", "--preview=printf '%s\\n' {3}",
-		"--preview-window=right,42%,border-left,wrap,noinfo,<48(down,8,border-top,wrap,noinfo)",
+		"--preview-window=right,42%,border-left,wrap,noinfo,<48(down,9,border-top,wrap,noinfo)",
 
 		"--bind=enter:print(" + chooseAction + ")+accept-non-empty",
 		`--bind=ctrl-r:transform:echo "print(` + scopeAction + ` $FZF_POS)+accept"`,
@@ -55,9 +54,12 @@ func (p Picker) options(query string, position, shown int) []string {
 		"--bind=start:unbind(enter)+" + fitInspection,
 		"--bind=resize:" + fitInspection,
 		"--bind=change:" + disarm + "+first",
-		"--bind=" + bindArm,
+		"--bind=result:" + arm,
 		fmt.Sprintf("--bind=%s:%s+unbind(result,ctrl-r)", pasteBegin, disarm),
 		fmt.Sprintf("--bind=%s:rebind(result,ctrl-r)+%s", pasteEnd, arm),
+	}
+	if shown == 0 { // fzf would take Enter on an empty list for a wish to leave
+		options = append(options, "--bind=enter:ignore")
 	}
 	if p.Footer != "" {
 		options = append(options, "--footer="+render.Text(p.Footer))

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
 
 	"ompkit/internal/exit"
 	"ompkit/internal/render"
@@ -35,7 +37,8 @@ func (p Picker) Pick(terminal *os.File) (session.Row, error) {
 		if !p.All {
 			rows = p.nearby()
 		}
-		answer, err := runFzf(p.options(query, position, len(rows)), p.items(rows))
+		width, _, _ := term.GetSize(int(terminal.Fd()))
+		answer, err := runFzf(p.options(query, position, len(rows)), p.items(rows, width))
 		if err != nil {
 			return session.Row{}, err
 		}
@@ -73,7 +76,7 @@ func (p Picker) labels(shown int) (prompt, header string) {
 	}
 	switch {
 	case p.All:
-		return "all sessions> ", fmt.Sprintf("enter: %s · ctrl-r: %s", p.Action, near)
+		return "all sessions> ", fmt.Sprintf("enter: %s · ctrl-r: %s", p.Action, strings.Replace(near, "repository", "repo", 1))
 	case shown == 0:
 		return near + "> ", fmt.Sprintf("No sessions in %s.\nctrl-r: show all %d", near, len(p.Rows))
 	}

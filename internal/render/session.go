@@ -18,8 +18,8 @@ type View struct {
 // SessionColumns are the columns of View.Cells.
 var SessionColumns = []Column{
 	{Header: "ID"},
-	{Header: "AGENT", Min: 11, Max: 24},
-	{Header: "AGE", Right: true},
+	{Header: "AGENT", Min: 8, Max: 24},
+	{Header: "AGE", Right: true, Optional: true},
 	{Header: "TITLE", Min: 16, Max: 72},
 	{Header: "DIRECTORY", Min: 14, Max: 96, Optional: true, KeepEnd: true},
 	{Header: "NOTE", Min: 4},
@@ -53,11 +53,11 @@ func Title(s *session.Session) Cell {
 // Note says what stands in the way of resuming a session, or is "".
 func Note(row session.Row) string {
 	var notes []string
-	if row.Place.State == repo.Missing {
-		notes = append(notes, "gone")
-	}
 	if row.Archived {
 		notes = append(notes, "archived")
+	}
+	if row.Place.State == repo.Missing {
+		notes = append(notes, "gone")
 	}
 	return strings.Join(notes, ", ")
 }

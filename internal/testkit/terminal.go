@@ -1,0 +1,144 @@
+package testkit
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+)
+
+// Terminal runs a program in a pseudo-terminal and shows what a user would see.
+type Terminal struct {
+	cmd     *exec.Cmd
+	pty     *os.File
+	drained chan struct{} // closed once the program has ended and its output is read
+
+	mu       sync.Mutex // the emulator has no lock of its own
+	emulator *vt.Emulator
+	raw      strings.Builder
+}
+
+// StartTerminal starts cmd with ahead already typed.
+func StartTerminal(cmd *exec.Cmd, columns, rows int, ahead string) (*Terminal, error) {
+	master, slave, err := pty.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer slave.Close()
+	t := &Terminal{cmd: cmd, pty: master, drained: make(chan struct{}), emulator: vt.NewEmulator(columns, rows)}
+	if err := t.Resize(columns, rows); err != nil {
+		return nil, err
+	}
+	if err := t.Send(ahead); err != nil {
+		return nil, err
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = slave, slave, slave
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+
+	// The emulator blocks until its answers to the program's queries are taken.
+	go func() { _, _ = io.Copy(master, t.emulator) }()
+	go func() {
+		defer close(t.drained)
+		_, _ = io.Copy(writerFunc(t.display), master) // ends with EIO when the program does
+		_ = cmd.Wait()
+	}()
+	return t, nil
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(data []byte) (int, error) { return f(data) }
+
+func (t *Terminal) display(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.raw.Write(data)
+	return t.emulator.Write(data)
+}
+
+// Send types keys, all in one burst.
+func (t *Terminal) Send(keys string) error {
+	_, err := t.pty.WriteString(keys)
+	return err
+}
+
+// Signal sends a signal to the program alone.
+func (t *Terminal) Signal(sig os.Signal) error { return t.cmd.Process.Signal(sig) }
+
+// Resize changes the size of the window.
+func (t *Terminal) Resize(columns, rows int) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.emulator.Resize(columns, rows)
+	return pty.Setsize(t.pty, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})
+}
+
+// Screen returns the visible text.
+func (t *Terminal) Screen() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.emulator.String() + "\n"
+}
+
+// Raw returns every byte that the program has written.
+func (t *Terminal) Raw() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.raw.String()
+}
+
+// Status returns the program's exit status, if it has ended.
+func (t *Terminal) Status() (status int, ended bool) {
+	select {
+	case <-t.drained:
+		return t.cmd.ProcessState.ExitCode(), true
+	default:
+		return 0, false
+	}
+}
+
+// Restored returns an error if the terminal is not fit for a shell again.
+func (t *Terminal) Restored() error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	modes, err := unix.IoctlGetTermios(int(t.pty.Fd()), getTermios)
+	switch {
+	case err != nil:
+		return err
+	case modes.Lflag&unix.ECHO == 0, t.emulator.IsAltScreen(), t.emulator.CursorHidden():
+		return fmt.Errorf("echo %t, alternate screen %t, cursor hidden %t",
+			modes.Lflag&unix.ECHO != 0, t.emulator.IsAltScreen(), t.emulator.CursorHidden())
+	}
+	return nil
+}
+
+// Close ends the program and whatever it started in its process group.
+func (t *Terminal) Close() {
+	if _, ended := t.Status(); !ended {
+		_ = syscall.Kill(-t.cmd.Process.Pid, syscall.SIGKILL)
+	}
+	t.pty.Close()
+}
+
+// Await polls until done, and reports whether that happened in time.
+func Await(limit time.Duration, done func() bool) bool {
+	poll := time.NewTicker(5 * time.Millisecond)
+	defer poll.Stop()
+	for deadline := time.Now().Add(limit); !done(); <-poll.C {
+		if time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
+}

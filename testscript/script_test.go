@@ -1,0 +1,97 @@
+// Package testscript tests the built binaries with the scripts in this
+// directory, one for each behaviour.
+//
+// A script starts in an empty $HOME, with stand-ins for the agents on PATH. It
+// fails by itself if the canary in its sessions reaches the cache, a terminal
+// or the output of "status". Besides testscript's own commands it has those in
+// the commands table, each described where it is defined.
+package testscript
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"ompkit/internal/testkit"
+)
+
+// patience is how long a script waits for a condition before it fails.
+var patience = 20 * time.Second
+
+var commands = map[string]func(ts *testscript.TestScript, neg bool, args []string){
+	"append":    cmdAppend,
+	"await":     cmdAwait,
+	"compress":  cmdCompress,
+	"fields":    cmdFields,
+	"grow":      cmdGrow,
+	"samples":   cmdSamples,
+	"session":   cmdSession,
+	"setenv":    cmdSetenv,
+	"snapshot":  cmdSnapshot,
+	"status":    cmdStatus,
+	"tui":       cmdTUI,
+	"unchanged": cmdUnchanged,
+}
+
+func TestScripts(t *testing.T) {
+	standIns, err := filepath.Abs("testdata/bin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, params(t, ".", standIns+":"+os.Getenv("PATH")))
+}
+
+func params(t *testing.T, dir, path string) testscript.Params {
+	bin := testkit.Build(t)
+	testdata, err := filepath.Abs("testdata")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return testscript.Params{
+		Dir:                 dir,
+		Cmds:                commands,
+		RequireExplicitExec: true,
+		RequireUniqueNames:  true,
+		Condition: func(name string) (bool, error) {
+			if name != "permissions" { // whether "mortal" can make file modes count
+				return false, fs.ErrInvalid
+			}
+			return exec.Command(filepath.Join(testdata, "bin", "mortal"), "true").Run() == nil, nil
+		},
+		Setup: func(env *testscript.Env) error {
+			// The archive's files are laid out in $HOME.
+			env.Vars = append(env.Vars, "HOME="+env.WorkDir, "PATH="+bin+":"+path, "BIN="+bin, "TESTDATA="+testdata,
+				"TERM=xterm-256color", "LANG=C.UTF-8", "TZ=UTC", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
+			env.Values[stateKey{}] = &state{}
+			env.Defer(func() {
+				if cache, _ := os.ReadFile(filepath.Join(env.WorkDir, ".cache/code/sessions")); bytes.Contains(cache, []byte(testkit.Canary)) {
+					env.T().Fatal("conversation text is in the cache")
+				}
+			})
+			return nil
+		},
+	}
+}
+
+type stateKey struct{}
+
+// state is what one script's commands remember.
+type state struct {
+	terminal *testkit.Terminal
+	snapshot map[string]string
+	opens    int // the descriptor on which "watch" hears of them
+}
+
+func stateOf(ts *testscript.TestScript) *state { return ts.Value(stateKey{}).(*state) }
+
+func usage(ts *testscript.TestScript, ok bool, synopsis string) {
+	if !ok {
+		ts.Fatalf("usage: %s", synopsis)
+	}
+}

@@ -1,0 +1,92 @@
+package testscript
+
+import (
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"ompkit/internal/testkit"
+)
+
+// tui drives one program in a terminal. Keys may use Go's escapes.
+//
+//	tui start COLSxROWS [-ahead=KEYS] PROGRAM ARGS...
+//	tui send KEYS        type them in one burst
+//	tui wait REGEXP      until the screen matches, which then is stdout
+//	tui enter [REGEXP]   press Enter until the screen matches or the program ends
+//	tui resize COLSxROWS
+//	tui terminate        send SIGTERM to the program alone
+//	tui exit STATUS      until it ends, with the terminal restored; the screen is stdout
+//	tui raw              all that it wrote is stdout
+func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
+	usage(ts, !neg && len(args) > 0, "tui verb args...")
+	verb, args := args[0], args[1:]
+	if verb == "start" {
+		startTUI(ts, args)
+		return
+	}
+	terminal := stateOf(ts).terminal
+	usage(ts, terminal != nil, "tui start, then tui "+verb)
+	ended := func() bool { _, ended := terminal.Status(); return ended }
+	shows := func() bool { return len(args) > 0 && regexp.MustCompile("(?m)"+args[0]).MatchString(terminal.Screen()) }
+	require := func(ok bool, what string) {
+		fmt.Fprint(ts.Stdout(), terminal.Screen())
+		refuseLeak(ts, terminal.Raw())
+		if !ok {
+			ts.Fatalf("%s", what)
+		}
+	}
+
+	switch verb {
+	case "send":
+		ts.Check(terminal.Send(unescape(ts, strings.Join(args, ""))))
+	case "wait":
+		var matched bool
+		testkit.Await(patience, func() bool { over := ended(); matched = shows(); return matched || over })
+		require(matched, "the screen never matched")
+	case "enter": // as a user would, if one came too early and was dropped
+		require(testkit.Await(patience, func() bool {
+			_ = terminal.Send("\r") // the program may have just ended
+			return testkit.Await(time.Second, func() bool { return shows() || ended() })
+		}) && (len(args) == 0 || shows()), "Enter did not lead there")
+	case "resize":
+		ts.Check(terminal.Resize(size(ts, args[0])))
+	case "terminate":
+		ts.Check(terminal.Signal(syscall.SIGTERM))
+	case "exit":
+		testkit.Await(patience, ended)
+		status, over := terminal.Status()
+		require(over && status == number(ts, args[0]), fmt.Sprintf("ended %t with status %d", over, status))
+		ts.Check(terminal.Restored())
+	case "raw":
+		fmt.Fprint(ts.Stdout(), terminal.Raw())
+	default:
+		ts.Fatalf("unknown verb %q", verb)
+	}
+}
+
+func startTUI(ts *testscript.TestScript, args []string) {
+	usage(ts, len(args) >= 2, "tui start COLSxROWS [-ahead=keys] program args...")
+	columns, rows := size(ts, args[0])
+	argv, typed := args[1:], ""
+	if keys, ok := strings.CutPrefix(argv[0], "-ahead="); ok {
+		argv, typed = argv[1:], unescape(ts, keys)
+	}
+	ts.Check(ts.Exec("env", "-0")) // testscript does not hand out its environment
+	cmd := exec.Command("env", argv...)
+	cmd.Dir, cmd.Env = ts.MkAbs("."), strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\x00"), "\x00")
+	terminal, err := testkit.StartTerminal(cmd, columns, rows, typed)
+	ts.Check(err)
+	ts.Defer(terminal.Close)
+	stateOf(ts).terminal = terminal
+}
+
+func size(ts *testscript.TestScript, text string) (columns, rows int) {
+	width, height, _ := strings.Cut(text, "x")
+	return number(ts, width), number(ts, height)
+}
