@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -18,7 +17,6 @@ import (
 //	tui start COLSxROWS [-ahead=KEYS] PROGRAM ARGS...
 //	tui send KEYS        type them in one burst
 //	tui wait REGEXP      until the screen matches, which then is stdout
-//	tui enter [REGEXP]   press Enter until the screen matches or the program ends
 //	tui resize COLSxROWS
 //	tui terminate        send SIGTERM to the program alone
 //	tui exit STATUS      until it ends, with the terminal restored; the screen is stdout
@@ -33,7 +31,7 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 	terminal := stateOf(ts).terminal
 	usage(ts, terminal != nil, "tui start, then tui "+verb)
 	ended := func() bool { _, ended := terminal.Status(); return ended }
-	shows := func() bool { return len(args) > 0 && regexp.MustCompile("(?m)"+args[0]).MatchString(terminal.Screen()) }
+	shows := func() bool { return regexp.MustCompile("(?m)" + args[0]).MatchString(terminal.Screen()) }
 	require := func(ok bool, what string) {
 		fmt.Fprint(ts.Stdout(), terminal.Screen())
 		refuseLeak(ts, terminal.Raw())
@@ -49,11 +47,6 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 		var matched bool
 		testkit.Await(patience, func() bool { over := ended(); matched = shows(); return matched || over })
 		require(matched, "the screen never matched")
-	case "enter": // as a user would, if one came too early and was dropped
-		require(testkit.Await(patience, func() bool {
-			_ = terminal.Send("\r") // the program may have just ended
-			return testkit.Await(time.Second, func() bool { return shows() || ended() })
-		}) && (len(args) == 0 || shows()), "Enter did not lead there")
 	case "resize":
 		ts.Check(terminal.Resize(size(ts, args[0])))
 	case "terminate":

@@ -45,7 +45,7 @@ type cache struct {
 	path        string
 	fingerprint []byte
 	records     map[string]*record
-	outdated      atomic.Bool
+	outdated    atomic.Bool
 }
 
 func newCache(dir string, trust roots.Trust, agents map[string]agent.Agent) *cache {

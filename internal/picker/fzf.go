@@ -9,10 +9,8 @@ import (
 	"strings"
 
 	fzf "github.com/junegunn/fzf/src"
-	"github.com/junegunn/fzf/src/tui"
 
 	"ompkit/internal/exit"
-	"ompkit/internal/process"
 )
 
 // Subcommand is the hidden first argument with which the binary must call Main.
@@ -27,10 +25,6 @@ func Main(args []string) error {
 	options, err := fzf.ParseOptions(false, args)
 	if err != nil {
 		return err
-	}
-	for key, paste := range map[tui.EventType]tui.EventType{tui.F11: tui.BracketedPasteBegin, tui.F12: tui.BracketedPasteEnd} {
-		options.Keymap[paste.AsEvent()] = options.Keymap[key.AsEvent()]
-		delete(options.Keymap, key.AsEvent())
 	}
 	status, err := fzf.Run(options)
 	if err != nil {
@@ -47,23 +41,35 @@ type answer struct {
 	position int // of that row among those that match, from 1
 }
 
-func runFzf(options []string, items []byte) (answer, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return answer{}, fmt.Errorf("cannot start the picker: %w", err)
-	}
+func runFzf(terminal *os.File, options []string, items [][]byte) (answer, error) {
 	var output bytes.Buffer
-	child := exec.Command(self, append([]string{Subcommand}, options...)...)
-	child.Stdin, child.Stdout, child.Stderr = bytes.NewReader(items), &output, os.Stderr
-	// fzf's own wait for the rest of an escape sequence makes Esc feel slow.
-	child.Env = append([]string{"ESCDELAY=25"}, os.Environ()...)
-	switch status, err := process.Supervise(child); {
+	child := fzfCommand(options, items)
+	child.Stdout = &output
+	switch status, err := relay(child, terminal); {
 	case err != nil:
 		return answer{}, fmt.Errorf("cannot start the picker: %w", err)
 	case status != fzf.ExitOk && (status != fzf.ExitNoMatch || output.Len() == 0):
 		return answer{}, exit.Quietly(status)
 	}
 	return parseAnswer(output.String()), nil
+}
+
+// matches reports whether an item is among the results of a query. An Enter
+// can overtake the search, and then chooses from the results of an older one.
+//
+// Unbinding Enter until the "result" event would say the same, but fzf can
+// deadlock on that event when keys come quickly.
+func matches(query string, item []byte) bool {
+	return query == "" || fzfCommand(append(matching(), "--filter="+query), [][]byte{item}).Run() == nil
+}
+
+func fzfCommand(options []string, items [][]byte) *exec.Cmd {
+	self, err := os.Executable()
+	child := exec.Command(self, append([]string{Subcommand}, options...)...)
+	child.Stdin, child.Stderr, child.Err = bytes.NewReader(bytes.Join(items, nil)), os.Stderr, err
+	// fzf's own wait for the rest of an escape sequence makes Esc feel slow.
+	child.Env = append([]string{"ESCDELAY=25"}, os.Environ()...)
+	return child
 }
 
 // parseAnswer reads the query, the actions and then the row, if any matched.

@@ -1,7 +1,6 @@
 package picker
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -27,7 +26,7 @@ const (
 	widthForAgent     = 48
 )
 
-func (p Picker) items(rows []session.Row, width int) []byte {
+func (p Picker) items(rows []session.Row, width int) [][]byte {
 	// Where every row has the same directory, the column would say nothing.
 	showDir := width >= widthForDirectory &&
 		slices.ContainsFunc(rows, func(row session.Row) bool { return row.Relation != session.SameDir })
@@ -44,14 +43,14 @@ func (p Picker) items(rows []session.Row, width int) []byte {
 		cells[i] = []render.Cell{{Text: row.ShortID, Style: render.Yellow}, agent, age, dir, title(row)}
 	}
 
-	var items bytes.Buffer
+	items := make([][]byte, len(rows))
 	for i, line := range (render.Table{Columns: columns, Colour: p.Colour}).Lines(cells) {
 		// fzf searches only what it shows, so the rest goes behind a tab that pushes it off the screen.
 		row := rows[i]
 		searchable := render.Text(strings.Join([]string{row.Provider + ":" + row.ID, row.Root().Profile, render.Tilde(row.Dir(), p.View.Home)}, " "))
-		fmt.Fprint(&items, i, fieldSeparator, line, "\t", searchable, fieldSeparator, p.View.Inspect(row), itemEnd)
+		items[i] = fmt.Append(nil, i, fieldSeparator, line, "\t", searchable, fieldSeparator, p.View.Inspect(row), itemEnd)
 	}
-	return items.Bytes()
+	return items
 }
 
 func (p Picker) directory(row session.Row) render.Cell {

@@ -29,6 +29,11 @@ type Picker struct {
 
 // Pick returns the row on which the user pressed Enter. Any other way out is an error.
 func (p Picker) Pick(terminal *os.File) (session.Row, error) {
+	cooked, err := term.MakeRaw(int(terminal.Fd()))
+	if err != nil {
+		return session.Row{}, fmt.Errorf("cannot use the terminal: %w", err)
+	}
+	defer term.Restore(int(terminal.Fd()), cooked) //nolint:errcheck // only a terminal that is gone can fail
 	// fzf leaves its screen up, so that a change of scope does not flash.
 	defer fmt.Fprint(terminal, ansi.ResetModeAltScreenSaveCursor)
 	query, position := "", 1
@@ -38,20 +43,23 @@ func (p Picker) Pick(terminal *os.File) (session.Row, error) {
 			rows = p.nearby()
 		}
 		width, _, _ := term.GetSize(int(terminal.Fd()))
-		answer, err := runFzf(p.options(query, position, len(rows)), p.items(rows, width))
+		items := p.items(rows, width)
+		answer, err := runFzf(terminal, p.options(query, position, len(rows)), items)
 		if err != nil {
 			return session.Row{}, err
 		}
+		focused := answer.index >= 0 && answer.index < len(rows)
+		query, position = answer.query, 1
 		switch {
-		case answer.action == chooseAction && answer.index >= 0 && answer.index < len(rows):
-			return rows[answer.index], nil
-		case answer.action != scopeAction:
+		case answer.action == scopeAction:
+			// The nearby rows are the first of all rows, so one that is in both keeps its position.
+			if p.All = !p.All; focused && answer.index < len(p.nearby()) {
+				position = answer.position
+			}
+		case answer.action != chooseAction || !focused:
 			return session.Row{}, exit.Quietly(exit.Cancelled)
-		}
-		// The nearby rows are the first of all rows, so one that is in both keeps its position.
-		p.All, query, position = !p.All, answer.query, 1
-		if answer.index >= 0 && answer.index < len(p.nearby()) {
-			position = answer.position
+		case matches(query, items[answer.index]):
+			return rows[answer.index], nil
 		}
 	}
 }

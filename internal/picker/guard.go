@@ -1,0 +1,46 @@
+package picker
+
+import (
+	"bytes"
+	"regexp"
+	"sync/atomic"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const ctrlR = 0x12
+
+// A key that a person presses arrives alone, or at most with the moves just before it.
+var pressed = regexp.MustCompile(`^(\x1b[\[O][AB]|\x0e|\x10)*[\r\n]$`)
+
+// guard lets Enter through only when it means "the row that I am looking at":
+// not before there is a list, and not as part of a paste or of keys typed ahead.
+//
+// Bindings cannot do this. fzf sees one key at a time, and whether its "result"
+// event falls between a query and the Enter behind it is left to the scheduler.
+type guard struct {
+	shown   atomic.Bool
+	pasting bool
+	recent  []byte // enough to see a paste's marker that two reads have split
+}
+
+// filter returns what fzf is to receive of the bytes of one read.
+func (g *guard) filter(burst []byte) []byte {
+	deliberate := g.shown.Load() && pressed.Match(burst)
+	var kept []byte
+	for _, b := range burst {
+		g.recent = append(g.recent[max(0, len(g.recent)-len(ansi.BracketedPasteStart)+1):], b)
+		if bytes.Equal(g.recent, []byte(ansi.BracketedPasteStart)) {
+			g.pasting = true
+		} else if bytes.Equal(g.recent, []byte(ansi.BracketedPasteEnd)) {
+			g.pasting = false
+		}
+		switch newline := b == '\r' || b == '\n'; {
+		case newline && !deliberate:
+		case g.pasting && (newline || b == ctrlR): // a new fzf would not know that the paste goes on
+		default:
+			kept = append(kept, b)
+		}
+	}
+	return kept
+}
