@@ -1,0 +1,90 @@
+//go:build realagents
+
+package testscript
+
+import (
+	"fmt"
+	"net"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// TestRealAgents runs the scripts in real/ against the agents themselves and a
+// mock model. .ci/real-agents installs them, cuts off the network and calls it.
+func TestRealAgents(t *testing.T) {
+	installed := os.Getenv("OMPKIT_AGENTS")
+	if installed == "" {
+		t.Fatal("OMPKIT_AGENTS is not set; run .ci/real-agents")
+	}
+	requireLoopbackOnly(t)
+	patience = 2 * time.Minute
+	mock := httptest.NewServer(mockModel{})
+	t.Cleanup(mock.Close)
+	commands["configure"] = func(ts *testscript.TestScript, neg bool, args []string) { cmdConfigure(ts, neg, args, mock.URL) }
+
+	for _, suite := range []struct{ name, scripts, prefix string }{
+		{"omp17", "real/omp", "omp17"},
+		{"omp18", "real/omp", "current"},
+		{"others", "real/others", "current"},
+	} {
+		t.Run(suite.name, func(t *testing.T) {
+			path := filepath.Join(installed, suite.prefix, "node_modules", ".bin") + ":" + os.Getenv("PATH")
+			p := params(t, suite.scripts, path)
+			p.Condition = func(name string) (bool, error) { return name == suite.name, nil }
+			testscript.Run(t, p)
+		})
+	}
+}
+
+// The agents call their vendors for updates and analytics unless they cannot.
+func requireLoopbackOnly(t *testing.T) {
+	interfaces, err := net.Interfaces()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, link := range interfaces {
+		if link.Flags&net.FlagUp != 0 && link.Flags&net.FlagLoopback == 0 {
+			t.Fatalf("the network is reachable through %s; run .ci/real-agents", link.Name)
+		}
+	}
+}
+
+// settings are each agent's files, by name relative to its home. {url} is the mock's.
+var settings = map[string]map[string]string{
+	"omp": {
+		"models.yml": `providers: {mock: {baseUrl: "{url}", api: anthropic-messages, apiKey: made-up,
+  models: [{id: alpha, contextWindow: 200000, maxTokens: 64000}]}}`,
+		"config.yml": `{setupVersion: 99, startup: {setupWizard: false, checkUpdate: false, quiet: true}, modelRoles: {default: mock/alpha}}`,
+	},
+	"claude": {
+		"settings.json": `{"apiKeyHelper": "echo made-up", "env": {"ANTHROPIC_BASE_URL": "{url}", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}}`,
+	},
+	"codex": {
+		"config.toml": `model = "mock-model"
+model_provider = "mock"
+check_for_update_on_startup = false
+model_providers.mock = { name = "mock", base_url = "{url}/v1", wire_api = "responses" }
+projects."{home}/app".trust_level = "trusted"`,
+	},
+}
+
+// configure PROVIDER HOME LABEL points one home of an agent at the mock, whose replies then name the label.
+func cmdConfigure(ts *testscript.TestScript, neg bool, args []string, url string) {
+	usage(ts, !neg && len(args) == 3, "configure provider home label")
+	home := filepath.Join(ts.Getenv("HOME"), args[1])
+	ts.Check(os.MkdirAll(home, 0o777))
+	values := strings.NewReplacer("{url}", url+"/"+args[2], "{home}", ts.Getenv("HOME"))
+	for name, text := range settings[args[0]] {
+		ts.Check(os.WriteFile(filepath.Join(home, name), []byte(values.Replace(text)+"\n"), 0o666))
+	}
+	if args[0] == "claude" { // only the default home has this file beside it
+		state := fmt.Sprintf(`{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`, ts.Getenv("HOME")+"/app")
+		ts.Check(os.WriteFile(filepath.Join(strings.TrimSuffix(home, "/.claude"), ".claude.json"), []byte(state), 0o666))
+	}
+}
