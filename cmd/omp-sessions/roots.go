@@ -94,8 +94,8 @@ func rootRows(kit *toolkit.Kit) []*rootRow {
 	byRoot := map[*roots.Root]*rootRow{}
 	for _, root := range kit.Roots.Roots {
 		byRoot[root] = &rootRow{
-			Provider: root.Provider, Root: root.Dir, Profile: render.OrNull(root.Profile),
-			Origin: root.Origin, Excluded: render.OrNull(root.Excluded),
+			Provider: root.Provider, Root: root.Dir, Profile: orNull(root.Profile),
+			Origin: root.Origin, Excluded: orNull(root.Excluded),
 		}
 		if kit.Roots.Selector.Admits(root) {
 			rows = append(rows, byRoot[root])
@@ -109,4 +109,11 @@ func rootRows(kit *toolkit.Kit) []*rootRow {
 		row.Skipped = append(row.Skipped, skipNote{skip.Path, skip.Reason, !skip.OnPurpose})
 	}
 	return rows
+}
+
+func orNull(s string) *string {
+	if s == "" {
+		return nil
+	}
+	return &s
 }

@@ -61,10 +61,11 @@ type Part string
 
 // The parts that a Source can read.
 const (
-	First Part = "first" // the first record
-	Head  Part = "head"  // records from the start on
-	Tail  Part = "tail"  // records from the end back
-	Side  Part = "side"  // the JSON file named by Files.Side
+	First  Part = "first"  // the first record
+	Header Part = "header" // the first two
+	Head   Part = "head"   // records from the start on
+	Tail   Part = "tail"   // records from the end back
+	Side   Part = "side"   // the JSON file named by Files.Side
 )
 
 // TitleIndex is a JSON Lines file in the home whose last line for an ID has its title.

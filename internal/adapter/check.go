@@ -16,8 +16,7 @@ type fault struct{ key, reason string }
 
 var (
 	// Plain keys only: gjson's queries and modifiers could reach into a message.
-	fieldPath   = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`)
-	plainValue  = regexp.MustCompile(`^[\w .:-]*$`)
+	fieldPath   = regexp.MustCompile(`^[A-Za-z_][\w-]*(\.[A-Za-z_][\w-]*)*$`)
 	variable    = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	placeholder = regexp.MustCompile(`\{\w+\}`)
 )
@@ -74,13 +73,12 @@ func (a *Adapter) checkMetadata() *fault {
 func (a *Adapter) checkSources(sources []Source, key string) (found *fault) {
 	for _, source := range sources {
 		found = cmp.Or(found,
-			require(slices.Contains([]Part{First, Head, Tail, Side}, source.In), key,
-				fmt.Sprintf("reads in %q, which is not first, head, tail or side", source.In)),
+			require(slices.Contains([]Part{First, Header, Head, Tail, Side}, source.In), key,
+				fmt.Sprintf("reads in %q, which is not first, header, head, tail or side", source.In)),
 			require(source.In != Side || a.Files.Side != "", key, "reads a side file, so it needs files.side"),
 			checkPath(source.Path, key))
-		for path, value := range source.Where {
-			found = cmp.Or(found, checkPath(path, key),
-				require(plainValue.MatchString(value), key, fmt.Sprintf("matches %q, which JSON can spell in several ways", value)))
+		for path := range source.Where {
+			found = cmp.Or(found, checkPath(path, key))
 		}
 	}
 	return found

@@ -69,14 +69,17 @@ func (c *cache) recall(f *file, reader *metadata.Reader) (record, error) {
 	if current.Stamp, err = stampOf(f.path); err != nil {
 		return record{}, err
 	}
-	if side := f.agent.Adapter().Files.SidePath(f.entry); side != "" {
-		current.Side, _ = stampOf(side)
+	side := f.agent.Adapter().Files.SidePath(f.entry)
+	if side != "" {
+		if current.Side, err = stampOf(side); err != nil {
+			side = ""
+		}
 	}
 	if known := c.records[f.entry]; known != nil && known.Settled && known.Stamp == current.Stamp && known.Side == current.Side {
 		return *known, nil
 	}
 	current.Settled = current.Stamp.settled(now) && current.Side.settled(now)
-	if current.Metadata, err = reader.Read(f.agent, f.entry); err == nil {
+	if current.Metadata, err = reader.Read(f.agent, f.entry, side); err == nil {
 		c.outdated.Store(true)
 	}
 	return current, err

@@ -40,18 +40,18 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 	var background sync.WaitGroup
 	background.Go(memory.load)
 
-	found := find(set, agents)
+	found, skipped := find(set, agents)
 	background.Wait()
 	var titles indexes
 	background.Go(func() { titles = readIndexes(set, agents) })
-	readAll(found.files, set.Trust, memory)
+	readAll(found, set.Trust, memory)
 	background.Wait()
-	background.Go(func() { memory.save(found.files) })
+	background.Go(func() { memory.save(found) })
 	defer background.Wait()
 
-	c := &Catalog{Set: set, Skipped: append(found.skipped, titles.skipped...)}
+	c := &Catalog{Set: set, Skipped: append(skipped, titles.skipped...)}
 	var whole []*file
-	for _, f := range found.files {
+	for _, f := range found {
 		switch {
 		case f.err != nil:
 			c.Skipped = append(c.Skipped, Skip{Root: f.via, Path: f.entry, Reason: files.Cause(f.err)})

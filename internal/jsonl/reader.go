@@ -44,7 +44,8 @@ type Reader struct {
 	err    error
 
 	blocks [blocksKept]block
-	joined []byte  // a record that spans blocks
+	// A header is asked for several fields in a row, so the work on it is remembered.
+	joined block   // the last line that spanned blocks
 	valid  []int64 // offsets of the records last found valid
 }
 
@@ -53,9 +54,12 @@ type block struct {
 	bytes  []byte
 }
 
+func (b *block) startsAt(offset int64) bool { return b.offset == offset && len(b.bytes) > 0 }
+
 // Reset points the reader at size bytes of source.
 func (r *Reader) Reset(source io.ReaderAt, size int64) {
 	r.source, r.size, r.err, r.valid = source, size, nil, r.valid[:0]
+	r.joined.bytes = r.joined.bytes[:0]
 	for i := range r.blocks {
 		r.blocks[i].bytes = r.blocks[i].bytes[:0]
 	}
@@ -103,7 +107,7 @@ func (r *Reader) Valid(record Record) bool {
 	if !Valid(record.Bytes) {
 		return false
 	}
-	const remembered = 4 // a header is asked for several fields in a row
+	const remembered = 4
 	if len(r.valid) == remembered {
 		r.valid = slices.Delete(r.valid, 0, 1)
 	}
@@ -117,6 +121,9 @@ func Valid(data []byte) bool {
 }
 
 func (r *Reader) lineEnd(start int64) (end int64, ok bool) {
+	if r.joined.startsAt(start) {
+		return start + int64(len(r.joined.bytes)), true
+	}
 	for end = start; end < r.size && end-start <= MaxRecord; {
 		b := r.blockAt(end)
 		if r.err != nil {
@@ -169,7 +176,11 @@ func (r *Reader) visit(start, end int64, yield func(Record) bool) bool {
 		defer large.Unlock()
 		line = r.join(&large.buffer, start, end)
 	case start/blockSize != (end-1)/blockSize:
-		line = r.join(&r.joined, start, end)
+		if !r.joined.startsAt(start) {
+			r.joined.offset = start
+			r.join(&r.joined.bytes, start, end)
+		}
+		line = r.joined.bytes
 	default:
 		if b := r.blockAt(start); r.err == nil {
 			line = b.bytes[start-b.offset : end-b.offset]
@@ -199,7 +210,7 @@ func (r *Reader) join(buffer *[]byte, start, end int64) []byte {
 func (r *Reader) blockAt(offset int64) *block {
 	b := &r.blocks[offset/blockSize%blocksKept]
 	offset -= offset % blockSize
-	if b.offset == offset && len(b.bytes) > 0 {
+	if b.startsAt(offset) {
 		return b
 	}
 	b.offset, b.bytes = offset, slices.Grow(b.bytes[:0], blockSize)[:min(blockSize, r.size-offset)]

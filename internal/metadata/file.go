@@ -3,6 +3,8 @@ package metadata
 import (
 	"bytes"
 	"iter"
+	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -35,21 +37,17 @@ func (f *File) Text(sources []adapter.Source, window int64) string {
 }
 
 // value returns what is at the source's path, in the first whole record that
-// matches its "where" or, without one, that has the path.
+// matches its "where" and has a value there.
 func (f *File) value(source adapter.Source, window int64) gjson.Result {
 	if len(source.Where) == 0 {
 		window = Far
 	}
-	where := conditions(source.Where)
 	for record := range f.part(source.In, window) {
-		if !matches(record.Bytes, where) {
+		if !matches(record.Bytes, source) {
 			continue
 		}
-		value := gjson.GetBytes(record.Bytes, source.Path)
-		if value.Type == gjson.Null && len(where) == 0 {
-			continue
-		}
-		if source.In == adapter.Side || f.records.Valid(record) {
+		value := get(record.Bytes, source.Path)
+		if value.Type != gjson.Null && (source.In == adapter.Side || f.records.Valid(record)) {
 			return value
 		}
 	}
@@ -64,10 +62,9 @@ func (f *File) part(part adapter.Part, window int64) iter.Seq[jsonl.Record] {
 		case adapter.Tail:
 			f.records.Backward(window)(yield)
 		case adapter.First:
-			for record := range f.records.Forward(Near) {
-				yield(record)
-				return
-			}
+			f.leading(1, yield)
+		case adapter.Header:
+			f.leading(2, yield)
 		case adapter.Side:
 			if len(f.side) > 0 {
 				yield(jsonl.Record{Bytes: f.side})
@@ -76,28 +73,38 @@ func (f *File) part(part adapter.Part, window int64) iter.Seq[jsonl.Record] {
 	}
 }
 
-type condition struct {
-	path, value string
-	quoted      []byte // must occur in a matching record, and is much cheaper to look for
-}
-
-func conditions(where map[string]string) []condition {
-	var all []condition
-	for path, value := range where {
-		c := condition{path: path, value: value}
-		if value != "" { // "" also matches an absent key
-			c.quoted = []byte(`"` + value + `"`)
+func (f *File) leading(count int, yield func(jsonl.Record) bool) {
+	for record := range f.records.Forward(Far) {
+		if count--; !yield(record) || count == 0 {
+			return
 		}
-		all = append(all, c)
 	}
-	return all
 }
 
-func matches(record []byte, where []condition) bool {
-	for _, c := range where {
-		if !bytes.Contains(record, c.quoted) || gjson.GetBytes(record, c.path).Str != c.value {
+// get stops at a nested value that is no object, where gjson would go on through the whole record.
+func get(record []byte, path string) gjson.Result {
+	last := strings.LastIndexByte(path, '.')
+	if last > strings.IndexByte(path, '.') && !gjson.GetBytes(record, path[:last]).IsObject() {
+		return gjson.Result{}
+	}
+	return gjson.GetBytes(record, path)
+}
+
+func matches(record []byte, source adapter.Source) bool {
+	if len(source.Where) > 0 && !mayHave(record, source.Path) {
+		return false
+	}
+	for path, value := range source.Where {
+		if gjson.GetBytes(record, path).Str != value { // so "" also matches an absent key
 			return false
 		}
 	}
 	return true
+}
+
+// mayHave rules a record out without parsing it, by looking for the path's last
+// key. The search is fastest when it starts at a rare byte, such as a capital.
+func mayHave(record []byte, path string) bool {
+	key := path[strings.LastIndexByte(path, '.')+1:]
+	return bytes.Contains(record, []byte(key[max(0, strings.IndexFunc(key, unicode.IsUpper)):]))
 }

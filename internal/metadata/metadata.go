@@ -48,9 +48,9 @@ type Reader struct {
 	records jsonl.Reader
 }
 
-// Read returns a file's metadata. An error means that the file could not be
-// read, and a Fault that it could but holds no session.
-func (r *Reader) Read(format Format, path string) (Metadata, error) {
+// Read returns the metadata in a file and, unless it is "", its side file. An error
+// means that the file could not be read, and a Fault that it holds no session.
+func (r *Reader) Read(format Format, path, side string) (Metadata, error) {
 	source, info, err := files.Open(path)
 	if err != nil {
 		return Metadata{}, err
@@ -66,7 +66,7 @@ func (r *Reader) Read(format Format, path string) (Metadata, error) {
 	}
 
 	file := &File{Path: path, records: &r.records}
-	if side := format.Adapter().Files.SidePath(path); side != "" {
+	if side != "" {
 		// It only adds to a session, which is still listed without it.
 		if text, err := r.ReadText(side, maxSideFile); err == nil && jsonl.Valid([]byte(text)) {
 			file.side = []byte(text)

@@ -1,9 +1,12 @@
 package render
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
-	"io"
+	"slices"
+	"strconv"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -13,77 +16,80 @@ import (
 	"ompkit/internal/session"
 )
 
-// A fixed number of digits keeps the times in order as strings.
-const timeFormat = "2006-01-02T15:04:05.000Z"
-
-var jsonOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-
 // JSON writes a value as one line of valid UTF-8 that cannot act on a terminal.
-func JSON(w io.Writer, value any) error {
-	line, err := json.Marshal(value, jsonOptions)
+func JSON(w *bufio.Writer, value any) error {
+	line, err := json.Marshal(value, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
 	if err != nil {
 		return err
 	}
-	// JSON has to escape only the C0 controls.
-	for i := bytes.IndexFunc(line, acts); i >= 0; i = bytes.IndexFunc(line, acts) {
-		r, size := utf8.DecodeRune(line[i:])
-		if _, err := fmt.Fprintf(w, `%s\u%04x`, line[:i], r); err != nil {
-			return err
+	return writeLine(w, line)
+}
+
+// JSONRow writes a session's row. Scripts depend on exactly these keys. It is
+// spelled out because reflection took a third of a cached listing's time.
+func JSONRow(w *bufio.Writer, row session.Row) error {
+	missing := strconv.FormatBool(row.Place.State == repo.Missing)
+	if row.Place.State == repo.Unknown && row.Cwd != "" {
+		missing = "null"
+	}
+	line := object(w.AvailableBuffer()).
+		text("provider", row.Provider).
+		text("id", row.ID).
+		text("short_id", row.ShortID).
+		text("title", row.Title).
+		text("cwd", row.Dir()).
+		literal("cwd_missing", missing).
+		text("repo", row.Place.Repo).
+		text("worktree", row.Place.Worktree).
+		text("root", row.Root().Dir).
+		text("profile", row.Root().Profile).
+		text("path", row.Path).
+		time("created", row.Created).
+		time("updated", row.Updated).
+		text("relation", row.Relation.String()).
+		literal("running", "null").
+		literal("archived", strconv.FormatBool(row.Archived))
+	return writeLine(w, append(line, '}'))
+}
+
+// object is a JSON object that has not been closed yet.
+type object []byte
+
+func (o object) literal(key, value string) object {
+	opening := `,"`
+	if len(o) == 0 {
+		opening = `{"`
+	}
+	return append(append(append(append(o, opening...), key...), `":`...), value...)
+}
+
+// text adds a string, or null for "", which stands for an unknown value.
+func (o object) text(key, value string) object {
+	if value == "" {
+		return o.literal(key, "null")
+	}
+	quoted, _ := jsontext.AppendQuote(o.literal(key, ""), value) // the error only says that it mended bad UTF-8
+	return quoted
+}
+
+// time always has three decimals, which keeps times in order as strings.
+func (o object) time(key string, t time.Time) object {
+	o = t.UTC().AppendFormat(o.literal(key, `"`), time.RFC3339) // much faster than a layout with decimals
+	ms := t.Nanosecond() / int(time.Millisecond)
+	return append(o[:len(o)-len("Z")], '.', '0'+byte(ms/100), '0'+byte(ms/10%10), '0'+byte(ms%10), 'Z', '"')
+}
+
+// writeLine escapes the controls that JSON lets through, which are those from DEL up.
+func writeLine(w *bufio.Writer, line []byte) error {
+	const del = 0x7f
+	if slices.ContainsFunc(line, func(b byte) bool { return b >= del }) {
+		var escaped []byte
+		for i := bytes.IndexFunc(line, acts); i >= 0; i = bytes.IndexFunc(line, acts) {
+			r, size := utf8.DecodeRune(line[i:])
+			escaped, line = fmt.Appendf(escaped, `%s\u%04x`, line[:i], r), line[i+size:]
 		}
-		line = line[i+size:]
+		line = append(escaped, line...)
 	}
-	_, err = w.Write(append(line, '\n'))
+	_, err := w.Write(append(line, '\n'))
 	return err
-}
-
-// jsonRow is the public form of a row. Scripts depend on exactly these keys.
-type jsonRow struct {
-	Provider   string  `json:"provider"`
-	ID         string  `json:"id"`
-	ShortID    string  `json:"short_id"`
-	Title      *string `json:"title"`
-	Cwd        *string `json:"cwd"`
-	CwdMissing *bool   `json:"cwd_missing"`
-	Repo       *string `json:"repo"`
-	Worktree   *string `json:"worktree"`
-	Root       string  `json:"root"`
-	Profile    *string `json:"profile"`
-	Path       string  `json:"path"`
-	Created    string  `json:"created"`
-	Updated    string  `json:"updated"`
-	Relation   string  `json:"relation"`
-	Running    *bool   `json:"running"`
-	Archived   bool    `json:"archived"`
-}
-
-// JSONRow writes a session's row.
-func JSONRow(w io.Writer, row session.Row) error {
-	out := jsonRow{
-		Provider: row.Provider,
-		ID:       row.ID,
-		ShortID:  row.ShortID,
-		Title:    OrNull(row.Title),
-		Cwd:      OrNull(row.Dir()),
-		Repo:     OrNull(row.Place.Repo),
-		Worktree: OrNull(row.Place.Worktree),
-		Root:     row.Root().Dir,
-		Profile:  OrNull(row.Root().Profile),
-		Path:     row.Path,
-		Created:  row.Created.UTC().Format(timeFormat),
-		Updated:  row.Updated.UTC().Format(timeFormat),
-		Relation: row.Relation.String(),
-		Archived: row.Archived,
-	}
-	if row.Place.State != repo.Unknown || row.Cwd == "" {
-		out.CwdMissing = new(row.Place.State == repo.Missing)
-	}
-	return JSON(w, &out)
-}
-
-// OrNull returns nil for the empty string, which stands for an unknown value.
-func OrNull(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return new(s)
 }

@@ -53,6 +53,11 @@ func (t Trust) Refuses(path string) bool {
 		slices.ContainsFunc(untrustedComponents, func(run string) bool { return strings.Contains(path, run) })
 }
 
+// RefusesFile is a quicker Refuses for a file in a directory that is not refused.
+func (t Trust) RefusesFile(path string) bool {
+	return slices.ContainsFunc(t.untrusted, func(listed string) bool { return len(listed) == len(path) && strings.EqualFold(listed, path) })
+}
+
 // Admit returns the canonical form of a path that exists and may be opened.
 func (t Trust) Admit(path string) (string, error) {
 	canonical, err := filepath.EvalSymlinks(path)
