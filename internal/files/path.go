@@ -2,6 +2,7 @@
 package files
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -16,6 +17,11 @@ func Within(dir, path string) bool {
 // Canonical resolves the symlinks in an absolute path. Components that do not
 // exist are kept as written, below their nearest ancestor that does.
 func Canonical(path string) string {
+	hops := 40 // as many as Linux follows
+	return canonical(path, &hops)
+}
+
+func canonical(path string, hops *int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
@@ -24,5 +30,15 @@ func Canonical(path string) string {
 	if parent == "" {
 		return path
 	}
-	return filepath.Join(Canonical(parent), name)
+	parent = canonical(parent, hops)
+	path = filepath.Join(parent, name)
+	// A file that is created through a dangling symlink appears at its target.
+	if target, err := os.Readlink(path); err == nil && *hops > 0 {
+		*hops--
+		if !filepath.IsAbs(target) {
+			target = parent + "/" + target
+		}
+		return canonical(target, hops)
+	}
+	return path
 }

@@ -60,7 +60,7 @@ func (r *Reader) Read(format Format, path, side string) (Metadata, error) {
 	if ending := adapter.Compression(path); ending != "" {
 		ends, err := jsonl.DecompressEnds(source, ending)
 		if err != nil {
-			return Metadata{Fault: err.Error()}, nil //nolint:nilerr // a fault of the content, worth caching
+			return Metadata{Fault: err.Error()}, nil
 		}
 		r.records.Reset(bytes.NewReader(ends), int64(len(ends)))
 	}

@@ -21,7 +21,7 @@ type Locator struct {
 	Lstat    func(path string) (fs.FileInfo, error)
 	ReadText func(path string, limit int64) (string, error)
 
-	lookups  sync.Map // path to func() *Place
+	lookups  sync.Map // path to *lookup
 	answered map[string]*Place
 }
 
@@ -85,14 +85,22 @@ func (l *Locator) await(dirs []string) {
 // place looks a clean path up from the top down, so that all directories below
 // a dead mount wait for the same system call.
 func (l *Locator) place(path string) *Place {
-	lookup, known := l.lookups.Load(path)
-	if !known {
-		lookup, _ = l.lookups.LoadOrStore(path, sync.OnceValue(func() *Place {
-			if parent := filepath.Dir(path); parent != path {
-				return l.examine(l.place(parent), filepath.Base(path))
-			}
-			return l.examine(&Place{Path: path, State: Present}, "")
-		}))
+	stored, underway := l.lookups.LoadOrStore(path, &lookup{done: make(chan struct{})})
+	found := stored.(*lookup)
+	if underway {
+		<-found.done
+		return found.place
 	}
-	return lookup.(func() *Place)()
+	defer close(found.done)
+	if parent := filepath.Dir(path); parent != path {
+		found.place = l.examine(l.place(parent), filepath.Base(path))
+	} else {
+		found.place = l.examine(&Place{Path: path, State: Present}, "")
+	}
+	return found.place
+}
+
+type lookup struct {
+	done  chan struct{}
+	place *Place
 }

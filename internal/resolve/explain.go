@@ -34,7 +34,7 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 	failure := exit.Errorf(exit.Failure, "no session matches %s", ref)
 	for _, skip := range r.Catalog.Skipped {
 		if path != "" && files.Canonical(skip.Path) == path || ref.Path == "" && r.fileNames(skip.Path, ref) {
-			failure.Hint("skipped %s: %s", skip.Path, skip.Reason)
+			failure = failure.Hint("skipped %s: %s", skip.Path, skip.Reason)
 		}
 	}
 	switch {
@@ -82,8 +82,8 @@ func (r *Resolver) list(failure *exit.Error, sessions []*session.Session) error 
 	const maxTitle = 60
 	slices.SortFunc(sessions, session.CompareIdentity)
 	for _, s := range sessions {
-		failure.Hint("%s  %s  %s  in %s", render.Agent(s), s.ID, render.Clip(render.Title(s).Text, maxTitle), s.Root().Dir)
-		failure.Hint("    %s", r.Suggest(s, r.Naming(s)))
+		failure = failure.Hint("%s  %s  %s  in %s", render.Agent(s), s.ID, render.Clip(render.Title(s).Text, maxTitle), s.Root().Dir)
+		failure = failure.Hint("    %s", r.Suggest(s, r.Naming(s)))
 	}
 	return failure
 }

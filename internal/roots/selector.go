@@ -70,7 +70,7 @@ func (s *Set) Check() error {
 	}
 	failure := exit.Errorf(exit.Failure, "no trusted root matches %s", s.Selector)
 	if s.Selector.Profile != "" {
-		failure.Hint("the profiles are: %s", strings.Join(profiles, ", "))
+		failure = failure.Hint("the profiles are: %s", strings.Join(profiles, ", "))
 	}
 	return failure.Hint("omp-sessions --roots lists the roots")
 }

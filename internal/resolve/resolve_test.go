@@ -1,0 +1,77 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ompkit/internal/catalog"
+	"ompkit/internal/exit"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/testkit/seeded"
+)
+
+// IDs are drawn from so few pieces that they often begin and end alike.
+var collidingID = rapid.Custom(func(t *rapid.T) string {
+	return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"aaaa", "AAAb", "-", "b"}), 1, 7).Draw(t, "pieces"), "")
+})
+
+func resolverOf(ids []string) *Resolver {
+	root := &roots.Root{Provider: "omp", Dir: "/root"}
+	all := &catalog.Catalog{Set: &roots.Set{Roots: []*roots.Root{root}}}
+	for _, id := range ids {
+		all.Sessions = append(all.Sessions, &session.Session{Provider: "omp", ID: id, Path: "/root/" + id, Roots: all.Set.Roots, Selected: true})
+	}
+	session.Abbreviate(all.Sessions)
+	return &Resolver{Catalog: all, Suggest: func(*session.Session, []string) string { return "" }}
+}
+
+// meant is the rule for references, written out with no regard for speed.
+func meant(ids []string, ref string) (matches []string) {
+	ref = strings.ToLower(ref)
+	for _, id := range ids {
+		switch folded := strings.ToLower(id); {
+		case folded == ref:
+			return []string{id}
+		case len(ref) >= 4 && (strings.HasPrefix(folded, ref) || strings.HasSuffix(folded, ref)):
+			matches = append(matches, id)
+		}
+	}
+	return matches
+}
+
+func TestAReferenceIsTheOneSessionThatItMeansOrAnError(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		ids := rapid.SliceOfNDistinct(collidingID, 1, 30, strings.ToLower).Draw(t, "ids")
+		resolver := resolverOf(ids)
+		for _, ref := range rapid.SliceOfN(collidingID, 30, 30).Draw(t, "refs") {
+			got, err := resolver.Resolve(Reference{ID: ref})
+			switch want := meant(ids, ref); {
+			case len(want) == 1 && (err != nil || got.ID != want[0]),
+				len(want) == 0 && (err == nil || exit.From(err).Status == exit.Ambiguous),
+				len(want) > 1 && (err == nil || len(exit.From(err).Hints) != 2*len(want)):
+				t.Fatalf("%s gave %v, %v; it means %v", ref, got, err, want)
+			}
+		}
+	})
+}
+
+func TestAShortIDIsTheShortestSuffixThatResolves(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		ids := rapid.SliceOfNDistinct(collidingID, 1, 30, strings.ToLower).Draw(t, "ids")
+		for _, s := range resolverOf(ids).Catalog.Sessions {
+			want := s.ID
+			for start := 1; start <= len(s.ID)-8; start++ {
+				if s.ID[start] != '-' && slices.Equal(meant(ids, s.ID[start:]), []string{s.ID}) {
+					want = s.ID[start:]
+				}
+			}
+			if s.ShortID != want {
+				t.Fatalf("%s is abbreviated to %s, want %s", s.ID, s.ShortID, want)
+			}
+		}
+	})
+}
