@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -17,6 +18,7 @@ import (
 //	tui start COLSxROWS [-ahead=KEYS] PROGRAM ARGS...
 //	tui send KEYS        type them in one burst
 //	tui wait REGEXP      until the screen matches, which then is stdout
+//	tui enter            press Enter until the picker closes
 //	tui resize COLSxROWS
 //	tui terminate        send SIGTERM to the program alone
 //	tui exit STATUS      until it ends, with the terminal restored; the screen is stdout
@@ -47,6 +49,11 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 		var matched bool
 		testkit.Await(patience, func() bool { over := ended(); matched = shows(); return matched || over })
 		require(matched, "the screen never matched")
+	case "enter": // again if need be, as a user would who had been too quick
+		require(testkit.Await(patience, func() bool {
+			_ = terminal.Send("\r") // the program may have just ended
+			return testkit.Await(300*time.Millisecond, func() bool { return ended() || !strings.Contains(terminal.Screen(), "ctrl-r:") })
+		}), "the picker stayed open")
 	case "resize":
 		ts.Check(terminal.Resize(size(ts, args[0])))
 	case "terminate":

@@ -44,7 +44,10 @@ Examples:
 `
 
 // These are code's own, so that no script comes to rely on their reaching the agent.
-var reserved = []string{"--preset", "--vault", "--force"}
+var (
+	reservedFlags    = []string{"--preset", "--vault", "--force", "--grep"}
+	reservedCommands = []string{"session", "init"}
+)
 
 // command is one run of code.
 type command struct {
@@ -73,7 +76,17 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 
 	args := omp.Parse(argv, switches...)
 	first := slices.IndexFunc(args, func(arg omp.Arg) bool { return arg.Flag == "" })
-	history := first >= 0 && args[first].Value == "history" && !args[:first].Has(omp.ResumeFlags...)
+	subcommand := ""
+	if first >= 0 && !args[:first].Has(omp.ResumeFlags...) {
+		subcommand = args[first].Value
+	}
+	if slices.Contains(reservedCommands, subcommand) {
+		return nil, p.Usagef("%s is reserved, and does nothing in this release", subcommand)
+	}
+	if subcommand == "help" {
+		return nil, p.Parse([]string{"--help"}, usage)
+	}
+	history := subcommand == "history"
 	if history {
 		args = slices.Delete(args, first, first+1)
 	}
@@ -84,7 +97,7 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 
 	var ownWords []string
 	for _, arg := range args {
-		if slices.Contains(reserved, arg.Flag) {
+		if slices.Contains(reservedFlags, arg.Flag) {
 			return nil, p.Usagef("%s is reserved, and does nothing in this release", arg.Flag)
 		}
 		if slices.Contains(own, arg.Flag) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 
 	"ompkit/internal/cli"
@@ -37,7 +38,9 @@ func (c *command) runHistory() error {
 	}
 
 	rows, here := c.kit.Rank(sessions, c.kit.Env.Dir)
-	row, err := c.picker(rows, here, c.kit.View()).Pick(c.terminal)
+	list := c.picker(rows, here, c.kit.View())
+	list.Piped = stdin != os.Stdin
+	row, err := list.Pick(c.terminal)
 	if err != nil {
 		return err
 	}
@@ -47,16 +50,16 @@ func (c *command) runHistory() error {
 // pipedSessions returns the sessions that the lines of stdin name. A line that names none costs only itself.
 func (c *command) pipedSessions() ([]*session.Session, error) {
 	var sessions []*session.Session
-	seen := map[*session.Session]bool{}
-	status, err := c.EachReference("", func(ref resolve.Reference) error {
+	seen := map[string]bool{}
+	status, err := c.EachReference("with </dev/null the picker lists the sessions itself", func(ref resolve.Reference) error {
 		s, err := c.kit.Resolver().Resolve(ref)
-		if err == nil && !seen[s] {
-			sessions, seen[s] = append(sessions, s), true
+		if err == nil && !seen[s.Path] {
+			sessions, seen[s.Path] = append(sessions, s), true
 		}
 		return err
 	})
 	if err == nil && len(sessions) == 0 {
-		err = exit.Quietly(status)
+		err = exit.Errorf(cmp.Or(status, exit.Failure), "no sessions to pick from on stdin")
 	}
 	return sessions, err
 }

@@ -18,6 +18,7 @@ func (c *command) runResume() error {
 	if err != nil {
 		return err
 	}
+	c.kit.Resolver().Suggest = func(_ *session.Session, naming []string) string { return c.setup().Suggest(naming) }
 	s, err := c.kit.Resolver().Resolve(ref)
 	if err != nil {
 		return err
@@ -40,12 +41,12 @@ func (c *command) act(chosen *session.Session, stdin *os.File) error {
 	if err != nil {
 		return err
 	}
-	plan, err := launch.Plan(target, launch.Setup{Env: c.kit.Env, Commands: c.kit.Config.Commands, In: c.in, Args: c.forwarded})
+	plan, err := launch.Plan(target, c.setup())
 	if err != nil {
 		return err
 	}
 	if c.dryRun {
-		if _, err := plan.Find(); err != nil {
+		if _, err := launch.Find(plan.Argv[0]); err != nil {
 			return err
 		}
 		return render.JSON(c.Out, plan.DryRun(c.kit.Env))
@@ -57,13 +58,31 @@ func (c *command) act(chosen *session.Session, stdin *os.File) error {
 	return exit.Quietly(status)
 }
 
-// askDirectory has no default, so that a second Enter after the picker's launches nothing.
-func (c *command) askDirectory(target launch.Target) string {
-	fmt.Fprintf(c.terminal, "%s: %s\nWhere should it run? (. for here, nothing to cancel) ", c.Name, render.Text(target.WhyNoDirectory()))
-	answer, err := bufio.NewReader(c.terminal).ReadString('\n')
-	if err != nil {
-		fmt.Fprintln(c.terminal)
-		return ""
+func (c *command) setup() launch.Setup {
+	setup := launch.Setup{Env: c.kit.Env, Commands: c.kit.Config.Commands, In: c.in, Args: c.forwarded}
+	if c.in != "" {
+		setup.Flags = append(setup.Flags, "--in", c.in)
 	}
-	return strings.TrimSpace(answer)
+	if c.dryRun {
+		setup.Flags = append(setup.Flags, "--dry-run")
+	}
+	return setup
+}
+
+// askDirectory returns "" to cancel. It has no default, so that a second Enter after the picker's launches nothing.
+func (c *command) askDirectory(target launch.Target) string {
+	fmt.Fprintf(c.terminal, "%s: %s\n", c.Name, render.Text(target.WhyNoDirectory()))
+	for answers := bufio.NewScanner(c.terminal); ; {
+		fmt.Fprint(c.terminal, "Where should it run? (. for here, nothing to cancel) ")
+		if !answers.Scan() {
+			fmt.Fprintln(c.terminal)
+			return ""
+		}
+		answer := strings.TrimSpace(answers.Text())
+		_, err := launch.Substitute(c.kit.Env, answer)
+		if answer == "" || err == nil {
+			return answer
+		}
+		fmt.Fprintln(c.terminal, render.Text(err.Error()))
+	}
 }

@@ -66,7 +66,7 @@ func run(p *cli.Program, args []string) error {
 	case *execOMP && (p.Flags.NFlag() > 1 || p.Flags.NArg() > 0 && p.Flags.ArgsLenAtDash() != 0):
 		return p.Usagef("--exec takes only OMP's own arguments, after --")
 	case *execOMP:
-		return shim.Exec(p.Flags.Args())
+		return shim.Exec(p.Flags.Args(), p.WarnSkipped)
 	case p.Flags.NArg() > 1:
 		return p.Usagef("more than one reference; pipe them in, one to a line")
 	case p.Flags.NArg() == 0 && !piped:

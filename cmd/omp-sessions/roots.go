@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"ompkit/internal/catalog"
 	"ompkit/internal/cli"
 	"ompkit/internal/render"
 	"ompkit/internal/roots"
@@ -106,7 +107,7 @@ func rootRows(kit *toolkit.Kit) []*rootRow {
 	}
 	for _, skip := range kit.Catalog().Skipped {
 		row := byRoot[skip.Root]
-		row.Skipped = append(row.Skipped, skipNote{skip.Path, skip.Reason, !skip.OnPurpose})
+		row.Skipped = append(row.Skipped, skipNote{skip.Path, skip.Reason, skip.Kind == catalog.Fault})
 	}
 	return rows
 }

@@ -121,6 +121,11 @@ func Compression(path string) string {
 	return ""
 }
 
+// IsJSONL reports whether a name is that of a JSON Lines file, compressed or not.
+func IsJSONL(path string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(path, Compression(path)), ".jsonl")
+}
+
 // Stem returns a file's name without ".jsonl" and any compression.
 func Stem(path string) string {
 	name := strings.TrimSuffix(filepath.Base(path), Compression(path))

@@ -62,8 +62,8 @@ func Load(dir string) ([]*Adapter, error) {
 		return nil, exit.Errorf(exit.Usage, "%s: %s", dir, files.Cause(err))
 	}
 	for _, entry := range entries {
-		// Editors and file managers leave dot files beside the real ones.
-		if strings.HasPrefix(entry.Name(), ".") || !strings.EqualFold(filepath.Ext(entry.Name()), ".md") {
+		// Editors leave dot files beside the real ones, and people a README.
+		if name := strings.ToLower(entry.Name()); name[0] == '.' || name == "readme.md" || filepath.Ext(name) != ".md" {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())

@@ -25,19 +25,22 @@ type Agent interface {
 // Request is a session to resume, and the circumstances.
 type Request struct {
 	Session *session.Session
-	Known   []*session.Session // all sessions, among which the agent might pick the wrong one
-	Dir     string             // where to run
-	Moved   bool               // Dir stands in for a recorded directory that is gone
-	Fork    bool               // continue in a copy; only OMP is asked to
-	Args    []string           // the user's own, to forward
-	Env     environ.Env
+	// Lookalikes are the sessions that the agent might take the ID for.
+	Lookalikes []*session.Session
+	Dir        string   // where to run
+	Moved      bool     // Dir stands in for a recorded directory that is gone
+	Fork       bool     // continue in a copy; only OMP is asked to
+	Args       []string // the user's own, to forward
+	Env        environ.Env
+	// ReadText reads a file of the project's, unless it is untrusted.
+	ReadText func(path string, limit int64) (string, error)
 }
 
 // Twin returns another live session with the same ID in the same root, or nil.
 func (r Request) Twin() *session.Session {
 	s := r.Session
-	for _, other := range r.Known {
-		if other != s && other.ID == s.ID && !other.Archived && other.Root().Dir == s.Root().Dir {
+	for _, other := range r.Lookalikes {
+		if other.ID == s.ID && !other.Archived && other.Root().Dir == s.Root().Dir {
 			return other
 		}
 	}

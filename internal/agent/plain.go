@@ -36,16 +36,16 @@ func (Plain) Distrust(roots.Search) []string { return nil }
 // Locate returns the default home, the configured ones and the environment's.
 func (p Plain) Locate(search roots.Search, _ roots.Trust) []*roots.Root {
 	env := search.Env
-	standard := env.Canonical(p.Spec.Home.Default)
 	root := func(home, profile, origin string) *roots.Root {
 		account := roots.Account{Dir: env.Canonical(home)}
-		if account.Dir != standard && p.Spec.Home.Env != "" {
+		// The spelling decides: to Claude, a symlink to the default home is another account.
+		if filepath.Clean(env.Abs(home)) != filepath.Clean(env.Abs(p.Spec.Home.Default)) && p.Spec.Home.Env != "" {
 			account.Env = map[string]string{p.Spec.Home.Env: env.Abs(home)}
 		}
 		return p.HomeRoot(account.Dir, profile, origin, account)
 	}
 
-	found := []*roots.Root{root(standard, roots.DefaultProfile, roots.FromDefault)}
+	found := []*roots.Root{root(p.Spec.Home.Default, roots.DefaultProfile, roots.FromDefault)}
 	for _, configured := range search.Configured {
 		found = append(found, root(configured.Home, cmp.Or(configured.Name, roots.DefaultProfile), roots.FromConfig))
 	}
@@ -66,7 +66,9 @@ func (p Plain) HomeRoot(home, profile, origin string, account roots.Account) *ro
 
 // Resume fills in the adapter's arguments.
 func (p Plain) Resume(request Request) (Invocation, error) {
-	args, err := p.NameSession(request, request.Twin() != nil)
+	// Without a variable for its home, the agent looks for an ID only in the default one.
+	outOfReach := p.Spec.Home.Env == "" && p.activeHome(request.Env) != request.Session.Account().Dir
+	args, err := p.NameSession(request, outOfReach || request.Twin() != nil)
 	if err != nil {
 		return Invocation{}, err
 	}
@@ -97,7 +99,7 @@ func (p Plain) NameSession(request Request, idMisleads bool) ([]string, error) {
 			Hint("to resume %s", s.Path).
 			Hint("first move %s out of %s", twin.Path, s.Root().Dir)
 	}
-	return nil, exit.Errorf(exit.Failure, "%s could mistake the ID %s, and its adapter has no resume.by_path", p.Name(), s.ID)
+	return nil, exit.Errorf(exit.Failure, "%s would not find the session by its ID %s, and its adapter has no resume.by_path", p.Name(), s.ID)
 }
 
 // RefuseConflicts returns an error if a flag would have the agent open something other than the session.
@@ -106,12 +108,20 @@ func (p Plain) RefuseConflicts(args []string) error {
 		if arg == "--" {
 			break
 		}
-		if flag, _, _ := strings.Cut(arg, "="); slices.Contains(p.Spec.Resume.Conflicts, flag) {
-			return exit.Errorf(exit.Usage, "%s would make %s open another session or directory", flag, p.Name()).
+		if i := slices.IndexFunc(p.Spec.Resume.Conflicts, func(flag string) bool { return spells(arg, flag) }); i >= 0 {
+			return exit.Errorf(exit.Usage, "%s would make %s open another session or directory", p.Spec.Resume.Conflicts[i], p.Name()).
 				Hint("leave it out")
 		}
 	}
 	return nil
+}
+
+// spells reports whether arg is the flag: alone, with its value, or last of two short ones.
+func spells(arg, flag string) bool {
+	if len(flag) == len("-c") {
+		return strings.HasPrefix(arg, flag) || len(arg) == len("-pc") && arg[0] == '-' && arg[2] == flag[1]
+	}
+	return arg == flag || strings.HasPrefix(arg, flag+"=")
 }
 
 // Invoke returns an invocation in the session's own account, whatever the environment selects.

@@ -28,10 +28,25 @@ type Catalog struct {
 
 // Skip is a file or directory in a root that gave no session.
 type Skip struct {
-	Root      *roots.Root
-	Path      string
-	Reason    string
-	OnPurpose bool // as opposed to something being wrong with it
+	Root   *roots.Root
+	Path   string
+	Reason string
+	Kind   SkipKind
+}
+
+// SkipKind says whether something is wrong with a file, or it is left out on purpose.
+type SkipKind int
+
+// The kinds of Skip.
+const (
+	Fault SkipKind = iota
+	Subagent
+	Untrusted
+)
+
+func leftOut(root *roots.Root, path string, kind SkipKind) Skip {
+	reasons := [...]string{Subagent: "a sub-agent's transcript", Untrusted: roots.NotResumable}
+	return Skip{Root: root, Path: path, Reason: reasons[kind], Kind: kind}
 }
 
 // Load reads the catalog. The cache in cacheDir only ever makes it faster.
@@ -58,7 +73,7 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 		case f.known.Fault != "":
 			c.Skipped = append(c.Skipped, Skip{Root: f.via, Path: f.entry, Reason: f.known.Fault})
 		case f.known.Subagent:
-			c.Skipped = append(c.Skipped, Skip{f.via, f.entry, subagentReason, true})
+			c.Skipped = append(c.Skipped, leftOut(f.via, f.entry, Subagent))
 		default:
 			whole = append(whole, f)
 		}
@@ -66,22 +81,24 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 	slices.SortStableFunc(c.Skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
 	c.Sessions = merge(whole)
 	for _, s := range c.Sessions {
-		s.Selected = set.Selector.Admits(s.Root())
 		titles.apply(s)
 	}
 	session.Abbreviate(c.Sessions)
 	return c
 }
 
+// Wants reports whether the selector wants the root that a session is listed under.
+func (c *Catalog) Wants(s *session.Session) bool { return c.Set.Selector.Admits(s.Root()) }
+
 // Selected returns the sessions that the selector wants.
 func (c *Catalog) Selected() []*session.Session {
-	return slices.DeleteFunc(slices.Clone(c.Sessions), func(s *session.Session) bool { return !s.Selected })
+	return slices.DeleteFunc(slices.Clone(c.Sessions), func(s *session.Session) bool { return !c.Wants(s) })
 }
 
 // Faults returns what could not be read in the roots that the selector wants.
 func (c *Catalog) Faults() []Skip {
 	return slices.DeleteFunc(slices.Clone(c.Skipped), func(skip Skip) bool {
-		return skip.OnPurpose || !c.Set.Selector.Admits(skip.Root)
+		return skip.Kind != Fault || !c.Set.Selector.Admits(skip.Root)
 	})
 }
 

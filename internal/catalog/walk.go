@@ -12,8 +12,6 @@ import (
 	"ompkit/internal/roots"
 )
 
-const subagentReason = "a sub-agent's transcript"
-
 // sighting is one way to a file that may hold a session.
 type sighting struct {
 	via      *roots.Root
@@ -54,7 +52,7 @@ func (w walk) start() {
 		w.archived = true
 		w.descend(root.Home, split(w.spec.Archived))
 	case files.Exists(root.Dir + ".jsonl"): // a session's own directory
-		w.exclude(root.Dir, subagentReason)
+		w.exclude(root.Dir, Subagent)
 	case root.Only == nil:
 		w.descend(root.Dir, [][]string{{"*.jsonl"}})
 	default:
@@ -119,14 +117,14 @@ func (w walk) visit(entry string, kind fs.FileMode, matched [][]string) {
 	}
 	switch {
 	case refuses(path):
-		w.exclude(entry, roots.NotResumable)
+		w.exclude(entry, Untrusted)
 	case kind.IsDir() && len(deeper) > 0:
 		w.descend(path, deeper)
 	case len(deeper) == len(matched): // a file where the globs want a directory
 	case !kind.IsRegular():
 		w.skip(entry, files.ErrNotRegular.Error())
 	case slices.ContainsFunc(w.spec.Subagents, func(glob string) bool { return match(glob, filepath.Base(entry)) }):
-		w.exclude(entry, subagentReason)
+		w.exclude(entry, Subagent)
 	default:
 		w.seen = append(w.seen, sighting{via: w.root, path: path, entry: entry, linked: w.linked, archived: w.archived})
 	}
@@ -136,8 +134,8 @@ func (w walk) skip(path, reason string) {
 	w.skipped = append(w.skipped, Skip{Root: w.root, Path: path, Reason: reason})
 }
 
-func (w walk) exclude(path, reason string) {
-	w.skipped = append(w.skipped, Skip{Root: w.root, Path: path, Reason: reason, OnPurpose: true})
+func (w walk) exclude(path string, kind SkipKind) {
+	w.skipped = append(w.skipped, leftOut(w.root, path, kind))
 }
 
 // match reports whether a name fits one component of a glob. As in a shell, a

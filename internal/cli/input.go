@@ -53,6 +53,10 @@ func (p *Program) EachReference(silenceHint string, handle func(resolve.Referenc
 		if line == "" {
 			continue
 		}
+		if line == "{" || line == "[" {
+			return status, exit.Errorf(exit.Usage, "stdin:%d: JSON that is spread over several lines", number).
+				Hint("rows come one to a line, as from jq -c")
+		}
 		ref, err := resolve.ParseLine(line)
 		if err == nil {
 			err = handle(ref)

@@ -53,8 +53,8 @@ func Load(env environ.Env, providers []string) (*Config, error) {
 	text, err := files.ReadText(path, maxSize)
 	if files.Missing(err) {
 		// Going on without it would trust what it lists as untrusted.
-		if _, err := os.Lstat(path); err == nil {
-			return nil, exit.Errorf(exit.Usage, "%s: a symlink that leads nowhere", path)
+		if link := brokenLink(path); link != "" {
+			return nil, exit.Errorf(exit.Usage, "%s: a symlink that leads nowhere", link)
 		}
 		return &Config{}, nil
 	}
@@ -67,6 +67,16 @@ func Load(env environ.Env, providers []string) (*Config, error) {
 		return nil, err
 	}
 	return cfg, normalizer{doc, env, providers}.config(cfg)
+}
+
+// brokenLink returns the symlink through which a path is missing, or "".
+func brokenLink(path string) string {
+	for ; !files.Exists(path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(path); err == nil {
+			return path
+		}
+	}
+	return ""
 }
 
 // normalizer checks values and rewrites them in the one form that the rest of the code expects.
@@ -92,6 +102,9 @@ func (n normalizer) config(cfg *Config) error {
 			if err := n.path(&program, "commands", provider); err != nil {
 				return err
 			}
+		}
+		if !filepath.IsAbs(program) && strings.Contains(program, " ") {
+			return n.doc.Errorf(tomldoc.Key{"commands", provider}, "%q must be one program; put its arguments in a script", program)
 		}
 		commands[provider] = program
 	}

@@ -1,5 +1,5 @@
 // Package environ is the caller's surroundings as a value: variables, home and
-// working directory. Nothing below the commands reads them from the process.
+// working directory. Roots and plans are worked out from it alone.
 package environ
 
 import (

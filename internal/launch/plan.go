@@ -5,7 +5,9 @@ package launch
 import (
 	"cmp"
 	"os"
+	"slices"
 	"strings"
+	"syscall"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/environ"
@@ -13,15 +15,17 @@ import (
 	"ompkit/internal/files"
 	"ompkit/internal/render"
 	"ompkit/internal/repo"
+	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
 
 // Target is the session to resume.
 type Target struct {
 	session.Row
-	Agent  agent.Agent
-	Known  []*session.Session
-	Naming []string // the arguments that name it to code --resume, for a message
+	Agent      agent.Agent
+	Lookalikes []*session.Session
+	Trust      roots.Trust
+	Naming     []string // the arguments that name it to code --resume, for a message
 }
 
 // Setup is how the user wants it resumed.
@@ -31,12 +35,21 @@ type Setup struct {
 	In       string            // where to run if the session's directory is gone
 	Fork     bool
 	Args     []string
+	Flags    []string // code's own, to repeat in a suggested command
+}
+
+// Suggest returns the code command that resumes with this setup the session that the arguments name.
+func (s Setup) Suggest(naming []string) string {
+	return "code --resume " + render.Shell(slices.Concat(naming, s.Flags, Mask(s.Args))...)
 }
 
 // Plan returns the command that resumes exactly the target.
 func Plan(target Target, setup Setup) (Command, error) {
 	program := cmp.Or(setup.Commands[target.Provider], target.Agent.Adapter().Command)
-	request := agent.Request{Session: target.Session, Known: target.Known, Fork: setup.Fork, Args: setup.Args, Env: setup.Env}
+	request := agent.Request{
+		Session: target.Session, Lookalikes: target.Lookalikes, ReadText: target.Trust.ReadText,
+		Fork: setup.Fork, Args: setup.Args, Env: setup.Env,
+	}
 	if target.Archived {
 		return Command{}, archived(target, request, program)
 	}
@@ -71,15 +84,9 @@ func directory(target Target, setup Setup) (string, error) {
 		return setup.Env.Dir, nil
 	case target.NeedsDirectory() && setup.In == "":
 		return "", exit.Errorf(exit.Failure, "%s", target.WhyNoDirectory()).
-			Hint("say where to run: code --resume %s --in DIR", render.Shell(target.Naming...))
+			Hint("say where to run: %s", setup.Suggest(append(target.Naming, "--in", "DIR")))
 	case target.NeedsDirectory():
-		dir := setup.Env.Canonical(setup.In)
-		if info, err := os.Stat(dir); err != nil {
-			return "", exit.Errorf(exit.Failure, "cannot run in %s: %s", dir, files.Cause(err))
-		} else if !info.IsDir() {
-			return "", exit.Errorf(exit.Failure, "cannot run in %s: not a directory", dir)
-		}
-		return dir, nil
+		return Substitute(setup.Env, setup.In)
 	case target.Place.State == repo.Unknown:
 		return "", exit.Errorf(exit.Failure, "the directory of %s cannot be reached: %s", target.Ref(), target.Cwd).
 			Hint("check its permissions and its mount")
@@ -89,6 +96,19 @@ func directory(target Target, setup Setup) (string, error) {
 			Hint("leave it out")
 	}
 	return target.Dir(), nil
+}
+
+// Substitute returns the canonical form of a directory that the user has named to run in.
+func Substitute(env environ.Env, in string) (string, error) {
+	dir := env.Canonical(in)
+	info, err := os.Stat(dir)
+	if err == nil && !info.IsDir() {
+		err = syscall.ENOTDIR
+	}
+	if err != nil {
+		return "", exit.Errorf(exit.Failure, "cannot run in %s: %s", dir, files.Cause(err))
+	}
+	return dir, nil
 }
 
 func archived(target Target, request agent.Request, program string) error {

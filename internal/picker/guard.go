@@ -3,7 +3,8 @@ package picker
 import (
 	"bytes"
 	"regexp"
-	"sync/atomic"
+	"sync"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -13,20 +14,39 @@ const ctrlR = 0x12
 // A key that a person presses arrives alone, or at most with the moves just before it.
 var pressed = regexp.MustCompile(`^(\x1b[\[O][AB]|\x0e|\x10)*[\r\n]$`)
 
+// An Enter this soon after the list appears, or after one that came too soon,
+// is the one that started the program, tapped twice or still held down.
+const reactionTime = 150 * time.Millisecond
+
 // guard lets Enter through only when it means "the row that I am looking at":
 // not before there is a list, and not as part of a paste or of keys typed ahead.
 //
 // Bindings cannot do this. fzf sees one key at a time, and whether its "result"
 // event falls between a query and the Enter behind it is left to the scheduler.
 type guard struct {
-	shown   atomic.Bool
+	mu      sync.Mutex
+	armedAt time.Time // zero until there is a list
 	pasting bool
 	recent  []byte // enough to see a paste's marker that two reads have split
 }
 
+// shown notes that the list is on the screen.
+func (g *guard) shown(now time.Time) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.armedAt.IsZero() {
+		g.armedAt = now.Add(reactionTime)
+	}
+}
+
 // filter returns what fzf is to receive of the bytes of one read.
-func (g *guard) filter(burst []byte) []byte {
-	deliberate := g.shown.Load() && pressed.Match(burst)
+func (g *guard) filter(burst []byte, now time.Time) []byte {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	deliberate := !g.armedAt.IsZero() && pressed.Match(burst)
+	if deliberate && now.Before(g.armedAt) {
+		deliberate, g.armedAt = false, now.Add(reactionTime)
+	}
 	var kept []byte
 	for _, b := range burst {
 		g.recent = append(g.recent[max(0, len(g.recent)-len(ansi.BracketedPasteStart)+1):], b)

@@ -23,7 +23,7 @@ var columns = []render.Column{{}, {Max: 14}, {Right: true}, {Max: 16}, {}}
 // On a narrower terminal, these columns would leave the title no room.
 const (
 	widthForDirectory = 72
-	widthForAgent     = 48
+	widthForAge       = 48
 )
 
 func (p Picker) items(rows []session.Row, width int) [][]byte {
@@ -32,14 +32,14 @@ func (p Picker) items(rows []session.Row, width int) [][]byte {
 		slices.ContainsFunc(rows, func(row session.Row) bool { return row.Relation != session.SameDir })
 	cells := make([][]render.Cell, len(rows))
 	for i, row := range rows {
-		var agent, dir render.Cell
-		if width >= widthForAgent {
-			agent = render.Cell{Text: render.Agent(row.Session), Style: render.Cyan}
+		var age, dir render.Cell
+		if width >= widthForAge {
+			age = render.Cell{Text: render.Age(row.Updated, p.View.Now), Style: render.Faint}
 		}
 		if showDir {
 			dir = p.directory(row)
 		}
-		age := render.Cell{Text: render.Age(row.Updated, p.View.Now), Style: render.Faint}
+		agent := render.Cell{Text: render.Agent(row.Session), Style: render.Cyan}
 		cells[i] = []render.Cell{{Text: row.ShortID, Style: render.Yellow}, agent, age, dir, title(row)}
 	}
 
@@ -47,7 +47,7 @@ func (p Picker) items(rows []session.Row, width int) [][]byte {
 	for i, line := range (render.Table{Columns: columns, Colour: p.Colour}).Lines(cells) {
 		// fzf searches only what it shows, so the rest goes behind a tab that pushes it off the screen.
 		row := rows[i]
-		searchable := render.Text(strings.Join([]string{row.Provider + ":" + row.ID, row.Root().Profile, render.Tilde(row.Dir(), p.View.Home)}, " "))
+		searchable := render.Text(strings.Join([]string{row.Ref(), row.Provider + ":" + row.ID, render.Agent(row.Session), render.Tilde(row.Dir(), p.View.Home)}, " "))
 		items[i] = fmt.Append(nil, i, fieldSeparator, line, "\t", searchable, fieldSeparator, p.View.Inspect(row), itemEnd)
 	}
 	return items

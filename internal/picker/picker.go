@@ -21,6 +21,7 @@ type Picker struct {
 	Rows   []session.Row // ranked for Here
 	Here   *repo.Place
 	All    bool   // open on all sessions instead of the nearby ones
+	Piped  bool   // the rows are not all that there are
 	Action string // what Enter does, such as "resume"
 	Footer string
 	View   render.View
@@ -78,13 +79,16 @@ func (p Picker) nearby() []session.Row {
 
 // labels returns the prompt, which names the scope, and the lines below it.
 func (p Picker) labels(shown int) (prompt, header string) {
-	near := "this directory"
+	near, whole := "this directory", "all sessions"
+	if p.Piped {
+		whole = "piped sessions"
+	}
 	if p.Here.Repo != "" {
 		near = "this repository"
 	}
 	switch {
 	case p.All:
-		return "all sessions> ", fmt.Sprintf("enter: %s · ctrl-r: %s", p.Action, strings.Replace(near, "repository", "repo", 1))
+		return whole + "> ", fmt.Sprintf("enter: %s · ctrl-r: %s", p.Action, strings.Replace(near, "repository", "repo", 1))
 	case shown == 0:
 		return near + "> ", fmt.Sprintf("No sessions in %s.\nctrl-r: show all %d", near, len(p.Rows))
 	}

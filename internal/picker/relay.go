@@ -6,6 +6,7 @@ import (
 	"os/signal"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/creack/pty"
 	"github.com/muesli/cancelreader"
@@ -43,11 +44,11 @@ func relay(child *exec.Cmd, terminal *os.File) (exit.Status, error) {
 	var enter guard
 	var relays sync.WaitGroup
 	relays.Go(func() {
-		forward(master, keys.Read, enter.filter)
+		forward(master, keys.Read, func(burst []byte) []byte { return enter.filter(burst, time.Now()) })
 	})
 	relays.Go(func() {
 		forward(terminal, master.Read, func(output []byte) []byte {
-			enter.shown.Store(true)
+			enter.shown(time.Now())
 			return output
 		})
 	})

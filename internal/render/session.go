@@ -1,6 +1,7 @@
 package render
 
 import (
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -34,12 +35,29 @@ func (v View) Cells(row session.Row) []Cell {
 	return []Cell{{row.ShortID, Yellow}, {Agent(row.Session), Cyan}, {Age(row.Updated, v.Now), Faint}, Title(row.Session), dir, {Note(row), Yellow}}
 }
 
-// Agent names a session's agent, and its profile if that is not the default.
+// Agent names a session's agent, and the account that it resumes in unless that is the usual one.
 func Agent(s *session.Session) string {
-	if profile := s.Root().Profile; profile != "" && profile != roots.DefaultProfile {
-		return s.Provider + "/" + profile
+	root, account := s.Root(), s.Account()
+	name := root.Profile
+	switch {
+	case account.Profile != "" && account.Profile != roots.DefaultProfile:
+		name = account.Profile
+	case name == roots.DefaultProfile || name == "":
+		name = strings.TrimPrefix(nameOfHome(account.Dir), s.Provider+"-")
 	}
-	return s.Provider
+	if name == s.Provider || root.Origin == roots.FromDefault {
+		return s.Provider
+	}
+	return s.Provider + "/" + name
+}
+
+// nameOfHome makes "claude-work" of ~/.claude-work, and "omp" of ~/.omp/agent.
+func nameOfHome(dir string) string {
+	name, parent := filepath.Base(dir), filepath.Base(filepath.Dir(dir))
+	if name == "agent" && strings.HasPrefix(parent, ".") {
+		name = parent
+	}
+	return strings.TrimPrefix(name, ".")
 }
 
 // Title returns a session's title, or says that it has none.
@@ -97,10 +115,10 @@ func (v View) fields(row session.Row) []field {
 		{"model", unknown},
 		{"vault", unknown},
 		{"preset", unknown},
+		{"root", path(row.Root().Dir, "")},
 		{"created", when(row.Created)},
 		{"repo", path(row.Place.Repo, noRepo)},
 		{"worktree", path(row.Place.Worktree, noRepo)},
-		{"root", path(row.Root().Dir, "")},
 		{"file", path(row.Path, "")},
 	}
 }

@@ -16,24 +16,28 @@ import (
 // explainMiss says why no candidate matched. Elsewhere are the trusted
 // sessions that would have, but for a selector or the rows on stdin.
 func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) error {
+	selector := r.Catalog.Set.Selector
+	// For the shim, a profile that OMP has yet to create is no mistake.
+	if err := r.Catalog.Set.Check(); err != nil && (len(elsewhere) == 0 || selector.Accounts == nil) {
+		return err
+	}
 	switch {
-	case len(elsewhere) > 0 && r.piped != nil && slices.ContainsFunc(elsewhere, func(s *session.Session) bool { return s.Selected }):
+	case len(elsewhere) > 0 && r.piped != nil && slices.ContainsFunc(elsewhere, r.Catalog.Wants):
 		return exit.Errorf(exit.Failure, "%s is not among the rows on stdin", ref).Hint("--scan ignores stdin and searches every root")
+	case len(elsewhere) > 0 && selector.Provider != "" && elsewhere[0].Provider != selector.Provider:
+		return r.list(exit.Errorf(exit.Failure, "%s is a session of %s, not of %s", ref, elsewhere[0].Provider, selector.Provider), elsewhere)
 	case len(elsewhere) > 0:
-		return r.list(exit.Errorf(exit.Failure, "%s is not in the selected root, but elsewhere", ref), elsewhere)
+		return r.list(exit.Errorf(exit.Failure, "%s is not in the root selected by %s", ref, selector), elsewhere)
 	case ref.Path == "" && len(ref.ID) < minAbbreviation:
 		return exit.Errorf(exit.Usage, "%s is too short for a reference", ref).Hint("give at least %d characters of the ID", minAbbreviation)
 	case ref.Path == "" && r.namesUntrusted(ref):
-		return untrusted(ref)
-	}
-	if err := r.Catalog.Set.Check(); err != nil {
-		return err
+		return roots.Refusal(ref.String())
 	}
 
-	path := r.canonical(ref.Path)
+	path, entry := r.canonical(ref.Path), r.Env.Abs(ref.Path)
 	failure := exit.Errorf(exit.Failure, "no session matches %s", ref)
 	for _, skip := range r.Catalog.Skipped {
-		if path != "" && files.Canonical(skip.Path) == path || ref.Path == "" && r.fileNames(skip.Path, ref) {
+		if ref.Path != "" && (skip.Path == path || skip.Path == entry) || r.fileNames(skip.Path, ref) {
 			failure = failure.Hint("skipped %s: %s", skip.Path, skip.Reason)
 		}
 	}
@@ -41,7 +45,8 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 	case len(failure.Hints) > 0:
 		return failure
 	case ref.Row:
-		return failure.Hint("a piped row counts only if a trusted root still has that ID at that path")
+		return failure.Hint("a piped row counts only if a trusted root still has that ID at that path").
+			Hint("if it came from --session-dir, give that here too")
 	case path != "" && files.Exists(path):
 		return failure.Hint("the file is in no trusted root; add its directory with --session-dir or [[roots]]")
 	}
@@ -51,7 +56,7 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 // Unreadable returns the skipped files whose names match ref. The user may have meant one of them.
 func (r *Resolver) Unreadable(ref Reference) (skipped []catalog.Skip) {
 	for _, fault := range r.Catalog.Faults() {
-		if ref.Path == "" && r.fileNames(fault.Path, ref) {
+		if r.fileNames(fault.Path, ref) {
 			skipped = append(skipped, fault)
 		}
 	}
@@ -60,7 +65,7 @@ func (r *Resolver) Unreadable(ref Reference) (skipped []catalog.Skip) {
 
 // fileNames reports whether a file's name, as any agent that ref allows would read it, matches ref.
 func (r *Resolver) fileNames(path string, ref Reference) bool {
-	if !strings.HasSuffix(strings.TrimSuffix(path, adapter.Compression(path)), ".jsonl") {
+	if ref.Path != "" || !adapter.IsJSONL(path) || !strings.Contains(session.Fold(path), session.Fold(ref.ID)) {
 		return false
 	}
 	for name, agent := range r.Agents {
@@ -70,11 +75,6 @@ func (r *Resolver) fileNames(path string, ref Reference) bool {
 		}
 	}
 	return false
-}
-
-func untrusted(ref Reference) error {
-	return exit.Errorf(exit.Untrusted, "%s is %s", ref, roots.NotResumable).
-		Hint("open it only inside the sandbox that made it")
 }
 
 // list adds each session to an error, with a command that selects it.
@@ -91,13 +91,20 @@ func (r *Resolver) list(failure *exit.Error, sessions []*session.Session) error 
 // Naming returns arguments that name exactly this session to omp-resolve or code --resume.
 func (r *Resolver) Naming(s *session.Session) []string {
 	naming := []string{s.Provider + ":" + s.ID}
-	if slices.ContainsFunc(r.withAffix(s.ID), func(other *session.Session) bool {
-		return other != s && other.Provider == s.Provider && strings.EqualFold(other.ID, s.ID)
+	if slices.ContainsFunc(r.startingWith(s.ID), func(other *session.Session) bool {
+		return other.Path != s.Path && other.Provider == s.Provider && len(other.ID) == len(s.ID)
 	}) {
 		naming[0] = s.Path
 	}
-	if !slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return root.Origin != roots.FromFlag }) {
-		naming = append(naming, "--session-dir", s.Root().Dir)
+	root := s.Root()
+	shared := slices.ContainsFunc(s.Roots[1:], func(other *roots.Root) bool { return other.Home != "" })
+	switch {
+	case root.Origin == roots.FromFlag && !root.Unowned:
+		return append(naming, "--session-dir", root.Dir, "--profile", root.Account.Profile)
+	case root.Origin == roots.FromFlag && len(s.Roots) == 1:
+		return append(naming, "--session-dir", root.Dir)
+	case root.Home != "" && shared:
+		return append(naming, "--root", root.Dir, "--profile", root.Profile)
 	}
 	return naming
 }

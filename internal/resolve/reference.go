@@ -12,6 +12,7 @@ import (
 	"ompkit/internal/exit"
 	"ompkit/internal/jsonl"
 	"ompkit/internal/metadata"
+	"ompkit/internal/session"
 )
 
 // Reference is what a user or a piped row says about the session that is meant.
@@ -20,30 +21,35 @@ type Reference struct {
 	ID       string
 	Path     string
 
-	// A piped row gives its root, and its ID in full.
-	Root string
-	Row  bool
+	// A piped row gives its ID in full, and its root.
+	Row           bool
+	Root, Profile string
+}
+
+// RowOf returns the reference that a session's row makes.
+func RowOf(s *session.Session) Reference {
+	return Reference{Provider: s.Provider, ID: s.ID, Path: s.Path, Row: true, Root: s.Root().Dir, Profile: s.Root().Profile}
 }
 
 // Parse reads a REF: [provider:]ID, or the path of a session's file.
 func Parse(text string) (Reference, error) {
 	text = strings.TrimSpace(text)
-	if strings.Contains(text, "/") || strings.HasSuffix(strings.TrimSuffix(text, adapter.Compression(text)), ".jsonl") {
+	if strings.Contains(text, "/") || adapter.IsJSONL(text) {
 		return Reference{Path: text}, nil
 	}
 	ref := Reference{ID: text}
 	if provider, id, found := strings.Cut(text, ":"); found {
 		ref = Reference{Provider: strings.ToLower(provider), ID: id}
 	}
-	// The text is not quoted back: piped by mistake, it could be part of a conversation.
 	if !metadata.ValidID(ref.ID) || ref.Provider != "" && !metadata.ValidID(ref.Provider) {
-		return Reference{}, exit.Errorf(exit.Usage, "not a reference to a session").
-			Hint("give [provider:]ID or the path of its file")
+		return Reference{}, exit.Errorf(exit.Usage, "%q is not a reference to a session", text).
+			Hint("give [provider:]ID or the path of its file; a title will not do")
 	}
 	return ref, nil
 }
 
-// ParseLine reads a line of stdin: a row as omp-sessions prints it, or a REF.
+// ParseLine reads a line of stdin: a row as omp-sessions prints it, or a REF. Its
+// errors never quote the line, which if piped by mistake could be conversation.
 func ParseLine(line string) (Reference, error) {
 	switch {
 	case !utf8.ValidString(line) || line[0] != '{' && strings.ContainsFunc(line, unicode.IsControl):
@@ -53,16 +59,18 @@ func ParseLine(line string) (Reference, error) {
 		if line[0] == '"' && jsonl.Valid([]byte(line)) { // from jq without -r
 			text = gjson.Parse(line).Str
 		}
-		if strings.Contains(text, " ") && !strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "~/") && !strings.Contains(text, ".jsonl") {
+		// Prose with a slash in it would pass for a path.
+		ref, err := Parse(text)
+		if err != nil || strings.Contains(text, " ") && !adapter.IsJSONL(text) {
 			return Reference{}, exit.Errorf(exit.Usage, "not a row or a reference")
 		}
-		return Parse(text)
+		return ref, nil
 	case line[0] == '[' || !jsonl.Valid([]byte(line)):
 		return Reference{}, exit.Errorf(exit.Usage, "not a whole JSON row").Hint("rows come one to a line, as from jq -c")
 	}
-	row := gjson.GetMany(line, "provider", "id", "path", "root", "type")
-	ref := Reference{Provider: strings.ToLower(row[0].Str), ID: row[1].Str, Path: row[2].Str, Root: row[3].Str, Row: true}
-	if cmp.Or(ref.ID, ref.Path) == "" || ref.ID != "" && !metadata.ValidID(ref.ID) || row[4].Exists() {
+	row := gjson.GetMany(line, "provider", "id", "path", "root", "profile", "type")
+	ref := Reference{Provider: strings.ToLower(row[0].Str), ID: row[1].Str, Path: row[2].Str, Root: row[3].Str, Profile: row[4].Str, Row: true}
+	if cmp.Or(ref.ID, ref.Path) == "" || ref.ID != "" && !metadata.ValidID(ref.ID) || row[5].Exists() {
 		return Reference{}, exit.Errorf(exit.Usage, "JSON, but not a session's row").Hint("a row has an id or a path, as from omp-sessions")
 	}
 	return ref, nil

@@ -11,7 +11,7 @@ import (
 	"ompkit/internal/catalog"
 	"ompkit/internal/environ"
 	"ompkit/internal/exit"
-	"ompkit/internal/files"
+	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
 
@@ -25,14 +25,16 @@ type Resolver struct {
 	// Suggest returns a command that selects a session, given arguments that name only it.
 	Suggest func(s *session.Session, naming []string) string
 
-	piped map[*session.Session]bool // nil unless the candidates came from stdin
+	// piped has the only candidates, if they came from stdin, each as its row listed it.
+	piped map[sessionKey]*session.Session
 	// Untrusted rows on stdin are no candidates, but explain why a reference matched none.
 	pipedUntrusted []Reference
 
-	byAffix        map[string][]*session.Session
-	byFile         map[string][]*session.Session
+	indexes
 	untrustedNames []string
 }
+
+type sessionKey struct{ provider, path string }
 
 // Resolve returns the one session that ref names among the candidates.
 func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
@@ -40,9 +42,15 @@ func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	candidates := slices.DeleteFunc(slices.Clone(matches), func(s *session.Session) bool {
-		return !s.Selected || r.piped != nil && !r.piped[s]
-	})
+	var candidates []*session.Session
+	for _, s := range matches {
+		if r.piped != nil {
+			s = r.piped[sessionKey{s.Provider, s.Path}]
+		}
+		if s != nil && r.Catalog.Wants(s) {
+			candidates = append(candidates, s)
+		}
+	}
 	switch candidates = preferFull(candidates, ref); len(candidates) {
 	case 0:
 		return nil, r.explainMiss(ref, preferFull(matches, ref))
@@ -55,14 +63,14 @@ func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 // OnlyAmong makes the sessions that these references name the only candidates.
 // One that names no trusted session adds nothing.
 func (r *Resolver) OnlyAmong(refs []Reference) {
-	r.piped = map[*session.Session]bool{}
+	r.piped = map[sessionKey]*session.Session{}
 	for _, ref := range refs {
 		matches, err := r.match(ref)
 		if err != nil && exit.From(err).Status == exit.Untrusted {
 			r.pipedUntrusted = append(r.pipedUntrusted, ref)
 		}
 		for _, s := range preferFull(matches, ref) {
-			r.piped[s] = true
+			r.piped[sessionKey{s.Provider, s.Path}] = s
 		}
 	}
 }
@@ -76,21 +84,27 @@ func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
 	}
 	path, root := r.canonical(ref.Path), r.canonical(ref.Root)
 	if trust := r.Catalog.Set.Trust; trust.Refuses(path) || trust.Refuses(root) {
-		return nil, untrusted(ref)
+		return nil, roots.Refusal(ref.String())
 	}
 
+	// A path that has gone is not made up for by the ID: what has it now may be a twin.
 	var pool []*session.Session
-	switch {
-	case path != "" && (ref.ID == "" || files.Exists(path)):
-		pool = r.withFile(path)
-	default: // also a row whose agent has since moved the file
+	if path == "" {
 		pool = r.withAffix(ref.ID)
+	} else {
+		pool = r.withFile(path)
 	}
 	id := session.Fold(ref.ID)
 	var matches []*session.Session
 	for _, s := range pool {
-		if (ref.Provider == "" || s.Provider == ref.Provider) && (root == "" || s.InRoot(root)) &&
-			(id == "" || session.Fold(s.ID) == id || !ref.Row && abbreviates(id, session.Fold(s.ID))) {
+		named := id == "" || session.Fold(s.ID) == id || !ref.Row && len(id) >= minAbbreviation
+		if !named || ref.Provider != "" && s.Provider != ref.Provider {
+			continue
+		}
+		if root != "" {
+			s = s.Under(root, ref.Profile)
+		}
+		if s != nil {
 			matches = append(matches, s)
 		}
 	}
@@ -124,38 +138,4 @@ func preferFull(matches []*session.Session, ref Reference) []*session.Session {
 		return full
 	}
 	return matches
-}
-
-// withAffix returns a superset of the sessions whose ID begins or ends with id.
-func (r *Resolver) withAffix(id string) []*session.Session {
-	const indexed = 8 // as long as a short ID, so that piping in a whole listing stays linear
-	if len(id) < indexed {
-		return r.Catalog.Sessions
-	}
-	if r.byAffix == nil {
-		r.byAffix = make(map[string][]*session.Session, 2*len(r.Catalog.Sessions))
-		for _, s := range r.Catalog.Sessions {
-			if id := session.Fold(s.ID); len(id) >= indexed {
-				start, end := "^"+id[:indexed], id[len(id)-indexed:]
-				r.byAffix[start], r.byAffix[end] = append(r.byAffix[start], s), append(r.byAffix[end], s)
-			}
-		}
-	}
-	id = session.Fold(id)
-	starting, ending := r.byAffix["^"+id[:indexed]], r.byAffix[id[len(id)-indexed:]]
-	return append(slices.DeleteFunc(slices.Clone(ending), func(s *session.Session) bool {
-		return session.Fold(s.ID[:indexed]) == id[:indexed] // those are in starting
-	}), starting...)
-}
-
-func (r *Resolver) withFile(path string) []*session.Session {
-	if r.byFile == nil {
-		r.byFile = make(map[string][]*session.Session, len(r.Catalog.Sessions))
-		for _, s := range r.Catalog.Sessions {
-			for _, file := range append([]string{s.Path}, s.Aliases...) {
-				r.byFile[file] = append(r.byFile[file], s)
-			}
-		}
-	}
-	return r.byFile[path]
 }

@@ -23,7 +23,7 @@ func resolverOf(ids []string) *Resolver {
 	root := &roots.Root{Provider: "omp", Dir: "/root"}
 	all := &catalog.Catalog{Set: &roots.Set{Roots: []*roots.Root{root}}}
 	for _, id := range ids {
-		all.Sessions = append(all.Sessions, &session.Session{Provider: "omp", ID: id, Path: "/root/" + id, Roots: all.Set.Roots, Selected: true})
+		all.Sessions = append(all.Sessions, &session.Session{Provider: "omp", ID: id, Path: "/root/" + id, Roots: all.Set.Roots})
 	}
 	session.Abbreviate(all.Sessions)
 	return &Resolver{Catalog: all, Suggest: func(*session.Session, []string) string { return "" }}

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ompkit/internal/roots"
+	"ompkit/internal/catalog"
 	"ompkit/internal/session"
 )
 
@@ -33,7 +33,7 @@ func (r *Resolver) listUntrusted() []string {
 		}
 	}
 	for _, skip := range r.Catalog.Skipped {
-		if skip.Reason == roots.NotResumable {
+		if skip.Kind == catalog.Untrusted {
 			names, dirs = append(names, skip.Path), append(dirs, skip.Path)
 		}
 	}

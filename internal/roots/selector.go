@@ -6,7 +6,6 @@ import (
 
 	"ompkit/internal/environ"
 	"ompkit/internal/exit"
-	"ompkit/internal/files"
 )
 
 // Selector narrows a search to some roots. The zero value selects them all.
@@ -15,15 +14,15 @@ type Selector struct {
 	Profile  string
 	Root     string // a row's root, or the home that holds it
 	// SessionDir adds an OMP session directory and selects it. Profile and
-	// Settings then say whose it is.
+	// Accounts then say whose it is.
 	SessionDir string
-	// Settings selects the roots whose account lies within this directory.
-	Settings string
+	// Accounts, if set, selects roots by their settings and logins.
+	Accounts func(Account) bool
 }
 
 func (s Selector) canonical(env environ.Env) Selector {
 	s.Provider = strings.ToLower(s.Provider)
-	for _, dir := range []*string{&s.Root, &s.SessionDir, &s.Settings} {
+	for _, dir := range []*string{&s.Root, &s.SessionDir} {
 		if *dir != "" {
 			*dir = env.Canonical(*dir)
 		}
@@ -41,13 +40,17 @@ func (s Selector) Admits(root *Root) bool {
 	case s.SessionDir != "":
 		return root.Origin == FromFlag
 	}
-	return s.AdmitsAccount(root)
+	// A bare directory has no profile, but is shown with that of its owner.
+	profile := root.Profile
+	if profile == "" && root.Account.Profile != DefaultProfile {
+		profile = root.Account.Profile
+	}
+	return s.AdmitsOwner(profile, root.Account)
 }
 
-// AdmitsAccount is Admits for the profile and settings alone.
-func (s Selector) AdmitsAccount(root *Root) bool {
-	return (s.Profile == "" || strings.EqualFold(s.Profile, root.Profile)) &&
-		(s.Settings == "" || files.Within(s.Settings, root.Account.Dir))
+// AdmitsOwner is Admits for a profile and its account alone.
+func (s Selector) AdmitsOwner(profile string, account Account) bool {
+	return (s.Profile == "" || strings.EqualFold(s.Profile, profile)) && (s.Accounts == nil || s.Accounts(account))
 }
 
 // Check returns an error if the selector wants no root that can be read, so
@@ -66,7 +69,7 @@ func (s *Set) Check() error {
 		}
 	}
 	if untrusted {
-		return exit.Errorf(exit.Untrusted, "the selected root is %s", NotResumable)
+		return Refusal("the selected root")
 	}
 	failure := exit.Errorf(exit.Failure, "no trusted root matches %s", s.Selector)
 	if s.Selector.Profile != "" {
@@ -75,8 +78,11 @@ func (s *Set) Check() error {
 	return failure.Hint("omp-sessions --roots lists the roots")
 }
 
-// String spells the selector as flags, for a message.
+// String says what did the selecting, for a message.
 func (s Selector) String() string {
+	if s.Accounts != nil {
+		return "OMP's arguments and environment"
+	}
 	var words []string
 	for _, flag := range [][2]string{
 		{"--provider", s.Provider}, {"--profile", s.Profile}, {"--root", s.Root}, {"--session-dir", s.SessionDir},

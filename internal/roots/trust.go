@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ompkit/internal/environ"
+	"ompkit/internal/exit"
 	"ompkit/internal/files"
 )
 
@@ -23,6 +24,11 @@ const (
 // Untrusted state is also recognised by these runs of components, wherever they
 // occur, so that moving HOME or OMP's directories does not make it trusted.
 var untrustedComponents = []string{"/profiles/" + UntrustedProfile + "/", "/" + sandboxState + "/"}
+
+// Refusal is the error for a request that leads to untrusted state.
+func Refusal(what string) error {
+	return exit.Errorf(exit.Untrusted, "%s is %s", what, NotResumable).Hint("open it only inside the sandbox that made it")
+}
 
 // Trust is the one rule for what is never opened.
 type Trust struct {

@@ -25,8 +25,7 @@ type Session struct {
 	Entry   string   // the name under which the agent finds it; Path, unless that is a symlink
 	Aliases []string // the other files that were merged into this session
 	// Roots are all that reach the file. The first is the one that it is listed under.
-	Roots    []*roots.Root
-	Selected bool // the selector wants the first root
+	Roots []*roots.Root
 }
 
 // Root returns the root that the session is listed under.
@@ -38,14 +37,19 @@ func (s *Session) Account() roots.Account {
 	return s.Roots[max(owner, 0)].Account
 }
 
-// HasFile reports whether a canonical path is one of the session's files.
-func (s *Session) HasFile(path string) bool {
-	return s.Path == path || slices.Contains(s.Aliases, path)
-}
-
-// InRoot reports whether a root with this canonical directory reaches the session.
-func (s *Session) InRoot(dir string) bool {
-	return slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return root.Dir == dir })
+// Under returns the session as another of its roots lists it, or nil if none
+// has that directory. The profile decides between roots that share one.
+func (s *Session) Under(dir, profile string) *Session {
+	i := slices.IndexFunc(s.Roots, func(root *roots.Root) bool { return root.Dir == dir && root.Profile == profile })
+	if i < 0 {
+		i = slices.IndexFunc(s.Roots, func(root *roots.Root) bool { return root.Dir == dir })
+	}
+	if i < 0 {
+		return nil
+	}
+	view := *s
+	view.Roots = slices.Concat(s.Roots[i:i+1], s.Roots[:i], s.Roots[i+1:])
+	return &view
 }
 
 // Ref is the session's short name, for a message or a command that the user may copy.

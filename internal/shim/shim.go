@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"ompkit/internal/agent/omp"
+	"ompkit/internal/catalog"
 	"ompkit/internal/environ"
 	"ompkit/internal/exit"
 	"ompkit/internal/files"
@@ -19,8 +20,8 @@ import (
 )
 
 // Exec replaces this process with omp. It returns only an error, and never reads stdin.
-func Exec(argv []string) error {
-	program, err := nextOMP()
+func Exec(argv []string, warn func([]catalog.Skip)) error {
+	program, err := launch.Find(omp.Name)
 	if err != nil {
 		return err
 	}
@@ -33,7 +34,7 @@ func Exec(argv []string) error {
 			return err
 		}
 	default:
-		command, err := plan(ref)
+		command, err := plan(ref, warn)
 		if err != nil {
 			return err
 		}
@@ -65,13 +66,13 @@ func checkPath(ref omp.Reference) error {
 	}
 	for _, path := range paths {
 		if kit.Roots.Trust.Refuses(kit.Env.Canonical(path)) {
-			return exit.Errorf(exit.Untrusted, "%s is %s", ref.Value, roots.NotResumable)
+			return roots.Refusal(ref.Value)
 		}
 	}
 	return nil
 }
 
-func plan(ref omp.Reference) (launch.Command, error) {
+func plan(ref omp.Reference, warn func([]catalog.Skip)) (launch.Command, error) {
 	reference, err := resolve.Parse(ref.Value)
 	if err != nil {
 		return launch.Command{}, err
@@ -81,22 +82,28 @@ func plan(ref omp.Reference) (launch.Command, error) {
 		return launch.Command{}, err
 	}
 	resolver := kit.Resolver()
-	viaCode := resolver.Suggest
+	setup := launch.Setup{Env: kit.Env, Fork: ref.Fork, Args: ref.Rest.Without("--profile", "--session-dir").Words()}
 	resolver.Suggest = func(s *session.Session, naming []string) string {
-		if command, err := launch.Plan(kit.Target(s), launch.Setup{Env: kit.Env, Fork: ref.Fork && s.Provider == omp.Name}); err == nil {
+		if s.Provider != omp.Name {
+			return launch.Setup{}.Suggest(naming)
+		}
+		if command, err := launch.Plan(kit.Target(s), setup); err == nil {
 			return command.String()
 		}
-		return viaCode(s, naming)
+		return setup.Suggest(naming)
 	}
 	chosen, err := resolver.Resolve(reference)
 	if err != nil {
 		return launch.Command{}, err
 	}
+	warn(resolver.Unreadable(reference))
 	target, err := kit.Confirm(chosen)
 	if err != nil {
 		return launch.Command{}, err
 	}
-	setup := launch.Setup{Env: kit.Env, Fork: ref.Fork, Args: ref.Rest.Words()}
+	if ref.Fork { // the copy goes where an explicit --session-dir says
+		setup.Args = ref.Rest.Words()
+	}
 	if target.NeedsDirectory() {
 		setup.In, _ = ref.Rest.Last("--cwd")
 	}

@@ -60,8 +60,11 @@ func (d Document) errorAt(line int, message string) error {
 // position for an unknown key, and only the last for a key of repeated tables.
 func (d Document) first(holds func(prefix string) bool) (line int, prefix string) {
 	lines := strings.SplitAfter(d.Text, "\n")
-	through := func(last int) string {
-		for ; last < len(lines); last++ { // a statement can span lines
+	through := func(line int) string {
+		for last := line; last < len(lines); last++ {
+			if last > line && !mayCloseValue.MatchString(lines[last]) { // a statement can span lines
+				continue
+			}
 			text := strings.Join(lines[:last+1], "")
 			if _, err := toml.Decode(text, &struct{}{}); err == nil {
 				return text
@@ -73,7 +76,10 @@ func (d Document) first(holds func(prefix string) bool) (line int, prefix string
 	return index + 1, through(index)
 }
 
-var decoderPosition = regexp.MustCompile(`^toml: (?:line \d+ )?\(last key "(.*?)"\): `)
+var (
+	mayCloseValue   = regexp.MustCompile(`(?m)([\]}]|"""|''')\s*(#.*)?$`)
+	decoderPosition = regexp.MustCompile(`^toml: (?:line \d+ )?\(last key "(.*?)"\): `)
+)
 
 func strictly[T any](text string, into *T) error {
 	meta, err := toml.Decode(text, into)

@@ -5,7 +5,6 @@ package toolkit
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -86,7 +85,7 @@ func (k *Kit) Resolver() *resolve.Resolver {
 	if k.resolver == nil {
 		k.resolver = &resolve.Resolver{
 			Env: k.Env, Agents: k.Agents, Catalog: catalog.Load(k.Roots, k.Agents, k.Env.CacheDir()),
-			Suggest: func(_ *session.Session, naming []string) string { return "code --resume " + render.Shell(naming...) },
+			Suggest: func(_ *session.Session, naming []string) string { return launch.Setup{}.Suggest(naming) },
 		}
 	}
 	return k.resolver
@@ -110,7 +109,10 @@ func (k *Kit) View() render.View {
 
 // Target returns a session as something to launch.
 func (k *Kit) Target(s *session.Session) launch.Target {
-	return launch.Target{Row: k.Row(s), Agent: k.Agents[s.Provider], Known: k.Catalog().Sessions, Naming: k.Resolver().Naming(s)}
+	return launch.Target{
+		Row: k.Row(s), Agent: k.Agents[s.Provider], Trust: k.Roots.Trust,
+		Lookalikes: k.Resolver().Lookalikes(s), Naming: k.Resolver().Naming(s),
+	}
 }
 
 // Confirm looks at everything again, from the configuration on, just before a
@@ -120,13 +122,10 @@ func (k *Kit) Confirm(chosen *session.Session) (launch.Target, error) {
 	if err != nil {
 		return launch.Target{}, err
 	}
-	sessions := now.Catalog().Sessions
-	i := slices.IndexFunc(sessions, func(s *session.Session) bool {
-		return s.Provider == chosen.Provider && s.ID == chosen.ID && s.Root().Dir == chosen.Root().Dir && s.HasFile(chosen.Path)
-	})
-	if i < 0 || sessions[i].Cwd != chosen.Cwd || sessions[i].Account().Dir != chosen.Account().Dir {
+	s, err := now.Resolver().Resolve(resolve.RowOf(chosen))
+	if err != nil || s.Cwd != chosen.Cwd || s.Account().Dir != chosen.Account().Dir {
 		return launch.Target{}, exit.Errorf(exit.Failure, "%s was changed, moved or removed after it was listed: %s", chosen.Ref(), chosen.Path).
 			Hint("nothing was started; choose it again")
 	}
-	return now.Target(sessions[i]), nil
+	return now.Target(s), nil
 }

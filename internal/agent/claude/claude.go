@@ -20,13 +20,13 @@ var latestCwd = []adapter.Source{{In: adapter.Tail, Path: "cwd"}}
 // push out of the part that is normally read. The sign is a session that is
 // neither filed under the directory found nor still at work there.
 func (a Agent) Refine(file *metadata.File, found *metadata.Metadata) {
-	if !filedUnder(file.Path, found.Cwd) && file.Text(latestCwd, metadata.Near) != found.Cwd {
+	if filedElsewhere(file.Path, found.Cwd) && file.Text(latestCwd, metadata.Near) != found.Cwd {
 		found.Cwd = file.Text(a.Spec.Metadata.Cwd, metadata.Far)
 	}
 }
 
-// filedUnder reports whether path is in the project directory that Claude would make for dir.
-func filedUnder(path, dir string) bool {
+// filedElsewhere reports whether path is in the project that Claude would make for a directory other than dir.
+func filedElsewhere(path, dir string) bool {
 	const maxName = 200 // a longer one is cut here, and gets a hash
 	var name []byte
 	for _, unit := range utf16.Encode([]rune(dir)) {
@@ -37,5 +37,6 @@ func filedUnder(path, dir string) bool {
 		}
 	}
 	project := filepath.Base(filepath.Dir(path))
-	return project == string(name) || len(name) > maxName && strings.HasPrefix(project, string(name[:maxName]))
+	own := project == string(name) || len(name) > maxName && strings.HasPrefix(project, string(name[:maxName]))
+	return !own && project[0] == '-' // any other name was chosen by the user
 }

@@ -71,11 +71,14 @@ func (l layout) settings() string {
 	return cmp.Or(l.agentDir, filepath.Join(l.base(), "agent"))
 }
 
+func (l layout) hasOwnAgentDir() bool {
+	return !l.named() && l.agentDir != "" && filepath.Clean(l.agentDir) != filepath.Join(l.base(), "agent")
+}
+
 // xdg returns the directory below an XDG home that OMP would use in place of
 // the agent directory, or "" if there is none.
 func (l layout) xdg(home string) string {
-	custom := l.settings() != l.withAgentDir("").withProfile(l.profile).settings()
-	if home == "" || custom {
+	if home == "" || l.hasOwnAgentDir() {
 		return ""
 	}
 	dir := filepath.Join(l.env.Abs(home), Name)

@@ -130,21 +130,23 @@ func (f *finder) findFlat() {
 		// The variables were set together, unless a registry knows better.
 		f.addFlat(f.Env.Abs(dir), "$"+sessionDirVar, f.active).Unowned = true
 	}
-	switch selector := f.Selector; {
-	case selector.SessionDir == "":
-	case selector.Profile == "" && selector.Settings == "":
-		f.addFlat(selector.SessionDir, roots.FromFlag, standard).Unowned = true
-	default:
-		candidates := slices.Concat([]owner{{f.active, f.active.profile}}, f.owners)
-		if selector.Settings == "" { // a flag means the same in any environment
-			candidates = f.owners
-		}
-		for _, o := range candidates {
-			if selector.AdmitsAccount(&roots.Root{Profile: o.name, Account: o.account()}) {
-				f.addFlat(selector.SessionDir, roots.FromFlag, o.layout)
-				break
-			}
-		}
+	if f.Selector.SessionDir != "" {
+		f.addSelected()
+	}
+}
+
+// addSelected adds the directory of --session-dir, for the owner that the other selectors name.
+func (f *finder) addSelected() {
+	selector, owners := f.Selector, f.owners
+	switch {
+	case selector.Accounts != nil: // the shim, for which the profile need not exist yet
+		owners = []owner{{f.active, f.active.profile}}
+	case selector.Profile == "":
+		f.addFlat(selector.SessionDir, roots.FromFlag, defaultLayout(f.Env)).Unowned = true
+		return
+	}
+	if i := slices.IndexFunc(owners, func(o owner) bool { return selector.AdmitsOwner(o.name, o.account()) }); i >= 0 {
+		f.addFlat(selector.SessionDir, roots.FromFlag, owners[i].layout)
 	}
 }
 

@@ -3,6 +3,8 @@
 package omp
 
 import (
+	"strings"
+
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
 	"ompkit/internal/metadata"
@@ -26,15 +28,15 @@ const (
 type Agent struct{ agent.Plain }
 
 var (
-	titleSource     = []adapter.Source{{In: adapter.First, Path: "source"}}
-	firstCodexEntry = []adapter.Source{{In: adapter.Head, Where: map[string]string{"id": "codex-1"}, Path: "id"}}
+	titleSource    = []adapter.Source{{In: adapter.First, Path: "source"}}
+	firstMessageID = []adapter.Source{{In: adapter.Head, Where: map[string]string{"type": "message"}, Path: "id"}}
 )
 
 // Refine drops the title that --from-codex gives a session, which it takes from
 // the column in which Codex keeps the first prompt.
 func (Agent) Refine(file *metadata.File, found *metadata.Metadata) {
-	const afterHeader = 8 << 10
-	if found.Title != "" && file.Text(titleSource, afterHeader) != "user" && file.Text(firstCodexEntry, afterHeader) != "" {
+	if found.Title != "" && file.Text(titleSource, metadata.Near) != "user" &&
+		strings.HasPrefix(file.Text(firstMessageID, metadata.Far), "codex-") {
 		found.Title = ""
 	}
 }

@@ -3,9 +3,10 @@ package omp
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"ompkit/internal/files"
+	"ompkit/internal/repo"
 	"ompkit/internal/roots"
 )
 
@@ -18,33 +19,38 @@ const (
 // points into. An entry adds its one file, and says whose it is.
 func (f *finder) registered() []*roots.Root {
 	var found []*roots.Root
+	var dirs []string
 	seen := map[string]bool{}
 	for _, o := range f.owners {
 		account := o.account()
-		if f.trust.Refuses(account.Dir) {
-			continue
-		}
 		byDir := map[string]*roots.Root{}
 		for _, state := range []string{o.settings(), o.xdg(f.Env.Get(stateHomeVar))} {
-			if state == "" || seen[state] {
+			if state == "" || seen[state] || f.trust.Refuses(account.Dir) {
 				continue
 			}
 			seen[state] = true
 			for _, path := range f.readRegistry(filepath.Join(state, registryName)) {
 				dir := filepath.Dir(path)
 				if byDir[dir] == nil {
-					byDir[dir] = &roots.Root{Provider: Name, Origin: "registry", Dir: files.Canonical(dir), Account: account}
-					found = append(found, byDir[dir])
+					byDir[dir] = &roots.Root{Provider: Name, Origin: "registry", Dir: dir, Account: account}
+					found, dirs = append(found, byDir[dir]), append(dirs, dir)
 				}
 				byDir[dir].Only = append(byDir[dir].Only, filepath.Base(path))
 			}
 		}
 	}
-	return found
+
+	// OMP never removes an entry, so one may lead nowhere, or to a mount that has died.
+	places := (&repo.Locator{Lstat: os.Lstat, ReadText: f.trust.ReadText}).Locate(dirs)
+	return slices.DeleteFunc(found, func(root *roots.Root) bool {
+		place := places[root.Dir]
+		if root.Dir = place.Path; place.State == repo.Unknown {
+			root.Excluded = "the directory cannot be reached"
+		}
+		return place.State == repo.Missing
+	})
 }
 
-// readRegistry returns the registered files that still exist. OMP never removes
-// an entry, so one that leads nowhere is ordinary and is passed over.
 func (f *finder) readRegistry(dir string) []string {
 	dir, err := f.trust.Admit(dir)
 	if err != nil {
@@ -54,7 +60,7 @@ func (f *finder) readRegistry(dir string) []string {
 	var paths []string
 	for _, entry := range entries {
 		text, err := f.trust.ReadText(filepath.Join(dir, entry.Name()), maxRegistryEntry)
-		if path := strings.TrimSpace(text); err == nil && filepath.IsAbs(path) && files.Exists(path) {
+		if path := strings.TrimSpace(text); err == nil && filepath.IsAbs(path) {
 			paths = append(paths, path)
 		}
 	}

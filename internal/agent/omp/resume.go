@@ -27,7 +27,7 @@ func (a Agent) Resume(request agent.Request) (agent.Invocation, error) {
 		// With --session-dir, the session and its successors would stay in the dead
 		// directory's bucket. Without it, OMP searches the whole root, or wherever a
 		// project's .env says, and then asks a question that it cannot ask headless.
-		byPath = byPath || request.Twin() != nil || dotenvMentions(request.Dir, "CODING_AGENT_SESSION_DIR") ||
+		byPath = byPath || request.Twin() != nil || dotenvMentions(request, "CODING_AGENT_SESSION_DIR") ||
 			forwarded.Has("--print", "-p", "--mode")
 	} else {
 		own = append(own, "--session-dir", filepath.Dir(s.Path))
@@ -85,17 +85,23 @@ func (a Agent) invoke(request agent.Request, own []string, forwarded Args) agent
 		}
 	}
 	// A project could otherwise swap the logins for ones that it ships.
-	if env.Get(dataHomeVar) == "" && dotenvMentions(request.Dir, dataHomeVar) {
+	if env.Get(dataHomeVar) == "" && dotenvMentions(request, dataHomeVar) {
 		call.Set[dataHomeVar] = defaultLayout(env).dataHomeWithoutOMP()
 	}
 	return call
 }
 
+var (
+	pathFlags       = []string{"--config", "--cwd", "--export"}
+	pathOrNameFlags = []string{"--extension", "-e", "--hook", "--plugin-dir"}
+)
+
 // anchorPaths makes absolute the paths that OMP reads from its launch directory, which is about to change.
 func anchorPaths(args Args, env environ.Env) Args {
 	for i, arg := range args {
-		if (arg.Flag == "--config" || arg.Flag == "--cwd") && arg.Value != "" && !filepath.IsAbs(arg.Value) {
-			path := env.Abs(arg.Value)
+		path := env.Abs(arg.Value)
+		isPath := slices.Contains(pathFlags, arg.Flag) || slices.Contains(pathOrNameFlags, arg.Flag) && files.Exists(path)
+		if isPath && arg.Value != "" && path != arg.Value {
 			args[i] = Arg{Flag: arg.Flag, Value: path, Raw: []string{arg.Flag, path}}
 		}
 	}
@@ -114,23 +120,26 @@ func hasLookalike(request agent.Request) bool {
 	hasID := func(name string) bool {
 		return strings.HasSuffix(name, ".jsonl") && strings.Contains(session.Fold(name), id)
 	}
-	// The directory is read because a registered file's neighbours are not sessions of ours.
+	if !hasID(filepath.Base(s.Path)) ||
+		slices.ContainsFunc(request.Lookalikes, func(other *session.Session) bool { return filepath.Dir(other.Path) == dir }) {
+		return true
+	}
+	if s.Path == s.Entry && slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return root.Only == nil }) {
+		return false
+	}
+	// The neighbours of a registered or linked file are not listed, so only their names can tell.
 	neighbours, _ := os.ReadDir(dir)
-	return !hasID(filepath.Base(s.Path)) ||
-		slices.ContainsFunc(neighbours, func(entry os.DirEntry) bool {
-			return entry.Name() != filepath.Base(s.Path) && hasID(entry.Name())
-		}) ||
-		slices.ContainsFunc(request.Known, func(other *session.Session) bool {
-			return other != s && strings.HasPrefix(session.Fold(other.ID), id) && filepath.Dir(other.Path) == dir
-		})
+	return slices.ContainsFunc(neighbours, func(entry os.DirEntry) bool {
+		return entry.Name() != filepath.Base(s.Path) && hasID(entry.Name())
+	})
 }
 
-// dotenvMentions reports whether one of the .env files that OMP loads from dir may set a variable.
-func dotenvMentions(dir, variable string) bool {
+// dotenvMentions reports whether one of the .env files that OMP will load may set a variable.
+func dotenvMentions(request agent.Request, variable string) bool {
 	const maxDotenv = 1 << 20
 	for _, mode := range []string{"", ".development", ".production", ".test"} {
 		for _, name := range []string{".env" + mode, ".env" + mode + ".local"} {
-			text, err := files.ReadText(filepath.Join(dir, name), maxDotenv)
+			text, err := request.ReadText(filepath.Join(request.Dir, name), maxDotenv)
 			if strings.Contains(text, variable) || err != nil && !files.Missing(err) {
 				return true
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"ompkit/internal/environ"
+	"ompkit/internal/files"
 	"ompkit/internal/roots"
 )
 
@@ -18,9 +19,11 @@ func Narrow(env environ.Env, args Args) (roots.Selector, environ.Env) {
 	selector := roots.Selector{Provider: Name, SessionDir: explicitSessionDir(env, args)}
 	switch active := activeLayout(env); {
 	case explicit:
-		selector.Settings = active.settings()
+		settings := files.Canonical(active.settings())
+		selector.Accounts = func(account roots.Account) bool { return account.Dir == settings }
 	case env.Get(configDirVar) != "":
-		selector.Settings = active.base()
+		base := files.Canonical(active.base())
+		selector.Accounts = func(account roots.Account) bool { return files.Within(base, account.Dir) }
 	}
 	return selector, env
 }

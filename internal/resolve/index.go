@@ -1,0 +1,89 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"ompkit/internal/session"
+)
+
+// index finds sessions by the start of a key, so that resolving a whole
+// listing does not take time in the square of its length.
+type index []indexEntry
+
+type indexEntry struct {
+	key     string
+	session *session.Session
+}
+
+func newIndex(sessions []*session.Session, key func(*session.Session) string) index {
+	entries := make(index, len(sessions))
+	for i, s := range sessions {
+		entries[i] = indexEntry{key(s), s}
+	}
+	slices.SortFunc(entries, func(a, b indexEntry) int { return strings.Compare(a.key, b.key) })
+	return entries
+}
+
+func (entries index) startingWith(prefix string) (found []*session.Session) {
+	i, _ := slices.BinarySearchFunc(entries, prefix, func(e indexEntry, prefix string) int { return strings.Compare(e.key, prefix) })
+	for ; i < len(entries) && strings.HasPrefix(entries[i].key, prefix); i++ {
+		found = append(found, entries[i].session)
+	}
+	return found
+}
+
+// indexes are built when they are first needed.
+type indexes struct {
+	byStart, byEnd, byName index
+	byFile                 map[string][]*session.Session
+}
+
+func (r *Resolver) startingWith(id string) []*session.Session {
+	if r.byStart == nil {
+		r.byStart = newIndex(r.Catalog.Sessions, func(s *session.Session) string { return session.Fold(s.ID) })
+	}
+	return r.byStart.startingWith(session.Fold(id))
+}
+
+// withAffix returns the sessions whose ID begins or ends with id.
+func (r *Resolver) withAffix(id string) []*session.Session {
+	if r.byEnd == nil {
+		r.byEnd = newIndex(r.Catalog.Sessions, func(s *session.Session) string { return reversed(s.ID) })
+	}
+	ending := slices.DeleteFunc(r.byEnd.startingWith(reversed(id)), func(s *session.Session) bool {
+		return strings.EqualFold(s.ID[:len(id)], id) // it has been found already
+	})
+	return append(r.startingWith(id), ending...)
+}
+
+func reversed(id string) string {
+	key := []byte(session.Fold(id))
+	slices.Reverse(key)
+	return string(key)
+}
+
+// Lookalikes returns the agent's other sessions whose ID, or the ID in whose
+// file name, begins with this one's. The agent might take it for one of them.
+func (r *Resolver) Lookalikes(s *session.Session) []*session.Session {
+	if r.byName == nil {
+		r.byName = newIndex(r.Catalog.Sessions, func(s *session.Session) string {
+			return session.Fold(r.Agents[s.Provider].Adapter().Files.ProposedID(s.Entry))
+		})
+	}
+	return slices.DeleteFunc(append(r.startingWith(s.ID), r.byName.startingWith(session.Fold(s.ID))...), func(other *session.Session) bool {
+		return other.Provider != s.Provider || other.Path == s.Path
+	})
+}
+
+func (r *Resolver) withFile(path string) []*session.Session {
+	if r.byFile == nil {
+		r.byFile = make(map[string][]*session.Session, len(r.Catalog.Sessions))
+		for _, s := range r.Catalog.Sessions {
+			for _, file := range append([]string{s.Path}, s.Aliases...) {
+				r.byFile[file] = append(r.byFile[file], s)
+			}
+		}
+	}
+	return r.byFile[path]
+}
