@@ -19,7 +19,7 @@ type shape struct {
 	header   int                         // size of Codex's first line
 }
 
-// mixed has the long tail of real use: half the files are under 50 KB, a few are many MB.
+// mixed has the long tail of real use: most files are tens of KB, a few are many MB.
 var mixed = shape{
 	sessions: 10_000,
 	size:     func(random *rand.Rand) int { return int(math.Exp(10.25 + 1.4*random.NormFloat64())) },
