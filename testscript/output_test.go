@@ -43,7 +43,7 @@ func refuseLeak(ts *testscript.TestScript, output string) {
 		ts.Fatalf("conversation text is in the output")
 	}
 	if strings.Contains(output, "goroutine ") {
-		ts.Fatalf("the program crashed")
+		ts.Fatalf("the program crashed: %q", output)
 	}
 }
 

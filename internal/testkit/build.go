@@ -36,7 +36,8 @@ func Build(tb testing.TB) string {
 
 	args := []string{"build", "-C", module, "-o", bin}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		args = append(args, "-race")
+		// Except for fzf, whose previewer reads the query without its lock.
+		args = append(args, "-race", "-gcflags=github.com/junegunn/fzf/...=-race=false")
 	}
 	if output, err := exec.Command("go", append(args, "./cmd/...")...).CombinedOutput(); err != nil {
 		tb.Fatalf("go build: %v\n%s", err, output)
