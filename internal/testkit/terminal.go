@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"sync"
 	"syscall"
@@ -28,6 +29,10 @@ type Terminal struct {
 
 // StartTerminal starts cmd with ahead already typed.
 func StartTerminal(cmd *exec.Cmd, columns, rows int, ahead string) (*Terminal, error) {
+	// A test run in the background ignores Ctrl-C, and so would cmd. Caught, it is not inherited.
+	if signal.Ignored(os.Interrupt) {
+		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	}
 	master, slave, err := pty.Open()
 	if err != nil {
 		return nil, err
