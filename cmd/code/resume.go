@@ -29,11 +29,12 @@ func (c *command) runResume() error {
 
 // act resumes the chosen session, or prints what was asked for instead.
 func (c *command) act(chosen *session.Session, stdin *os.File) error {
+	row := c.kit.Row(chosen)
 	if c.print {
-		return c.PrintRow(c.kit.View(), c.kit.Row(chosen))
+		return c.PrintRow(c.kit.View(), row)
 	}
-	if target := c.kit.Target(chosen); target.NeedsDirectory() && c.in == "" && c.terminal != nil {
-		if c.in = c.askDirectory(target); c.in == "" {
+	if launch.NeedsDirectory(row) && c.in == "" && c.terminal != nil {
+		if c.in = c.askDirectory(row); c.in == "" {
 			return exit.Quietly(exit.Cancelled)
 		}
 	}
@@ -59,19 +60,12 @@ func (c *command) act(chosen *session.Session, stdin *os.File) error {
 }
 
 func (c *command) setup() launch.Setup {
-	setup := launch.Setup{Env: c.kit.Env, Commands: c.kit.Config.Commands, In: c.in, Args: c.forwarded}
-	if c.in != "" {
-		setup.Flags = append(setup.Flags, "--in", c.in)
-	}
-	if c.dryRun {
-		setup.Flags = append(setup.Flags, "--dry-run")
-	}
-	return setup
+	return launch.Setup{Env: c.kit.Env, Commands: c.kit.Config.Commands, In: c.in, Args: c.forwarded, DryRun: c.dryRun}
 }
 
 // askDirectory returns "" to cancel. It has no default, so that a second Enter after the picker's launches nothing.
-func (c *command) askDirectory(target launch.Target) string {
-	fmt.Fprintf(c.terminal, "%s: %s\n", c.Name, render.Text(target.WhyNoDirectory()))
+func (c *command) askDirectory(row session.Row) string {
+	fmt.Fprintf(c.terminal, "%s: %s\n", c.Name, render.Text(launch.WhyNoDirectory(row)))
 	for answers := bufio.NewScanner(c.terminal); ; {
 		fmt.Fprint(c.terminal, "Where should it run? (. for here, nothing to cancel) ")
 		if !answers.Scan() {

@@ -35,12 +35,19 @@ type Setup struct {
 	In       string            // where to run if the session's directory is gone
 	Fork     bool
 	Args     []string
-	Flags    []string // code's own, to repeat in a suggested command
+	DryRun   bool // changes no plan, but a suggested command must keep it
 }
 
 // Suggest returns the code command that resumes with this setup the session that the arguments name.
 func (s Setup) Suggest(naming []string) string {
-	return "code --resume " + render.Shell(slices.Concat(naming, s.Flags, Mask(s.Args))...)
+	var flags []string
+	if s.In != "" {
+		flags = append(flags, "--in", s.In)
+	}
+	if s.DryRun {
+		flags = append(flags, "--dry-run")
+	}
+	return "code --resume " + render.Shell(slices.Concat(naming, flags, Mask(s.Args))...)
 }
 
 // Plan returns the command that resumes exactly the target.
@@ -57,7 +64,7 @@ func Plan(target Target, setup Setup) (Command, error) {
 	if request.Dir, err = directory(target, setup); err != nil {
 		return Command{}, err
 	}
-	request.Moved = target.NeedsDirectory()
+	request.Moved = NeedsDirectory(target.Row)
 	call, err := target.Agent.Resume(request)
 	if err != nil {
 		return Command{}, err
@@ -65,27 +72,27 @@ func Plan(target Target, setup Setup) (Command, error) {
 	return newCommand(program, call, request.Dir), nil
 }
 
-// NeedsDirectory reports whether the user has to say where to run.
-func (t Target) NeedsDirectory() bool {
-	return !t.Archived && (t.Cwd == "" || t.Place.State == repo.Missing)
+// NeedsDirectory reports whether the user has to say where to run a session.
+func NeedsDirectory(row session.Row) bool {
+	return !row.Archived && (row.Cwd == "" || row.Place.State == repo.Missing)
 }
 
 // WhyNoDirectory explains NeedsDirectory.
-func (t Target) WhyNoDirectory() string {
-	if t.Cwd == "" {
-		return t.Ref() + " has no recorded directory"
+func WhyNoDirectory(row session.Row) string {
+	if row.Cwd == "" {
+		return row.Ref() + " has no recorded directory"
 	}
-	return "the directory of " + t.Ref() + " is gone: " + t.Cwd
+	return "the directory of " + row.Ref() + " is gone: " + row.Cwd
 }
 
 func directory(target Target, setup Setup) (string, error) {
 	switch {
 	case setup.Fork:
 		return setup.Env.Dir, nil
-	case target.NeedsDirectory() && setup.In == "":
-		return "", exit.Errorf(exit.Failure, "%s", target.WhyNoDirectory()).
+	case NeedsDirectory(target.Row) && setup.In == "":
+		return "", exit.Errorf(exit.Failure, "%s", WhyNoDirectory(target.Row)).
 			Hint("say where to run: %s", setup.Suggest(append(target.Naming, "--in", "DIR")))
-	case target.NeedsDirectory():
+	case NeedsDirectory(target.Row):
 		return Substitute(setup.Env, setup.In)
 	case target.Place.State == repo.Unknown:
 		return "", exit.Errorf(exit.Failure, "the directory of %s cannot be reached: %s", target.Ref(), target.Cwd).

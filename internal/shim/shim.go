@@ -104,7 +104,7 @@ func plan(ref omp.Reference, warn func([]catalog.Skip)) (launch.Command, error) 
 	if ref.Fork { // the copy goes where an explicit --session-dir says
 		setup.Args = ref.Rest.Words()
 	}
-	if target.NeedsDirectory() {
+	if launch.NeedsDirectory(target.Row) {
 		setup.In, _ = ref.Rest.Last("--cwd")
 	}
 	return launch.Plan(target, setup)
