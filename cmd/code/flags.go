@@ -75,7 +75,7 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 	own, switches := []string{"-h"}, []string{"--all", "--dry-run", "--demo"}
 
 	args := omp.Parse(argv, switches...)
-	first := slices.IndexFunc(args, func(arg omp.Arg) bool { return arg.Flag == "" })
+	first := args.FirstWord()
 	subcommand := ""
 	if first >= 0 && !args[:first].Has(omp.ResumeFlags...) {
 		subcommand = args[first].Value
@@ -114,7 +114,7 @@ func (c *command) takeReference(args omp.Args) error {
 	isResume := func(arg omp.Arg) bool { return slices.Contains(omp.ResumeFlags, arg.Flag) }
 	if at := slices.IndexFunc(args, isResume); at >= 0 {
 		end := at + 1
-		bare := slices.Equal(args[at].Raw, []string{args[at].Flag})
+		bare := args[at].Bare()
 		if bare && end < len(args) && args[end].Flag == "" {
 			end++ // one of code's own flags stood between the flag and its value
 		}

@@ -59,7 +59,7 @@ func (p *Program) PrintRows(view render.View, rows []session.Row) error {
 	}
 	cells := make([][]render.Cell, len(rows))
 	for i, row := range rows {
-		cells[i] = view.Cells(row)
+		cells[i] = view.Line(row).Cells()
 	}
 	p.PrintTable(render.SessionColumns, cells)
 	return nil

@@ -32,15 +32,15 @@ func (p Picker) items(rows []session.Row, width int) [][]byte {
 		slices.ContainsFunc(rows, func(row session.Row) bool { return row.Relation != session.SameDir })
 	cells := make([][]render.Cell, len(rows))
 	for i, row := range rows {
+		line := p.View.Line(row)
 		var age, dir render.Cell
 		if width >= widthForAge {
-			age = render.Cell{Text: render.Age(row.Updated, p.View.Now), Style: render.Faint}
+			age = line.Age
 		}
-		if showDir {
-			dir = p.directory(row)
+		if showDir && row.Cwd != "" {
+			dir = render.Cell{Text: filepath.Base(line.Directory.Text), Style: line.Directory.Style}
 		}
-		agent := render.Cell{Text: render.Agent(row.Session), Style: render.Cyan}
-		cells[i] = []render.Cell{{Text: row.ShortID, Style: render.Yellow}, agent, age, dir, title(row)}
+		cells[i] = []render.Cell{line.ID, line.Agent, age, dir, title(line)}
 	}
 
 	items := make([][]byte, len(rows))
@@ -53,23 +53,12 @@ func (p Picker) items(rows []session.Row, width int) [][]byte {
 	return items
 }
 
-func (p Picker) directory(row session.Row) render.Cell {
-	if row.Cwd == "" {
-		return render.Cell{}
-	}
-	cell := render.Cell{Text: filepath.Base(render.Tilde(row.Dir(), p.View.Home)), Style: render.Green}
-	if row.Relation > session.SameRepo {
-		cell.Style = render.Faint
-	}
-	return cell
-}
-
-func title(row session.Row) render.Cell {
+func title(line render.Line) render.Cell {
 	const maxWidth = 200
-	cell := render.Title(row.Session)
+	cell := line.Title
 	cell.Text = render.Clip(cell.Text, maxWidth)
-	if note := render.Note(row); note != "" {
-		cell.Text = "[" + note + "] " + cell.Text
+	if line.Note.Text != "" {
+		cell.Text = "[" + line.Note.Text + "] " + cell.Text
 	}
 	return cell
 }

@@ -16,7 +16,7 @@ type View struct {
 	Now  time.Time
 }
 
-// SessionColumns are the columns of View.Cells.
+// SessionColumns are the columns of Line.Cells.
 var SessionColumns = []Column{
 	{Header: "ID"},
 	{Header: "AGENT", Min: 8, Max: 24},
@@ -26,14 +26,27 @@ var SessionColumns = []Column{
 	{Header: "NOTE", Min: 4},
 }
 
-// Cells returns a session's line of the table.
-func (v View) Cells(row session.Row) []Cell {
-	dir := Cell{Tilde(row.Dir(), v.Home), Faint}
-	if row.Relation <= session.SameRepo {
-		dir.Style = Green
+// Line is what a list can show of a session. The table and the picker each arrange it their own way.
+type Line struct{ ID, Agent, Age, Title, Directory, Note Cell }
+
+// Line returns a session's cells.
+func (v View) Line(row session.Row) Line {
+	line := Line{
+		ID:        Cell{row.ShortID, Yellow},
+		Agent:     Cell{Agent(row.Session), Cyan},
+		Age:       Cell{Age(row.Updated, v.Now), Faint},
+		Title:     Title(row.Session),
+		Directory: Cell{Tilde(row.Dir(), v.Home), Faint},
+		Note:      Cell{note(row), Yellow},
 	}
-	return []Cell{{row.ShortID, Yellow}, {Agent(row.Session), Cyan}, {Age(row.Updated, v.Now), Faint}, Title(row.Session), dir, {Note(row), Yellow}}
+	if row.Relation <= session.SameRepo {
+		line.Directory.Style = Green
+	}
+	return line
 }
+
+// Cells returns the line as a row of the table.
+func (l Line) Cells() []Cell { return []Cell{l.ID, l.Agent, l.Age, l.Title, l.Directory, l.Note} }
 
 // Agent names a session's agent, and the account that it resumes in unless that is the usual one.
 func Agent(s *session.Session) string {
@@ -68,8 +81,8 @@ func Title(s *session.Session) Cell {
 	return Cell{s.Title, Plain}
 }
 
-// Note says what stands in the way of resuming a session, or is "".
-func Note(row session.Row) string {
+// note says what stands in the way of resuming a session, or is "".
+func note(row session.Row) string {
 	var notes []string
 	if row.Archived {
 		notes = append(notes, "archived")

@@ -36,6 +36,9 @@ type Arg struct {
 	Raw   []string // as typed
 }
 
+// Bare reports whether arg is a flag that was given no value, not even an empty one.
+func (arg Arg) Bare() bool { return slices.Equal(arg.Raw, []string{arg.Flag}) }
+
 // Args is a command line as OMP reads it.
 type Args []Arg
 
@@ -94,7 +97,7 @@ func (args Args) Words() []string {
 		if arg.Flag == "--" {
 			return slices.Concat(words, moved, arg.Raw)
 		}
-		if i+1 < len(args) && slices.Equal(arg.Raw, []string{arg.Flag}) && takes(arg.Flag, args[i+1].Raw[0]) {
+		if i+1 < len(args) && arg.Bare() && takes(arg.Flag, args[i+1].Raw[0]) {
 			moved = append(moved, arg.Flag)
 		} else {
 			words = append(words, arg.Raw...)
@@ -103,9 +106,14 @@ func (args Args) Words() []string {
 	return append(words, moved...)
 }
 
+// FirstWord returns the index of the first argument that is no flag, where a subcommand would be, or -1.
+func (args Args) FirstWord() int {
+	return slices.IndexFunc(args, func(arg Arg) bool { return arg.Flag == "" })
+}
+
 // startsWithUtility reports whether OMP would take the first word for a subcommand that starts no session.
 func (args Args) startsWithUtility() bool {
-	first := slices.IndexFunc(args, func(arg Arg) bool { return arg.Flag == "" })
+	first := args.FirstWord()
 	return first >= 0 && slices.Contains(utilities, args[first].Value)
 }
 
