@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"ompkit/internal/catalog"
 	"ompkit/internal/cli"
 	"ompkit/internal/render"
 	"ompkit/internal/roots"
@@ -107,7 +106,7 @@ func rootRows(kit *toolkit.Kit) []*rootRow {
 	}
 	for _, skip := range kit.Catalog().Skipped {
 		row := byRoot[skip.Root]
-		row.Skipped = append(row.Skipped, skipNote{skip.Path, skip.Reason, skip.Kind == catalog.Fault})
+		row.Skipped = append(row.Skipped, skipNote{skip.Path, skip.Reason, skip.IsFault()})
 	}
 	return rows
 }

@@ -5,13 +5,17 @@ package adapter
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// Adapter is the TOML of one document.
+// Adapter is the fenced blocks of one document.
 type Adapter struct {
 	Name string `toml:"-"` // the provider
+	Path string `toml:"-"`
 	Text string `toml:"-"` // the TOML itself, by which a cache tells that it has changed
+	// Program and Examples are left as text, so that only what reads a conversation links jq.
+	Program, Examples Code `toml:"-"`
 
 	Version    int
 	Command    string
@@ -20,6 +24,7 @@ type Adapter struct {
 	Metadata   Metadata
 	TitleIndex *TitleIndex `toml:"title_index"`
 	Resume     Resume
+	Tail       Changes
 }
 
 // Home says where the agent keeps its state.
@@ -82,6 +87,24 @@ type Resume struct {
 	Restore   []string
 }
 
+// Changes says which files a tail can read, and which changes to them are the agent's own.
+type Changes struct {
+	Version       []Source
+	KnownVersions []string `toml:"known_versions"`
+
+	RewritesKeep string `toml:"rewrites_keep"` // the path of the ID that a record keeps when its file is replaced
+	Compresses   bool   // a file may give way to a compressed copy, and that to a plain one
+
+	// A file may continue the first bytes of another.
+	Base       []Source
+	BaseLength []Source `toml:"base_length"`
+}
+
+// Knows reports whether a file with a version, which is "" if it has none, can be read.
+func (c *Changes) Knows(version string) bool {
+	return c.KnownVersions == nil || slices.Contains(c.KnownVersions, version)
+}
+
 // Pattern is an optional regular expression.
 type Pattern struct{ re *regexp.Regexp }
 
@@ -124,6 +147,11 @@ func Compression(path string) string {
 // IsJSONL reports whether a name is that of a JSON Lines file, compressed or not.
 func IsJSONL(path string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(path, Compression(path)), ".jsonl")
+}
+
+// IsPlainFormOf reports whether one name is that of a compressed file, and the other that of the same file plain.
+func IsPlainFormOf(plain, compressed string) bool {
+	return Compression(plain) == "" && Compression(compressed) != "" && Stem(plain) == Stem(compressed)
 }
 
 // Stem returns a file's name without ".jsonl" and any compression.

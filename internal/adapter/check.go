@@ -31,6 +31,7 @@ func (a *Adapter) check() *fault {
 		a.checkMetadata(),
 		a.TitleIndex.check(),
 		a.Resume.check(),
+		a.checkTail(),
 	)
 }
 
@@ -67,6 +68,21 @@ func (a *Adapter) checkMetadata() *fault {
 		a.checkSources(m.Updated, "metadata.updated"),
 		a.checkSources(m.Subagent, "metadata.subagent"),
 		a.checkSources(m.PromptTitle, "metadata.prompt_title"),
+	)
+}
+
+func (a *Adapter) checkTail() *fault {
+	t := &a.Tail
+	inSide := func(source Source) bool { return source.In == Side }
+	return cmp.Or(
+		a.checkSources(t.Version, "tail.version"),
+		a.checkSources(t.Base, "tail.base"),
+		a.checkSources(t.BaseLength, "tail.base_length"),
+		require(!slices.ContainsFunc(slices.Concat(t.Version, t.Base, t.BaseLength), inSide), "tail", "cannot read a side file"),
+		require((t.Version == nil) == (t.KnownVersions == nil), "tail.version", "and tail.known_versions need each other"),
+		require((t.Base == nil) == (t.BaseLength == nil), "tail.base", "and tail.base_length need each other"),
+		require(t.Base == nil || a.Files.IDInName.re != nil, "tail.base", "needs files.id_in_name"),
+		checkPath(cmp.Or(t.RewritesKeep, "unset"), "tail.rewrites_keep"),
 	)
 }
 

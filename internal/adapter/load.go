@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"bytes"
 	"io/fs"
 	"maps"
 	"os"
@@ -9,10 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 
 	"ompkit/adapters"
 	"ompkit/internal/exit"
@@ -66,18 +61,22 @@ func Load(dir string) ([]*Adapter, error) {
 		if name := strings.ToLower(entry.Name()); name[0] == '.' || name == "readme.md" || filepath.Ext(name) != ".md" {
 			continue
 		}
-		path := filepath.Join(dir, entry.Name())
-		markdown, err := files.ReadText(path, maxSize)
-		if err != nil {
-			return nil, exit.Errorf(exit.Usage, "%s: %s", path, files.Cause(err))
-		}
-		adapter, err := Parse(path, markdown)
+		adapter, err := Read(filepath.Join(dir, entry.Name()))
 		if err != nil {
 			return nil, err
 		}
 		byName[adapter.Name] = adapter
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b *Adapter) int { return strings.Compare(a.Name, b.Name) }), nil
+}
+
+// Read reads the document in a file.
+func Read(path string) (*Adapter, error) {
+	markdown, err := files.ReadText(path, maxSize)
+	if err != nil {
+		return nil, exit.Errorf(exit.Usage, "%s: %s", path, files.Cause(err))
+	}
+	return Parse(path, markdown)
 }
 
 // Parse reads one document. The provider's name is that of the file.
@@ -87,7 +86,8 @@ func Parse(path, markdown string) (*Adapter, error) {
 		return nil, exit.Errorf(exit.Usage, "%s:1: %q cannot be a provider's name", path, name).
 			Hint("name the file with a letter, then letters, digits, - and _")
 	}
-	doc := tomldoc.Document{Path: path, Text: fencedCode([]byte(markdown), "toml")}
+	code := fencedCode([]byte(markdown))
+	doc := tomldoc.Document{Path: path, Text: code["toml"].Text}
 	if strings.TrimSpace(doc.Text) == "" {
 		return nil, exit.Errorf(exit.Usage, "%s:1: an adapter needs a fenced toml block", path)
 	}
@@ -95,31 +95,10 @@ func Parse(path, markdown string) (*Adapter, error) {
 	if err != nil {
 		return nil, err
 	}
-	adapter.Name, adapter.Text = name, doc.Text
+	adapter.Name, adapter.Path, adapter.Text = name, path, doc.Text
+	adapter.Program, adapter.Examples = code["jq"], code["example"]
 	if fault := adapter.check(); fault != nil {
 		return nil, doc.Errorf(strings.Split(fault.key, "."), "%s %s", fault.key, fault.reason)
 	}
 	return adapter, nil
-}
-
-// fencedCode joins the blocks in one language. Blank lines stand in for all
-// else, so that a line has the same number as in the document.
-func fencedCode(markdown []byte, language string) string {
-	var code bytes.Buffer
-	copied := 0
-	document := goldmark.DefaultParser().Parse(text.NewReader(markdown))
-	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		block, ok := node.(*ast.FencedCodeBlock)
-		if !ok || !entering || !strings.EqualFold(string(block.Language(markdown)), language) {
-			return ast.WalkContinue, nil
-		}
-		for i := range block.Lines().Len() {
-			line := block.Lines().At(i)
-			code.WriteString(strings.Repeat("\n", bytes.Count(markdown[copied:line.Start], []byte("\n"))))
-			code.Write(markdown[line.Start:line.Stop])
-			copied = line.Stop
-		}
-		return ast.WalkContinue, nil
-	})
-	return code.String()
 }

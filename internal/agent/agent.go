@@ -14,6 +14,8 @@ type Agent interface {
 	roots.Locator
 	metadata.Format
 
+	// Continues reports whether the agent ever goes on with a session in a new file.
+	Continues() bool
 	// Generation orders the files that continue one session: the greatest is current.
 	Generation(path string) string
 	// Resume returns the invocation that continues exactly the requested session.

@@ -27,6 +27,9 @@ func (p Plain) Adapter() *adapter.Adapter { return p.Spec }
 // Refine leaves the metadata as the adapter found it.
 func (Plain) Refine(*metadata.File, *metadata.Metadata) {}
 
+// Continues is false: a session is one file.
+func (Plain) Continues() bool { return false }
+
 // Generation is the same for every file: none continues another.
 func (Plain) Generation(string) string { return "" }
 

@@ -32,7 +32,7 @@ const maxCacheSize = 1 << 30
 // record is what is known about a file, and the state in which it was read.
 type record struct {
 	Entry       string
-	Stamp, Side stamp
+	Stamp, Side files.Stamp
 	Settled     bool // a later change is sure to alter the stamps
 	metadata.Metadata
 }
@@ -66,19 +66,19 @@ func (c *cache) recall(f *file, reader *metadata.Reader) (record, error) {
 	now := time.Now()
 	current := record{Entry: f.entry}
 	var err error
-	if current.Stamp, err = stampOf(f.path); err != nil {
+	if current.Stamp, err = files.StampOf(f.path); err != nil {
 		return record{}, err
 	}
 	side := f.agent.Adapter().Files.SidePath(f.entry)
 	if side != "" {
-		if current.Side, err = stampOf(side); err != nil {
+		if current.Side, err = files.StampOf(side); err != nil {
 			side = ""
 		}
 	}
 	if known := c.records[f.entry]; known != nil && known.Settled && known.Stamp == current.Stamp && known.Side == current.Side {
 		return *known, nil
 	}
-	current.Settled = current.Stamp.settled(now) && current.Side.settled(now)
+	current.Settled = current.Stamp.Settled(now) && current.Side.Settled(now)
 	if current.Metadata, err = reader.Read(f.agent, f.entry, side); err == nil {
 		c.outdated.Store(true)
 	}

@@ -39,10 +39,14 @@ type SkipKind int
 
 // The kinds of Skip.
 const (
-	Fault SkipKind = iota
+	Unreadable SkipKind = iota
+	Damaged                 // its records name no session, or the wrong one
 	Subagent
 	Untrusted
 )
+
+// IsFault reports whether something is wrong with the file.
+func (s Skip) IsFault() bool { return s.Kind == Unreadable || s.Kind == Damaged }
 
 func leftOut(root *roots.Root, path string, kind SkipKind) Skip {
 	reasons := [...]string{Subagent: "a sub-agent's transcript", Untrusted: roots.NotResumable}
@@ -71,7 +75,7 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 		case f.err != nil:
 			c.Skipped = append(c.Skipped, Skip{Root: f.via, Path: f.entry, Reason: files.Cause(f.err)})
 		case f.known.Fault != "":
-			c.Skipped = append(c.Skipped, Skip{Root: f.via, Path: f.entry, Reason: f.known.Fault})
+			c.Skipped = append(c.Skipped, Skip{Root: f.via, Path: f.entry, Reason: f.known.Fault, Kind: Damaged})
 		case f.known.Subagent:
 			c.Skipped = append(c.Skipped, leftOut(f.via, f.entry, Subagent))
 		default:
@@ -98,7 +102,7 @@ func (c *Catalog) Selected() []*session.Session {
 // Faults returns what could not be read in the roots that the selector wants.
 func (c *Catalog) Faults() []Skip {
 	return slices.DeleteFunc(slices.Clone(c.Skipped), func(skip Skip) bool {
-		return skip.Kind != Fault || !c.Set.Selector.Admits(skip.Root)
+		return !skip.IsFault() || !c.Set.Selector.Admits(skip.Root)
 	})
 }
 

@@ -23,9 +23,7 @@ func find(set *roots.Set, agents map[string]agent.Agent) (found []*file, skipped
 	byRoot := make([]findings, len(set.Roots))
 	var walks sync.WaitGroup
 	for i, root := range set.Roots {
-		if root.Excluded == "" {
-			walks.Go(walk{findings: &byRoot[i], root: root, spec: &agents[root.Provider].Adapter().Files, trust: &set.Trust}.start)
-		}
+		walks.Go(walk{findings: &byRoot[i], root: root, spec: &agents[root.Provider].Adapter().Files, trust: &set.Trust}.start)
 	}
 	walks.Wait()
 

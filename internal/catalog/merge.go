@@ -48,8 +48,7 @@ func supersedes(a, b *file) bool {
 	if order := cmp.Compare(a.agent.Generation(a.entry), b.agent.Generation(b.entry)); order != 0 {
 		return order > 0
 	}
-	return adapter.Stem(a.entry) == adapter.Stem(b.entry) &&
-		adapter.Compression(a.entry) == "" && adapter.Compression(b.entry) != ""
+	return adapter.IsPlainFormOf(a.entry, b.entry)
 }
 
 func newSession(f *file) *session.Session {
@@ -59,7 +58,7 @@ func newSession(f *file) *session.Session {
 		Title:    f.known.Title,
 		Cwd:      f.known.Cwd,
 		Created:  f.created(),
-		Updated:  time.UnixMilli(cmp.Or(f.known.Updated, f.known.Created, f.known.Stamp.modified())),
+		Updated:  time.UnixMilli(cmp.Or(f.known.Updated, f.known.Created, f.known.Stamp.ModifiedMillis())),
 		Archived: f.archived,
 		Path:     f.path,
 		Entry:    f.entry,
@@ -68,5 +67,5 @@ func newSession(f *file) *session.Session {
 }
 
 func (f *file) created() time.Time {
-	return time.UnixMilli(cmp.Or(f.known.Created, f.known.Updated, f.known.Stamp.modified()))
+	return time.UnixMilli(cmp.Or(f.known.Created, f.known.Updated, f.known.Stamp.ModifiedMillis()))
 }

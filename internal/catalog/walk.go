@@ -24,6 +24,7 @@ type sighting struct {
 // findings are what a walk of one root turns up.
 type findings struct {
 	seen    []sighting
+	dirs    []string // canonical, each before those in it
 	skipped []Skip
 }
 
@@ -37,8 +38,22 @@ type walk struct {
 	archived bool
 }
 
+// Survey returns the names under which a root may hold sessions, and the
+// directories in which more could appear. It reads no file.
+func Survey(root *roots.Root, spec *adapter.Files, trust *roots.Trust) (entries, dirs []string) {
+	var found findings
+	walk{findings: &found, root: root, spec: spec, trust: trust}.start()
+	for _, seen := range found.seen {
+		entries = append(entries, seen.entry)
+	}
+	return entries, found.dirs
+}
+
 func (w walk) start() {
 	root := w.root
+	if root.Excluded != "" {
+		return
+	}
 	// A default root is often absent. One that the user named should be there.
 	if root.Origin == roots.FromConfig || root.Origin == roots.FromFlag {
 		if _, err := os.Stat(root.Dir); err != nil && (root.Home == "" || !files.Exists(root.Home)) {
@@ -77,6 +92,7 @@ func (w walk) descend(dir string, patterns [][]string) {
 	if len(patterns) == 0 {
 		return
 	}
+	w.dirs = append(w.dirs, dir)
 	entries, err := os.ReadDir(dir)
 	if err != nil && !files.Missing(err) {
 		w.skip(dir, files.Cause(err))

@@ -5,6 +5,7 @@ package exit
 import (
 	"errors"
 	"fmt"
+	"syscall"
 )
 
 // Status is a process exit status.
@@ -17,11 +18,15 @@ const (
 	Usage     Status = 2 // also configuration and adapter errors
 	Ambiguous Status = 3
 	Untrusted Status = 4
+	Changed   Status = 5 // a tail's source changed or is damaged
 
 	// A shell reports these two for SIGINT and SIGPIPE.
 	Cancelled  Status = 130
 	ClosedPipe Status = 141
 )
+
+// Signalled returns the status that a shell reports for a process that a signal ended.
+func Signalled(sig syscall.Signal) Status { return Status(128 + int(sig)) }
 
 // Error is a failure as the user sees it: what is wrong, then what to do next.
 type Error struct {

@@ -1,8 +1,10 @@
 package jsonl
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -14,35 +16,62 @@ const (
 	maxZstdWindow   = 128 << 20 // the reference decoder's own default limit
 )
 
-// DecompressEnds returns the start and the end of a ".gz" or ".zst" stream,
-// joined by a newline. The lines cut at the join are torn records, and are
-// skipped like any other.
-func DecompressEnds(compressed io.Reader, ending string) ([]byte, error) {
-	stream, err := decompressor(compressed, ending)
-	if err != nil {
-		return nil, fmt.Errorf("cannot be decompressed: %w", err)
-	}
-	defer stream.Close()
+// DecompressEnds returns the start and the end of a ".gz" or ".zst" file, joined
+// by a newline, and the length of the whole. The lines cut at the join are torn
+// records, and are skipped like any other.
+func DecompressEnds(compressed io.ReaderAt, ending string) (joined []byte, length int64, err error) {
 	var kept ends
-	size, err := io.Copy(&kept, io.LimitReader(stream, maxDecompressed+1))
-	if err != nil {
-		return nil, fmt.Errorf("cannot be decompressed: %w", err)
+	length, err = io.Copy(&kept, io.NewSectionReader(Decompress(compressed, ending), 0, maxDecompressed+1))
+	if err == nil && length > maxDecompressed {
+		err = fmt.Errorf("decompresses to more than the limit of %d GiB", maxDecompressed>>30)
 	}
-	if size > maxDecompressed {
-		return nil, fmt.Errorf("decompresses to more than the limit of %d GiB", maxDecompressed>>30)
-	}
-	return kept, nil
+	return kept, length, err
 }
 
-func decompressor(compressed io.Reader, ending string) (io.ReadCloser, error) {
+// Decompress returns the content of a ".gz" or ".zst" file, without a copy on
+// disk or in memory. A read that goes back makes it start over.
+func Decompress(compressed io.ReaderAt, ending string) io.ReaderAt {
+	return &decompressed{compressed: compressed, ending: ending}
+}
+
+type decompressed struct {
+	compressed io.ReaderAt
+	ending     string
+	stream     io.Reader
+	offset     int64
+}
+
+func (d *decompressed) ReadAt(buffer []byte, offset int64) (n int, err error) {
+	if d.stream == nil || offset < d.offset {
+		d.offset = 0
+		d.stream, err = decompressor(io.NewSectionReader(d.compressed, 0, math.MaxInt64), d.ending)
+	}
+	if err == nil {
+		_, err = io.CopyN(io.Discard, d.stream, offset-d.offset)
+	}
+	// Not ReadFull, whose error for the end of the content is the decoders' for a cut file.
+	for err == nil && n < len(buffer) {
+		var more int
+		more, err = d.stream.Read(buffer[n:])
+		n += more
+	}
+	d.offset = offset + int64(n)
+	if err != nil && !errors.Is(err, io.EOF) {
+		d.stream, err = nil, fmt.Errorf("cannot be decompressed: %w", err)
+	}
+	return n, err
+}
+
+// decompressor starts no goroutine, and so needs no closing.
+func decompressor(compressed io.Reader, ending string) (io.Reader, error) {
 	if ending == ".gz" {
-		return gzip.NewReader(compressed)
+		stream, err := gzip.NewReader(compressed)
+		if errors.Is(err, io.EOF) {
+			err = io.ErrUnexpectedEOF
+		}
+		return stream, err
 	}
-	decoder, err := zstd.NewReader(compressed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
-	if err != nil {
-		return nil, err
-	}
-	return decoder.IOReadCloser(), nil
+	return zstd.NewReader(compressed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
 }
 
 // ends is a buffer that drops its middle as it grows.

@@ -186,11 +186,16 @@ func (r *Reader) visit(start, end int64, yield func(Record) bool) bool {
 			line = b.bytes[start-b.offset : end-b.offset]
 		}
 	}
-	if start == 0 {
+	line = Trim(line, start)
+	return r.err == nil && (len(line) == 0 || yield(Record{start, line}))
+}
+
+// Trim returns the record in the line at an offset, which is empty if the line is blank.
+func Trim(line []byte, offset int64) []byte {
+	if offset == 0 {
 		line = bytes.TrimPrefix(line, byteOrderMark)
 	}
-	line = bytes.TrimSpace(line)
-	return r.err == nil && (len(line) == 0 || yield(Record{start, line}))
+	return bytes.TrimSpace(line)
 }
 
 func (r *Reader) join(buffer *[]byte, start, end int64) []byte {

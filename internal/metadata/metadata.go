@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,13 +57,8 @@ func (r *Reader) Read(format Format, path, side string) (Metadata, error) {
 		return Metadata{}, err
 	}
 	defer source.Close()
-	r.records.Reset(source, info.Size())
-	if ending := adapter.Compression(path); ending != "" {
-		ends, err := jsonl.DecompressEnds(source, ending)
-		if err != nil {
-			return Metadata{Fault: err.Error()}, nil
-		}
-		r.records.Reset(bytes.NewReader(ends), int64(len(ends)))
+	if _, err := r.load(source, info.Size(), path); err != nil {
+		return Metadata{Fault: err.Error()}, nil
 	}
 
 	file := &File{Path: path, records: &r.records}
@@ -73,6 +69,18 @@ func (r *Reader) Read(format Format, path, side string) (Metadata, error) {
 		}
 	}
 	return file.extract(format), r.records.Err()
+}
+
+// load points the records at a file of some size, and returns the length of its content.
+func (r *Reader) load(source io.ReaderAt, size int64, path string) (length int64, err error) {
+	r.records.Reset(source, size)
+	ending := adapter.Compression(path)
+	if ending == "" {
+		return size, nil
+	}
+	ends, length, err := jsonl.DecompressEnds(source, ending)
+	r.records.Reset(bytes.NewReader(ends), int64(len(ends)))
+	return length, err
 }
 
 func (f *File) extract(format Format) Metadata {

@@ -12,15 +12,21 @@ import (
 	"ompkit/internal/exit"
 )
 
-// Supervise runs a command to its end and returns its status as a shell would.
-// Signals go to the child, which decides whether they end it.
-func Supervise(cmd *exec.Cmd) (exit.Status, error) {
+// EndingSignals catches the signals that ask a program to end, until signal.Stop.
+func EndingSignals() chan os.Signal {
 	signals := make(chan os.Signal, 4)
 	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(sig) { // under nohup, the child is to inherit that
+		if !signal.Ignored(sig) { // as under nohup, which a child is to inherit
 			signal.Notify(signals, sig)
 		}
 	}
+	return signals
+}
+
+// Supervise runs a command to its end and returns its status as a shell would.
+// Signals go to the child, which decides whether they end it.
+func Supervise(cmd *exec.Cmd) (exit.Status, error) {
+	signals := EndingSignals()
 	defer signal.Stop(signals)
 	if err := cmd.Start(); err != nil {
 		return exit.Failure, err
@@ -40,7 +46,7 @@ func Supervise(cmd *exec.Cmd) (exit.Status, error) {
 				return exit.Failure, err
 			}
 			if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-				return exit.Status(128 + int(status.Signal())), nil
+				return exit.Signalled(status.Signal()), nil
 			}
 			return exit.Status(cmd.ProcessState.ExitCode()), nil
 		}

@@ -34,12 +34,9 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 		return roots.Refusal(ref.String())
 	}
 
-	path, entry := r.canonical(ref.Path), r.Env.Abs(ref.Path)
 	failure := exit.Errorf(exit.Failure, "no session matches %s", ref)
-	for _, skip := range r.Catalog.Skipped {
-		if ref.Path != "" && (skip.Path == path || skip.Path == entry) || r.fileNames(skip.Path, ref) {
-			failure = failure.Hint("skipped %s: %s", skip.Path, skip.Reason)
-		}
+	for _, skip := range r.Skipped(ref) {
+		failure = failure.Hint("skipped %s: %s", skip.Path, skip.Reason)
 	}
 	switch {
 	case len(failure.Hints) > 0:
@@ -47,10 +44,21 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 	case ref.Row:
 		return failure.Hint("a piped row counts only if a trusted root still has that ID at that path").
 			Hint("if it came from --session-dir, give that here too")
-	case path != "" && files.Exists(path):
+	case ref.Path != "" && files.Exists(r.canonical(ref.Path)):
 		return failure.Hint("the file is in no trusted root; add its directory with --session-dir or [[roots]]")
 	}
 	return failure.Hint("omp-sessions lists the sessions, and omp-sessions --roots where it looks")
+}
+
+// Skipped returns the files that gave no session, and that ref names by their path or the ID in their name.
+func (r *Resolver) Skipped(ref Reference) (skipped []catalog.Skip) {
+	path, entry := r.canonical(ref.Path), r.Env.Abs(ref.Path)
+	for _, skip := range r.Catalog.Skipped {
+		if ref.Path != "" && (skip.Path == path || skip.Path == entry) || r.fileNames(skip.Path, ref) {
+			skipped = append(skipped, skip)
+		}
+	}
+	return skipped
 }
 
 // Unreadable returns the skipped files whose names match ref. The user may have meant one of them.

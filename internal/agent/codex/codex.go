@@ -11,6 +11,9 @@ import (
 // Agent is the Codex CLI.
 type Agent struct{ agent.Plain }
 
+// Continues is true: each rewind starts a file.
+func (Agent) Continues() bool { return true }
+
 // Generation returns the rollout ID that a rewind adds to a file's name. It is
 // a UUIDv7, so the greatest is the newest; a thread's first file has none.
 func (Agent) Generation(path string) string {
