@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -30,6 +31,9 @@ type Program struct {
 	format        format
 	help, version bool
 	inspected     bool // a session has been printed in full, so the next needs a gap
+
+	watchStdout sync.Once
+	whole       sync.Mutex // held by Uninterrupted
 }
 
 // Main runs a program and exits with its status.

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/mattn/go-isatty"
-	"golang.org/x/sys/unix"
 	"golang.org/x/text/transform"
 
 	"ompkit/internal/exit"
@@ -36,7 +35,7 @@ func StdinIsPiped() bool {
 // that fails is reported and costs only itself; the status is that of the first.
 // If stdin stays silent for a second, and there is a hint, it says so.
 func (p *Program) EachReference(silenceHint string, handle func(resolve.Reference) error) (exit.Status, error) {
-	go exitWhenStdoutCloses()
+	p.ExitWhenStdoutCloses()
 	silence := time.AfterFunc(time.Second, func() {
 		if silenceHint != "" {
 			p.Say("waiting for rows on stdin; %s", silenceHint)
@@ -86,23 +85,6 @@ func (r flushingReader) Read(buffer []byte) (int, error) {
 		return 0, err
 	}
 	return r.in.Read(buffer)
-}
-
-// exitWhenStdoutCloses does for a program that waits what SIGPIPE does for one that writes.
-func exitWhenStdoutCloses() {
-	if info, err := os.Stdout.Stat(); err != nil || info.Mode()&fs.ModeNamedPipe == 0 {
-		return
-	}
-	// macOS reports a hang-up only to those who ask for it.
-	stdout := []unix.PollFd{{Fd: int32(unix.Stdout), Events: unix.POLLHUP}}
-	for {
-		if _, err := unix.Poll(stdout, -1); !errors.Is(err, unix.EINTR) {
-			break
-		}
-	}
-	if stdout[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0 {
-		os.Exit(int(exit.ClosedPipe))
-	}
 }
 
 // OpenTerminal returns the user's terminal, or nil if nobody is there to ask.

@@ -35,13 +35,19 @@ func (p *Program) JSON() bool {
 // ColourAllowed reports whether the user has not asked to do without colour.
 func ColourAllowed() bool { return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" }
 
+// Screen returns stdout's width and whether to colour it; 0 and false if it is no terminal.
+func Screen() (width int, colour bool) {
+	if !isatty.IsTerminal(os.Stdout.Fd()) {
+		return 0, false
+	}
+	width, _, _ = term.GetSize(int(os.Stdout.Fd()))
+	return width, ColourAllowed()
+}
+
 // PrintTable prints a table that fits stdout.
 func (p *Program) PrintTable(columns []render.Column, rows [][]render.Cell) {
-	table := render.Table{Columns: columns, Header: true}
-	if isatty.IsTerminal(os.Stdout.Fd()) {
-		table.Width, _, _ = term.GetSize(int(os.Stdout.Fd()))
-		table.Colour = ColourAllowed()
-	}
+	width, colour := Screen()
+	table := render.Table{Columns: columns, Header: true, Width: width, Colour: colour}
 	for _, line := range table.Lines(rows) {
 		fmt.Fprintln(p.Out, line)
 	}

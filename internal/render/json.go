@@ -3,6 +3,7 @@ package render
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"ompkit/internal/event"
 	"ompkit/internal/repo"
 	"ompkit/internal/session"
 )
@@ -52,6 +54,25 @@ func JSONRow(w *bufio.Writer, row session.Row) error {
 	return writeLine(w, append(line, '}'))
 }
 
+// JSONEvent writes an event. Scripts depend on exactly these keys.
+func JSONEvent(w *bufio.Writer, e *event.Event) error {
+	line := object(w.AvailableBuffer()).
+		text("provider", e.Provider).
+		text("session", e.Session).
+		text("kind", string(e.Kind)).
+		text("type", e.Type).
+		time("time", e.Time).
+		quoted("text", e.Text)
+	if e.Kind == event.Tool {
+		failed := "null"
+		if e.Failed != nil {
+			failed = strconv.FormatBool(*e.Failed)
+		}
+		line = line.text("tool", e.Tool).text("call_id", e.CallID).literal("input", cmp.Or(string(e.Input), "null")).literal("failed", failed)
+	}
+	return writeLine(w, append(line.text("cursor", e.Cursor), '}'))
+}
+
 // object is a JSON object that has not been closed yet.
 type object []byte
 
@@ -68,12 +89,19 @@ func (o object) text(key, value string) object {
 	if value == "" {
 		return o.literal(key, "null")
 	}
+	return o.quoted(key, value)
+}
+
+func (o object) quoted(key, value string) object {
 	quoted, _ := jsontext.AppendQuote(o.literal(key, ""), value) // the error only says that it mended bad UTF-8
 	return quoted
 }
 
 // time always has three decimals, which keeps times in order as strings.
 func (o object) time(key string, t time.Time) object {
+	if t.IsZero() {
+		return o.literal(key, "null")
+	}
 	o = t.UTC().AppendFormat(o.literal(key, `"`), time.RFC3339) // much faster than a layout with decimals
 	ms := t.Nanosecond() / int(time.Millisecond)
 	return append(o[:len(o)-len("Z")], '.', '0'+byte(ms/100), '0'+byte(ms/10%10), '0'+byte(ms%10), 'Z', '"')

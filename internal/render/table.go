@@ -7,18 +7,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Style is the parameters of an SGR sequence.
-type Style string
-
-// The few styles in use. They are the terminal's own colours, to suit any theme.
-const (
-	Plain  Style = ""
-	Faint  Style = "2"
-	Green  Style = "32"
-	Yellow Style = "33"
-	Cyan   Style = "36"
-)
-
 // Cell is text from anywhere, and how to show it.
 type Cell struct {
 	Text  string
@@ -126,8 +114,8 @@ func (t Table) line(row []Cell, widths []int) string {
 			pending, padding = pending+padding, 0
 		}
 		if text != "" {
-			if t.Colour && cell.Style != Plain {
-				text = "\x1b[" + string(cell.Style) + "m" + text + ansi.ResetStyle
+			if t.Colour {
+				text = cell.Style.Paint(text)
 			}
 			line.WriteString(strings.Repeat(" ", pending) + text)
 			pending = 0

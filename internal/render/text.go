@@ -32,6 +32,18 @@ func Text(s string) string {
 	return line.String()
 }
 
+// Code is Text for a line in which tabs matter.
+func Code(s string) string {
+	if !strings.Contains(s, "\t") {
+		return Text(s)
+	}
+	parts := strings.Split(s, "\t")
+	for i, part := range parts {
+		parts[i] = Text(part)
+	}
+	return strings.Join(parts, "\t")
+}
+
 // acts reports whether a terminal would obey r, or reorder or break a line for it.
 func acts(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)

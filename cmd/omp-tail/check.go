@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/classify"
+	"ompkit/internal/cli"
+	"ompkit/internal/exit"
+	"ompkit/internal/render"
+)
+
+// checkAdapter runs a document's examples, and prints a diff for each that fails.
+func checkAdapter(p *cli.Program, path string) error {
+	spec, err := adapter.Read(path)
+	if err != nil {
+		return err
+	}
+	program, err := classify.Compile(spec)
+	if err != nil {
+		return err
+	}
+	examples, err := program.Examples(context.Background())
+	if err != nil {
+		return err
+	}
+	failures := slices.DeleteFunc(slices.Clone(examples), classify.Example.Passes)
+	for _, example := range failures {
+		fmt.Fprintf(p.Out, "%s:%d: - expected, + given\n", render.Text(path), example.Line)
+		printDiff(p, example.Want, example.Got)
+	}
+	if len(failures) > 0 {
+		return exit.Errorf(exit.Usage, "%s: %d of %s failed", path, len(failures), render.Count(len(examples), "example"))
+	}
+	_, err = fmt.Fprintf(p.Out, "%s: %s passed\n", render.Text(path), render.Count(len(examples), "example"))
+	return err
+}
+
+// printDiff compares one record's events by position, since they are few and their order counts.
+func printDiff(p *cli.Program, want, got []string) {
+	_, colour := cli.Screen()
+	line := func(sign string, events []string, i int, style render.Style) {
+		if !colour {
+			style = render.Plain
+		}
+		if i < len(events) {
+			fmt.Fprintln(p.Out, style.Paint(sign+render.Text(events[i])))
+		}
+	}
+	for i := range max(len(want), len(got)) {
+		if i < min(len(want), len(got)) && want[i] == got[i] {
+			line("  ", want, i, render.Plain)
+			continue
+		}
+		line("- ", want, i, render.Red)
+		line("+ ", got, i, render.Green)
+	}
+}

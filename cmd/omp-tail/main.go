@@ -1,0 +1,112 @@
+// Command omp-tail shows a session's conversation and follows it, read-only.
+package main
+
+import (
+	"cmp"
+	"runtime/debug"
+	"slices"
+
+	"ompkit/internal/catalog"
+	"ompkit/internal/cli"
+	"ompkit/internal/conversation"
+	"ompkit/internal/environ"
+	"ompkit/internal/exit"
+	"ompkit/internal/render"
+	"ompkit/internal/resolve"
+	"ompkit/internal/session"
+	"ompkit/internal/toolkit"
+)
+
+func main() { cli.Main("omp-tail", run) }
+
+func run(p *cli.Program, args []string) error {
+	c, err := parse(p, args)
+	if err != nil {
+		return err
+	}
+	env, err := environ.Current()
+	if err != nil {
+		return err
+	}
+	if c.adapterFile != "" {
+		return checkAdapter(p, env.Abs(c.adapterFile))
+	}
+	if c.cursorPath != "" {
+		if c.cursorFile, c.options.After, err = openCursorFile(env.Canonical(c.cursorPath)); err != nil {
+			return err
+		}
+		p.ExitOnSignals()
+	}
+	if c.kit, err = toolkit.Open(env, c.selector); err != nil {
+		return err
+	}
+	c.opener = &conversation.Opener{Kit: c.kit}
+	c.kit.Resolver().Suggest = func(_ *session.Session, naming []string) string { return "omp-tail " + render.Shell(naming...) }
+	p.ExitWhenStdoutCloses()
+
+	// A replay keeps little and makes much garbage, so by default it would spend a third of its time collecting.
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(40 << 20)
+
+	switch {
+	case p.Flags.NArg() == 1:
+		ref, err := resolve.Parse(p.Flags.Arg(0))
+		if err != nil {
+			return err
+		}
+		return c.tail(ref)
+	case c.options.Follow || c.hasCursor():
+		return c.tailOnlyRow()
+	}
+	status, err := p.EachReference(silenceHint, c.tail)
+	return cmp.Or(err, exit.Quietly(status))
+}
+
+const silenceHint = "give a REF to name the session instead"
+
+// tailOnlyRow tails the one session on stdin. Of several, it does not choose.
+func (c *command) tailOnlyRow() error {
+	var sessions []*session.Session
+	status, err := c.EachReference(silenceHint, func(ref resolve.Reference) error {
+		s, err := c.resolve(ref)
+		if err == nil && len(sessions) < 2 && (len(sessions) == 0 || sessions[0].Path != s.Path) {
+			sessions = append(sessions, s)
+		}
+		return err
+	})
+	switch {
+	case err != nil || status != exit.OK:
+		return cmp.Or(err, exit.Quietly(status))
+	case len(sessions) == 0:
+		return exit.Errorf(exit.Failure, "no session on stdin")
+	case len(sessions) > 1 && c.hasCursor():
+		return c.Usagef("stdin names more than one session, and a cursor belongs to one")
+	case len(sessions) > 1:
+		return exit.Errorf(exit.Usage, "stdin names more than one session, and only one can be followed").
+			Hint("--no-follow prints them one after another; omp-sessions -n 1 gives one row")
+	}
+	return c.print(sessions[0])
+}
+
+func (c *command) tail(ref resolve.Reference) error {
+	s, err := c.resolve(ref)
+	if err != nil {
+		return err
+	}
+	c.WarnSkipped(c.kit.Resolver().Unreadable(ref))
+	return c.print(s)
+}
+
+// resolve tells a session that never was from one that has been damaged, or has gone from under its cursor.
+func (c *command) resolve(ref resolve.Reference) (*session.Session, error) {
+	s, err := c.kit.Resolver().Resolve(ref)
+	if err == nil {
+		return s, nil
+	}
+	failure := exit.From(err)
+	damaged := slices.ContainsFunc(c.kit.Resolver().Skipped(ref), func(skip catalog.Skip) bool { return skip.Kind == catalog.Damaged })
+	if failure.Status == exit.Failure && (damaged || c.options.After != nil) {
+		failure.Status = exit.Changed
+	}
+	return nil, failure
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"ompkit/internal/exit"
+	"ompkit/internal/process"
+)
+
+// ExitWhenStdoutCloses does for a program that waits what SIGPIPE does for one that writes.
+func (p *Program) ExitWhenStdoutCloses() {
+	p.watchStdout.Do(func() {
+		go func() {
+			if awaitClosedStdout() {
+				p.exit(exit.ClosedPipe)
+			}
+		}()
+	})
+}
+
+// ExitOnSignals ends the program on the usual signals, but not in the middle of Uninterrupted.
+func (p *Program) ExitOnSignals() {
+	signals := process.EndingSignals()
+	go func() { p.exit(exit.Signalled((<-signals).(syscall.Signal))) }()
+}
+
+// Uninterrupted runs a step that the two ways out above wait for.
+func (p *Program) Uninterrupted(step func() error) error {
+	p.whole.Lock()
+	defer p.whole.Unlock()
+	return step()
+}
+
+func (p *Program) exit(status exit.Status) {
+	const patience = time.Second // the step may be writing to a reader that has stalled
+	time.AfterFunc(patience, func() { os.Exit(int(status)) })
+	p.whole.Lock()
+	os.Exit(int(status))
+}
+
+// awaitClosedStdout returns true once nothing reads stdout, or false if that cannot be told.
+func awaitClosedStdout() bool {
+	if info, err := os.Stdout.Stat(); err != nil || info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) == 0 {
+		return false
+	}
+	// macOS reports a hang-up only to those who ask for it.
+	stdout := []unix.PollFd{{Fd: int32(unix.Stdout), Events: unix.POLLHUP}}
+	for {
+		if _, err := unix.Poll(stdout, -1); !errors.Is(err, unix.EINTR) {
+			return stdout[0].Revents&(unix.POLLERR|unix.POLLHUP) != 0
+		}
+	}
+}

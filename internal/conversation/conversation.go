@@ -1,0 +1,60 @@
+// Package conversation opens a listed session for reading. It stands apart from
+// toolkit so that the programs which only list link no code that reads a message.
+package conversation
+
+import (
+	"slices"
+
+	"ompkit/internal/catalog"
+	"ompkit/internal/classify"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/tail"
+	"ompkit/internal/toolkit"
+)
+
+// Opener opens the sessions of one catalog. It is not safe for concurrent use.
+type Opener struct {
+	Kit      *toolkit.Kit
+	programs map[string]*classify.Program
+}
+
+// Open returns a tail of a session.
+func (o *Opener) Open(s *session.Session, options tail.Options) (*tail.Tail, error) {
+	agent, set := o.Kit.Agents[s.Provider], o.Kit.Roots
+	spec := agent.Adapter()
+	if o.programs[s.Provider] == nil {
+		program, err := classify.Compile(spec)
+		if err != nil {
+			return nil, err
+		}
+		if o.programs == nil {
+			o.programs = map[string]*classify.Program{}
+		}
+		o.programs[s.Provider] = program
+	}
+	source := tail.Source{Adapter: spec, Program: o.programs[s.Provider], ID: s.ID, Entry: s.Entry, Admit: set.Trust.Admit}
+
+	// One file can move to any root. Files that continue each other stay in theirs,
+	// and a copy in another is not what their agent would read.
+	reach := slices.DeleteFunc(slices.Clone(set.Roots), func(root *roots.Root) bool { return root.Provider != s.Provider })
+	if agent.Continues() {
+		source.Generation, reach = agent.Generation, []*roots.Root{s.Root()}
+	}
+	source.Survey = func() (entries, dirs []string) {
+		for _, root := range reach {
+			more, moreDirs := catalog.Survey(root, &spec.Files, &set.Trust)
+			entries, dirs = append(entries, more...), append(dirs, moreDirs...)
+		}
+		slices.Sort(entries)
+		return slices.Compact(entries), dirs
+	}
+	if options.Follow {
+		for _, other := range o.Kit.Catalog().Sessions {
+			if other.ID == s.ID && other.Provider == s.Provider && other.Path != s.Path {
+				source.Twins = append(source.Twins, other.Entry)
+			}
+		}
+	}
+	return tail.Open(source, options)
+}

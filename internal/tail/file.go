@@ -1,0 +1,109 @@
+package tail
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+	"ompkit/internal/jsonl"
+	"ompkit/internal/metadata"
+	"ompkit/internal/render"
+)
+
+// file is one of a session's files, open for reading. Holding it open keeps
+// its inode from being reused, and makes a move harmless.
+type file struct {
+	entry string // the name that it was last seen under
+	id    string // of the session that wrote it, which for a fork's base is another
+	fd    *os.File
+	info  fs.FileInfo
+	inode uint64
+
+	metadata.Identity
+	end int64 // of the content that belongs to the history, as far as is known
+	gap error // why the history that should come before it is missing
+}
+
+// errForeign marks a file whose records do not confirm what its name says.
+var errForeign = errors.New("its records do not name this session")
+
+// open opens a file that must have been written by the session with an ID.
+func (t *Tail) open(entry, id string) (*file, error) {
+	path, err := t.source.Admit(entry)
+	if err != nil {
+		return nil, changed(entry, files.Cause(err))
+	}
+	f := &file{entry: entry, id: id}
+	if f.fd, f.info, err = files.Open(path); err != nil {
+		return nil, changed(entry, files.Cause(err))
+	}
+	stamp, _, err := files.StampOfOpen(f.fd)
+	if f.inode = stamp.Inode; err == nil {
+		err = t.identify(f, stamp.Size)
+	}
+	if err == nil && f.ID == "" {
+		err = errForeign
+	}
+	if err != nil {
+		f.fd.Close()
+		return nil, f.fault(err)
+	}
+	return f, nil
+}
+
+// identify reads a file's identity as it is at a size, and checks it if there is one.
+func (t *Tail) identify(f *file, size int64) (err error) {
+	if f.Identity, err = t.metadata.Identify(t.source.Adapter, f.fd, size, f.entry); err != nil {
+		return err
+	}
+	f.end = f.Length
+	switch {
+	case f.ID == "": // a record past the limit hides it, and the framer has the better message for that
+		return nil
+	case f.ID != f.id:
+		return errForeign
+	case !t.source.Adapter.Tail.Knows(f.Version):
+		const shown = 24
+		return exit.Errorf(exit.Changed, "%s: its format has the unknown version %q", f.entry, render.Clip(f.Version, shown)).
+			Hint("a newer ompkit may know it, or your own copy of the adapter can")
+	}
+	return nil
+}
+
+// content returns a new reader of the file's records.
+func (f *file) content() io.ReaderAt {
+	if f.compressed() {
+		return jsonl.Decompress(f.fd, adapter.Compression(f.entry))
+	}
+	return f.fd
+}
+
+func (f *file) compressed() bool { return adapter.Compression(f.entry) != "" }
+
+// isAt reports whether a name leads to this very file.
+func (f *file) isAt(entry string) bool {
+	info, err := os.Stat(entry)
+	return err == nil && os.SameFile(info, f.info)
+}
+
+// linked reports whether the file still has a name, here or anywhere.
+func (f *file) linked() bool {
+	_, linked, _ := files.StampOfOpen(f.fd)
+	return linked
+}
+
+// fault returns an error from reading the file as the user is to see it.
+func (f *file) fault(err error) error {
+	if _, explained := errors.AsType[*exit.Error](err); explained || err == nil {
+		return err
+	}
+	return errors.Join(changed(f.entry, files.Cause(err)), err)
+}
+
+func changed(entry, how string) *exit.Error {
+	return exit.Errorf(exit.Changed, "%s: %s", entry, how)
+}

@@ -1,0 +1,137 @@
+package tail
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"syscall"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/files"
+)
+
+// follower is a tail that waits for more, and keeps up with where the session's file goes.
+type follower struct {
+	*Tail
+	watcher *watcher
+	lookout *lookout // nil if the agent keeps a session in one file
+	adrift  bool     // the file has moved to where no survey finds it
+}
+
+func (t *Tail) follow(ctx context.Context, emit func(Batch) error) error {
+	f := follower{Tail: t, watcher: newWatcher(t.options)}
+	defer f.watcher.close()
+	if t.source.Generation != nil {
+		f.lookout = &lookout{source: &t.source, dirs: stamps{}, tried: stamps{}}
+	}
+	for occasion, news := created, true; ; {
+		// Watch, look, then read: what happens after one step wakes the next round.
+		f.watcher.watchFile(f.history.current(), f.adrift)
+		rivals := f.lookout.rivals(f.history.current(), occasion, f.watcher)
+		displaced := f.displaced()
+		looked, err := t.catchUp(ctx, emit)
+		// Over NFS, a file that another machine has replaced can no longer be read.
+		if err != nil && (!errors.Is(err, syscall.ESTALE) || !displaced) {
+			return err
+		}
+		news = news || looked
+
+		moved, err := f.succeed(rivals)
+		if err == nil && !moved && displaced {
+			moved, err = true, f.relocate()
+		}
+		switch {
+		case err != nil:
+			return err
+		case moved:
+			occasion = created
+			continue
+		case news:
+			if err := emit(t.caughtUp()); err != nil {
+				return err
+			}
+		}
+		if occasion, err = f.watcher.wait(ctx); err != nil {
+			return err
+		}
+		news = false
+	}
+}
+
+// displaced reports whether something has happened to the current file's name.
+func (f *follower) displaced() bool {
+	current := f.history.current()
+	if current.isAt(current.entry) {
+		f.adrift = false
+		return false
+	}
+	return !f.adrift || files.Exists(current.entry) || !current.linked()
+}
+
+// relocate finds where the session has gone, once its old file has been read to the end.
+func (f *follower) relocate() error {
+	current, changes := f.history.current(), &f.source.Adapter.Tail
+	replaced := files.Exists(current.entry) && !current.isAt(current.entry)
+	if replaced && changes.RewritesKeep != "" {
+		return f.switchTo(current.entry)
+	}
+
+	// The agents keep a file's name when they move it.
+	entries, _ := f.source.Survey()
+	entries = matching(entries, func(entry string) bool {
+		return adapter.Stem(entry) == adapter.Stem(current.entry) && !slices.Contains(f.source.Twins, entry)
+	})
+	if i := slices.IndexFunc(entries, current.isAt); i >= 0 {
+		current.entry = entries[i]
+		return nil
+	}
+	if replaced {
+		return changed(current.entry, "it was replaced by another file")
+	}
+	var err error = changed(current.entry, "it was deleted")
+	if len(entries) == 1 && (changes.RewritesKeep != "" || f.isRepacked(entries[0])) {
+		err = f.switchTo(entries[0])
+	}
+	if f.adrift = err != nil && current.linked(); f.adrift {
+		return nil
+	}
+	return err
+}
+
+// isRepacked reports whether a namesake of the current file can be its compressed or restored copy.
+func (f *follower) isRepacked(entry string) bool {
+	return f.source.Adapter.Tail.Compresses && adapter.Compression(entry) != adapter.Compression(f.history.current().entry)
+}
+
+// succeed goes on in the first of the files that proves to have taken over from the current one.
+func (f *follower) succeed(rivals []string) (moved bool, err error) {
+	for _, entry := range rivals {
+		restored := adapter.IsPlainFormOf(entry, f.history.current().entry)
+		switch err := f.switchTo(entry); {
+		case err == nil:
+			return true, nil
+		case restored, errors.Is(err, errForeign), !files.Exists(entry):
+			// It is still being written, or was never this session's.
+		default:
+			return false, err
+		}
+	}
+	return false, nil
+}
+
+func (f *follower) switchTo(entry string) error {
+	h, err := f.openHistory(entry, f.source.ID)
+	if err != nil {
+		return err
+	}
+	r := f.reading
+	if !r.started { // so there is nothing to carry over
+		f.history.close()
+		f.history = h
+		f.begin(len(h)-1, nil)
+		f.reading.notice = r.notice
+		return nil
+	}
+	f.adrift = false
+	return f.join(h, r.at)
+}

@@ -1,0 +1,78 @@
+package tail
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/exit"
+)
+
+// history is the files that a conversation is read from, oldest first. Of each
+// but the last, only the part that the next one continues counts.
+type history []*file
+
+func (h history) current() *file { return h[len(h)-1] }
+
+func (h history) close() {
+	for _, f := range h {
+		f.fd.Close()
+	}
+}
+
+// openHistory opens a file and all that it continues. A base that cannot be had
+// is no error yet, since the reading may never go back that far.
+func (t *Tail) openHistory(entry, id string) (history, error) {
+	f, err := t.open(entry, id)
+	if err != nil {
+		return nil, err
+	}
+	byID := sync.OnceValue(t.surveyByFileID)
+	h := history{f}
+	for f.Base != "" {
+		var base *file
+		if base, f.gap = t.openBase(h, byID()[strings.ToLower(f.Base)]); f.gap != nil {
+			break
+		}
+		h, f = append(h, base), base
+	}
+	slices.Reverse(h)
+	return h, nil
+}
+
+func (t *Tail) surveyByFileID() map[string][]string {
+	entries, _ := t.source.Survey()
+	byID := map[string][]string{}
+	for _, entry := range entries {
+		id := strings.ToLower(t.source.fileID(entry))
+		byID[id] = append(byID[id], entry)
+	}
+	return byID
+}
+
+// openBase opens the candidate that the last of the later files continues.
+func (t *Tail) openBase(later history, candidates []string) (*file, error) {
+	f := later[len(later)-1]
+	gap := func(why string) error { return changed(f.entry, "the file with its earlier history "+why) }
+	candidates = matching(candidates, func(string) bool { return true })
+	switch {
+	case len(candidates) == 0:
+		return nil, gap("is missing")
+	case len(candidates) > 1:
+		return nil, gap("could be either of " + candidates[0] + " and " + candidates[1])
+	case slices.ContainsFunc(later, func(other *file) bool { return adapter.Stem(other.entry) == adapter.Stem(candidates[0]) }):
+		return nil, gap("leads back to it")
+	}
+	base, err := t.open(candidates[0], t.source.Adapter.Files.ProposedID(candidates[0]))
+	if err != nil {
+		return nil, gap("cannot be used: " + exit.From(err).Message)
+	}
+	last := []byte{0}
+	if _, _ = base.content().ReadAt(last, max(f.BaseLength-1, 0)); last[0] != '\n' {
+		base.fd.Close()
+		return nil, gap("has changed, and no record ends where it should: " + base.entry)
+	}
+	base.end = f.BaseLength
+	return base, nil
+}
