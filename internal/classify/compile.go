@@ -52,7 +52,12 @@ func Compile(spec *adapter.Adapter) (*Program, error) {
 	if query.Term == nil && query.Left == nil { // which jq would take for "."
 		return nil, p.errorAt(spec.Program.LastBlock, "jq: the definitions are followed by no expression")
 	}
-	if p.code, err = gojq.Compile(query); err != nil {
+	// This is ".[] | [program]". One run for many records spares gojq growing its stacks for each.
+	each := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeIdentity, SuffixList: []*gojq.Suffix{{Iter: true}}}}
+	outputs := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeArray, Array: &gojq.Array{Query: query}}}
+	definitions := query.FuncDefs
+	query.FuncDefs = nil
+	if p.code, err = gojq.Compile(&gojq.Query{FuncDefs: definitions, Left: each, Op: gojq.OpPipe, Right: outputs}); err != nil {
 		// These errors have no position, but end in the name that is not defined.
 		name, _, _ := strings.Cut(err.Error()[strings.LastIndex(err.Error(), " ")+1:], "/")
 		return nil, p.errorAt(p.lineOf(regexp.QuoteMeta(name)), "jq: %v", err)

@@ -58,6 +58,8 @@ func toEvent(output any) (event.Event, error) {
 			return e, fmt.Errorf("its %s is of type %s", key, gojq.TypeOf(value))
 		}
 	}
+	// Until they are copied, these keep all of the record's neighbours in memory.
+	e.Text, e.Tool, e.CallID, e.Type = strings.Clone(e.Text), strings.Clone(e.Tool), strings.Clone(e.CallID), strings.Clone(e.Type)
 	e.Time = parseTime(when)
 	return e, checkShape(&e)
 }

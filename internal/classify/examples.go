@@ -24,8 +24,6 @@ func (e Example) Passes() bool { return slices.Equal(e.Want, e.Got) }
 
 // Examples runs the document's examples. It is an error if there are none, or the program fails on one.
 func (p *Program) Examples(ctx context.Context) ([]Example, error) {
-	run := p.Start(ctx)
-	defer run.Stop()
 	var examples []Example
 	for i, line := range strings.Split(p.spec.Examples.Text, "\n") {
 		line, expected := strings.CutPrefix(strings.TrimSpace(line), "=>")
@@ -48,12 +46,12 @@ func (p *Program) Examples(ctx context.Context) ([]Example, error) {
 			continue
 		}
 
-		events, err := run.evaluate(record)
+		events, err := p.run(ctx, []Record{record})
 		if err != nil {
 			return nil, p.errorAt(p.spec.Program.LastBlock, "jq: %v", err).Hint("on the example at line %d", i+1)
 		}
 		example := Example{Line: i + 1}
-		for _, got := range events {
+		for _, got := range events[0] {
 			example.Got = append(example.Got, canonical(got))
 		}
 		examples = append(examples, example)

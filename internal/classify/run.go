@@ -1,6 +1,7 @@
 package classify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,51 +13,49 @@ import (
 	"ompkit/internal/event"
 )
 
-// Run is one goroutine's use of a program, on one record after another.
-type Run struct {
-	program  *Program
-	ctx      context.Context
-	watchdog *watchdog
-}
-
-// Start begins a run, which the caller must Stop.
-func (p *Program) Start(ctx context.Context) *Run {
-	ctx, cancel := context.WithCancelCause(ctx)
-	return &Run{program: p, ctx: ctx, watchdog: startWatchdog(cancel)}
-}
-
-// Stop ends the run.
-func (r *Run) Stop() { r.watchdog.stop() }
-
-// Events returns a record's events. An error is the adapter's fault, unless the run was cancelled.
-func (r *Run) Events(record Record) ([]event.Event, error) {
-	events, err := r.evaluate(record)
+// Events returns the events of each record. With an error, it returns those of the
+// records before the one at fault. That is the adapter's fault, unless ctx is done.
+func (p *Program) Events(ctx context.Context, records []Record) ([][]event.Event, error) {
+	events, err := p.run(ctx, records)
 	if err != nil {
-		return nil, r.program.errorAt(r.program.spec.Program.LastBlock, "jq: %s", withoutValues(err))
+		return events, p.errorAt(p.spec.Program.LastBlock, "jq: %s", withoutValues(err))
 	}
 	return events, nil
 }
 
-func (r *Run) evaluate(record Record) (events []event.Event, err error) {
-	if _, ok := record.value.(map[string]any); !ok {
-		return []event.Event{{Kind: event.Status, Type: event.Unsupported, Text: "record that is a JSON " + gojq.TypeOf(record.value)}}, nil
+func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	watchdog := startWatchdog(cancel)
+	defer watchdog.stop()
+
+	objects := make([]any, 0, len(records))
+	for _, record := range records {
+		if record.isObject() {
+			objects = append(objects, record.value)
+		}
 	}
-	r.watchdog.begin(record.size)
-	outputs := r.program.code.RunWithContext(r.ctx, record.value)
-	for output, ok := outputs.Next(); ok; output, ok = outputs.Next() {
-		if err, failed := output.(error); failed {
-			if r.ctx.Err() != nil {
-				return nil, context.Cause(r.ctx)
+	results := p.code.RunWithContext(ctx, objects)
+	all := make([][]event.Event, len(records))
+	for i, record := range records {
+		if !record.isObject() {
+			all[i] = []event.Event{{Kind: event.Status, Type: event.Unsupported, Text: "record that is a JSON " + gojq.TypeOf(record.value)}}
+			continue
+		}
+		watchdog.begin(record.size)
+		result, _ := results.Next()
+		outputs, ok := result.([]any)
+		if !ok {
+			return all[:i], cmp.Or(context.Cause(ctx), error(failure{result.(error)}))
+		}
+		all[i] = make([]event.Event, len(outputs))
+		for j, output := range outputs {
+			var err error
+			if all[i][j], err = toEvent(output); err != nil {
+				return all[:i], fmt.Errorf("the program gave an invalid event: %w", err)
 			}
-			return nil, failure{err}
 		}
-		e, err := toEvent(output)
-		if err != nil {
-			return nil, fmt.Errorf("the program gave an invalid event: %w", err)
-		}
-		events = append(events, e)
 	}
-	return events, nil
+	return all, nil
 }
 
 // failure is an error of jq's own, which quotes the values involved.

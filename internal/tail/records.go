@@ -61,19 +61,19 @@ func (t *Tail) mark(f frame, hash uint64) (mark uint64, named bool) {
 }
 
 func (t *Tail) classify(ctx context.Context, frames []frame) []record {
-	run := t.source.Program.Start(ctx)
-	defer run.Stop()
-	records := make([]record, 0, len(frames))
-	for _, f := range frames {
-		r, decoded := t.inspect(f)
-		if r.damage != nil {
-			r.events = []event.Event{{Kind: event.Error, Type: event.Damaged}}
-		} else {
-			r.events, r.err = run.Events(decoded)
+	records, decoded := make([]record, len(frames)), make([]classify.Record, len(frames))
+	for i, f := range frames {
+		records[i], decoded[i] = t.inspect(f)
+	}
+	events, err := t.source.Program.Events(ctx, decoded)
+	for i := range events {
+		if records[i].events = events[i]; records[i].damage != nil {
+			records[i].events = []event.Event{{Kind: event.Error, Type: event.Damaged}}
 		}
-		if records = append(records, r); r.err != nil {
-			break
-		}
+	}
+	if err != nil {
+		records = records[:len(events)+1]
+		records[len(events)].err = err
 	}
 	return records
 }
