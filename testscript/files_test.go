@@ -25,7 +25,8 @@ var defaultHomes = map[string]string{"omp": ".omp/agent", "claude": ".claude", "
 
 // session PROVIDER ID [KEY=VALUE...] writes a session and sets $FILE to its path.
 // Values may use Go's escapes. The keys are cwd (default $HOME), title, home, in
-// (a flat directory), file, day (of January 2026), padding and preamble.
+// (a flat directory), file, day (of January 2026), turns, padding and preamble,
+// and for Codex rollout and base (ID:BYTES, as "mark" gives it).
 func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) >= 2, "session provider id [key=value...]")
 	values := map[string]string{}
@@ -45,9 +46,13 @@ func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 	}
 
 	s := testkit.Session{
-		Provider: args[0], ID: args[1], Cwd: inHome(take("cwd", ".")), Title: take("title", ""), Turns: 1,
+		Provider: args[0], ID: args[1], Cwd: inHome(take("cwd", ".")), Title: take("title", ""), Turns: number(ts, take("turns", "1")),
 		Start:   time.Date(2026, time.January, number(ts, take("day", "1")), 12, 0, 0, 0, time.UTC),
 		Padding: number(ts, take("padding", "0")), Preamble: number(ts, take("preamble", "0")),
+	}
+	s.Rollout = take("rollout", "")
+	if base, length, ok := strings.Cut(take("base", ""), ":"); ok {
+		s.Base, s.BaseLength = base, number(ts, length)
 	}
 	home := inHome(take("home", defaultHomes[s.Provider]))
 	path := s.Path(home)
@@ -60,6 +65,7 @@ func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 	}
 	ts.Check(s.Write(path, home))
 	ts.Setenv("FILE", path)
+	stateOf(ts).session = s
 }
 
 // samples copies into $HOME the files that the real agents wrote against a mock model.

@@ -15,18 +15,28 @@ import (
 // mockModel speaks just enough of the Anthropic Messages and OpenAI Responses
 // APIs. Its reply shows which conversation the agent sent and whose settings it
 // used: "heard one+two via work", for the prompts say-one and say-two and the
-// base URL /work.
+// base URL /work. It answers the prompts use-shell and use-read with a tool call.
 type mockModel struct{}
 
 type object = map[string]any
 
-var prompt = regexp.MustCompile(`say-([a-z]+)`)
+var (
+	prompt     = regexp.MustCompile(`say-([a-z]+)`)
+	toolPrompt = regexp.MustCompile(`use-(shell|read)\b`)
+	toolResult = regexp.MustCompile(`"type":"(tool_result|function_call_output)"`)
+)
+
+// tools has the input for each agent's name for a tool.
+var tools = map[string]map[string]object{
+	"shell": {"bash": {"command": "echo ran-$((6 * 7))"}, "exec_command": {"cmd": "echo ran-$((6 * 7))", "login": false}},
+	"read":  {"read": {"path": "notes.txt"}},
+}
 
 func (mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	var request struct {
 		Model           string
-		Tools           []json.RawMessage
+		Tools           []struct{ Name string }
 		Messages, Input json.RawMessage
 	}
 	label, endpoint, _ := strings.Cut(r.URL.Path[1:], "/")
@@ -43,6 +53,20 @@ func (mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	reply := fmt.Sprintf("heard %s via %s.", strings.Join(heard, "+"), label)
 
+	// With more such prompts than results, the last is still waiting for its call.
+	conversation := string(request.Messages) + string(request.Input)
+	var tool string
+	var input object
+	if asked := toolPrompt.FindAllStringSubmatch(conversation, -1); len(asked) > len(toolResult.FindAllString(conversation, -1)) {
+		for _, offered := range request.Tools {
+			if known, ok := tools[asked[len(asked)-1][1]][strings.ToLower(offered.Name)]; ok {
+				tool, input = offered.Name, known
+			}
+		}
+	}
+	arguments, _ := json.Marshal(input)
+	callID := fmt.Sprint("call_", len(body))
+
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(kind string, event object) {
 		event["type"] = kind
@@ -52,9 +76,11 @@ func (mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	usage := object{"input_tokens": 10, "output_tokens": 10, "total_tokens": 20}
 	if endpoint == "v1/responses" {
 		send("response.created", object{"response": object{"id": "resp"}})
-		send("response.output_item.done", object{"item": object{
-			"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": reply}},
-		}})
+		item := object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": reply}}}
+		if tool != "" {
+			item = object{"type": "function_call", "name": tool, "call_id": callID, "arguments": string(arguments)}
+		}
+		send("response.output_item.done", object{"item": item})
 		send("response.completed", object{"response": object{"id": "resp", "usage": usage}})
 		return
 	}
@@ -64,9 +90,14 @@ func (mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	send("message_start", object{"message": object{
 		"id": fmt.Sprint("msg_", len(body)), "type": "message", "role": "assistant", "model": request.Model, "content": []object{}, "usage": usage,
 	}})
-	send("content_block_start", object{"index": 0, "content_block": object{"type": "text", "text": ""}})
-	send("content_block_delta", object{"index": 0, "delta": object{"type": "text_delta", "text": reply}})
+	block, delta, reason := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": reply}, "end_turn"
+	if tool != "" {
+		block = object{"type": "tool_use", "id": callID, "name": tool, "input": object{}}
+		delta, reason = object{"type": "input_json_delta", "partial_json": string(arguments)}, "tool_use"
+	}
+	send("content_block_start", object{"index": 0, "content_block": block})
+	send("content_block_delta", object{"index": 0, "delta": delta})
 	send("content_block_stop", object{"index": 0})
-	send("message_delta", object{"delta": object{"stop_reason": "end_turn"}, "usage": usage})
+	send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": usage})
 	send("message_stop", object{})
 }

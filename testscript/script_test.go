@@ -28,9 +28,14 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"append":    cmdAppend,
 	"await":     cmdAwait,
 	"compress":  cmdCompress,
+	"events":    cmdEvents,
 	"fields":    cmdFields,
+	"follow":    cmdFollow,
 	"grow":      cmdGrow,
+	"mark":      cmdMark,
+	"replace":   cmdReplace,
 	"samples":   cmdSamples,
+	"say":       cmdSay,
 	"session":   cmdSession,
 	"setenv":    cmdSetenv,
 	"snapshot":  cmdSnapshot,
@@ -39,12 +44,29 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"unchanged": cmdUnchanged,
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { testscript.Run(t, withStandIns(t, ".")) }
+
+// TestFollowing runs the scripts in follow/ with each of the two things that can wake a follower, and without the other.
+func TestFollowing(t *testing.T) {
+	p := withStandIns(t, "follow")
+	for name, flags := range map[string]string{"notification": "--poll=1h", "polling": "--poll=5ms --no-notify"} {
+		t.Run(name, func(t *testing.T) {
+			waking := p
+			waking.Setup = func(env *testscript.Env) error {
+				env.Setenv("WAKING", flags)
+				return p.Setup(env)
+			}
+			testscript.Run(t, waking)
+		})
+	}
+}
+
+func withStandIns(t *testing.T, dir string) testscript.Params {
 	standIns, err := filepath.Abs("testdata/bin")
 	if err != nil {
 		t.Fatal(err)
 	}
-	testscript.Run(t, params(t, ".", standIns+":"+os.Getenv("PATH")))
+	return params(t, dir, standIns+":"+os.Getenv("PATH"))
 }
 
 func params(t *testing.T, dir, path string) testscript.Params {
@@ -84,6 +106,9 @@ type stateKey struct{}
 // state is what one script's commands remember.
 type state struct {
 	terminal *testkit.Terminal
+	follower *follower
+	session  testkit.Session // the last that was made
+	unsaid   []byte          // the rest of a record that "say" has cut
 	snapshot map[string]string
 	opens    int // the descriptor on which "watch" hears of them
 }

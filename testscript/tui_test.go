@@ -77,13 +77,18 @@ func startTUI(ts *testscript.TestScript, args []string) {
 	if keys, ok := strings.CutPrefix(argv[0], "-ahead="); ok {
 		argv, typed = argv[1:], unescape(ts, keys)
 	}
-	ts.Check(ts.Exec("env", "-0")) // testscript does not hand out its environment
-	cmd := exec.Command("env", argv...)
-	cmd.Dir, cmd.Env = ts.MkAbs("."), strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\x00"), "\x00")
-	terminal, err := testkit.StartTerminal(cmd, columns, rows, typed)
+	terminal, err := testkit.StartTerminal(command(ts, argv), columns, rows, typed)
 	ts.Check(err)
 	ts.Defer(terminal.Close)
 	stateOf(ts).terminal = terminal
+}
+
+// command returns a program to run as exec would, for those that must stay under the script's control.
+func command(ts *testscript.TestScript, argv []string) *exec.Cmd {
+	ts.Check(ts.Exec("env", "-0")) // testscript does not hand out its environment
+	cmd := exec.Command("env", argv...)
+	cmd.Dir, cmd.Env = ts.MkAbs("."), strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\x00"), "\x00")
+	return cmd
 }
 
 func size(ts *testscript.TestScript, text string) (columns, rows int) {

@@ -18,7 +18,7 @@ func (c *command) runDemo() error {
 		c.Say("the picker needs a terminal; these are the samples that it would show")
 		return c.PrintRows(samples.View, samples.Rows)
 	}
-	picker := c.picker(samples.Rows, samples.Here, samples.View)
+	picker := c.picker(samples.Rows, samples.Here, samples.View, demo.Events)
 	picker.Footer = "Made-up sessions: nothing will be run."
 	row, err := picker.Pick(c.terminal)
 	if err != nil {

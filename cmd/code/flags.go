@@ -19,8 +19,8 @@ const usage = `Usage: code [history] [--all] [ARGUMENTS...]
 
 Resumes a session of OMP, Claude Code or Codex in its own root and directory.
 Without REF it opens a picker on this repository's sessions, or on the rows that
-are piped in: type to filter, ctrl-r for all sessions, Enter to resume, Esc to
-leave. ARGUMENTS go to the agent.
+are piped in: type to filter, ctrl-r for all sessions, ctrl-t to read one live,
+Enter to resume, Esc to leave. ARGUMENTS go to the agent.
 
   -r, --resume REF       [provider:]ID, 4 or more of its first or last
                          characters, or the path of the session's file

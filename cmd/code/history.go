@@ -3,15 +3,19 @@ package main
 import (
 	"cmp"
 	"os"
+	"time"
 
 	"ompkit/internal/cli"
+	"ompkit/internal/conversation"
 	"ompkit/internal/exit"
 	"ompkit/internal/launch"
+	"ompkit/internal/pane"
 	"ompkit/internal/picker"
 	"ompkit/internal/render"
 	"ompkit/internal/repo"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
+	"ompkit/internal/transcript"
 )
 
 func (c *command) runHistory() error {
@@ -38,7 +42,7 @@ func (c *command) runHistory() error {
 	}
 
 	rows, here := c.kit.Rank(sessions, c.kit.Env.Dir)
-	list := c.picker(rows, here, c.kit.View())
+	list := c.picker(rows, here, c.kit.View(), (&conversation.Opener{Kit: c.kit}).Events)
 	list.Piped = stdin != os.Stdin
 	row, err := list.Pick(c.terminal)
 	if err != nil {
@@ -64,8 +68,11 @@ func (c *command) pipedSessions() ([]*session.Session, error) {
 	return sessions, err
 }
 
-func (c *command) picker(rows []session.Row, here *repo.Place, view render.View) picker.Picker {
+func (c *command) picker(rows []session.Row, here *repo.Place, view render.View, events pane.Events) picker.Picker {
 	p := picker.Picker{Rows: rows, Here: here, All: c.all, View: view, Colour: cli.ColourAllowed(), Action: "resume"}
+	p.Read = func(s *session.Session) error {
+		return pane.Show(c.terminal, s, events, transcript.Layout{Colour: p.Colour, Location: time.Local})
+	}
 	switch {
 	case c.print:
 		p.Action = "print"

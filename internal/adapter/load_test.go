@@ -43,6 +43,9 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		{`path = "id"`, `paht = "id"`, `x.md:18: unknown key "metadata.id.paht"`},
 		{`"{id}"`, `"--last"`, "x.md:22: resume.args must name the session"},
 		{`"{id}"`, `"{id}", "{title}"`, `x.md:22: resume.args has "{title}"`},
+		{"[resume]", "[tail]\npick = 'newest'\n[resume]", `x.md:22: unknown key "tail.pick"`},
+		{"[resume]", "[tail]\nknown_versions = ['1']\n[resume]", "x.md:21: tail.version and tail.known_versions need each other"},
+		{"[resume]", "[tail]\nrewrites_keep = '@this'\n[resume]", "x.md:22: tail.rewrites_keep has the path"},
 		{"toml", "yaml", "x.md:1: an adapter needs a fenced toml block"},
 	} {
 		for _, newline := range []string{"\n", "\r\n"} {

@@ -40,7 +40,7 @@ type SkipKind int
 // The kinds of Skip.
 const (
 	Unreadable SkipKind = iota
-	Damaged                 // its records name no session, or the wrong one
+	Damaged             // its records name no session, or the wrong one
 	Subagent
 	Untrusted
 )

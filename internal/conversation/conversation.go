@@ -3,6 +3,8 @@
 package conversation
 
 import (
+	"context"
+	"iter"
 	"slices"
 
 	"ompkit/internal/catalog"
@@ -17,6 +19,19 @@ import (
 type Opener struct {
 	Kit      *toolkit.Kit
 	programs map[string]*classify.Program
+}
+
+// Events opens a tail for as long as it is ranged over.
+func (o *Opener) Events(ctx context.Context, s *session.Session, options tail.Options) iter.Seq2[tail.Batch, error] {
+	return func(yield func(tail.Batch, error) bool) {
+		t, err := o.Open(s, options)
+		if err != nil {
+			yield(tail.Batch{}, err)
+			return
+		}
+		defer t.Close()
+		t.Events(ctx)(yield)
+	}
 }
 
 // Open returns a tail of a session.
@@ -49,12 +64,8 @@ func (o *Opener) Open(s *session.Session, options tail.Options) (*tail.Tail, err
 		slices.Sort(entries)
 		return slices.Compact(entries), dirs
 	}
-	if options.Follow {
-		for _, other := range o.Kit.Catalog().Sessions {
-			if other.ID == s.ID && other.Provider == s.Provider && other.Path != s.Path {
-				source.Twins = append(source.Twins, other.Entry)
-			}
-		}
+	for _, other := range o.Kit.Resolver().SameID(s) {
+		source.Twins = append(source.Twins, other.Entry)
 	}
 	return tail.Open(source, options)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-const ctrlR = 0x12
+const ctrlR, ctrlT = 0x12, 0x14
 
 // A key that a person presses arrives alone, or at most with the moves just before it.
 var pressed = regexp.MustCompile(`^(\x1b[\[O][AB]|\x0e|\x10)*[\r\n]$`)
@@ -57,6 +57,7 @@ func (g *guard) filter(burst []byte, now time.Time) []byte {
 		}
 		switch newline := b == '\r' || b == '\n'; {
 		case newline && !deliberate:
+		case b == ctrlT && (g.pasting || g.armedAt.IsZero()): // nobody has asked to see a conversation
 		case g.pasting && (newline || b == ctrlR): // a new fzf would not know that the paste goes on
 		default:
 			kept = append(kept, b)

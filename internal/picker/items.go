@@ -26,6 +26,9 @@ const (
 	widthForAge       = 48
 )
 
+// On a narrower one, the keys need a second line.
+const widthForKeys = 60
+
 func (p Picker) items(rows []session.Row, width int) [][]byte {
 	// Where every row has the same directory, the column would say nothing.
 	showDir := width >= widthForDirectory &&

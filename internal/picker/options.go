@@ -10,6 +10,7 @@ import (
 const (
 	chooseAction = "choose"
 	scopeAction  = "scope"
+	readAction   = "read"
 )
 
 // The inspection gives way on a terminal too small for both it and the list.
@@ -21,8 +22,8 @@ func matching() []string {
 	return []string{"--read0", "--ansi", "--delimiter=" + fieldSeparator, "--with-nth=2", "--no-sort", "--exact", "--scheme=history"}
 }
 
-func (p Picker) options(query string, position, shown int) []string {
-	prompt, header := p.labels(shown)
+func (p Picker) options(query string, position, shown, width int) []string {
+	prompt, header := p.labels(shown, width)
 	options := append(matching(),
 		"--print0", "--print-query", "--accept-nth=1", "--sync", "--no-clear", "--no-multi",
 		"--layout=reverse", "--info=inline-right", "--highlight-line",
@@ -34,6 +35,7 @@ func (p Picker) options(query string, position, shown int) []string {
 
 		"--bind=enter:print("+chooseAction+")+accept-non-empty",
 		`--bind=ctrl-r:transform:echo "print(`+scopeAction+` $FZF_POS)+accept"`,
+		`--bind=ctrl-t:transform:echo "print(`+readAction+` $FZF_POS)+accept-non-empty"`,
 		"--bind=double-click:ignore", // it would do what Enter does
 		"--bind=ctrl-z:ignore",       // no shell is there to continue it
 		"--bind=change:first",
@@ -41,7 +43,7 @@ func (p Picker) options(query string, position, shown int) []string {
 		"--bind=start,resize:"+fitInspection,
 	)
 	if shown == 0 { // fzf would take Enter on an empty list for a wish to leave
-		options = append(options, "--bind=enter:ignore")
+		options = append(options, "--bind=enter:ignore,ctrl-t:ignore")
 	}
 	if p.Footer != "" {
 		options = append(options, "--footer="+render.Text(p.Footer))

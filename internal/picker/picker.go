@@ -26,6 +26,8 @@ type Picker struct {
 	Footer string
 	View   render.View
 	Colour bool
+	// Read shows a row's conversation until the user comes back. Only ctrl-t calls it.
+	Read func(*session.Session) error
 }
 
 // Pick returns the row on which the user pressed Enter. Any other way out is an error.
@@ -45,7 +47,7 @@ func (p Picker) Pick(terminal *os.File) (session.Row, error) {
 		}
 		width, _, _ := term.GetSize(int(terminal.Fd()))
 		items := p.items(rows, width)
-		answer, err := runFzf(terminal, p.options(query, position, len(rows)), items)
+		answer, err := runFzf(terminal, p.options(query, position, len(rows), width), items)
 		if err != nil {
 			return session.Row{}, err
 		}
@@ -57,10 +59,15 @@ func (p Picker) Pick(terminal *os.File) (session.Row, error) {
 			if p.All = !p.All; focused && answer.index < len(p.nearby()) {
 				position = answer.position
 			}
-		case answer.action != chooseAction || !focused:
+		case answer.action != chooseAction && answer.action != readAction || !focused:
 			return session.Row{}, exit.Quietly(exit.Cancelled)
-		case matches(query, items[answer.index]):
+		case !matches(query, items[answer.index]):
+		case answer.action == chooseAction:
 			return rows[answer.index], nil
+		default:
+			if position, err = answer.position, p.Read(rows[answer.index].Session); err != nil {
+				return session.Row{}, err
+			}
 		}
 	}
 }
@@ -78,7 +85,7 @@ func (p Picker) nearby() []session.Row {
 }
 
 // labels returns the prompt, which names the scope, and the lines below it.
-func (p Picker) labels(shown int) (prompt, header string) {
+func (p Picker) labels(shown, width int) (prompt, header string) {
 	near, whole := "this directory", "all sessions"
 	if p.Piped {
 		whole = "piped sessions"
@@ -86,11 +93,15 @@ func (p Picker) labels(shown int) (prompt, header string) {
 	if p.Here.Repo != "" {
 		near = "this repository"
 	}
+	read := " · ctrl-t: read"
+	if width < widthForKeys {
+		read = "\nctrl-t: read"
+	}
 	switch {
 	case p.All:
-		return whole + "> ", fmt.Sprintf("enter: %s · ctrl-r: %s", p.Action, strings.Replace(near, "repository", "repo", 1))
+		return whole + "> ", fmt.Sprintf("enter: %s · ctrl-r: %s", p.Action, strings.Replace(near, "repository", "repo", 1)) + read
 	case shown == 0:
 		return near + "> ", fmt.Sprintf("No sessions in %s.\nctrl-r: show all %d", near, len(p.Rows))
 	}
-	return near + "> ", fmt.Sprintf("enter: %s · ctrl-r: all %d", p.Action, len(p.Rows))
+	return near + "> ", fmt.Sprintf("enter: %s · ctrl-r: all %d", p.Action, len(p.Rows)) + read
 }

@@ -99,9 +99,7 @@ func (r *Resolver) list(failure *exit.Error, sessions []*session.Session) error 
 // Naming returns arguments that name exactly this session to omp-resolve or code --resume.
 func (r *Resolver) Naming(s *session.Session) []string {
 	naming := []string{s.Provider + ":" + s.ID}
-	if slices.ContainsFunc(r.startingWith(s.ID), func(other *session.Session) bool {
-		return other.Path != s.Path && other.Provider == s.Provider && len(other.ID) == len(s.ID)
-	}) {
+	if len(r.SameID(s)) > 0 {
 		naming[0] = s.Path
 	}
 	root := s.Root()

@@ -63,6 +63,13 @@ func reversed(id string) string {
 	return string(key)
 }
 
+// SameID returns the agent's other sessions that have this one's ID.
+func (r *Resolver) SameID(s *session.Session) []*session.Session {
+	return slices.DeleteFunc(r.startingWith(s.ID), func(other *session.Session) bool {
+		return other.Path == s.Path || other.Provider != s.Provider || len(other.ID) != len(s.ID)
+	})
+}
+
 // Lookalikes returns the agent's other sessions whose ID, or the ID in whose
 // file name, begins with this one's. The agent might take it for one of them.
 func (r *Resolver) Lookalikes(s *session.Session) []*session.Session {

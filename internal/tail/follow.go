@@ -76,11 +76,7 @@ func (f *follower) relocate() error {
 		return f.switchTo(current.entry)
 	}
 
-	// The agents keep a file's name when they move it.
-	entries, _ := f.source.Survey()
-	entries = matching(entries, func(entry string) bool {
-		return adapter.Stem(entry) == adapter.Stem(current.entry) && !slices.Contains(f.source.Twins, entry)
-	})
+	entries := f.source.namesakes(current.entry)
 	if i := slices.IndexFunc(entries, current.isAt); i >= 0 {
 		current.entry = entries[i]
 		return nil

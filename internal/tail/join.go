@@ -68,6 +68,10 @@ func (t *Tail) fork(h history, at Cursor) (part int, err error) {
 			return 0, misfit
 		}
 	}
+	// Nor does it bring in another session's turns, or some that cannot be seen.
+	if h[part].id != t.source.ID || part == 0 && h[0].gap != nil {
+		return 0, misfit
+	}
 	return part, nil
 }
 

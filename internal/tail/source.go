@@ -33,6 +33,14 @@ func matching(entries []string, keep func(entry string) bool) []string {
 	})
 }
 
+// namesakes returns where a file may have gone. The agents keep a file's name when they move it.
+func (s *Source) namesakes(entry string) []string {
+	entries, _ := s.Survey()
+	return matching(entries, func(other string) bool {
+		return adapter.Stem(other) == adapter.Stem(entry) && !slices.Contains(s.Twins, other)
+	})
+}
+
 func (s *Source) generation(entry string) string {
 	if s.Generation == nil {
 		return ""

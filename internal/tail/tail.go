@@ -56,6 +56,11 @@ func Open(source Source, options Options) (*Tail, error) {
 	if options.After != nil && options.After.session != t.session {
 		return nil, exit.Errorf(exit.Changed, "the cursor belongs to another session than %s:%s", source.Adapter.Name, source.ID)
 	}
+	if !files.Exists(source.Entry) { // a picker's list can be hours old
+		if moved := source.namesakes(source.Entry); len(moved) == 1 {
+			source.Entry = moved[0]
+		}
+	}
 	h, err := t.openHistory(source.Entry, source.ID)
 	switch {
 	case err != nil:

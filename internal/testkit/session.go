@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,6 +23,10 @@ type Session struct {
 	Turns    int // each is a prompt, a tool's output and a reply, a second apart
 	Padding  int // bytes added to each tool output
 	Preamble int // bytes added ahead of the first cwd
+
+	// A Codex file can be a rewind's, and can continue the first bytes of another.
+	Rollout, Base string
+	BaseLength    int
 }
 
 var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
@@ -34,7 +39,8 @@ func (s Session) Path(home string) string {
 	case "claude":
 		return filepath.Join(home, "projects", bucket, s.ID+".jsonl")
 	case "codex":
-		return filepath.Join(home, "sessions", s.Start.UTC().Format("2006/01/02"), "rollout-"+started+"-"+s.ID+".jsonl")
+		name := strings.TrimSuffix("rollout-"+started+"-"+s.ID+"_"+s.Rollout, "_")
+		return filepath.Join(home, "sessions", s.Start.UTC().Format("2006/01/02"), name+".jsonl")
 	}
 	return filepath.Join(home, "sessions", bucket, started+"-000Z_"+s.ID+".jsonl")
 }
@@ -69,7 +75,11 @@ func (s Session) Bytes() []byte {
 				role, text, s.at(second), cwd, id)
 		}
 	case "codex":
-		line(`{"timestamp":%s,"type":"session_meta","payload":{"session_id":%s,"id":%[2]s,"timestamp":%[1]s,"cwd":%[3]s,"source":"cli",`+
+		base := ""
+		if s.Base != "" {
+			base = fmt.Sprintf(`"history_base":{"thread_id":%s,"end_byte_offset":%d},`, quote(s.Base), s.BaseLength)
+		}
+		line(`{"timestamp":%s,"type":"session_meta","payload":{"session_id":%s,"id":%[2]s,"timestamp":%[1]s,"cwd":%[3]s,"source":"cli",`+base+
 			`"base_instructions":{"text":"%s"},"git":{"repository_url":"https://user:%s@example.com/app.git"}}}`, s.at(0), id, cwd, filler(s.Preamble), Canary)
 		message = func(role, text string, second int) {
 			line(`{"timestamp":%s,"type":"response_item","payload":{"type":"message","role":"%s","content":[{"type":"input_text","text":"%s"}]}}`, s.at(second), role, text)
@@ -96,6 +106,18 @@ func (s Session) Bytes() []byte {
 		}
 	}
 	return file.Bytes()
+}
+
+// Prompt returns a record, with its newline, in which the user says something.
+// Its own ID is made from the text, so that a rewritten file can keep it.
+func (s Session) Prompt(text string) []byte {
+	switch s.Provider {
+	case "claude":
+		return fmt.Appendf(nil, `{"type":"user","message":{"content":%s},"timestamp":%s,"cwd":%s,"sessionId":%s}`+"\n", quote(text), s.at(0), quote(s.Cwd), quote(s.ID))
+	case "codex":
+		return fmt.Appendf(nil, `{"timestamp":%s,"type":"event_msg","payload":{"type":"user_message","message":%s}}`+"\n", s.at(0), quote(text))
+	}
+	return fmt.Appendf(nil, `{"type":"message","id":"%08x","timestamp":%s,"message":{"role":"user","content":%s}}`+"\n", crc32.ChecksumIEEE([]byte(text)), s.at(0), quote(text))
 }
 
 // Append adds data to a file, creating it if need be.

@@ -27,28 +27,31 @@ var (
 
 // prose writes Markdown as it was typed. Code and tables keep their lines, and the rest is wrapped.
 func (t *Transcript) prose(text string, m margin, style render.Style) {
-	write := func(line string, style render.Style) {
-		if line == "" {
-			t.line("")
-		} else {
-			t.line(t.paint(m.first+line, style))
+	write := func(parts string, style render.Style) {
+		for part := range strings.SplitSeq(parts, "\n") {
+			if part == "" && m.first == m.rest {
+				t.line("")
+			} else {
+				t.line(t.paint(m.first+part, style))
+			}
+			m.first = m.rest
 		}
-		m.first = m.rest
 	}
+	width := t.Width - ansi.StringWidth(m.rest)
 	opened := "" // the fence of the block that the line is in
 	for line := range lines(text) {
 		marker, info := fenceOf(line)
 		switch {
 		case marker != "" && opened == "":
 			opened = marker
-			write(render.Code(line), render.Faint)
+			write(t.code(line, width), render.Faint)
 		case opened != "" && strings.HasPrefix(marker, opened) && info == "":
 			opened = ""
-			write(render.Code(line), render.Faint)
+			write(t.code(line, width), render.Faint)
 		case opened != "" || t.Width == 0 || looksLikeCode(line):
-			write(render.Code(line), style)
+			write(t.code(line, width), style)
 		default:
-			wrap(render.Text(line), t.Width-ansi.StringWidth(m.rest), func(part string) { write(part, style) })
+			write(t.wrap(render.Text(line), width), style)
 		}
 	}
 }
@@ -69,27 +72,57 @@ func looksLikeCode(line string) bool {
 	return indented || strings.HasPrefix(line, "\t") || strings.HasPrefix(strings.TrimLeft(line, " "), "|")
 }
 
-// wrap breaks a line at a width, keeping the rest of a list's item under its first word.
-func wrap(line string, width int, write func(string)) {
+// wrap breaks a line between words, keeping the rest of a list's item under its
+// first word. ansi.Wrap would also break at hyphens, and so inside flags, paths and IDs.
+func (t *Transcript) wrap(line string, width int) string {
 	if len(line) <= width {
-		write(line)
-		return
+		return line
 	}
 	bullet := listItem.FindString(head(line))
 	if len(bullet) > width/2 {
 		bullet = ""
 	}
-	hanging := strings.Repeat(" ", len(bullet))
-	for part := range strings.SplitSeq(ansi.Wrap(line[len(bullet):], max(width-len(bullet), minText), ""), "\n") {
-		write(bullet + part)
-		bullet = hanging
+	newline, width := "\n"+strings.Repeat(" ", len(bullet)), max(width-len(bullet), minText)
+	var wrapped strings.Builder
+	wrapped.WriteString(bullet)
+	used, gap := 0, 0
+	for word := range strings.SplitSeq(line[len(bullet):], " ") {
+		if size := ansi.StringWidth(word); word != "" {
+			if used+gap+size <= width {
+				wrapped.WriteString(strings.Repeat(" ", gap))
+				size += used + gap
+			} else if used > 0 {
+				wrapped.WriteString(newline)
+			}
+			// An overlong URL is left whole, to be clicked. Chinese has no spaces, and is not.
+			if size > width && (t.BreakCode || size != len(word)) {
+				word = ansi.Hardwrap(word, width, true)
+				word, size = strings.ReplaceAll(word, "\n", newline), ansi.StringWidth(word[strings.LastIndexByte(word, '\n')+1:])
+			}
+			wrapped.WriteString(word)
+			used, gap = size, 0
+		}
+		gap++
 	}
+	return wrapped.String()
 }
+
+// code returns a line that is not to be wrapped, made safe.
+func (t *Transcript) code(line string, width int) string {
+	if line = render.Code(line); !t.BreakCode {
+		return line
+	}
+	return ansi.Hardwrap(expandTabs(line), max(width, minText), true)
+}
+
+func expandTabs(line string) string { return strings.ReplaceAll(line, "\t", "    ") }
 
 // verbatim writes all of a tool's input or output.
 func (t *Transcript) verbatim(text, margin string, style render.Style) {
 	for line := range lines(text) {
-		t.line(t.paint(margin+render.Code(withoutColour(line)), style))
+		for part := range strings.SplitSeq(t.code(withoutColour(line), t.Width-ansi.StringWidth(margin)), "\n") {
+			t.line(t.paint(margin+part, style))
+		}
 	}
 }
 
@@ -102,7 +135,7 @@ func (t *Transcript) folded(text string, keep int, margin string, style render.S
 			more++
 		case strings.TrimSpace(line) != "":
 			keep--
-			t.line(t.clip(t.paint(margin+t.shorten(strings.ReplaceAll(withoutColour(head(line)), "\t", "    ")), style)))
+			t.line(t.clip(t.paint(margin+t.shorten(expandTabs(withoutColour(head(line)))), style)))
 		}
 	}
 	if more > 0 {

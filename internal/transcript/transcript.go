@@ -20,6 +20,8 @@ type Layout struct {
 	Colour   bool
 	Unfold   bool // show all of every input, result, thought and status
 	Location *time.Location
+	// BreakCode is for a screen that cuts long lines, where a terminal would wrap them by itself.
+	BreakCode bool
 }
 
 // Transcript lays out the events of one session.
