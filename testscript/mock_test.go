@@ -59,7 +59,7 @@ func (mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var input object
 	if asked := toolPrompt.FindAllStringSubmatch(conversation, -1); len(asked) > len(toolResult.FindAllString(conversation, -1)) {
 		for _, offered := range request.Tools {
-			if known, ok := tools[asked[len(asked)-1][1]][strings.ToLower(offered.Name)]; ok {
+			if known, ok := tools[asked[len(asked)-1][1]][strings.ToLower(strings.TrimPrefix(offered.Name, "_"))]; ok {
 				tool, input = offered.Name, known
 			}
 		}
