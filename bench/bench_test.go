@@ -2,7 +2,7 @@
 // tools on the same files in the same run. A ratio over its limit fails the
 // benchmark. docs/performance.md has the method and the figures.
 //
-// It needs Linux, GNU find, and 4 GB in the temporary directory.
+// It needs Linux, GNU find, jq, and 4 GB in the temporary directory.
 package bench
 
 import (
@@ -19,7 +19,10 @@ import (
 	"ompkit/internal/testkit"
 )
 
-const rounds = 11
+const (
+	rounds          = 11
+	linearWithNoise = 13 // for ten times the input
+)
 
 func BenchmarkMixed(b *testing.B) {
 	bin, c := testkit.Build(b), generate(b, mixed)
@@ -33,7 +36,7 @@ func BenchmarkMixed(b *testing.B) {
 	cached, resolved, cold := &job{corpus: c, argv: list}, &job{corpus: c, argv: resolve}, &job{corpus: c, argv: list, before: c.dropCache}
 	// A session is always being written somewhere, and then the cache is too.
 	active := &job{corpus: c, argv: list, before: func() error { return testkit.Append(c.paths[0], []byte("\n")) }}
-	measure(b, find, cached, resolved, active, cat, cold)
+	measure(b, rounds, find, cached, resolved, active, cat, cold)
 
 	b.ReportMetric(float64(c.bytes)/1e6, "corpus-MB")
 	b.ReportMetric(find.millis(), "find-ms")
@@ -55,9 +58,8 @@ func BenchmarkTenfold(b *testing.B) {
 		find[i] = &job{corpus: c, argv: c.find("-printf", "%s%T@")}
 		cached[i], cold[i] = &job{corpus: c, argv: list}, &job{corpus: c, argv: list, before: c.dropCache}
 	}
-	measure(b, slices.Concat(find[:], cached[:], cold[:])...)
+	measure(b, rounds, slices.Concat(find[:], cached[:], cold[:])...)
 
-	const linearWithNoise = 13
 	b.ReportMetric(cached[1].millis(), "100k-cached-ms")
 	b.ReportMetric(cold[1].millis(), "100k-uncached-ms")
 	b.ReportMetric(find[1].millis()/find[0].millis(), "find-growth")
@@ -81,7 +83,7 @@ func BenchmarkHugeFiles(b *testing.B) {
 	requireLines(b, grown, list, few.sessions)
 
 	before, after := &job{corpus: ordinary, argv: list, before: ordinary.dropCache}, &job{corpus: grown, argv: list, before: grown.dropCache}
-	measure(b, before, after)
+	measure(b, rounds, before, after)
 	report(b, "grown/ordinary", after.millis()/before.millis(), 1.25)
 }
 
@@ -100,7 +102,7 @@ func (j *job) millis() float64 {
 }
 
 // measure takes the jobs in turn, so that a slow spell on the machine falls on them all.
-func measure(b *testing.B, jobs ...*job) {
+func measure(b *testing.B, rounds int, jobs ...*job) {
 	syscall.Sync()
 	// A child's peak memory starts at this process's, so that is reset.
 	debug.FreeOSMemory()
@@ -125,7 +127,7 @@ func measure(b *testing.B, jobs ...*job) {
 func report(b *testing.B, unit string, value, limit float64) {
 	b.ReportMetric(value, unit)
 	if value > limit {
-		b.Errorf("%s is %.2f, over its limit of %g", unit, value, limit)
+		b.Errorf("%s is %.3f, over its limit of %.3g", unit, value, limit)
 	}
 }
 

@@ -1,0 +1,145 @@
+package bench
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"ompkit/internal/testkit"
+)
+
+// The longest sample of each agent. Their records are short, which costs the tail most for each byte.
+var tailSamples = []struct{ provider, glob string }{
+	{"claude", ".claude/projects/*/11111111-*.jsonl"},
+	{"codex", ".codex/sessions/*/*/*/*b8d0ff.jsonl"},
+	{"omp", ".omp/agent/sessions/*/*015b.jsonl"},
+}
+
+// repeated is a home with one session, made of a sample's records over and over.
+type repeated struct {
+	*corpus
+	path   string
+	copies int
+}
+
+func repeat(b *testing.B, glob string, size int) repeated {
+	const samples = "../testscript/testdata/home"
+	paths, _ := filepath.Glob(filepath.Join(samples, glob))
+	sample, err := os.ReadFile(paths[0])
+	check(b, err)
+	r := repeated{corpus: &corpus{home: b.TempDir()}, copies: 1 + size/len(sample)}
+	r.makeProjects(b, 1)
+	r.path = r.home + strings.TrimPrefix(paths[0], samples)
+	check(b, os.MkdirAll(filepath.Dir(r.path), 0o777))
+	for range r.copies {
+		check(b, testkit.Append(r.path, sample))
+	}
+	return r
+}
+
+func (r repeated) tail(bin string, flags ...string) *job {
+	return &job{corpus: r.corpus, argv: append([]string{filepath.Join(bin, "omp-tail"), r.path}, flags...)}
+}
+
+// events makes sure that what is timed is the whole job.
+func (j *job) events(b *testing.B) int {
+	cmd := j.corpus.command(append([]string{"sh", "-c", `"$@" 2>&1 | wc -l`, "sh"}, j.argv...))
+	output, err := cmd.Output()
+	check(b, err)
+	count, err := strconv.Atoi(strings.TrimSpace(string(output)))
+	check(b, err)
+	return count
+}
+
+// BenchmarkReplay reads a session of 100 MB, and the end of one.
+func BenchmarkReplay(b *testing.B) {
+	bin := testkit.Build(b)
+	for _, sample := range tailSamples {
+		b.Run(sample.provider, func(b *testing.B) {
+			tiny, large := repeat(b, sample.glob, 0), repeat(b, sample.glob, 100e6)
+			replay, jq := large.tail(bin, "--no-follow"), &job{corpus: large.corpus, argv: []string{"jq", "-c", ".", large.path}}
+			lastOfTiny, lastOfLarge := tiny.tail(bin, "--no-follow", "-n", "20"), large.tail(bin, "--no-follow", "-n", "20")
+			if replay.events(b) != large.copies*tiny.tail(bin, "--no-follow").events(b) || lastOfLarge.events(b) != 20 {
+				b.Fatal("events are missing")
+			}
+			// The quick ones take more turns, for as steady a median.
+			measure(b, 3, append(slices.Repeat([]*job{lastOfTiny, lastOfLarge}, 7), replay, jq)...)
+
+			b.ReportMetric(jq.millis(), "jq-ms")
+			b.ReportMetric(lastOfTiny.millis(), "tiny-ms")
+			report(b, "replay/jq", replay.millis()/jq.millis(), 1.0/3)
+			report(b, "last-20/tiny", lastOfLarge.millis()/lastOfTiny.millis(), 3)
+			report(b, "peak-MB", float64(replay.peak)/1e6, 64)
+		})
+	}
+}
+
+// BenchmarkReplayTenfold shows how memory and time grow from 100 MB to 1 GB.
+func BenchmarkReplayTenfold(b *testing.B) {
+	bin, glob := testkit.Build(b), tailSamples[0].glob
+	large, huge := repeat(b, glob, 100e6).tail(bin, "--no-follow"), repeat(b, glob, 1000e6).tail(bin, "--no-follow")
+	measure(b, 1, large, huge)
+	report(b, "time-growth", huge.millis()/large.millis(), linearWithNoise)
+	report(b, "memory-growth", float64(huge.peak)/float64(large.peak), 1.25)
+	report(b, "peak-MB", float64(huge.peak)/1e6, 64)
+}
+
+// BenchmarkFollow appends to a session of 100 MB, and then leaves it alone.
+func BenchmarkFollow(b *testing.B) {
+	bin := testkit.Build(b)
+	for _, sample := range tailSamples {
+		b.Run(sample.provider, func(b *testing.B) {
+			large := repeat(b, sample.glob, 100e6)
+			// A follower of Codex has all of a year's directories to keep an eye on.
+			for day := range 365 {
+				check(b, os.MkdirAll(large.home+"/.codex/sessions/"+time.Date(2026, 1, 1+day, 0, 0, 0, 0, time.UTC).Format("2006/01/02"), 0o777))
+			}
+			cmd := large.command(large.tail(bin, "-n", "1").argv)
+			stdout, err := cmd.StdoutPipe()
+			check(b, err)
+			check(b, cmd.Start())
+			defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
+			lines := bufio.NewScanner(stdout)
+			lines.Scan()
+			s := testkit.Session{Provider: sample.provider, ID: strings.TrimSuffix(filepath.Base(large.path), ".jsonl")}
+
+			var delays []time.Duration
+			for b.Loop() {
+				for i := range 200 {
+					time.Sleep(10 * time.Millisecond) // so that each append finds the follower asleep
+					text, start := fmt.Sprint("prompt ", i), time.Now()
+					check(b, testkit.Append(large.path, s.Prompt(text)))
+					if !lines.Scan() || !bytes.Contains(lines.Bytes(), []byte(text)) {
+						b.Fatalf("%s did not come", text)
+					}
+					delays = append(delays, time.Since(start))
+				}
+			}
+			slices.Sort(delays)
+			b.ReportMetric(0, "ns/op")
+			report(b, "p95-ms", float64(delays[len(delays)*95/100])/float64(time.Millisecond), 20)
+
+			const idle = 20 * time.Second
+			before := timeOnCPU(b, cmd.Process.Pid)
+			time.Sleep(idle)
+			report(b, "idle-%", 100*float64(timeOnCPU(b, cmd.Process.Pid)-before)/float64(idle), 0.1)
+		})
+	}
+}
+
+// timeOnCPU is to the nanosecond, where /proc/PID/stat counts hundredths of a second.
+func timeOnCPU(b *testing.B, pid int) time.Duration {
+	const scheduler = 2 // the clock of a process is its ID, negated, above the kind of clock
+	var used unix.Timespec
+	check(b, unix.ClockGettime(int32(^pid<<3|scheduler), &used))
+	return time.Duration(used.Nano())
+}
