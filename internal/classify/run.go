@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/itchyny/gojq"
 
@@ -24,8 +25,7 @@ func (p *Program) Events(ctx context.Context, records []Record) ([][]event.Event
 }
 
 func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	watchdog := startWatchdog(cancel)
+	watchdog := startWatchdog(ctx)
 	defer watchdog.stop()
 
 	objects := make([]any, 0, len(records))
@@ -34,7 +34,7 @@ func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, e
 			objects = append(objects, record.value)
 		}
 	}
-	results := p.code.RunWithContext(ctx, objects)
+	results := p.code.RunWithContext(watchdog, objects)
 	all := make([][]event.Event, len(records))
 	for i, record := range records {
 		if !record.isObject() {
@@ -45,7 +45,7 @@ func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, e
 		result, _ := results.Next()
 		outputs, ok := result.([]any)
 		if !ok {
-			return all[:i], cmp.Or(context.Cause(ctx), error(failure{result.(error)}))
+			return all[:i], cmp.Or(watchdog.Err(), error(failure{result.(error)}))
 		}
 		all[i] = make([]event.Event, len(outputs))
 		for j, output := range outputs {
@@ -53,9 +53,27 @@ func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, e
 			if all[i][j], err = toEvent(output); err != nil {
 				return all[:i], fmt.Errorf("the program gave an invalid event: %w", err)
 			}
+			if all[i][j].Time.IsZero() {
+				all[i][j].Time = p.timeOf(record)
+			}
 		}
 	}
 	return all, nil
+}
+
+// timeOf returns a record's own time, which is where a listing looks for the session's last.
+func (p *Program) timeOf(record Record) time.Time {
+	for _, source := range p.spec.Metadata.Updated {
+		value := record.value
+		for key := range strings.SplitSeq(source.Path, ".") {
+			object, _ := value.(map[string]any)
+			value = object[key]
+		}
+		if text, ok := value.(string); ok {
+			return parseTime(text)
+		}
+	}
+	return time.Time{}
 }
 
 // failure is an error of jq's own, which quotes the values involved.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,10 +19,11 @@ const (
 
 const tick = 10 * time.Millisecond
 
-// watchdog cancels a program that stays on one record. It counts ticks where
-// a deadline would also count a suspended laptop, or a Ctrl-Z.
+// watchdog is the context of one run, and ends a program that stays on one record.
+// It counts ticks where a deadline would also count a suspended laptop, or a Ctrl-Z.
 type watchdog struct {
-	cancel context.CancelCauseFunc
+	context.Context
+	fault atomic.Pointer[error]
 
 	mu       sync.Mutex
 	timer    *time.Timer // nil once stopped
@@ -30,12 +32,30 @@ type watchdog struct {
 	baseline uint64 // the heap at the record's first tick
 }
 
-func startWatchdog(cancel context.CancelCauseFunc) *watchdog {
-	w := &watchdog{cancel: cancel}
+func startWatchdog(ctx context.Context) *watchdog {
+	w := &watchdog{Context: ctx}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.timer = time.AfterFunc(tick, w.check)
 	return w
+}
+
+var closed = func() chan struct{} { c := make(chan struct{}); close(c); return c }()
+
+// Done can only be polled, as gojq does before each instruction. With a real
+// channel, that took a sixth of the program's time.
+func (w *watchdog) Done() <-chan struct{} {
+	if w.fault.Load() == nil {
+		return nil
+	}
+	return closed
+}
+
+func (w *watchdog) Err() error {
+	if fault := w.fault.Load(); fault != nil {
+		return *fault
+	}
+	return nil
 }
 
 func (w *watchdog) begin(size int) {
@@ -54,10 +74,12 @@ func (w *watchdog) check() {
 	}
 	switch {
 	case w.timer == nil:
+	case w.Context.Err() != nil:
+		w.fault.Store(new(w.Context.Err()))
 	case time.Duration(w.ticks)*tick > timeLimit+time.Duration(w.size)*timePerByte:
-		w.cancel(errors.New("the program ran past its deadline; it may loop"))
+		w.fault.Store(new(errors.New("the program ran past its deadline; it may loop")))
 	case heap[0].Value.Uint64() > w.baseline+memoryLimit+uint64(w.size)*memoryPerByte:
-		w.cancel(errors.New("the program ran past its memory limit; it may loop"))
+		w.fault.Store(new(errors.New("the program ran past its memory limit; it may loop")))
 	default:
 		w.timer.Reset(tick)
 	}
@@ -68,5 +90,4 @@ func (w *watchdog) stop() {
 	defer w.mu.Unlock()
 	w.timer.Stop()
 	w.timer = nil
-	w.cancel(nil)
 }
