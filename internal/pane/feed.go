@@ -60,6 +60,6 @@ func (f *feed) stop() {
 		return
 	}
 	f.cancel()
-	for range f.news { //nolint:revive // only its closing matters
+	for range f.news {
 	}
 }

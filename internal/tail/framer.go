@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"ompkit/internal/jsonl"
 )
@@ -132,7 +133,7 @@ func (f *framer) cut(end int64) (frames []frame, err error) {
 		f.offset, f.lines = f.offset+int64(len(line)), f.lines+1
 	}
 	if seam == nil {
-		seam = append(f.seam, data...)
+		seam = slices.Concat(f.seam, data)
 	}
 	if f.checksSeam {
 		f.seam = bytes.Clone(seam[max(0, len(seam)-seamSize):])

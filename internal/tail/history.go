@@ -21,13 +21,18 @@ func (h history) close() {
 	}
 }
 
-// openHistory opens a file and all that it continues. A base that cannot be had
-// is no error yet, since the reading may never go back that far.
+// openHistory opens a file and all that it continues.
 func (t *Tail) openHistory(entry, id string) (history, error) {
 	f, err := t.open(entry, id)
 	if err != nil {
 		return nil, err
 	}
+	return t.withBases(f), nil
+}
+
+// withBases returns the history that ends in a file. A base that cannot be had
+// is no error yet, since the reading may never go back that far.
+func (t *Tail) withBases(f *file) history {
 	byID := sync.OnceValue(t.surveyByFileID)
 	h := history{f}
 	for f.Base != "" {
@@ -38,7 +43,7 @@ func (t *Tail) openHistory(entry, id string) (history, error) {
 		h, f = append(h, base), base
 	}
 	slices.Reverse(h)
-	return h, nil
+	return h
 }
 
 func (t *Tail) surveyByFileID() map[string][]string {

@@ -84,7 +84,7 @@ func (w *watcher) wait(ctx context.Context) (occasion, error) {
 		return polled, ctx.Err()
 	case <-w.poll.C:
 		return polled, nil
-	case <-overflows:
+	case <-overflows: //nolint:errcheck // whichever it is, some notices were lost
 		return created, nil
 	case e := <-events:
 		if e.Has(fsnotify.Create) {
