@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/google/renameio/v2"
 
@@ -13,8 +15,10 @@ import (
 
 // cursorFile holds the cursor of the last event that was written.
 type cursorFile struct {
-	path  string
-	empty bool
+	path string
+
+	mu              sync.Mutex // a signal saves it from another goroutine
+	reached, stored string
 }
 
 // openCursorFile returns the file and its cursor. One that is missing or empty, as from mktemp, has none yet.
@@ -24,9 +28,10 @@ func openCursorFile(path string) (*cursorFile, *tail.Cursor, error) {
 	if err != nil && !files.Missing(err) {
 		return nil, nil, exit.Errorf(exit.Usage, "%s cannot be a cursor file: %s", path, files.Cause(err))
 	}
-	f := &cursorFile{path: path, empty: strings.TrimSpace(text) == ""}
+	text = strings.TrimSpace(text)
+	f := &cursorFile{path: path, reached: text, stored: text}
 	var cursor *tail.Cursor
-	if !f.empty {
+	if text != "" {
 		if cursor, err = tail.ParseCursor(text); err != nil {
 			return nil, nil, exit.Errorf(exit.Usage, "%s: its content is %v", path, err).Hint("name another file, or remove it to start over")
 		}
@@ -39,16 +44,30 @@ func openCursorFile(path string) (*cursorFile, *tail.Cursor, error) {
 	return f, cursor, trial.Cleanup()
 }
 
-// save stores the place after a batch. Even with no event there is a place to
-// store, or a next run with -n would skip what came in between.
-func (f *cursorFile) save(batch tail.Batch) error {
-	if f == nil || batch.Cursor == "" || len(batch.Events) == 0 && !f.empty {
+func (f *cursorFile) reach(cursor string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.reached = cursor
+}
+
+// start gives a file with no cursor a place, even though there has been no
+// event. Without one, the next run with -n would skip what came in between.
+func (f *cursorFile) start(cursor string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.reached = cmp.Or(f.reached, cursor)
+}
+
+func (f *cursorFile) save() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.reached == f.stored {
 		return nil
 	}
-	if err := renameio.WriteFile(f.path, []byte(batch.Cursor+"\n"), 0o600, renameio.WithTempDir(filepath.Dir(f.path))); err != nil {
+	if err := renameio.WriteFile(f.path, []byte(f.reached+"\n"), 0o600, renameio.WithTempDir(filepath.Dir(f.path))); err != nil {
 		return f.failure(err)
 	}
-	f.empty = false
+	f.stored = f.reached
 	return nil
 }
 

@@ -16,7 +16,7 @@ or its files. REF is [provider:]ID, 4 or more of its first or last characters,
 or the path of the session's file. Without REF, a row on stdin names the
 session; with --no-follow, any number of rows do.
 
-      --no-follow           stop at the end
+      --no-follow           stop at the end; -f, to follow, is the default
   -n, --last N              start with the last N events, if there is no cursor
       --after CURSOR        start with the event after the one with this cursor
       --cursor-file FILE    start after the cursor in FILE, and keep it current
@@ -67,6 +67,7 @@ func parse(p *cli.Program, args []string) (*command, error) {
 	p.Flags.DurationVar(&c.options.Poll, "poll", tail.DefaultPoll, "")
 	p.Flags.BoolVarP(&c.unfold, "unfold", "u", false, "")
 	noFollow := p.Flags.Bool("no-follow", false, "")
+	p.Flags.BoolP("follow", "f", true, "") // for the fingers of those who know tail
 	last := p.Flags.IntP("last", "n", 0, "")
 	if err := p.Parse(args, usage); err != nil {
 		return nil, err

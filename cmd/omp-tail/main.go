@@ -35,7 +35,7 @@ func run(p *cli.Program, args []string) error {
 		if c.cursorFile, c.options.After, err = openCursorFile(env.Canonical(c.cursorPath)); err != nil {
 			return err
 		}
-		p.ExitOnSignals()
+		p.ExitOnSignals(func() { p.Report(c.cursorFile.save()) })
 	}
 	if c.kit, err = toolkit.Open(env, c.selector); err != nil {
 		return err
@@ -58,16 +58,14 @@ func run(p *cli.Program, args []string) error {
 	case c.options.Follow || c.hasCursor():
 		return c.tailOnlyRow()
 	}
-	status, err := p.EachReference(silenceHint, c.tail)
+	status, err := p.EachReference("a REF names the session without them", c.tail)
 	return cmp.Or(err, exit.Quietly(status))
 }
-
-const silenceHint = "give a REF to name the session instead"
 
 // tailOnlyRow tails the one session on stdin. Of several, it does not choose.
 func (c *command) tailOnlyRow() error {
 	var sessions []*session.Session
-	status, err := c.EachReference(silenceHint, func(ref resolve.Reference) error {
+	status, err := c.EachReference("a tail starts once they have ended, or at once with a REF", func(ref resolve.Reference) error {
 		s, err := c.resolve(ref)
 		if err == nil && len(sessions) < 2 && (len(sessions) == 0 || sessions[0].Path != s.Path) {
 			sessions = append(sessions, s)
@@ -105,8 +103,13 @@ func (c *command) resolve(ref resolve.Reference) (*session.Session, error) {
 	}
 	failure := exit.From(err)
 	damaged := slices.ContainsFunc(c.kit.Resolver().Skipped(ref), func(skip catalog.Skip) bool { return skip.Kind == catalog.Damaged })
-	if failure.Status == exit.Failure && (damaged || c.options.After != nil) {
+	hasCursor := func(s *session.Session) bool { return c.options.After.IsOf(s.Provider, s.ID) }
+	switch {
+	case failure.Status != exit.Failure:
+	case damaged:
 		failure.Status = exit.Changed
+	case c.options.After != nil && !slices.ContainsFunc(c.kit.Catalog().Sessions, hasCursor):
+		return nil, exit.Errorf(exit.Changed, "%s, and the one that the cursor belongs to is gone", failure.Message)
 	}
 	return nil, failure
 }

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"ompkit/internal/cli"
 	"ompkit/internal/event"
 	"ompkit/internal/render"
 	"ompkit/internal/session"
+	"ompkit/internal/tail"
 	"ompkit/internal/transcript"
 )
 
@@ -26,19 +29,35 @@ func (c *command) print(s *session.Session) error {
 		if err != nil {
 			return err
 		}
-		// Ended in between, a restart would repeat the batch.
-		err := c.Uninterrupted(func() error {
-			write(batch.Events)
-			if err := c.Out.Flush(); err != nil { // which is also the error of any write
-				return err
-			}
-			return c.cursorFile.save(batch)
-		})
-		if err != nil {
+		if err := c.deliver(batch, write); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// deliver writes a batch. For a cursor file it writes an event at a time, so that
+// whenever a signal comes, and however slow the reader, it is known how far it got.
+func (c *command) deliver(batch tail.Batch, write func([]event.Event)) error {
+	if c.cursorFile == nil {
+		write(batch.Events)
+		return c.Out.Flush() // which also has the error of any write
+	}
+	for one := range slices.Chunk(batch.Events, 1) {
+		err := c.Uninterrupted(func() error {
+			write(one)
+			if err := c.Out.Flush(); err != nil {
+				return err
+			}
+			c.cursorFile.reach(one[0].Cursor)
+			return nil
+		})
+		if err != nil {
+			return cmp.Or(c.cursorFile.save(), err)
+		}
+	}
+	c.cursorFile.start(batch.Cursor)
+	return c.Uninterrupted(c.cursorFile.save)
 }
 
 func (c *command) writeJSON(events []event.Event) {

@@ -25,7 +25,7 @@ import (
 
 // cacheVersion must change with the layout of record, and with any Go code
 // that changes what a file's metadata is.
-const cacheVersion = 1
+const cacheVersion = 2
 
 const maxCacheSize = 1 << 30
 

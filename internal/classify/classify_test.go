@@ -55,6 +55,7 @@ func TestAFaultyProgramIsNamedWithItsLine(t *testing.T) {
 		"def only: ok;":                      "x.md:13: jq: the definitions are followed by no expression",
 		"def f: . + . | f; \"x\" | try f":    "x.md:13: jq: the program ran past its",
 		"try repeat(ok) catch ok":            "x.md:13: jq: the program ran past its",
+		`ok + {text: ("x" * 1e9)}`:           "x.md:13: jq: the program ran past its",
 		".n.deeper":                          "x.md:13: jq: expected an object but got: number (1)",
 		`"hello"`:                            "x.md:13: jq: the program gave an invalid event: it is of type string",
 		`ok + {text: 1}`:                     "invalid event: its text is of type number",

@@ -2,12 +2,14 @@ package classify
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"github.com/itchyny/gojq"
 
 	"ompkit/internal/event"
 )
@@ -48,7 +50,12 @@ func (p *Program) Examples(ctx context.Context) ([]Example, error) {
 
 		events, err := p.run(ctx, []Record{record})
 		if err != nil {
-			return nil, p.errorAt(p.spec.Program.LastBlock, "jq: %v", err).Hint("on the example at line %d", i+1)
+			failure := p.errorAt(p.spec.Program.LastBlock, "jq: %v", err).Hint("on the example at line %d", i+1)
+			if bad, ok := errors.AsType[invalid](err); ok {
+				output, _ := gojq.Marshal(bad.output)
+				failure = failure.Hint("it gave %.500s", output)
+			}
+			return nil, failure
 		}
 		example := Example{Line: i + 1}
 		for _, got := range events[0] {

@@ -51,7 +51,7 @@ func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, e
 		for j, output := range outputs {
 			var err error
 			if all[i][j], err = toEvent(output); err != nil {
-				return all[:i], fmt.Errorf("the program gave an invalid event: %w", err)
+				return all[:i], invalid{err, output}
 			}
 			if all[i][j].Time.IsZero() {
 				all[i][j].Time = p.timeOf(record)
@@ -78,6 +78,14 @@ func (p *Program) timeOf(record Record) time.Time {
 
 // failure is an error of jq's own, which quotes the values involved.
 type failure struct{ error }
+
+// invalid is an output that is no event.
+type invalid struct {
+	error
+	output any
+}
+
+func (i invalid) Error() string { return fmt.Sprint("the program gave an invalid event: ", i.error) }
 
 var beforeValues = regexp.MustCompile(`^[A-Za-z_@: ]*`)
 

@@ -29,11 +29,11 @@ type watchdog struct {
 	timer    *time.Timer // nil once stopped
 	size     int         // of the record
 	ticks    int
-	baseline uint64 // the heap at the record's first tick
+	baseline uint64 // the heap at the start
 }
 
 func startWatchdog(ctx context.Context) *watchdog {
-	w := &watchdog{Context: ctx}
+	w := &watchdog{Context: ctx, baseline: heapSize()}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.timer = time.AfterFunc(tick, w.check)
@@ -65,20 +65,17 @@ func (w *watchdog) begin(size int) {
 }
 
 func (w *watchdog) check() {
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(heap)
+	heap := heapSize()
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.ticks++; w.ticks == 1 {
-		w.baseline = heap[0].Value.Uint64()
-	}
+	w.ticks++
 	switch {
 	case w.timer == nil:
 	case w.Context.Err() != nil:
 		w.fault.Store(new(w.Context.Err()))
 	case time.Duration(w.ticks)*tick > timeLimit+time.Duration(w.size)*timePerByte:
 		w.fault.Store(new(errors.New("the program ran past its deadline; it may loop")))
-	case heap[0].Value.Uint64() > w.baseline+memoryLimit+uint64(w.size)*memoryPerByte:
+	case heap > w.baseline+memoryLimit+uint64(w.size)*memoryPerByte:
 		w.fault.Store(new(errors.New("the program ran past its memory limit; it may loop")))
 	default:
 		w.timer.Reset(tick)
@@ -90,4 +87,10 @@ func (w *watchdog) stop() {
 	defer w.mu.Unlock()
 	w.timer.Stop()
 	w.timer = nil
+}
+
+func heapSize() uint64 {
+	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"sync"
 	"syscall"
 	"time"
 
@@ -18,16 +19,16 @@ func (p *Program) ExitWhenStdoutCloses() {
 	p.watchStdout.Do(func() {
 		go func() {
 			if awaitClosedStdout() {
-				p.exit(exit.ClosedPipe)
+				p.exit(exit.ClosedPipe, func() {})
 			}
 		}()
 	})
 }
 
-// ExitOnSignals ends the program on the usual signals, but not in the middle of Uninterrupted.
-func (p *Program) ExitOnSignals() {
+// ExitOnSignals ends the program on the usual signals, after a last step.
+func (p *Program) ExitOnSignals(last func()) {
 	signals := process.EndingSignals()
-	go func() { p.exit(exit.Signalled((<-signals).(syscall.Signal))) }()
+	go func() { p.exit(exit.Signalled((<-signals).(syscall.Signal)), last) }()
 }
 
 // Uninterrupted runs a step that the two ways out above wait for.
@@ -37,11 +38,15 @@ func (p *Program) Uninterrupted(step func() error) error {
 	return step()
 }
 
-func (p *Program) exit(status exit.Status) {
+func (p *Program) exit(status exit.Status, last func()) {
+	end := sync.OnceFunc(func() {
+		last()
+		os.Exit(int(status))
+	})
 	const patience = time.Second // the step may be writing to a reader that has stalled
-	time.AfterFunc(patience, func() { os.Exit(int(status)) })
+	time.AfterFunc(patience, end)
 	p.whole.Lock()
-	os.Exit(int(status))
+	end()
 }
 
 // awaitClosedStdout returns true once nothing reads stdout, or false if that cannot be told.

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/mattn/go-isatty"
@@ -33,21 +34,21 @@ func StdinIsPiped() bool {
 
 // EachReference calls handle with the row or REF on each line of stdin. A line
 // that fails is reported and costs only itself; the status is that of the first.
-// If stdin stays silent for a second, and there is a hint, it says so.
+// The first time that stdin is silent for a second, and there is a hint, it says so.
 func (p *Program) EachReference(silenceHint string, handle func(resolve.Reference) error) (exit.Status, error) {
 	p.ExitWhenStdoutCloses()
-	silence := time.AfterFunc(time.Second, func() {
+	silence := time.AfterFunc(time.Second, sync.OnceFunc(func() {
 		if silenceHint != "" {
 			p.Say("waiting for rows on stdin; %s", silenceHint)
 		}
-	})
+	}))
 	defer silence.Stop()
 
 	lines := bufio.NewScanner(transform.NewReader(flushingReader{os.Stdin, p.Out}, files.TextDecoder()))
 	lines.Buffer(nil, maxLine)
 	status, junk, number := exit.OK, 0, 1
 	for ; lines.Scan(); number++ {
-		silence.Stop()
+		silence.Reset(time.Second)
 		line := strings.TrimSpace(lines.Text())
 		if line == "" {
 			continue
@@ -58,7 +59,9 @@ func (p *Program) EachReference(silenceHint string, handle func(resolve.Referenc
 		}
 		ref, err := resolve.ParseLine(line)
 		if err == nil {
+			silence.Stop()
 			err = handle(ref)
+			silence.Reset(time.Second)
 		} else if junk++; junk > maxJunk {
 			return status, exit.Errorf(exit.Usage, "stdin has more than %d lines that are not rows or references; stopping", maxJunk)
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync"
 
 	"ompkit/internal/catalog"
 	"ompkit/internal/classify"
@@ -19,6 +20,7 @@ import (
 type Opener struct {
 	Kit      *toolkit.Kit
 	programs map[string]*classify.Program
+	surveys  map[*roots.Root]func() (entries, dirs []string)
 }
 
 // Events opens a tail for as long as it is ranged over.
@@ -44,7 +46,7 @@ func (o *Opener) Open(s *session.Session, options tail.Options) (*tail.Tail, err
 			return nil, err
 		}
 		if o.programs == nil {
-			o.programs = map[string]*classify.Program{}
+			o.programs, o.surveys = map[string]*classify.Program{}, map[*roots.Root]func() (entries, dirs []string){}
 		}
 		o.programs[s.Provider] = program
 	}
@@ -63,6 +65,15 @@ func (o *Opener) Open(s *session.Session, options tail.Options) (*tail.Tail, err
 		}
 		slices.Sort(entries)
 		return slices.Compact(entries), dirs
+	}
+	if !options.Follow { // each of many forks would look for its base among all the files again
+		if o.surveys[s.Root()] == nil {
+			o.surveys[s.Root()] = sync.OnceValues(source.Survey)
+		}
+		source.Survey = o.surveys[s.Root()]
+	}
+	for _, root := range s.Roots {
+		source.Roots = append(source.Roots, root.Dir)
 	}
 	for _, other := range o.Kit.Resolver().SameID(s) {
 		source.Twins = append(source.Twins, other.Entry)

@@ -22,11 +22,11 @@ func StampOf(path string) (Stamp, error) {
 	return newStamp(&stat), err
 }
 
-// StampOfOpen returns an open file's stamp, and whether it still has a name.
-func StampOfOpen(file *os.File) (stamp Stamp, linked bool, err error) {
+// StampOfOpen returns an open file's stamp, and how many names it has.
+func StampOfOpen(file *os.File) (stamp Stamp, links uint64, err error) {
 	var stat unix.Stat_t
 	err = unix.Fstat(int(file.Fd()), &stat)
-	return newStamp(&stat), stat.Nlink > 0, err
+	return newStamp(&stat), uint64(stat.Nlink), err //nolint:unconvert // it is narrower on macOS
 }
 
 func newStamp(stat *unix.Stat_t) Stamp {

@@ -85,11 +85,21 @@ func (r *Reader) Forward(window int64) iter.Seq[Record] {
 	}
 }
 
-// Backward yields the records that start within the last window bytes, last first.
+// Backward yields the records that start within the last window bytes, last first. A window
+// of MaxRecord is for what has to be found, and so is not used up by a line that is longer.
 func (r *Reader) Backward(window int64) iter.Seq[Record] {
+	const maxPassedOver = 1 << 30
 	return func(yield func(Record) bool) {
+		floor := r.size - min(window, MaxRecord)
 		for end := r.size; end > 0; {
-			start, ok := r.lineStart(end, r.size-min(window, MaxRecord))
+			start, ok := r.lineStart(end, floor)
+			if !ok && window >= MaxRecord {
+				if start, ok = r.lineStart(end, r.size-maxPassedOver); end-start > MaxRecord && ok {
+					floor, end = floor-(end-start), start-1
+					continue
+				}
+				return
+			}
 			if !ok || !r.visit(start, end, yield) {
 				return
 			}

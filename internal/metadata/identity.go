@@ -34,6 +34,16 @@ func (r *Reader) Identify(spec *adapter.Adapter, source io.ReaderAt, size int64,
 	}, r.records.Err()
 }
 
+// HeaderID returns the ID in a record that is a header by its type, wherever it stands, or "".
+func HeaderID(spec *adapter.Adapter, record []byte) string {
+	for _, source := range spec.Metadata.ID {
+		if source.In == adapter.Header && len(source.Where) > 0 && matches(record, source) {
+			return get(record, source.Path).Str
+		}
+	}
+	return ""
+}
+
 // first returns the first value that the sources give, of whatever type.
 func (f *File) first(sources []adapter.Source) gjson.Result {
 	for _, source := range sources {

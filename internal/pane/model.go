@@ -45,8 +45,11 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, tea.Quit
 	case tea.WindowSizeMsg:
 		const headerAndFooter = 2
-		m.view.height, m.view.layout.Width = max(msg.Height-headerAndFooter, 1), msg.Width
-		m.view.reset(m.view.events)
+		if m.view.height = max(msg.Height-headerAndFooter, 1); m.view.layout.Width != msg.Width {
+			m.view.layout.Width = msg.Width
+			m.view.reset(m.view.events)
+		}
+		m.view.scroll(0)
 	case tea.KeyPressMsg:
 		return m, m.press(msg.String())
 	case news:

@@ -19,6 +19,7 @@ import (
 // order, and their CRC-32. Users store these: the hashes can never change.
 type Cursor struct {
 	session uint64 // a hash of the provider and ID
+	root    uint64 // a hash of the root's directory
 	name    uint64 // a hash of the file's name, without its directory and endings
 	inode   uint64
 
@@ -32,18 +33,18 @@ type Cursor struct {
 
 const cursorPrefix = "1."
 
-func (c *Cursor) fields() [9]*uint64 {
-	return [...]*uint64{&c.session, &c.name, &c.inode, &c.offset, &c.hash, &c.delivered, &c.of, &c.first, &c.chain}
+func (c *Cursor) fields() [10]*uint64 {
+	return [...]*uint64{&c.session, &c.root, &c.name, &c.inode, &c.offset, &c.hash, &c.delivered, &c.of, &c.first, &c.chain}
 }
 
 // String returns the cursor as users store it.
 func (c Cursor) String() string {
-	data := make([]byte, 0, 96)
+	data := make([]byte, 0, 104)
 	for _, field := range c.fields() {
 		data = binary.AppendUvarint(data, *field)
 	}
 	data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-	return string(base64.RawURLEncoding.AppendEncode(append(make([]byte, 0, 136), cursorPrefix...), data))
+	return string(base64.RawURLEncoding.AppendEncode(append(make([]byte, 0, 144), cursorPrefix...), data))
 }
 
 // ParseCursor reads a cursor. Its errors say what the text is, and never quote it.
@@ -66,6 +67,9 @@ func ParseCursor(text string) (*Cursor, error) {
 	return &c, nil
 }
 
+// IsOf reports whether the cursor belongs to a session.
+func (c *Cursor) IsOf(provider, id string) bool { return c.session == hashSession(provider, id) }
+
 // advance moves the cursor to the start of the next record.
 func (c *Cursor) advance(r *record) {
 	c.offset, c.hash, c.delivered, c.of = uint64(r.offset), r.hash, 0, uint64(len(r.events))
@@ -86,5 +90,7 @@ func hashPair(a, b uint64) uint64 {
 }
 
 func hashSession(provider, id string) uint64 { return xxhash.Sum64String(provider+":"+id) >> 16 }
+
+func hashRoot(dir string) uint64 { return xxhash.Sum64String(dir) >> 32 }
 
 func hashName(entry string) uint64 { return xxhash.Sum64String(adapter.Stem(entry)) >> 16 }

@@ -2,6 +2,7 @@ package tail
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -28,8 +29,10 @@ type file struct {
 	gap error // why the history that should come before it is missing
 }
 
-// errForeign marks a file whose records do not confirm what its name says.
-var errForeign = errors.New("its records do not name this session")
+var (
+	errForeign  = errors.New("its records do not name this session")
+	errReplaced = errors.New("it was replaced by another file")
+)
 
 // open opens a file that must have been written by the session with an ID.
 func (t *Tail) open(entry, id string) (*file, error) {
@@ -62,7 +65,7 @@ func (t *Tail) identify(f *file, size int64) (err error) {
 	}
 	f.end = f.Length
 	switch {
-	case f.ID == "": // a record past the limit hides it, and the framer has the better message for that
+	case f.ID == "": // damage hides it, and the framer has the better message for that
 		return nil
 	case f.ID != f.id:
 		return errForeign
@@ -90,19 +93,28 @@ func (f *file) isAt(entry string) bool {
 	return err == nil && os.SameFile(info, f.info)
 }
 
-// linked reports whether the file still has a name, here or anywhere.
-func (f *file) linked() bool {
-	_, linked, _ := files.StampOfOpen(f.fd)
-	return linked
+// names returns how many the file has, here or anywhere.
+func (f *file) names() uint64 {
+	_, links, _ := files.StampOfOpen(f.fd)
+	return links
 }
+
+// descriptor returns a path to the file that holds wherever it moves.
+func (f *file) descriptor() string { return fmt.Sprint("/dev/fd/", f.fd.Fd()) }
 
 // fault returns an error from reading the file as the user is to see it.
 func (f *file) fault(err error) error {
 	if _, explained := errors.AsType[*exit.Error](err); explained || err == nil {
 		return err
 	}
-	return errors.Join(changed(f.entry, files.Cause(err)), err)
+	failure := changed(f.entry, files.Cause(err))
+	if errors.Is(err, errTruncated) || errors.Is(err, errOverwritten) {
+		failure = failure.Hint(startOverHint)
+	}
+	return errors.Join(failure, err)
 }
+
+const startOverHint = "a new tail, with no cursor, shows it as it is now"
 
 func changed(entry, how string) *exit.Error {
 	return exit.Errorf(exit.Changed, "%s: %s", entry, how)

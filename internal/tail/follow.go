@@ -16,19 +16,23 @@ type follower struct {
 	watcher *watcher
 	lookout *lookout // nil if the agent keeps a session in one file
 	adrift  bool     // the file has moved to where no survey finds it
+	names   uint64   // that it had when it was last in its place
 }
 
 func (t *Tail) follow(ctx context.Context, emit func(Batch) error) error {
-	f := follower{Tail: t, watcher: newWatcher(t.options)}
+	f := follower{Tail: t, watcher: newWatcher(t.options, t.source.ID)}
 	defer f.watcher.close()
 	if t.source.Generation != nil {
 		f.lookout = &lookout{source: &t.source, dirs: stamps{}, tried: stamps{}}
 	}
-	for occasion, news := created, true; ; {
+	for occasion, news := relocated, true; ; {
 		// Watch, look, then read: what happens after one step wakes the next round.
 		f.watcher.watchFile(f.history.current(), f.adrift)
 		rivals := f.lookout.rivals(f.history.current(), occasion, f.watcher)
-		displaced := f.displaced()
+		displaced, err := f.displaced()
+		if err != nil {
+			return err
+		}
 		looked, err := t.catchUp(ctx, emit)
 		// Over NFS, a file that another machine has replaced can no longer be read.
 		if err != nil && (!errors.Is(err, syscall.ESTALE) || !displaced) {
@@ -44,7 +48,7 @@ func (t *Tail) follow(ctx context.Context, emit func(Batch) error) error {
 		case err != nil:
 			return err
 		case moved:
-			occasion = created
+			occasion = relocated
 			continue
 		case news:
 			if err := emit(t.caughtUp()); err != nil {
@@ -59,44 +63,44 @@ func (t *Tail) follow(ctx context.Context, emit func(Batch) error) error {
 }
 
 // displaced reports whether something has happened to the current file's name.
-func (f *follower) displaced() bool {
+func (f *follower) displaced() (bool, error) {
 	current := f.history.current()
 	if current.isAt(current.entry) {
-		f.adrift = false
-		return false
+		f.adrift, f.names = false, current.names()
+		return false, nil
 	}
-	return !f.adrift || files.Exists(current.entry) || !current.linked()
+	// Only Linux says where it has gone.
+	if _, err := f.source.Admit(current.descriptor()); err != nil && !files.Missing(err) {
+		return true, changed(current.entry, "it has moved to a place that is "+files.Cause(err))
+	}
+	return !f.adrift || files.Exists(current.entry) || f.unlinked(), nil
 }
+
+// unlinked reports whether the current file has lost a name, which a move does not do. A backup may have another.
+func (f *follower) unlinked() bool { return f.history.current().names() < max(f.names, 1) }
 
 // relocate finds where the session has gone, once its old file has been read to the end.
 func (f *follower) relocate() error {
 	current, changes := f.history.current(), &f.source.Adapter.Tail
+	// A file that is compressed and then restored between two looks seems to have been replaced too.
+	declared := changes.RewritesKeep != "" || changes.Compresses
 	replaced := files.Exists(current.entry) && !current.isAt(current.entry)
-	if replaced && changes.RewritesKeep != "" {
+	if replaced && declared {
 		return f.switchTo(current.entry)
 	}
-
-	entries := f.source.namesakes(current.entry)
-	if i := slices.IndexFunc(entries, current.isAt); i >= 0 {
-		current.entry = entries[i]
-		return nil
+	switch entries := f.source.namesakes(current.entry); {
+	case slices.ContainsFunc(entries, current.isAt):
+		current.entry = entries[slices.IndexFunc(entries, current.isAt)]
+	case replaced:
+		return changed(current.entry, errReplaced.Error()).Hint(startOverHint)
+	case len(entries) == 1 && declared:
+		return f.switchTo(entries[0])
+	case f.unlinked():
+		return changed(current.entry, "it was deleted")
+	default:
+		f.adrift = true
 	}
-	if replaced {
-		return changed(current.entry, "it was replaced by another file")
-	}
-	var err error = changed(current.entry, "it was deleted")
-	if len(entries) == 1 && (changes.RewritesKeep != "" || f.isRepacked(entries[0])) {
-		err = f.switchTo(entries[0])
-	}
-	if f.adrift = err != nil && current.linked(); f.adrift {
-		return nil
-	}
-	return err
-}
-
-// isRepacked reports whether a namesake of the current file can be its compressed or restored copy.
-func (f *follower) isRepacked(entry string) bool {
-	return f.source.Adapter.Tail.Compresses && adapter.Compression(entry) != adapter.Compression(f.history.current().entry)
+	return nil
 }
 
 // succeed goes on in the first of the files that proves to have taken over from the current one.

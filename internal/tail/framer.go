@@ -85,6 +85,15 @@ func (f *framer) skipLine(limit int64) (found bool, err error) {
 	return first >= 0, err
 }
 
+// hasLine reports whether a line that is in no frame yet ends by limit.
+func (f *framer) hasLine(limit int64) (bool, error) {
+	first, _, err := f.scan(limit)
+	if first >= 0 {
+		f.scanned = first
+	}
+	return first >= 0, err
+}
+
 // check returns an error if the last record is no longer where it was, in a file that now has a size.
 func (f *framer) check(size int64) error {
 	if size < f.offset {

@@ -33,11 +33,12 @@ func (t *Tail) openHistory(entry, id string) (history, error) {
 // withBases returns the history that ends in a file. A base that cannot be had
 // is no error yet, since the reading may never go back that far.
 func (t *Tail) withBases(f *file) history {
-	byID := sync.OnceValue(t.surveyByFileID)
+	survey := sync.OnceValues(t.source.Survey)
 	h := history{f}
 	for f.Base != "" {
 		var base *file
-		if base, f.gap = t.openBase(h, byID()[strings.ToLower(f.Base)]); f.gap != nil {
+		entries, _ := survey()
+		if base, f.gap = t.openBase(h, entries); f.gap != nil {
 			break
 		}
 		h, f = append(h, base), base
@@ -46,21 +47,11 @@ func (t *Tail) withBases(f *file) history {
 	return h
 }
 
-func (t *Tail) surveyByFileID() map[string][]string {
-	entries, _ := t.source.Survey()
-	byID := map[string][]string{}
-	for _, entry := range entries {
-		id := strings.ToLower(t.source.fileID(entry))
-		byID[id] = append(byID[id], entry)
-	}
-	return byID
-}
-
-// openBase opens the candidate that the last of the later files continues.
-func (t *Tail) openBase(later history, candidates []string) (*file, error) {
+// openBase opens the one of some entries that the last of the later files continues.
+func (t *Tail) openBase(later history, entries []string) (*file, error) {
 	f := later[len(later)-1]
 	gap := func(why string) error { return changed(f.entry, "the file with its earlier history "+why) }
-	candidates = matching(candidates, func(string) bool { return true })
+	candidates := matching(entries, func(entry string) bool { return strings.Contains(entry, f.Base) && t.source.fileID(entry) == f.Base })
 	switch {
 	case len(candidates) == 0:
 		return nil, gap("is missing")

@@ -86,17 +86,18 @@ func (t *Tail) find(f *file, at Cursor) (*Cursor, error) {
 		}
 	}
 	// A replacement often gets the inode of the one before last, so that alone rules nothing out.
-	if at.first != 0 && hashName(f.entry) == at.name {
+	// In another root, the same records are a copy, and so another session.
+	sameRoot := slices.ContainsFunc(t.source.Roots, func(dir string) bool { return hashRoot(dir) == at.root })
+	if at.first != 0 && sameRoot && hashName(f.entry) == at.name {
 		if found, err := t.carryOver(f, at); !errors.Is(err, errLost) {
 			return found, f.fault(err)
 		}
 	}
-	how := "it was replaced by another file"
+	how := errReplaced.Error()
 	if f.inode == at.inode {
 		how = "it was truncated, overwritten or replaced"
 	}
-	return nil, exit.Errorf(exit.Changed, "%s: %s, and the place that was reached is not in it", f.entry, how).
-		Hint("a tail without a cursor shows it as it is now")
+	return nil, exit.Errorf(exit.Changed, "%s: %s, and the place that was reached is not in it", f.entry, how).Hint(startOverHint)
 }
 
 var errLost = errors.New("the records that were read are not all there")
@@ -104,19 +105,26 @@ var errLost = errors.New("the records that were read are not all there")
 // carryOver looks for every record that a cursor has passed, in order and with none between them.
 func (t *Tail) carryOver(f *file, at Cursor) (*Cursor, error) {
 	var retraced Cursor
+	var found *Cursor
 	for lines := newFramer(f, 0); ; {
 		frames, err := lines.next(f.Length)
-		if len(frames) == 0 {
+		if len(frames) == 0 && (found == nil || err != nil) {
 			return nil, cmp.Or(err, errLost)
+		} else if len(frames) == 0 {
+			return found, nil
 		}
 		for _, line := range frames {
 			if mark, _ := t.mark(line, xxhash.Sum64(line.bytes)); retraced.first == 0 && mark != at.first {
 				continue
 			}
 			r, _ := t.inspect(line)
-			if retraced.advance(&r); retraced.chain == at.chain {
-				at.offset, at.hash = retraced.offset, retraced.hash
-				return &at, nil
+			// The cursor may be on damage after the last mark, which a rewrite drops and a copy keeps.
+			if found != nil && r.mark != 0 {
+				return found, nil
+			}
+			if retraced.advance(&r); retraced.chain == at.chain && (found == nil || r.hash == at.hash) {
+				found = new(at)
+				found.offset, found.hash = retraced.offset, retraced.hash
 			}
 		}
 	}

@@ -47,7 +47,7 @@ func (t *Tail) tally(ctx context.Context, f *file, from, to int64) (tallies []Cu
 		}
 		for _, r := range records {
 			var at Cursor
-			if at.advance(&r); r.err != nil {
+			if at.advance(&r); r.err != nil || r.foreign {
 				// Reading on from here reports it, with its line.
 				at.of = 1
 			}

@@ -30,7 +30,10 @@ func (l *lookout) rivals(current *file, occasion occasion, w *watcher) (rivals [
 	if l == nil {
 		return nil
 	}
-	if occasion == created || occasion == polled && !time.Now().Before(l.nextDue) {
+	if occasion == relocated {
+		clear(l.dirs)
+	}
+	if occasion == relocated || occasion == created || occasion == polled && !time.Now().Before(l.nextDue) {
 		l.sweep(current, w)
 	}
 	generation := l.source.generation
@@ -55,6 +58,8 @@ func (l *lookout) sweep(current *file, w *watcher) {
 		l.entries = matching(entries, func(entry string) bool {
 			return strings.Contains(entry, l.source.ID) && l.source.Adapter.Files.ProposedID(entry) == l.source.ID
 		})
+		// Not the home itself, where the agent is always writing something else.
+		dirs = dirs[min(1, len(dirs)):]
 		w.watchDirs(likely(dirs, current))
 		stale = false
 		for _, dir := range dirs {
@@ -76,10 +81,9 @@ func likely(dirs []string, current *file) []string {
 	}
 	chosen := []string{filepath.Dir(current.entry)}
 	for _, dir := range dirs {
-		if dir == dirs[0] || filepath.Dir(dir) == dirs[0] {
-			chosen = append(chosen, dir)
-			for below := last[dir]; dir != dirs[0] && below != ""; below = last[below] {
-				chosen = append(chosen, below)
+		if filepath.Dir(dir) == filepath.Dir(dirs[0]) {
+			for ; dir != ""; dir = last[dir] {
+				chosen = append(chosen, dir)
 			}
 		}
 	}

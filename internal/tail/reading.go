@@ -30,7 +30,8 @@ func (t *Tail) begin(part int, after *Cursor) {
 	if after != nil {
 		r.at = *after
 	}
-	r.at.session, r.at.name, r.at.inode = t.session, hashName(f.entry), f.inode
+	r.at.session, r.at.root = hashSession(t.source.Adapter.Name, t.source.ID), hashRoot(t.source.Roots[0])
+	r.at.name, r.at.inode = hashName(f.entry), f.inode
 	start := int64(r.at.offset)
 	r.framer, r.lines = newFramer(f, start), sync.OnceValue(func() int { return countLines(f.content(), start) })
 	t.part, t.reading, t.seen = part, r, nil
@@ -50,6 +51,8 @@ func (t *Tail) deliver(records []record) (due []event.Event, err error) {
 		switch {
 		case again && next.hash != r.at.hash:
 			return due, errOverwritten
+		case next.foreign:
+			return due, exit.Errorf(exit.Changed, "%s: another session begins here", r.locate(next.frame))
 		case next.err != nil:
 			return due, exit.From(next.err).Hint("on the record at %s", r.locate(next.frame)).
 				Hint("make that record an example, and omp-tail --check-adapter will say more")

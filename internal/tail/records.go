@@ -1,6 +1,7 @@
 package tail
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -12,6 +13,7 @@ import (
 	"ompkit/internal/classify"
 	"ompkit/internal/event"
 	"ompkit/internal/jsonl"
+	"ompkit/internal/metadata"
 )
 
 // maxInFlight bounds the bytes being classified, and so memory, on any number of cores.
@@ -30,7 +32,9 @@ type record struct {
 
 	events []event.Event // one, if it is damaged
 	damage error
-	err    error // the adapter's
+	// foreign says that it is the header of another session, as if two files had been joined.
+	foreign bool
+	err     error // the adapter's
 }
 
 // inspect returns all that is known of a frame without running the adapter's program.
@@ -43,6 +47,7 @@ func (t *Tail) inspect(f frame) (r record, decoded classify.Record) {
 	if r.damage == nil || t.source.Adapter.Tail.RewritesKeep == "" {
 		r.mark, r.named = t.mark(f, r.hash)
 	}
+	r.foreign = r.damage == nil && cmp.Or(metadata.HeaderID(t.source.Adapter, f.bytes), t.source.ID) != t.source.ID
 	r.bytes = nil
 	return r, decoded
 }
@@ -105,7 +110,8 @@ func (t *Tail) records(ctx context.Context, from *framer, limit int64) iter.Seq2
 					more = false
 					continue
 				}
-				j := job{make(chan []record, 1), from.offset - start}
+				const perRecord = 200 // what even the shortest costs
+				j := job{make(chan []record, 1), from.offset - start + perRecord*int64(len(frames))}
 				queue, inFlight = append(queue, j), inFlight+j.size
 				go func() { j.done <- t.classify(ctx, frames) }()
 				continue

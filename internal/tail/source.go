@@ -15,6 +15,7 @@ type Source struct {
 
 	ID    string
 	Entry string   // the name of its current file
+	Roots []string // the directories of those that reach it
 	Twins []string // the names of other sessions with that ID, which are never its successors
 
 	// Survey returns the trusted files to which the session could have gone, and their directories.
@@ -27,7 +28,12 @@ type Source struct {
 
 // matching returns the entries for which keep is true, a plain file standing for its compressed copy.
 func matching(entries []string, keep func(entry string) bool) []string {
-	kept := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return !keep(entry) })
+	var kept []string
+	for _, entry := range entries {
+		if keep(entry) {
+			kept = append(kept, entry)
+		}
+	}
 	return slices.DeleteFunc(slices.Clone(kept), func(entry string) bool {
 		return slices.ContainsFunc(kept, func(other string) bool { return adapter.IsPlainFormOf(other, entry) })
 	})

@@ -41,7 +41,6 @@ type Batch struct {
 type Tail struct {
 	source   Source
 	options  Options
-	session  uint64
 	metadata metadata.Reader
 
 	history history
@@ -52,8 +51,8 @@ type Tail struct {
 
 // Open confirms the session's identity, and that any cursor fits it.
 func Open(source Source, options Options) (*Tail, error) {
-	t := &Tail{source: source, options: options, session: hashSession(source.Adapter.Name, source.ID)}
-	if options.After != nil && options.After.session != t.session {
+	t := &Tail{source: source, options: options}
+	if options.After != nil && !options.After.IsOf(source.Adapter.Name, source.ID) {
 		return nil, exit.Errorf(exit.Changed, "the cursor belongs to another session than %s:%s", source.Adapter.Name, source.ID)
 	}
 	if !files.Exists(source.Entry) { // a picker's list can be hours old
@@ -149,18 +148,32 @@ func (t *Tail) catchUp(ctx context.Context, emit func(Batch) error) (looked bool
 	if err != nil || t.seen != nil && *t.seen == stamp {
 		return false, err
 	}
-	if !f.compressed() {
-		if err := t.reading.framer.check(stamp.Size); err != nil {
-			return true, err
-		}
-		if err := t.identify(f, stamp.Size); err != nil {
-			return true, err
-		}
+	if err := t.recheck(f, stamp.Size); err != nil {
+		return true, err
 	}
 	if t.seen = nil; stamp.Settled(now) {
 		t.seen = &stamp
 	}
 	return true, t.read(ctx, emit)
+}
+
+// recheck makes sure that a file which has changed, and now has a size, has only grown.
+func (t *Tail) recheck(f *file, size int64) error {
+	if f.compressed() {
+		if size != f.info.Size() {
+			return errOverwritten
+		}
+		return nil
+	}
+	if err := t.reading.framer.check(size); err != nil {
+		return err
+	}
+	// Or a long record that comes in pieces would be searched for an ID after each.
+	if whole, err := t.reading.framer.hasLine(size); err != nil || !whole && size > f.end {
+		f.end = size
+		return err
+	}
+	return t.identify(f, size)
 }
 
 // read delivers the records of the file that is being read, up to its known end.

@@ -14,6 +14,7 @@ import (
 	"go.uber.org/goleak"
 
 	"ompkit/internal/event"
+	"ompkit/internal/roots"
 	"ompkit/internal/tail"
 	"ompkit/internal/testkit"
 )
@@ -123,10 +124,12 @@ func TestATailCanOnlyBeReadAndClosed(t *testing.T) {
 func TestStoredCursorsStillFit(t *testing.T) {
 	h := newHome(t)
 	for _, stored := range []struct{ provider, ending, cursor, next string }{
-		{"omp", "015b", "1.1tXlipSXMZmf5tK85BqHwTL2CP3fmZPS9u2xGQEC8qPLkdzw07H4AZPMleXX65StbeyYSuM", "Reply from alpha."},
-		{"codex", "6fb54a", "1.94Di3uWkJKHbldi3pgnDwTL-2QHH9eGX1PXB8UUBAcW1tM2N1duEywGnyaCI8oW_pKgBwAtGlg", "Reply 17."},
+		{"omp", "015b", "1.1tXlipSXMeGZndMFmZ_m0rzkGofBMvYI_d-Zk9L27bEZAQLyo8uR3PDTsfgBk8yV5dfrlK1t0l604A", "Reply from alpha."},
+		{"codex", "6fb54a", "1.94Di3uWkJOGZndMFoduV2LemCcPBMv7ZAcf14ZfU9cHxRQEBxbW0zY3V24TLAafJoIjyhb-kqAHE5YH6", "Reply 17."},
 	} {
-		events := h.read(t, h.file(t, stored.provider, stored.ending), tail.Options{After: after(t, event.Event{Cursor: stored.cursor})})
+		s := h.file(t, stored.provider, stored.ending)
+		s.Roots = []*roots.Root{{Dir: "/stored", Home: s.Root().Home}}
+		events := h.read(t, s, tail.Options{After: after(t, event.Event{Cursor: stored.cursor})})
 		if events[0].Text != stored.next {
 			t.Errorf("%s goes on with %q, want %q", stored.provider, events[0].Text, stored.next)
 		}

@@ -3,8 +3,9 @@ package tail
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -21,6 +22,7 @@ const (
 	written occasion = iota // to a file
 	created                 // a file may have been
 	polled
+	relocated // it has begun on another file
 )
 
 // watcher says when to look again. A notification is only ever a hint, so any
@@ -28,14 +30,15 @@ const (
 type watcher struct {
 	poll   *time.Ticker
 	notify *fsnotify.Watcher // nil if there is none to be had
+	id     string            // the session's
 
 	file *file
 	name string // under which that is watched
 	dirs []string
 }
 
-func newWatcher(options Options) *watcher {
-	w := &watcher{poll: time.NewTicker(cmp.Or(options.Poll, DefaultPoll))}
+func newWatcher(options Options, id string) *watcher {
+	w := &watcher{id: id, poll: time.NewTicker(cmp.Or(options.Poll, DefaultPoll))}
 	if !options.NoNotify {
 		w.notify, _ = fsnotify.NewWatcher()
 	}
@@ -46,7 +49,7 @@ func newWatcher(options Options) *watcher {
 func (w *watcher) watchFile(f *file, adrift bool) {
 	name := f.entry
 	if adrift {
-		name = fmt.Sprint("/dev/fd/", f.fd.Fd())
+		name = f.descriptor()
 	}
 	// A watch ends by itself when its file is moved, even if that comes back.
 	if w.notify == nil || f == w.file && name == w.name && slices.Contains(w.notify.WatchList(), name) {
@@ -79,19 +82,29 @@ func (w *watcher) wait(ctx context.Context) (occasion, error) {
 	if w.notify != nil {
 		events, overflows = w.notify.Events, w.notify.Errors
 	}
-	select {
-	case <-ctx.Done():
-		return polled, ctx.Err()
-	case <-w.poll.C:
-		return polled, nil
-	case <-overflows: //nolint:errcheck // whichever it is, some notices were lost
-		return created, nil
-	case e := <-events:
-		if e.Has(fsnotify.Create) {
+	for {
+		select {
+		case <-ctx.Done():
+			return polled, ctx.Err()
+		case <-w.poll.C:
+			return polled, nil
+		case <-overflows: //nolint:errcheck // whichever it is, some notices were lost
 			return created, nil
+		case e := <-events:
+			// A watched directory has other sessions in it too.
+			switch ours := e.Name == w.name || strings.Contains(e.Name, w.id); {
+			case e.Has(fsnotify.Create) && (ours || isDir(e.Name)):
+				return created, nil
+			case ours:
+				return written, nil
+			}
 		}
-		return written, nil
 	}
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func (w *watcher) close() {

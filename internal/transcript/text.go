@@ -83,6 +83,9 @@ func (t *Transcript) wrap(line string, width int) string {
 		bullet = ""
 	}
 	newline, width := "\n"+strings.Repeat(" ", len(bullet)), max(width-len(bullet), minText)
+	if strings.Contains(bullet, ">") {
+		newline = "\n" + bullet
+	}
 	var wrapped strings.Builder
 	wrapped.WriteString(bullet)
 	used, gap := 0, 0
@@ -112,7 +115,10 @@ func (t *Transcript) code(line string, width int) string {
 	if line = render.Code(line); !t.BreakCode {
 		return line
 	}
-	return ansi.Hardwrap(expandTabs(line), max(width, minText), true)
+	if line = expandTabs(line); len(line) <= width || ansi.StringWidth(line) <= width {
+		return line
+	}
+	return strings.ReplaceAll(ansi.Hardwrap(line, max(width-1, minText), true), "\n", "↵\n")
 }
 
 func expandTabs(line string) string { return strings.ReplaceAll(line, "\t", "    ") }
@@ -126,21 +132,49 @@ func (t *Transcript) verbatim(text, margin string, style render.Style) {
 	}
 }
 
-// folded writes the first lines of a text that have anything on them, each cut to fit, and says how many more there are.
-func (t *Transcript) folded(text string, keep int, margin string, style render.Style) {
+// folded writes some lines from the start of a text and some from its end, each cut to fit, and says how many are left out.
+func (t *Transcript) folded(text string, start, end int, margin string, style render.Style) {
+	write := func(line string) {
+		t.line(t.clip(t.paint(margin+t.shorten(expandTabs(withoutColour(head(line)))), style)))
+	}
+	var last []string
 	more := 0
 	for line := range lines(text) {
 		switch {
-		case keep == 0:
-			more++
+		case start == 0:
+			if last = append(last, line); len(last) > end {
+				last, more = last[1:], more+1
+			}
 		case strings.TrimSpace(line) != "":
-			keep--
-			t.line(t.clip(t.paint(margin+t.shorten(expandTabs(withoutColour(head(line)))), style)))
+			start--
+			write(line)
 		}
 	}
 	if more > 0 {
 		t.line(t.clip(t.paint(margin+"… "+render.Count(more, "more line"), render.Faint)))
 	}
+	for _, line := range last {
+		write(line)
+	}
+}
+
+var preamble = regexp.MustCompile(`\A(?:.{1,80}\n){1,6}?Output:\n`)
+
+// withoutPreamble drops the timings that some tools put ahead of a line "Output:", which would fill the fold.
+func withoutPreamble(text string) string {
+	if output := text[len(preamble.FindString(head(text))):]; strings.TrimSpace(output) != "" {
+		return output
+	}
+	return text
+}
+
+// firstLine returns the start of a text, and shows that there is more.
+func (t *Transcript) firstLine(text string) string {
+	first, _, more := strings.Cut(text, "\n")
+	if first = t.shorten(first); more && !strings.HasSuffix(first, "…") {
+		first += " …"
+	}
+	return first
 }
 
 // head returns more of a line than any screen shows, so that the work on a huge one stays small.

@@ -39,8 +39,9 @@ type Transcript struct {
 
 // The number of lines that are left of something folded.
 const (
-	resultLines  = 3
-	failureLines = 8
+	resultLines = 3
+	// A build or a test says what went wrong at its end.
+	failureEndLines = 5
 )
 
 // After this long, the next event gets a heading of its own, to show when it was.
@@ -104,7 +105,8 @@ func (t *Transcript) open(e event.Event) {
 	}
 
 	late := e.Kind != event.Status && !t.headed.IsZero() && e.Time.Sub(t.headed) > pause
-	if speaker == t.speaker && !late {
+	newPrompt := e.Kind == event.User && e.Time.Sub(t.headed) >= time.Second
+	if speaker == t.speaker && !late && !newPrompt {
 		if t.last.Kind != "" && (e.Type == event.Message || t.last.Type == event.Message && e.Kind != event.Status) {
 			t.line("")
 		}
@@ -127,10 +129,7 @@ func (t *Transcript) open(e event.Event) {
 }
 
 func (t *Transcript) call(e event.Event) {
-	summary, _, more := strings.Cut(strings.TrimSpace(e.Text), "\n")
-	if summary = t.shorten(summary); more {
-		summary += " …"
-	}
+	summary := t.firstLine(strings.TrimSpace(e.Text))
 	label := t.paint(t.shorten(cmp.Or(e.Tool, "tool")), render.Cyan) + " " + summary
 	t.line(t.clip("  " + t.paint("▸ ", render.Cyan) + label))
 	if t.Unfold {
@@ -151,9 +150,9 @@ func (t *Transcript) result(e event.Event) {
 	}
 	delete(t.calls, e.CallID)
 
-	keep, style, text := resultLines, render.Faint, e.Text
+	end, style, text := 0, render.Faint, e.Text
 	if e.Failed != nil && *e.Failed {
-		keep, style = failureLines, render.Red
+		end, style = failureEndLines, render.Red
 		t.line(t.clip("    " + t.paint("✗ failed", render.BoldRed)))
 	} else if strings.TrimSpace(text) == "" {
 		text = "(no output)"
@@ -161,7 +160,7 @@ func (t *Transcript) result(e event.Event) {
 	if t.Unfold {
 		t.verbatim(text, "    │ ", style)
 	} else {
-		t.folded(text, keep, "    │ ", style)
+		t.folded(withoutPreamble(text), resultLines, end, "    │ ", style)
 	}
 }
 
@@ -174,11 +173,7 @@ func (t *Transcript) aside(label, text string, style render.Style) {
 		t.prose(label+withoutColour(text), margin{"  ", "    "}, style)
 		return
 	}
-	first, _, more := strings.Cut(text, "\n")
-	if first = t.shorten(withoutColour(head(first))); more {
-		first += " …"
-	}
-	t.line(t.clip(t.paint("  "+label+first, style)))
+	t.line(t.clip(t.paint("  "+label+t.firstLine(withoutColour(head(text))), style)))
 }
 
 // lines yields a text's lines, without the blank ones at either end.

@@ -93,3 +93,18 @@ func TestAResultSaysWhichCallItAnswers(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAFoldShowsWhatMatters(t *testing.T) {
+	output := "Wall time: 1 s\nOutput:\n" + strings.Join(strings.Split("abcdefghijkl", ""), "\n")
+	for failed, want := range map[bool]string{false: "a|b|c|… 9 more lines", true: "a|b|c|… 4 more lines|h|i|j|k|l"} {
+		var got []string
+		for _, line := range layOut(Layout{}, event.Event{Kind: event.Tool, Type: event.Result, Text: output, Failed: &failed}) {
+			if text, ok := strings.CutPrefix(line, "    │ "); ok {
+				got = append(got, text)
+			}
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("failed %t: got %q", failed, got)
+		}
+	}
+}
