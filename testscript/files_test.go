@@ -26,7 +26,7 @@ var defaultHomes = map[string]string{"omp": ".omp/agent", "claude": ".claude", "
 // session PROVIDER ID [KEY=VALUE...] writes a session and sets $FILE to its path.
 // Values may use Go's escapes. The keys are cwd (default $HOME), title, home, in
 // (a flat directory), file, day (of January 2026), turns, padding and preamble,
-// and for Codex rollout and base (ID:BYTES, as "mark" gives it).
+// for OMP model, and for Codex rollout and base (ID:BYTES, as "mark" gives it).
 func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) >= 2, "session provider id [key=value...]")
 	values := map[string]string{}
@@ -50,7 +50,7 @@ func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 		Start:   time.Date(2026, time.January, number(ts, take("day", "1")), 12, 0, 0, 0, time.UTC),
 		Padding: number(ts, take("padding", "0")), Preamble: number(ts, take("preamble", "0")),
 	}
-	s.Rollout = take("rollout", "")
+	s.Model, s.Rollout = take("model", ""), take("rollout", "")
 	if base, length, ok := strings.Cut(take("base", ""), ":"); ok {
 		s.Base, s.BaseLength = base, number(ts, length)
 	}

@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"ompkit/internal/screen"
 	"ompkit/internal/testkit"
 )
 
@@ -17,8 +17,8 @@ import (
 //
 //	tui start COLSxROWS [-ahead=KEYS] PROGRAM ARGS...
 //	tui send KEYS        type them in one burst
+//	tui press KEYS       the same, once a person could have seen the screen; a launch takes that
 //	tui wait REGEXP      until the screen matches, which then is stdout
-//	tui enter            press Enter until the picker closes
 //	tui resize COLSxROWS
 //	tui terminate        send SIGTERM to the program alone
 //	tui exit STATUS      until it ends, with the terminal restored; the screen is stdout
@@ -49,11 +49,9 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 		var matched bool
 		testkit.Await(patience, func() bool { over := ended(); matched = shows(); return matched || over })
 		require(matched, "the screen never matched")
-	case "enter": // again if need be, as a user would who had been too quick
-		require(testkit.Await(patience, func() bool {
-			_ = terminal.Send("\r") // the program may have just ended
-			return testkit.Await(300*time.Millisecond, func() bool { return ended() || !strings.Contains(terminal.Screen(), "ctrl-r:") })
-		}), "the picker stayed open")
+	case "press":
+		require(testkit.Await(patience, func() bool { return terminal.Quiet() > screen.ReactionTime }), "the screen never came to rest")
+		ts.Check(terminal.Send(unescape(ts, strings.Join(args, ""))))
 	case "resize":
 		ts.Check(terminal.Resize(size(ts, args[0])))
 	case "terminate":

@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"ompkit/internal/demo"
-	"ompkit/internal/launch"
+	"ompkit/internal/dials"
+	"ompkit/internal/launcher"
 	"ompkit/internal/render"
 )
 
@@ -15,26 +16,42 @@ func (c *command) runDemo() error {
 		return err
 	}
 	if c.terminal == nil {
-		c.Say("the picker needs a terminal; these are the samples that it would show")
+		c.Say("the launcher needs a terminal; these are the samples that it would show")
 		return c.PrintRows(samples.View, samples.Rows)
 	}
-	picker := c.picker(samples.Rows, samples.Here, samples.View, demo.Events)
-	picker.Footer = "Made-up sessions: nothing will be run."
-	row, err := picker.Pick(c.terminal)
-	if err != nil {
+	const thinkingTime = 400 * time.Millisecond // enough to see that the screen does not wait
+	c.launcher = launcher.Launcher{
+		Preflight: samples.Preflight(thinkingTime), View: samples.View, Pretend: "demo",
+		Remember: func(func(dials.Dials) dials.Dials) error { return nil },
+		List: func() (*launcher.Listing, error) {
+			return &launcher.Listing{Rows: samples.Rows, Here: samples.Here, Target: samples.Target, Events: demo.Events}, nil
+		},
+	}
+	if err := c.applyFlags(); err != nil {
 		return err
 	}
 	if c.print {
-		return c.PrintRow(samples.View, row)
+		target, err := c.launcher.Pick(c.terminal)
+		if err != nil {
+			return err
+		}
+		return c.PrintRow(samples.View, target.Row)
 	}
-	plan, err := launch.Plan(samples.Target(row), launch.Setup{Env: samples.Env, Args: c.forwarded})
+	open := c.launcher.Generate
+	if c.history {
+		open = c.launcher.Browse
+	}
+	launched, err := open(c.terminal)
 	if err != nil {
 		return err
 	}
 	if c.dryRun {
-		return render.JSON(c.Out, plan.DryRun(samples.Env))
+		return render.JSON(c.Out, launched.DryRun(samples.Kit.Env))
 	}
-	c.Say("this would resume %s with", row.Ref())
-	_, err = fmt.Fprintln(c.Out, plan)
-	return err
+	c.Say("this is a demo, and would have run")
+	fmt.Fprintln(c.Out, launched.Command)
+	if launched.Overlay != nil {
+		fmt.Fprintf(c.Out, "# where that --config holds %s\n", render.Text(string(launched.Overlay.Content)))
+	}
+	return nil
 }

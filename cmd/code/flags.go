@@ -3,41 +3,51 @@ package main
 import (
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/spf13/pflag"
 
 	"ompkit/internal/agent/omp"
+	"ompkit/internal/catalog"
 	"ompkit/internal/cli"
+	"ompkit/internal/dials"
+	"ompkit/internal/launcher"
 	"ompkit/internal/roots"
 	"ompkit/internal/toolkit"
+	"ompkit/internal/vscode"
 )
 
-const usage = `Usage: code [history] [--all] [ARGUMENTS...]
-       code history --print
-       code --resume REF [ARGUMENTS...]
-       code --demo
+const usage = `Usage: code [ARGUMENTS...]                   the launcher
+       code history [--all] [--print]        the launcher with its history open
+       code --resume REF [ARGUMENTS...]      resume a session at once
+       code --new [ARGUMENTS...]             start one at once, as the dials say
+       code --demo                           try it on made-up sessions
 
-Resumes a session of OMP, Claude Code or Codex in its own root and directory.
-Without REF it opens a picker on this repository's sessions, or on the rows that
-are piped in: type to filter, ctrl-r for all sessions, ctrl-t to read one live,
-Enter to resume, Esc to leave. ARGUMENTS go to the agent.
+Starts a session of OMP, Claude Code or Codex, or resumes one in its own root and
+directory. The launcher's bottom line says what Enter will do, and ? lists the
+keys. Rows that are piped to code history replace its list. ARGUMENTS go to the
+agent, and a path or one of VS Code's flags to the other code on PATH.
 
   -r, --resume REF       [provider:]ID, 4 or more of its first or last
                          characters, or the path of the session's file
-      --all              open the picker on all sessions
-      --print            with history: print the chosen row instead
+      --engine NAME      the agent for a new session
+      --preset NAME      one of the config's [presets], or none
+      --vault NAME       one of its [vaults], or default for OMP's own login
+      --no-model-check   do not ask OMP whether the vault serves the model
       --in DIR           where to run, if the session's directory is gone
-      --dry-run          print {argv, env, dir} and start nothing
-      --demo             try the picker on made-up sessions
-      --profile NAME     look only in this profile or configured root
-      --root DIR         look only in this root
-      --session-dir DIR  look only in this OMP session directory
+      --dry-run          print {argv, env, dir} and start no session
+      --all              open the history on all sessions
+      --print            with history: print the chosen row instead
+      --profile NAME     start in, or look only in, this profile or named root
+      --root DIR         the same for a row's root
+      --session-dir DIR  the same for an OMP session directory
       --format FORMAT    text or json, for --print
   -h, --help             print this
       --version          print the version
 
 Examples:
   code
+  code --preset cheap --vault work --profile work
   code --resume claude:7e77a3b19 --model opus
   omp-sessions --provider codex | code history
   code history --print | jq -r .path
@@ -45,7 +55,7 @@ Examples:
 
 // These are code's own, so that no script comes to rely on their reaching the agent.
 var (
-	reservedFlags    = []string{"--preset", "--vault", "--force", "--grep"}
+	reservedFlags    = []string{"--force", "--grep"}
 	reservedCommands = []string{"session", "init"}
 )
 
@@ -55,12 +65,30 @@ type command struct {
 	ref       string
 	forwarded []string
 	selector  roots.Selector
-	in        string
 
-	all, print, dryRun, demo bool
+	in, engine, preset, vault string
 
-	kit      *toolkit.Kit
+	history, new, demo            bool
+	all, print, dryRun, unchecked bool
+
+	kit        *toolkit.Kit
+	remembered dials.Dials
+	launcher   launcher.Launcher
+	skipped    atomic.Pointer[[]catalog.Skip] // by the last listing
+
 	terminal *os.File // nil if there is nobody to ask
+	stdin    *os.File // the agent's, if it is not ours
+}
+
+// switches are code's own flags that take no value.
+var switches = []string{"--all", "--dry-run", "--demo", "--new", "--no-model-check"}
+
+// meantForVSCode reports whether a command line has nothing of ours, and something of its.
+func meantForVSCode(argv []string) bool {
+	args := omp.Parse(argv, switches...)
+	first := args.FirstWord()
+	subcommand := first >= 0 && slices.Contains(append([]string{"history", "help"}, reservedCommands...), args[first].Value)
+	return !subcommand && !args.Has(slices.Concat(omp.ResumeFlags, switches, []string{"--engine", "--preset", "--vault"})...) && vscode.Wants(args)
 }
 
 // parse separates code's flags from the agent's. It reads them all by OMP's
@@ -69,10 +97,15 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 	c := &command{Program: p}
 	p.RootFlags(&c.selector)
 	p.StringFlag(&c.in, "in")
+	p.StringFlag(&c.engine, "engine")
+	p.StringFlag(&c.preset, "preset")
+	p.StringFlag(&c.vault, "vault")
 	p.Flags.BoolVar(&c.all, "all", false, "")
 	p.Flags.BoolVar(&c.dryRun, "dry-run", false, "")
 	p.Flags.BoolVar(&c.demo, "demo", false, "")
-	own, switches := []string{"-h"}, []string{"--all", "--dry-run", "--demo"}
+	p.Flags.BoolVar(&c.new, "new", false, "")
+	p.Flags.BoolVar(&c.unchecked, "no-model-check", false, "")
+	own := []string{"-h"}
 
 	args := omp.Parse(argv, switches...)
 	first := args.FirstWord()
@@ -86,11 +119,10 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 	if subcommand == "help" {
 		return nil, p.Parse([]string{"--help"}, usage)
 	}
-	history := subcommand == "history"
-	if history {
+	if c.history = subcommand == "history"; c.history {
 		args = slices.Delete(args, first, first+1)
 	}
-	if history || args.Has("--demo") { // elsewhere, --print is the agent's
+	if c.history || args.Has("--demo") { // elsewhere, --print is the agent's
 		p.Flags.BoolVar(&c.print, "print", false, "")
 	}
 	p.Flags.VisitAll(func(flag *pflag.Flag) { own = append(own, "--"+flag.Name) })
@@ -123,14 +155,18 @@ func (c *command) takeReference(args omp.Args) error {
 		if c.ref == "" && (end > at+1 || !bare) {
 			return c.Usagef("%s needs a reference, and this one is empty", args[at].Flag)
 		}
-		args = slices.Delete(args, at, end)
+		args, c.history = slices.Delete(args, at, end), c.history || c.ref == ""
 	}
 	c.forwarded = args.Words()
 	switch {
 	case slices.ContainsFunc(args, isResume):
 		return c.Usagef("more than one session to resume")
 	case c.demo && c.ref != "":
-		return c.Usagef("--demo opens the picker, and takes no reference")
+		return c.Usagef("--demo opens the launcher, and takes no reference")
+	case c.new && (c.history || c.ref != "" || c.demo):
+		return c.Usagef("--new starts a session at once, so it goes with no other way to choose one")
+	case c.engine != "" && c.ref != "":
+		return c.Usagef("--engine is for a new session; name the agent of this one as provider:ID")
 	}
 	return nil
 }

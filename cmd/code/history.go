@@ -2,20 +2,14 @@ package main
 
 import (
 	"cmp"
-	"os"
-	"time"
 
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation"
 	"ompkit/internal/exit"
-	"ompkit/internal/launch"
-	"ompkit/internal/pane"
-	"ompkit/internal/picker"
-	"ompkit/internal/render"
-	"ompkit/internal/repo"
+	"ompkit/internal/launcher"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
-	"ompkit/internal/transcript"
+	"ompkit/internal/toolkit"
 )
 
 func (c *command) runHistory() error {
@@ -26,29 +20,44 @@ func (c *command) runHistory() error {
 	if err := c.kit.Roots.Check(); err != nil {
 		return err
 	}
-	sessions, stdin := c.kit.Catalog().Selected(), os.Stdin
 	if cli.StdinIsPiped() {
-		var err error
-		if sessions, err = c.pipedSessions(); err != nil {
+		sessions, err := c.pipedSessions()
+		if err != nil {
 			return err
 		}
-		c.all, stdin = true, c.terminal // the rows have used up stdin
-	} else {
-		c.WarnSkipped(c.kit.Catalog().Faults())
+		c.launcher.List = func() (*launcher.Listing, error) { return listing(c.kit, sessions), nil }
+		c.launcher.All, c.launcher.Piped, c.stdin = true, true, c.terminal // the rows have used up stdin
 	}
-	if len(sessions) == 0 {
-		return exit.Errorf(exit.Failure, "no sessions to pick from").
-			Hint("omp-sessions --roots shows where they were looked for; code --demo has samples")
+	if !c.print {
+		return c.launch(c.launcher.Browse(c.terminal))
 	}
-
-	rows, here := c.kit.Rank(sessions, c.kit.Env.Dir)
-	list := c.picker(rows, here, c.kit.View(), (&conversation.Opener{Kit: c.kit}).Events)
-	list.Piped = stdin != os.Stdin
-	row, err := list.Pick(c.terminal)
-	if err != nil {
+	target, err := c.launcher.Pick(c.terminal)
+	if c.warnSkipped(); err != nil {
 		return err
 	}
-	return c.act(row.Session, stdin)
+	return c.PrintRow(c.kit.View(), target.Row)
+}
+
+// list reads the sessions as they are now. It may run in the background, so it shares no kit.
+func (c *command) list() (*launcher.Listing, error) {
+	kit, err := toolkit.Open(c.kit.Env, c.selector)
+	if err != nil {
+		return nil, err
+	}
+	c.skipped.Store(new(kit.Catalog().Faults()))
+	return listing(kit, kit.Catalog().Selected()), nil
+}
+
+func listing(kit *toolkit.Kit, sessions []*session.Session) *launcher.Listing {
+	rows, here := kit.Rank(sessions, kit.Env.Dir)
+	return &launcher.Listing{Rows: rows, Here: here, Target: kit.Target, Events: (&conversation.Opener{Kit: kit}).Events}
+}
+
+// warnSkipped names the files that the history had to leave out, once the screen is the shell's again.
+func (c *command) warnSkipped() {
+	if skipped := c.skipped.Load(); skipped != nil && c.history {
+		c.WarnSkipped(*skipped)
+	}
 }
 
 // pipedSessions returns the sessions that the lines of stdin name. A line that names none costs only itself.
@@ -66,21 +75,4 @@ func (c *command) pipedSessions() ([]*session.Session, error) {
 		err = exit.Errorf(cmp.Or(status, exit.Failure), "no sessions to pick from on stdin")
 	}
 	return sessions, err
-}
-
-func (c *command) picker(rows []session.Row, here *repo.Place, view render.View, events pane.Events) picker.Picker {
-	p := picker.Picker{Rows: rows, Here: here, All: c.all, View: view, Colour: cli.ColourAllowed(), Action: "resume"}
-	p.Read = func(s *session.Session) error {
-		return pane.Show(c.terminal, s, events, transcript.Layout{Colour: p.Colour, Location: time.Local})
-	}
-	switch {
-	case c.print:
-		p.Action = "print"
-	case c.dryRun:
-		p.Action = "dry run"
-	}
-	if len(c.forwarded) > 0 {
-		p.Footer = "for the agent: " + render.Shell(launch.Mask(c.forwarded)...)
-	}
-	return p
 }

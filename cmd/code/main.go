@@ -1,11 +1,10 @@
-// Command code finds a coding agent's session and resumes it where it belongs.
+// Command code starts a coding agent's session, or finds one and resumes it where it belongs.
 package main
 
 import (
 	"ompkit/internal/cli"
-	"ompkit/internal/environ"
 	"ompkit/internal/picker"
-	"ompkit/internal/toolkit"
+	"ompkit/internal/vscode"
 )
 
 func main() { cli.Main("code", run) }
@@ -13,6 +12,11 @@ func main() { cli.Main("code", run) }
 func run(p *cli.Program, args []string) error {
 	if len(args) > 0 && args[0] == picker.Subcommand {
 		return picker.Main(args[1:])
+	}
+	if meantForVSCode(args) {
+		if err := vscode.Exec(args); err != nil {
+			return err
+		}
 	}
 	c, err := parse(p, args)
 	if err != nil {
@@ -22,16 +26,16 @@ func run(p *cli.Program, args []string) error {
 	if c.demo {
 		return c.runDemo()
 	}
-
-	env, err := environ.Current()
-	if err != nil {
+	if err := c.open(); err != nil {
 		return err
 	}
-	if c.kit, err = toolkit.Open(env, c.selector); err != nil {
-		return err
-	}
-	if c.ref == "" {
+	switch {
+	case c.ref != "":
+		return c.runResume()
+	case c.history:
 		return c.runHistory()
+	case c.new || c.dryRun && c.terminal == nil:
+		return c.launchAtOnce(c.launcher.Request)
 	}
-	return c.runResume()
+	return c.runGenerator()
 }

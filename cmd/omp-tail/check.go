@@ -42,11 +42,8 @@ func checkAdapter(p *cli.Program, path string) error {
 func printDiff(p *cli.Program, want, got []string) {
 	_, colour := cli.Screen()
 	line := func(sign string, events []string, i int, style render.Style) {
-		if !colour {
-			style = render.Plain
-		}
 		if i < len(events) {
-			fmt.Fprintln(p.Out, style.Paint(sign+render.Text(events[i])))
+			fmt.Fprintln(p.Out, style.PaintIf(colour, sign+render.Text(events[i])))
 		}
 	}
 	for i := range max(len(want), len(got)) {

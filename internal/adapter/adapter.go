@@ -24,6 +24,7 @@ type Adapter struct {
 	Metadata   Metadata
 	TitleIndex *TitleIndex `toml:"title_index"`
 	Resume     Resume
+	Dials      Dials
 	Tail       Changes
 }
 
@@ -85,6 +86,20 @@ type Resume struct {
 	Unset     []string
 	Conflicts []string
 	Restore   []string
+}
+
+// Dials says how to choose what the agent runs with.
+type Dials struct {
+	Model, Thinking Option
+	// Resume is what else a resume needs for a choice to take effect.
+	Resume []string
+}
+
+// Option is something that the agent takes as a flag's value. It has no flags if the agent does not.
+type Option struct {
+	Flags  []string // the first is passed, and all are recognised
+	Prefix string   // of the value, for a flag that sets many things
+	Values []string // to offer; the user may type any other
 }
 
 // Changes says which files a tail can read, and which changes to them are the agent's own.

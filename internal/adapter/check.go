@@ -18,6 +18,7 @@ var (
 	// Plain keys only: gjson's queries and modifiers could reach into a message.
 	fieldPath   = regexp.MustCompile(`^[A-Za-z_][\w-]*(\.[A-Za-z_][\w-]*)*$`)
 	variable    = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	flag        = regexp.MustCompile(`^--?\w[\w-]*$`)
 	placeholder = regexp.MustCompile(`\{\w+\}`)
 )
 
@@ -32,6 +33,8 @@ func (a *Adapter) check() *fault {
 		a.TitleIndex.check(),
 		a.Resume.check(),
 		a.checkTail(),
+		every(a.Dials.Model.Flags, flag.MatchString, "dials.model.flags", "is not a flag"),
+		every(a.Dials.Thinking.Flags, flag.MatchString, "dials.thinking.flags", "is not a flag"),
 	)
 }
 

@@ -3,6 +3,8 @@
 package agent
 
 import (
+	"ompkit/internal/adapter"
+	"ompkit/internal/config"
 	"ompkit/internal/environ"
 	"ompkit/internal/metadata"
 	"ompkit/internal/roots"
@@ -18,24 +20,48 @@ type Agent interface {
 	Continues() bool
 	// Generation orders the files that continue one session: the greatest is current.
 	Generation(path string) string
+	// Destination returns the root in which a new session is to go.
+	Destination(env environ.Env, set *roots.Set) (*roots.Root, error)
+	// Dials returns what can be chosen for a session.
+	Dials() *adapter.Dials
+	// Forwarded returns what the user's own arguments choose.
+	Forwarded(args []string) Choice
+	// Start returns the invocation that starts a session in the requested root.
+	Start(request Request) (Invocation, error)
 	// Resume returns the invocation that continues exactly the requested session.
 	Resume(request Request) (Invocation, error)
 	// Restore returns the commands that take a session out of the archive, if any are known.
 	Restore(request Request) []Invocation
 }
 
-// Request is a session to resume, and the circumstances.
+// Choice is what a session is to run with. What is "" is left to the agent, or to the session.
+type Choice struct{ Model, Thinking string }
+
+// Request is a session to start or resume, and the circumstances.
 type Request struct {
-	Session *session.Session
+	Session *session.Session // nil for a new one
+	Into    *roots.Root      // where a new one goes
 	// Lookalikes are the sessions that the agent might take the ID for.
 	Lookalikes []*session.Session
 	Dir        string   // where to run
 	Moved      bool     // Dir stands in for a recorded directory that is gone
 	Fork       bool     // continue in a copy; only OMP is asked to
 	Args       []string // the user's own, to forward
+	Choice     Choice   // only what Args leave open
 	Env        environ.Env
+	// Only OMP is given these two.
+	Overlay string // the path of settings for this session alone
+	Vault   *config.Vault
 	// ReadText reads a file of the project's, unless it is untrusted.
 	ReadText func(path string, limit int64) (string, error)
+}
+
+// Account returns the settings and logins to run with.
+func (r Request) Account() roots.Account {
+	if r.Session == nil {
+		return r.Into.Account
+	}
+	return r.Session.Account()
 }
 
 // Twin returns another live session with the same ID in the same root, or nil.
@@ -55,4 +81,5 @@ type Invocation struct {
 	Args    []string
 	Set     map[string]string
 	Unset   []string
+	Secrets map[string]string // variables, and the files from which they are read at the last moment
 }

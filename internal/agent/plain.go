@@ -67,6 +67,27 @@ func (p Plain) HomeRoot(home, profile, origin string, account roots.Account) *ro
 	}
 }
 
+// Destination is the root that the selector names, or else the one that the agent would use by itself.
+func (p Plain) Destination(env environ.Env, set *roots.Set) (*roots.Root, error) {
+	if set.Selector.NamesRoot() {
+		return set.Only(p.Name())
+	}
+	home := cmp.Or(env.Get(p.Spec.Home.Env), p.Spec.Home.Default)
+	account := roots.Account{Dir: env.Canonical(home), Env: map[string]string{}}
+	if spelled := env.Get(p.Spec.Home.Env); spelled != "" {
+		account.Env[p.Spec.Home.Env] = spelled
+	}
+	return p.HomeRoot(account.Dir, roots.DefaultProfile, roots.FromDefault, account), nil
+}
+
+// Start passes the choice and the user's arguments.
+func (p Plain) Start(request Request) (Invocation, error) {
+	if p.Spec.Home.Env == "" && p.activeHome(request.Env) != request.Account().Dir {
+		return Invocation{}, exit.Errorf(exit.Usage, "%s cannot be told to use %s, as its adapter has no home.env", p.Name(), request.Into.Dir)
+	}
+	return p.Invoke(request, append(request.Choice.Args(p.Dials()), request.Args...)), p.RefuseConflicts(request.Args)
+}
+
 // Resume fills in the adapter's arguments.
 func (p Plain) Resume(request Request) (Invocation, error) {
 	// Without a variable for its home, the agent looks for an ID only in the default one.
@@ -75,7 +96,10 @@ func (p Plain) Resume(request Request) (Invocation, error) {
 	if err != nil {
 		return Invocation{}, err
 	}
-	return p.Invoke(request, append(args, request.Args...)), p.RefuseConflicts(request.Args)
+	if request.Choice != (Choice{}) || p.Forwarded(request.Args) != (Choice{}) {
+		args = append(args, slices.DeleteFunc(slices.Clone(p.Spec.Dials.Resume), func(arg string) bool { return slices.Contains(request.Args, arg) })...)
+	}
+	return p.Invoke(request, slices.Concat(args, request.Choice.Args(p.Dials()), request.Args)), p.RefuseConflicts(request.Args)
 }
 
 // Restore fills in the adapter's arguments for it.
@@ -129,7 +153,7 @@ func spells(arg, flag string) bool {
 
 // Invoke returns an invocation in the session's own account, whatever the environment selects.
 func (p Plain) Invoke(request Request, args []string) Invocation {
-	account, home := request.Session.Account(), &p.Spec.Home
+	account, home := request.Account(), &p.Spec.Home
 	call := Invocation{Args: args, Set: map[string]string{}, Unset: slices.Clone(p.Spec.Resume.Unset)}
 	maps.Copy(call.Set, account.Env)
 	if home.Env != "" && call.Set[home.Env] == "" {

@@ -27,16 +27,17 @@ type Config struct {
 	Commands  map[string]string // provider to program
 	Roots     []Root
 
-	// Reserved for starting new sessions: their shape is checked, nothing more.
+	// Presets and Vaults are checked when one is used, so that a fault in one stops no listing.
 	Presets map[string]map[string]string
-	Vaults  map[string]struct {
-		BrokerURL string `toml:"broker_url"`
-		TokenFile string `toml:"token_file"`
-	}
+	Vaults  map[string]Vault
+
+	// Reserved: their shape is checked, nothing more.
 	Host     struct{ Default string }
 	Sessions struct {
 		Workflows map[string]struct{ Engine, Host, Prompt string }
 	}
+
+	source normalizer
 }
 
 // Root is one [[roots]] entry. Exactly one of Home and SessionDir is set.
@@ -61,12 +62,18 @@ func Load(env environ.Env, providers []string) (*Config, error) {
 	if err != nil {
 		return nil, exit.Errorf(exit.Usage, "%s: %s", path, files.Cause(err))
 	}
+	return Parse(path, text, env, providers)
+}
+
+// Parse reads the text of a config file.
+func Parse(path, text string, env environ.Env, providers []string) (*Config, error) {
 	doc := tomldoc.Document{Path: path, Text: text}
 	cfg, err := tomldoc.Decode[Config](doc, version)
 	if err != nil {
 		return nil, err
 	}
-	return cfg, normalizer{doc, env, providers}.config(cfg)
+	cfg.source = normalizer{doc, env, providers}
+	return cfg, cfg.source.config(cfg)
 }
 
 // brokenLink returns the symlink through which a path is missing, or "".

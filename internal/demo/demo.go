@@ -1,4 +1,4 @@
-// Package demo makes up a few days' sessions, to try the picker on. They exist
+// Package demo makes up a few days' sessions, to try the launcher on. They exist
 // only in memory, below a home directory that is not the user's.
 package demo
 
@@ -6,11 +6,11 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/agent"
 	"ompkit/internal/config"
 	"ompkit/internal/environ"
 	"ompkit/internal/launch"
@@ -46,12 +46,10 @@ var samples = []sample{
 
 // Demo is the sample sessions and their surroundings.
 type Demo struct {
-	Env  environ.Env
+	Kit  *toolkit.Kit
 	Here *repo.Place
 	Rows []session.Row
 	View render.View
-
-	agents map[string]agent.Agent
 }
 
 // New returns the samples as they would be at a given time.
@@ -60,21 +58,18 @@ func New(now time.Time) (*Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Demo{Here: place("src/shop"), View: render.View{Home: home, Now: now}, agents: map[string]agent.Agent{}}
-	d.Env = environ.New(d.Here.Path, map[string]string{"HOME": home})
-	var agents []agent.Agent
-	for _, spec := range adapters {
-		d.agents[spec.Name] = toolkit.NewAgent(spec)
-		agents = append(agents, d.agents[spec.Name])
+	d := &Demo{Here: place("src/shop"), View: render.View{Home: home, Now: now}}
+	env := environ.New(d.Here.Path, map[string]string{"HOME": home})
+	read := func(providers []string) (*config.Config, error) {
+		return config.Parse("config.toml", settings, env, providers)
 	}
-	set := roots.Resolve(d.Env, &config.Config{Roots: []config.Root{
-		{Provider: "claude", Name: "work", Home: home + "/.claude-work"},
-		{Provider: "omp", Name: "work", Home: home + "/.omp-work"},
-	}}, agents, roots.Selector{})
+	if d.Kit, err = toolkit.Assemble(env, roots.Selector{}, adapters, read); err != nil {
+		return nil, err
+	}
 
 	var sessions []*session.Session
 	for _, sample := range samples {
-		for _, root := range set.Roots {
+		for _, root := range d.Kit.Roots.Roots {
 			if root.Provider == sample.provider && root.Profile == cmp.Or(sample.profile, roots.DefaultProfile) {
 				sessions = append(sessions, sample.session(root, now))
 				d.Rows = append(d.Rows, session.NewRow(sessions[len(sessions)-1], place(sample.dir), d.Here))
@@ -86,8 +81,9 @@ func New(now time.Time) (*Demo, error) {
 }
 
 // Target returns a sample as something to plan a launch for.
-func (d *Demo) Target(row session.Row) launch.Target {
-	return launch.Target{Row: row, Agent: d.agents[row.Provider]}
+func (d *Demo) Target(s *session.Session) launch.Target {
+	row := d.Rows[slices.IndexFunc(d.Rows, func(row session.Row) bool { return row.Session == s })]
+	return launch.Target{Row: row, Agent: d.Kit.Agents[s.Provider]}
 }
 
 func (s sample) session(root *roots.Root, now time.Time) *session.Session {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"ompkit/internal/agent"
 	"ompkit/internal/environ"
 	"ompkit/internal/render"
@@ -17,10 +19,15 @@ type Command struct {
 	Dir   string
 	Set   map[string]string
 	Unset []string
+	// Secrets are variables that hold a file's content. A command never has the content itself.
+	Secrets map[string]string
+	Overlay *Overlay
+
+	Choice agent.Choice // that Argv makes
 }
 
 func newCommand(program string, call agent.Invocation, dir string) Command {
-	return Command{Argv: append([]string{cmp.Or(call.Program, program)}, call.Args...), Dir: dir, Set: call.Set, Unset: call.Unset}
+	return Command{Argv: append([]string{cmp.Or(call.Program, program)}, call.Args...), Dir: dir, Set: call.Set, Unset: call.Unset, Secrets: call.Secrets}
 }
 
 // String returns the command for a shell, with secrets masked. It removes
@@ -36,8 +43,9 @@ func (c Command) String() string {
 	for _, name := range c.Unset {
 		words = append(words, "-u", name)
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Set)) {
-		words = append(words, name+"="+render.Shell(c.Set[name]))
+	set := c.maskedSet()
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		words = append(words, name+"="+render.Shell(set[name]))
 	}
 	return strings.Join(append(words, render.Shell(Mask(c.Argv)...)), " ")
 }
@@ -47,6 +55,8 @@ type DryRun struct {
 	Argv []string           `json:"argv"`
 	Env  map[string]*string `json:"env"` // only what is set or, as null, removed
 	Dir  string             `json:"dir"`
+	// Overlay is the content of the file that Argv names, which a dry run does not write.
+	Overlay jsontext.Value `json:"overlay,omitzero"`
 }
 
 // DryRun describes what Run would do in env, with secrets masked.
@@ -57,15 +67,30 @@ func (c Command) DryRun(env environ.Env) DryRun {
 			changes[name] = nil
 		}
 	}
-	for name, value := range c.Set {
+	for name, value := range c.maskedSet() {
 		changes[name] = &value
 	}
-	return DryRun{Argv: Mask(c.Argv), Env: changes, Dir: c.Dir}
+	dry := DryRun{Argv: Mask(c.Argv), Env: changes, Dir: c.Dir}
+	if c.Overlay != nil {
+		dry.Overlay = c.Overlay.Content
+	}
+	return dry
+}
+
+const mask = "***"
+
+func (c Command) maskedSet() map[string]string {
+	set := map[string]string{}
+	maps.Copy(set, c.Set)
+	for name := range c.Secrets {
+		set[name] = mask
+	}
+	return set
 }
 
 // Mask returns arguments that are fit to show.
 func Mask(args []string) []string {
-	const secretFlag, mask = "--api-key", "***"
+	const secretFlag = "--api-key"
 	masked := slices.Clone(args)
 	for i, arg := range args {
 		if strings.HasPrefix(arg, secretFlag+"=") {

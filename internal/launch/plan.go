@@ -1,4 +1,4 @@
-// Package launch resumes sessions. Plan decides what to run and changes
+// Package launch starts and resumes sessions. Plan decides what to run and changes
 // nothing; what is shown, printed and run is always that one value.
 package launch
 
@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"unicode"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/config"
 	"ompkit/internal/environ"
 	"ompkit/internal/exit"
 	"ompkit/internal/files"
@@ -19,57 +21,89 @@ import (
 	"ompkit/internal/session"
 )
 
-// Target is the session to resume.
+// Target is the session to resume or, if there is none, the root for a new one.
 type Target struct {
 	session.Row
+	Into       *roots.Root
 	Agent      agent.Agent
 	Lookalikes []*session.Session
 	Trust      roots.Trust
 	Naming     []string // the arguments that name it to code --resume, for a message
 }
 
-// Setup is how the user wants it resumed.
+// Setup is how the user wants it run.
 type Setup struct {
 	Env      environ.Env
 	Commands map[string]string // programs to run in place of the agents' own
 	In       string            // where to run if the session's directory is gone
 	Fork     bool
 	Args     []string
-	DryRun   bool // changes no plan, but a suggested command must keep it
+	Choice   agent.Choice // which Args beat
+	Overlay  *Overlay
+	Vault    *config.Vault
+	Flags    []string // code's own; they change no plan, but a suggested command must keep them
 }
 
 // Suggest returns the code command that resumes with this setup the session that the arguments name.
 func (s Setup) Suggest(naming []string) string {
-	var flags []string
+	flags := s.Flags
 	if s.In != "" {
-		flags = append(flags, "--in", s.In)
-	}
-	if s.DryRun {
-		flags = append(flags, "--dry-run")
+		flags = append([]string{"--in", s.In}, flags...)
 	}
 	return "code --resume " + render.Shell(slices.Concat(naming, flags, Mask(s.Args))...)
 }
 
-// Plan returns the command that resumes exactly the target.
+// Plan returns the command that starts or resumes exactly the target.
 func Plan(target Target, setup Setup) (Command, error) {
-	program := cmp.Or(setup.Commands[target.Provider], target.Agent.Adapter().Command)
+	program := cmp.Or(setup.Commands[target.Agent.Name()], target.Agent.Adapter().Command)
 	request := agent.Request{
-		Session: target.Session, Lookalikes: target.Lookalikes, ReadText: target.Trust.ReadText,
-		Fork: setup.Fork, Args: setup.Args, Env: setup.Env,
+		Session: target.Session, Into: target.Into, Lookalikes: target.Lookalikes, ReadText: target.Trust.ReadText,
+		Dir: setup.Env.Dir, Fork: setup.Fork, Args: setup.Args, Env: setup.Env, Vault: setup.Vault,
 	}
-	if target.Archived {
-		return Command{}, archived(target, request, program)
+	if setup.Overlay != nil {
+		request.Overlay = setup.Overlay.Path
 	}
-	var err error
-	if request.Dir, err = directory(target, setup); err != nil {
+	passed, effective, err := precedence(setup.Choice, target.Agent.Forwarded(setup.Args))
+	if request.Choice = passed; err != nil {
 		return Command{}, err
 	}
-	request.Moved = NeedsDirectory(target.Row)
-	call, err := target.Agent.Resume(request)
+
+	invoke := target.Agent.Start
+	switch {
+	case target.Session == nil && target.Trust.RefusesRoot(target.Into):
+		return Command{}, roots.Refusal("the root " + target.Into.Dir)
+	case target.Session == nil:
+	case target.Archived:
+		return Command{}, archived(target, request, program)
+	default:
+		if request.Dir, err = directory(target, setup); err != nil {
+			return Command{}, err
+		}
+		invoke, request.Moved = target.Agent.Resume, NeedsDirectory(target.Row)
+	}
+	call, err := invoke(request)
 	if err != nil {
 		return Command{}, err
 	}
-	return newCommand(program, call, request.Dir), nil
+	command := newCommand(program, call, request.Dir)
+	command.Choice, command.Overlay = effective, setup.Overlay
+	return command, nil
+}
+
+// precedence returns what is passed of a choice, and what the agent then runs with: the user's own arguments come above all.
+func precedence(chosen, forwarded agent.Choice) (passed, effective agent.Choice, err error) {
+	for _, value := range []string{chosen.Model, chosen.Thinking} {
+		if strings.HasPrefix(value, "-") || strings.ContainsFunc(value, unicode.IsControl) {
+			return passed, effective, exit.Errorf(exit.Usage, "%q cannot be a model or a thinking level", value)
+		}
+	}
+	if forwarded.Model == "" {
+		passed.Model = chosen.Model
+	}
+	if forwarded.Thinking == "" {
+		passed.Thinking = chosen.Thinking
+	}
+	return passed, agent.Choice{Model: cmp.Or(forwarded.Model, chosen.Model), Thinking: cmp.Or(forwarded.Thinking, chosen.Thinking)}, nil
 }
 
 // NeedsDirectory reports whether the user has to say where to run a session.

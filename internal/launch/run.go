@@ -3,6 +3,8 @@ package launch
 import (
 	"os"
 	"os/exec"
+	"strings"
+	"unicode"
 
 	"ompkit/internal/exit"
 	"ompkit/internal/files"
@@ -11,16 +13,57 @@ import (
 
 // Run runs the command on stdin and this process's output, and returns its exit status.
 func Run(c Command, stdin *os.File) (exit.Status, error) {
-	path, err := Find(c.Argv[0])
+	cmd, _, err := c.prepare()
 	if err != nil {
 		return exit.Failure, err
 	}
-	status, err := process.Supervise(&exec.Cmd{
-		Path: path, Args: c.Argv, Dir: c.Dir, Env: c.Environ(os.Environ()),
-		Stdin: stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-	})
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, os.Stdout, os.Stderr
+	if c.Overlay != nil {
+		lock, err := c.Overlay.create()
+		if err != nil {
+			return exit.Failure, err
+		}
+		defer lock.Close()
+		defer os.Remove(c.Overlay.Path)
+		cmd.ExtraFiles = []*os.File{lock}
+	}
+	status, err := process.Supervise(cmd)
 	if err != nil {
-		return status, exit.Errorf(exit.Failure, "cannot start %s in %s: %s", path, c.Dir, files.Cause(err))
+		return status, exit.Errorf(exit.Failure, "cannot start %s in %s: %s", cmd.Path, c.Dir, files.Cause(err))
 	}
 	return status, nil
+}
+
+// Check returns the error that would keep the command from starting, as far as can be told.
+func Check(c Command) error {
+	_, _, err := c.prepare()
+	return err
+}
+
+// prepare finds the program and reads the secrets, which it also returns.
+func (c Command) prepare() (cmd *exec.Cmd, secrets []string, err error) {
+	cmd = &exec.Cmd{Args: c.Argv, Dir: c.Dir, Env: c.Environ(os.Environ())}
+	if cmd.Path, err = Find(c.Argv[0]); err != nil {
+		return nil, nil, err
+	}
+	for name, path := range c.Secrets {
+		secret, err := readSecret(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		cmd.Env, secrets = append(cmd.Env, name+"="+secret), append(secrets, secret) // the last of a name wins
+	}
+	return cmd, secrets, nil
+}
+
+func readSecret(path string) (string, error) {
+	const maxSize = 16 << 10
+	text, err := files.ReadText(path, maxSize)
+	switch text = strings.TrimSpace(text); {
+	case err != nil:
+		return "", exit.Errorf(exit.Failure, "the token file %s cannot be read: %s", path, files.Cause(err))
+	case text == "" || strings.ContainsFunc(text, unicode.IsControl):
+		return "", exit.Errorf(exit.Failure, "the token file %s must hold one line, the token", path)
+	}
+	return text, nil
 }

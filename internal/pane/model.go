@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"ompkit/internal/event"
 	"ompkit/internal/exit"
@@ -40,9 +39,6 @@ func (m *model) load(last *int) tea.Cmd {
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
-	case exit.Status:
-		m.status = msg
-		return m, tea.Quit
 	case tea.WindowSizeMsg:
 		const headerAndFooter = 2
 		if m.view.height = max(msg.Height-headerAndFooter, 1); m.view.layout.Width != msg.Width {
@@ -140,13 +136,8 @@ func (m *model) footer() string {
 	if v.layout.Unfold {
 		keys[1] = "u: fold"
 	}
-	for {
-		left := strings.Join(keys, " · ")
-		gap := v.layout.Width - ansi.StringWidth(left+state+" ")
-		if gap >= 2 || len(keys) == 1 {
-			// Reverse video is no colour, and is all that sets the footer apart.
-			return render.Reverse.Paint(left + strings.Repeat(" ", max(gap, 1)) + state + " ")
-		}
-		keys = keys[:len(keys)-1]
-	}
+	left, _ := render.Pack(keys, v.layout.Width-render.Width("  "+state+" "))
+	gap := strings.Repeat(" ", max(v.layout.Width-render.Width(left+state+" "), 0))
+	// Reverse video is no colour, and is all that sets the footer apart.
+	return render.Reverse.Paint(left + gap + state + " ")
 }

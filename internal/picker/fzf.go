@@ -3,6 +3,7 @@ package picker
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"strconv"
@@ -35,13 +36,12 @@ func Main(args []string) error {
 
 // answer is how one run of fzf ended.
 type answer struct {
-	action   string
-	query    string
-	index    int // of the focused row, or -1
-	position int // of that row among those that match, from 1
+	action Action
+	query  string
+	index  int // of the focused row, or -1
 }
 
-func runFzf(terminal *os.File, options []string, items [][]byte) (answer, error) {
+func runFzf(terminal *os.File, options []string, items io.Reader) (answer, error) {
 	var output bytes.Buffer
 	child := fzfCommand(options, items)
 	child.Stdout = &output
@@ -54,19 +54,30 @@ func runFzf(terminal *os.File, options []string, items [][]byte) (answer, error)
 	return parseAnswer(output.String()), nil
 }
 
-// matches reports whether an item is among the results of a query. An Enter
-// can overtake the search, and then chooses from the results of an older one.
-//
-// Unbinding Enter until the "result" event would say the same, but fzf can
-// deadlock on that event when keys come quickly.
-func matches(query string, item []byte) bool {
-	return query == "" || fzfCommand(append(matching(), "--filter="+query), [][]byte{item}).Run() == nil
+// position returns where an item stands among the results of a query, from 1, or 0 if it is not one of them.
+func position(query string, item items, index int) int {
+	switch {
+	case query == "" || index < 0:
+		return index + 1
+	case !matches(query, item, index):
+		return 0
+	}
+	return countMatches(query, item.reader(0, index)) + 1
 }
 
-func fzfCommand(options []string, items [][]byte) *exec.Cmd {
+func matches(query string, item items, index int) bool {
+	return query == "" || countMatches(query, item.reader(index, index+1)) > 0
+}
+
+func countMatches(query string, items io.Reader) int {
+	output, _ := fzfCommand(append(matching(), "--print0", "--filter="+query), items).Output() // no match is an error
+	return bytes.Count(output, []byte(itemEnd))
+}
+
+func fzfCommand(options []string, items io.Reader) *exec.Cmd {
 	self, err := os.Executable()
 	child := exec.Command(self, append([]string{Subcommand}, options...)...)
-	child.Stdin, child.Stderr, child.Err = bytes.NewReader(bytes.Join(items, nil)), os.Stderr, err
+	child.Stdin, child.Stderr, child.Err = items, os.Stderr, err
 	// fzf's own wait for the rest of an escape sequence makes Esc feel slow.
 	child.Env = append([]string{"ESCDELAY=25"}, os.Environ()...)
 	return child
@@ -82,9 +93,7 @@ func parseAnswer(output string) answer {
 			result.index = index
 			continue
 		}
-		action, position, _ := strings.Cut(field, " ")
-		result.action = action
-		result.position, _ = strconv.Atoi(position)
+		result.action = Action(field)
 	}
 	return result
 }

@@ -7,16 +7,14 @@ import (
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"ompkit/internal/screen"
 )
 
-const ctrlR, ctrlT = 0x12, 0x14
+const ctrlT = 0x14
 
 // A key that a person presses arrives alone, or at most with the moves just before it.
 var pressed = regexp.MustCompile(`^(\x1b[\[O][AB]|\x0e|\x10)*[\r\n]$`)
-
-// An Enter this soon after the list appears, or after one that came too soon,
-// is the one that started the program, tapped twice or still held down.
-const reactionTime = 150 * time.Millisecond
 
 // guard lets Enter through only when it means "the row that I am looking at":
 // not before there is a list, and not as part of a paste or of keys typed ahead.
@@ -35,7 +33,7 @@ func (g *guard) shown(now time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.armedAt.IsZero() {
-		g.armedAt = now.Add(reactionTime)
+		g.armedAt = now.Add(screen.ReactionTime)
 	}
 }
 
@@ -45,7 +43,7 @@ func (g *guard) filter(burst []byte, now time.Time) []byte {
 	defer g.mu.Unlock()
 	deliberate := !g.armedAt.IsZero() && pressed.Match(burst)
 	if deliberate && now.Before(g.armedAt) {
-		deliberate, g.armedAt = false, now.Add(reactionTime)
+		deliberate, g.armedAt = false, now.Add(screen.ReactionTime)
 	}
 	var kept []byte
 	for _, b := range burst {
@@ -55,10 +53,10 @@ func (g *guard) filter(burst []byte, now time.Time) []byte {
 		} else if bytes.Equal(g.recent, []byte(ansi.BracketedPasteEnd)) {
 			g.pasting = false
 		}
-		switch newline := b == '\r' || b == '\n'; {
-		case newline && !deliberate:
-		case b == ctrlT && (g.pasting || g.armedAt.IsZero()): // nobody has asked to see a conversation
-		case g.pasting && (newline || b == ctrlR): // a new fzf would not know that the paste goes on
+		switch {
+		case (b == '\r' || b == '\n') && !deliberate:
+		case b == ctrlT && g.armedAt.IsZero(): // nobody has asked to see a conversation
+		case g.pasting && b < ' ' && b != ansi.ESC: // whatever came next would not know that the paste goes on
 		default:
 			kept = append(kept, b)
 		}

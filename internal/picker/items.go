@@ -1,7 +1,9 @@
 package picker
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,19 +19,19 @@ const (
 	itemEnd        = "\x00"
 )
 
-// The title is last, so that it has whatever width the terminal leaves.
+// The title is last, and has whatever width the others leave.
 var columns = []render.Column{{}, {Max: 14}, {Right: true}, {Max: 16}, {}}
 
-// On a narrower terminal, these columns would leave the title no room.
+// In a narrower list, these columns would leave the title no room.
 const (
 	widthForDirectory = 72
 	widthForAge       = 48
 )
 
-// On a narrower one, the keys need a second line.
-const widthForKeys = 60
+// items are made as fzf reads them, so that the first of a long list do not wait for the last.
+type items func(index int) []byte
 
-func (p Picker) items(rows []session.Row, width int) [][]byte {
+func (p *Picker) items(rows []session.Row, width int) items {
 	// Where every row has the same directory, the column would say nothing.
 	showDir := width >= widthForDirectory &&
 		slices.ContainsFunc(rows, func(row session.Row) bool { return row.Relation != session.SameDir })
@@ -46,14 +48,33 @@ func (p Picker) items(rows []session.Row, width int) [][]byte {
 		cells[i] = []render.Cell{line.ID, line.Agent, age, dir, title(line)}
 	}
 
-	items := make([][]byte, len(rows))
-	for i, line := range (render.Table{Columns: columns, Colour: p.Colour}).Lines(cells) {
+	const pointerAndScrollbar = 3
+	lines := render.Table{Columns: columns, Colour: p.Colour}.Lines(cells)
+	return func(i int) []byte {
 		// fzf searches only what it shows, so the rest goes behind a tab that pushes it off the screen.
-		row := rows[i]
-		searchable := render.Text(strings.Join([]string{row.Ref(), row.Provider + ":" + row.ID, render.Agent(row.Session), render.Tilde(row.Dir(), p.View.Home)}, " "))
-		items[i] = fmt.Append(nil, i, fieldSeparator, line, "\t", searchable, fieldSeparator, p.View.Inspect(row), itemEnd)
+		row, line := rows[i], lines[i]
+		hidden := []string{row.Ref(), row.Provider + ":" + row.ID, render.Agent(row.Session), render.Tilde(row.Dir(), p.View.Home)}
+		if fitted := render.Fit(line, width-pointerAndScrollbar); fitted != line {
+			line, hidden = fitted, append(hidden, cells[i][len(columns)-1].Text)
+		}
+		return fmt.Append(nil, i, fieldSeparator, line, "\t", render.Text(strings.Join(hidden, " ")), fieldSeparator, p.View.Inspect(row), itemEnd)
 	}
-	return items
+}
+
+// reader returns the items from one index up to another.
+func (item items) reader(from, to int) io.Reader { return &itemReader{item: item, next: from, end: to} }
+
+type itemReader struct {
+	item      items
+	next, end int
+	ready     bytes.Buffer
+}
+
+func (r *itemReader) Read(buffer []byte) (int, error) {
+	for ; r.ready.Len() < len(buffer) && r.next < r.end; r.next++ {
+		r.ready.Write(r.item(r.next))
+	}
+	return r.ready.Read(buffer)
 }
 
 func title(line render.Line) render.Cell {

@@ -2,106 +2,111 @@
 package picker
 
 import (
-	"fmt"
-	"os"
+	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/term"
-
-	"ompkit/internal/exit"
 	"ompkit/internal/render"
 	"ompkit/internal/repo"
+	"ompkit/internal/screen"
 	"ompkit/internal/session"
 )
 
-// Picker is a list of sessions to choose from.
+// Action is what the user has asked for with the key that closed the list.
+type Action string
+
+// The actions. The first three come with a row.
+const (
+	Choose    Action = "choose"
+	Customize Action = "customize"
+	Read      Action = "read"
+	Collapse  Action = "collapse"
+	Back      Action = "back"
+	Refresh   Action = "refresh"
+
+	rescope Action = "rescope"
+	refit   Action = "refit"
+)
+
+// Picker is a list of sessions. It keeps its scope, query and focus from one Pick to the next.
 type Picker struct {
-	Rows   []session.Row // ranked for Here
-	Here   *repo.Place
-	All    bool   // open on all sessions instead of the nearby ones
-	Piped  bool   // the rows are not all that there are
-	Action string // what Enter does, such as "resume"
-	Footer string
+	All    bool // it shows all sessions instead of the nearby ones
+	Piped  bool // the rows are not all that there are
 	View   render.View
 	Colour bool
-	// Read shows a row's conversation until the user comes back. Only ctrl-t calls it.
-	Read func(*session.Session) error
+
+	Enter   string           // what that key does, such as "resume focused"
+	Alone   bool             // there is no generator to customize in or to collapse to
+	Pending *session.Session // the launcher's target
+	Note    string
+
+	query string
+	focus *session.Session
 }
 
-// Pick returns the row on which the user pressed Enter. Any other way out is an error.
-func (p Picker) Pick(terminal *os.File) (session.Row, error) {
-	cooked, err := term.MakeRaw(int(terminal.Fd()))
-	if err != nil {
-		return session.Row{}, fmt.Errorf("cannot use the terminal: %w", err)
-	}
-	defer term.Restore(int(terminal.Fd()), cooked) //nolint:errcheck // only a terminal that is gone can fail
-	// fzf leaves its screen up, so that a change of scope does not flash.
-	defer fmt.Fprint(terminal, ansi.ResetModeAltScreenSaveCursor)
-	query, position := "", 1
+// Pick shows rows, ranked for a place, until the user asks for something. Ctrl-C is an error.
+func (p *Picker) Pick(on *screen.Screen, ranked []session.Row, here *repo.Place) (Action, session.Row, error) {
 	for {
-		rows := p.Rows
+		rows := ranked
 		if !p.All {
-			rows = p.nearby()
+			rows = nearby(ranked, here)
 		}
-		width, _, _ := term.GetSize(int(terminal.Fd()))
-		items := p.items(rows, width)
-		answer, err := runFzf(terminal, p.options(query, position, len(rows), width), items)
-		if err != nil {
-			return session.Row{}, err
+		l := newLayout(on.Size())
+		items := p.items(rows, l.list)
+		start := position(p.query, items, p.focusIn(rows))
+		answer, err := runFzf(on.File, p.options(l, p.labels(l, here, len(rows), len(ranked)), start, len(rows)), items.reader(0, len(rows)))
+		if err = cmp.Or(on.Interrupted(), err); err != nil {
+			return "", session.Row{}, err
 		}
-		focused := answer.index >= 0 && answer.index < len(rows)
-		query, position = answer.query, 1
-		switch {
-		case answer.action == scopeAction:
-			// The nearby rows are the first of all rows, so one that is in both keeps its position.
-			if p.All = !p.All; focused && answer.index < len(p.nearby()) {
-				position = answer.position
+
+		var row session.Row
+		if answer.index >= 0 && answer.index < len(rows) {
+			row = rows[answer.index]
+			// A focus that this scope lacks is kept for the other one, until the user moves.
+			if start > 0 || p.focus == nil || answer.query != p.query || position(p.query, items, answer.index) > 1 {
+				p.focus = row.Session
 			}
-		case answer.action != chooseAction && answer.action != readAction || !focused:
-			return session.Row{}, exit.Quietly(exit.Cancelled)
-		case !matches(query, items[answer.index]):
-		case answer.action == chooseAction:
-			return rows[answer.index], nil
-		default:
-			if position, err = answer.position, p.Read(rows[answer.index].Session); err != nil {
-				return session.Row{}, err
+		}
+		switch p.query = answer.query; answer.action {
+		case rescope:
+			p.All = !p.All
+		case refit:
+		case Choose, Customize, Read:
+			// The key can overtake the search, and then means a result of an older query. Unbinding it
+			// until the "result" event would do as well, but fzf can deadlock on that event.
+			if row.Session != nil && matches(p.query, items, answer.index) {
+				p.focus = row.Session
+				return answer.action, row, nil
 			}
+		case Collapse, Back, Refresh:
+			return answer.action, row, nil
+		default: // fzf has keys of its own that accept
+			return Back, row, nil
 		}
 	}
+}
+
+// focusIn returns the index of the focused session among rows that may have been read since, or -1.
+func (p *Picker) focusIn(rows []session.Row) int {
+	if p.focus == nil {
+		return -1
+	}
+	same := func(row session.Row) bool {
+		return row.ID == p.focus.ID && row.Provider == p.focus.Provider && row.Root().Dir == p.focus.Root().Dir
+	}
+	if i := slices.IndexFunc(rows, func(row session.Row) bool { return same(row) && row.Path == p.focus.Path }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(rows, same)
 }
 
 // nearby returns this repository's rows or, outside any, those of related directories.
-func (p Picker) nearby() []session.Row {
+func nearby(ranked []session.Row, here *repo.Place) []session.Row {
 	farthest := session.Related
-	if p.Here.Repo != "" {
+	if here.Repo != "" {
 		farthest = session.SameRepo
 	}
-	if end := slices.IndexFunc(p.Rows, func(row session.Row) bool { return row.Relation > farthest }); end >= 0 {
-		return p.Rows[:end]
+	if end := slices.IndexFunc(ranked, func(row session.Row) bool { return row.Relation > farthest }); end >= 0 {
+		return ranked[:end]
 	}
-	return p.Rows
-}
-
-// labels returns the prompt, which names the scope, and the lines below it.
-func (p Picker) labels(shown, width int) (prompt, header string) {
-	near, whole := "this directory", "all sessions"
-	if p.Piped {
-		whole = "piped sessions"
-	}
-	if p.Here.Repo != "" {
-		near = "this repository"
-	}
-	read := " · ctrl-t: read"
-	if width < widthForKeys {
-		read = "\nctrl-t: read"
-	}
-	switch {
-	case p.All:
-		return whole + "> ", fmt.Sprintf("enter: %s · ctrl-r: %s", p.Action, strings.Replace(near, "repository", "repo", 1)) + read
-	case shown == 0:
-		return near + "> ", fmt.Sprintf("No sessions in %s.\nctrl-r: show all %d", near, len(p.Rows))
-	}
-	return near + "> ", fmt.Sprintf("enter: %s · ctrl-r: all %d", p.Action, len(p.Rows)) + read
+	return ranked
 }

@@ -67,9 +67,9 @@ func TestGuardDropsAnEnterThatIsEarlyOrHeld(t *testing.T) {
 
 func TestARowFromAnOlderQueryIsNotAccepted(t *testing.T) {
 	s := &session.Session{Provider: "omp", ID: "hidden-1234", ShortID: "1234", Title: "Fix the build", Roots: []*roots.Root{{}}}
-	item := Picker{Colour: true}.items([]session.Row{{Session: s, Place: &repo.Place{}}}, 80)[0]
+	items := (&Picker{Colour: true}).items([]session.Row{{Session: s, Place: &repo.Place{}}}, 22) // too narrow for the title
 	for query, want := range map[string]bool{"": true, " ": true, "build fix": true, "hidden": true, "fixes": false, "!build": false, "vault": false} {
-		if got := matches(query, item); got != want {
+		if got := matches(query, items, 0); got != want {
 			t.Errorf("matches(%q) = %t", query, got)
 		}
 	}

@@ -2,6 +2,7 @@
 package process
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -21,6 +22,22 @@ func EndingSignals() chan os.Signal {
 		}
 	}
 	return signals
+}
+
+// UntilSignal returns a context that such a signal ends, and a function that stops listening and returns the signal, or 0.
+func UntilSignal(parent context.Context) (context.Context, func() syscall.Signal) {
+	ctx, cancel := context.WithCancel(parent)
+	signals, caught := EndingSignals(), make(chan syscall.Signal, 1)
+	go func() {
+		sig, _ := (<-signals).(syscall.Signal)
+		cancel()
+		caught <- sig
+	}()
+	return ctx, func() syscall.Signal {
+		signal.Stop(signals)
+		close(signals)
+		return <-caught
+	}
 }
 
 // Supervise runs a command to its end and returns its status as a shell would.

@@ -81,6 +81,16 @@ func Title(s *session.Session) Cell {
 	return Cell{s.Title, Plain}
 }
 
+// Titled returns a line that ends in a session's title and short ID. The title gives way first, and then the start.
+func Titled(start string, s *session.Session, width int) string {
+	const minTitle = 2
+	id := Text(s.ShortID)
+	if room := width - Width(start+" · "+id); room >= minTitle {
+		return start + Clip(Title(s).Text, room) + " · " + id
+	}
+	return Fit(Fit(start, width-Width(id))+id, width)
+}
+
 // note says what stands in the way of resuming a session, or is "".
 func note(row session.Row) string {
 	var notes []string

@@ -17,9 +17,18 @@ const (
 	Cyan    Style = "36"
 
 	BoldRed     Style = "1;31"
+	BoldCyan    Style = "1;36"
 	BoldGreen   Style = "1;32"
 	BoldMagenta Style = "1;35"
 )
+
+// PaintIf is Paint where colour is wanted, and otherwise returns the text as it is.
+func (s Style) PaintIf(colour bool, text string) string {
+	if !colour {
+		return text
+	}
+	return s.Paint(text)
+}
 
 // Paint returns text in the style.
 func (s Style) Paint(text string) string {

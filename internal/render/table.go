@@ -41,7 +41,7 @@ func (t Table) Lines(rows [][]Cell) []string {
 	for _, row := range rows {
 		for i := range row {
 			row[i].Text = Text(row[i].Text)
-			natural[i] = max(natural[i], ansi.StringWidth(row[i].Text))
+			natural[i] = max(natural[i], Width(row[i].Text))
 		}
 	}
 	header := make([]Cell, len(t.Columns))
@@ -109,15 +109,12 @@ func (t Table) line(row []Cell, widths []int) string {
 			continue
 		}
 		text := cut(cell.Text, widths[i], t.Columns[i].KeepEnd)
-		padding := widths[i] - ansi.StringWidth(text)
+		padding := widths[i] - Width(text)
 		if t.Columns[i].Right {
 			pending, padding = pending+padding, 0
 		}
 		if text != "" {
-			if t.Colour {
-				text = cell.Style.Paint(text)
-			}
-			line.WriteString(strings.Repeat(" ", pending) + text)
+			line.WriteString(strings.Repeat(" ", pending) + cell.Style.PaintIf(t.Colour, text))
 			pending = 0
 		}
 		pending += padding + len(gap)
@@ -127,20 +124,3 @@ func (t Table) line(row []Cell, widths []int) string {
 	}
 	return line.String()
 }
-
-func cut(text string, width int, keepEnd bool) string {
-	excess := ansi.StringWidth(text) - width
-	switch {
-	case excess <= 0:
-		return text
-	case !keepEnd:
-		return ansi.Truncate(text, width, ellipsis)
-	}
-	if end := ansi.TruncateLeft(text, excess+1, ellipsis); ansi.StringWidth(end) <= width {
-		return end
-	}
-	return ansi.TruncateLeft(text, excess+2, ellipsis) // the cut fell inside a wide character
-}
-
-// Clip returns Text(s), cut to a width.
-func Clip(s string, width int) string { return cut(Text(s), width, false) }

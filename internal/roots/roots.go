@@ -17,6 +17,7 @@ const (
 	FromDefault = "default"
 	FromConfig  = "config"
 	FromFlag    = "--session-dir"
+	FromLaunch  = "launched"
 )
 
 // Root is a place where one agent keeps sessions.
@@ -88,6 +89,12 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 			set.add(root)
 		}
 	}
+	// Last, so that whatever says today whose a directory is comes before a memory of it.
+	for _, root := range recall(env) {
+		if slices.ContainsFunc(locators, func(locator L) bool { return locator.Name() == root.Provider }) {
+			set.add(root)
+		}
+	}
 	return set
 }
 
@@ -99,7 +106,7 @@ func (s *Set) add(root *Root) {
 	}) {
 		return
 	}
-	if slices.ContainsFunc([]string{root.Dir, root.Home, root.Account.Dir}, s.Trust.Refuses) {
+	if s.Trust.RefusesRoot(root) {
 		root.Untrusted, root.Excluded = true, NotResumable
 	}
 	s.Roots = append(s.Roots, root)

@@ -30,6 +30,9 @@ func (s Selector) canonical(env environ.Env) Selector {
 	return s
 }
 
+// NamesRoot reports whether the user has said which root is meant.
+func (s Selector) NamesRoot() bool { return s.Profile != "" || s.Root != "" || s.SessionDir != "" }
+
 // Admits reports whether the selector wants a root.
 func (s Selector) Admits(root *Root) bool {
 	switch {
@@ -76,6 +79,16 @@ func (s *Set) Check() error {
 		failure = failure.Hint("the profiles are: %s", strings.Join(profiles, ", "))
 	}
 	return failure.Hint("omp-sessions --roots lists the roots")
+}
+
+// Only returns the first of an agent's roots that the selector wants, for a new session to go in.
+func (s *Set) Only(provider string) (*Root, error) {
+	for _, root := range s.Roots {
+		if root.Provider == provider && root.Only == nil && s.Selector.Admits(root) {
+			return root, nil
+		}
+	}
+	return nil, exit.Errorf(exit.Failure, "%s has no root that matches %s", provider, s.Selector).Hint("omp-sessions --roots lists the roots")
 }
 
 // String says what did the selecting, for a message.

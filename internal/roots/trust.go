@@ -59,6 +59,11 @@ func (t Trust) Refuses(path string) bool {
 		slices.ContainsFunc(untrustedComponents, func(run string) bool { return strings.Contains(path, run) })
 }
 
+// RefusesRoot reports whether a root's sessions or its settings are untrusted.
+func (t Trust) RefusesRoot(root *Root) bool {
+	return slices.ContainsFunc([]string{root.Dir, root.Home, root.Account.Dir}, t.Refuses)
+}
+
 // RefusesFile is a quicker Refuses for a file in a directory that is not refused.
 func (t Trust) RefusesFile(path string) bool {
 	return slices.ContainsFunc(t.untrusted, func(listed string) bool { return len(listed) == len(path) && strings.EqualFold(listed, path) })

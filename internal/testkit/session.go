@@ -24,6 +24,7 @@ type Session struct {
 	Padding  int // bytes added to each tool output
 	Preamble int // bytes added ahead of the first cwd
 
+	Model string // that an OMP session records
 	// A Codex file can be a rewind's, and can continue the first bytes of another.
 	Rollout, Base string
 	BaseLength    int
@@ -88,6 +89,9 @@ func (s Session) Bytes() []byte {
 		slot := fmt.Sprintf(`{"type":"title","v":1,"title":%s,"source":"auto","updatedAt":%s,"pad":"`, quote(s.Title), s.at(0))
 		line(`%-253s"}`, slot)
 		line(`{"type":"session","version":3,"id":%s,"timestamp":%s,"note":"%s","cwd":%s}`, id, s.at(0), filler(s.Preamble), cwd)
+		if s.Model != "" {
+			line(`{"type":"model_change","id":"first","timestamp":%s,"model":%s}`, s.at(0), quote(s.Model))
+		}
 		message = func(role, text string, second int) {
 			line(`{"type":"message","id":"%08x","timestamp":%s,"message":{"role":"%s","content":[{"type":"text","text":"%s"}]}}`, second, s.at(second), role, text)
 		}

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
 	"golang.org/x/sys/unix"
@@ -25,6 +26,7 @@ type Terminal struct {
 	mu       sync.Mutex // the emulator has no lock of its own
 	emulator *vt.Emulator
 	raw      strings.Builder
+	wroteAt  time.Time
 }
 
 // StartTerminal starts cmd with ahead already typed.
@@ -69,6 +71,7 @@ func (t *Terminal) display(data []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.raw.Write(data)
+	t.wroteAt = time.Now()
 	return t.emulator.Write(data)
 }
 
@@ -94,6 +97,20 @@ func (t *Terminal) Screen() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.emulator.String() + "\n"
+}
+
+// Cell returns what is at one place on the screen, with its style.
+func (t *Terminal) Cell(x, y int) uv.Cell {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return *t.emulator.CellAt(x, y)
+}
+
+// Quiet returns how long ago the program last wrote.
+func (t *Terminal) Quiet() time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return time.Since(t.wroteAt)
 }
 
 // Raw returns every byte that the program has written.
@@ -124,6 +141,11 @@ func (t *Terminal) Restored() error {
 	case modes.Lflag&unix.ECHO == 0, t.emulator.IsAltScreen(), t.emulator.CursorHidden():
 		return fmt.Errorf("echo %t, alternate screen %t, cursor hidden %t",
 			modes.Lflag&unix.ECHO != 0, t.emulator.IsAltScreen(), t.emulator.CursorHidden())
+	}
+	for name, mode := range map[string]string{"mouse": "?1002", "bracketed paste": "?2004"} {
+		if raw := t.raw.String(); strings.LastIndex(raw, mode+"h") > strings.LastIndex(raw, mode+"l") {
+			return fmt.Errorf("%s is still on", name)
+		}
 	}
 	return nil
 }

@@ -43,14 +43,19 @@ func Open(env environ.Env, selector roots.Selector) (*Kit, error) {
 	if err != nil {
 		return nil, err
 	}
-	kit := &Kit{Env: env, Agents: map[string]agent.Agent{}}
+	return Assemble(env, selector, adapters, func(providers []string) (*config.Config, error) { return config.Load(env, providers) })
+}
+
+// Assemble is Open for adapters and a configuration from elsewhere.
+func Assemble(env environ.Env, selector roots.Selector, adapters []*adapter.Adapter, configure func(providers []string) (*config.Config, error)) (kit *Kit, err error) {
+	kit = &Kit{Env: env, Agents: map[string]agent.Agent{}}
 	var names []string
 	var agents []agent.Agent
 	for _, spec := range adapters {
 		kit.Agents[spec.Name] = NewAgent(spec)
 		names, agents = append(names, spec.Name), append(agents, kit.Agents[spec.Name])
 	}
-	if kit.Config, err = config.Load(env, names); err != nil {
+	if kit.Config, err = configure(names); err != nil {
 		return nil, err
 	}
 	if selector.Provider != "" {

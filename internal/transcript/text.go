@@ -37,7 +37,7 @@ func (t *Transcript) prose(text string, m margin, style render.Style) {
 			m.first = m.rest
 		}
 	}
-	width := t.Width - ansi.StringWidth(m.rest)
+	width := t.Width - render.Width(m.rest)
 	opened := "" // the fence of the block that the line is in
 	for line := range lines(text) {
 		marker, info := fenceOf(line)
@@ -90,7 +90,7 @@ func (t *Transcript) wrap(line string, width int) string {
 	wrapped.WriteString(bullet)
 	used, gap := 0, 0
 	for word := range strings.SplitSeq(line[len(bullet):], " ") {
-		if size := ansi.StringWidth(word); word != "" {
+		if size := render.Width(word); word != "" {
 			if used+gap+size <= width {
 				wrapped.WriteString(strings.Repeat(" ", gap))
 				size += used + gap
@@ -100,7 +100,7 @@ func (t *Transcript) wrap(line string, width int) string {
 			// An overlong URL is left whole, to be clicked. Chinese has no spaces, and is not.
 			if size > width && (t.BreakCode || size != len(word)) {
 				word = ansi.Hardwrap(word, width, true)
-				word, size = strings.ReplaceAll(word, "\n", newline), ansi.StringWidth(word[strings.LastIndexByte(word, '\n')+1:])
+				word, size = strings.ReplaceAll(word, "\n", newline), render.Width(word[strings.LastIndexByte(word, '\n')+1:])
 			}
 			wrapped.WriteString(word)
 			used, gap = size, 0
@@ -115,7 +115,7 @@ func (t *Transcript) code(line string, width int) string {
 	if line = render.Code(line); !t.BreakCode {
 		return line
 	}
-	if line = expandTabs(line); len(line) <= width || ansi.StringWidth(line) <= width {
+	if line = expandTabs(line); len(line) <= width || render.Width(line) <= width {
 		return line
 	}
 	return strings.ReplaceAll(ansi.Hardwrap(line, max(width-1, minText), true), "\n", "↵\n")
@@ -126,7 +126,7 @@ func expandTabs(line string) string { return strings.ReplaceAll(line, "\t", "   
 // verbatim writes all of a tool's input or output.
 func (t *Transcript) verbatim(text, margin string, style render.Style) {
 	for line := range lines(text) {
-		for part := range strings.SplitSeq(t.code(withoutColour(line), t.Width-ansi.StringWidth(margin)), "\n") {
+		for part := range strings.SplitSeq(t.code(withoutColour(line), t.Width-render.Width(margin)), "\n") {
 			t.line(t.paint(margin+part, style))
 		}
 	}
@@ -193,7 +193,7 @@ func (l Layout) clip(line string) string {
 	if l.Width == 0 {
 		return line
 	}
-	return ansi.Truncate(line, l.Width, "…")
+	return render.Fit(line, l.Width)
 }
 
 // withoutColour drops the colours of a program's output. Any other escape sequence is shown as text.
@@ -204,9 +204,4 @@ func withoutColour(text string) string {
 	return colour.ReplaceAllString(text, "")
 }
 
-func (l Layout) paint(text string, style render.Style) string {
-	if !l.Colour {
-		return text
-	}
-	return style.Paint(text)
-}
+func (l Layout) paint(text string, style render.Style) string { return style.PaintIf(l.Colour, text) }

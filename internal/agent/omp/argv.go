@@ -89,6 +89,18 @@ func (args Args) Without(flags ...string) Args {
 	return slices.DeleteFunc(slices.Clone(args), func(arg Arg) bool { return slices.Contains(flags, arg.Flag) })
 }
 
+// Only returns the arguments that are these flags.
+func (args Args) Only(flags ...string) Args {
+	return slices.DeleteFunc(slices.Clone(args), func(arg Arg) bool { return !slices.Contains(flags, arg.Flag) })
+}
+
+func (args Args) flags() (flags []string) {
+	for _, arg := range args {
+		flags = append(flags, arg.Flag)
+	}
+	return flags
+}
+
 // Words returns the arguments as typed. Where a removal has left a flag next to
 // a word that it would now take as its value, the flag moves behind the words.
 func (args Args) Words() []string {

@@ -24,6 +24,16 @@ const (
 	stateHomeVar  = "XDG_STATE_HOME"
 )
 
+// sessionDirSuffix also matches the OMP_ spelling of the variable, which a .env file may use.
+const sessionDirSuffix = "CODING_AGENT_SESSION_DIR"
+
+// The variables by which OMP takes its logins from a broker.
+const (
+	brokerURLVar   = "OMP_AUTH_BROKER_URL"
+	brokerTokenVar = "OMP_AUTH_BROKER_TOKEN"
+	brokerCacheVar = "OMP_AUTH_BROKER_SNAPSHOT_TTL_MS"
+)
+
 // Agent is OMP.
 type Agent struct{ agent.Plain }
 

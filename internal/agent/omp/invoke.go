@@ -1,0 +1,75 @@
+package omp
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/environ"
+	"ompkit/internal/files"
+)
+
+// invoke returns OMP in the request's account and vault, with some arguments of ours ahead of the user's.
+func (a Agent) invoke(request agent.Request, own []string, forwarded Args) agent.Invocation {
+	env := request.Env
+	forwarded = anchorPaths(forwarded.Without("--profile", "--session-dir"), env)
+	own = slices.Concat([]string{"--profile", request.Account().Profile}, own, request.Choice.Args(a.Dials()))
+	if request.Overlay != "" { // the last one wins, and ours is what the screen showed
+		own = slices.Concat(own, forwarded.Only("--config").Words(), []string{"--config", request.Overlay})
+		forwarded = forwarded.Without("--config")
+	}
+	if forwarded.startsWithUtility() { // it is a prompt here
+		own = append([]string{"launch"}, own...)
+	}
+	call := a.Invoke(request, append(own, forwarded.Words()...))
+
+	if vault := request.Vault; vault != nil {
+		call.Set[brokerURLVar], call.Secrets = vault.BrokerURL, map[string]string{brokerTokenVar: vault.TokenFile}
+	}
+
+	const overlaysVar = "PI_CONFIG_FILES"
+	overlays := filepath.SplitList(env.Get(overlaysVar))
+	for i, overlay := range overlays {
+		if overlay != "" && !filepath.IsAbs(overlay) {
+			overlays[i] = env.Abs(overlay)
+			call.Set[overlaysVar] = strings.Join(overlays, string(filepath.ListSeparator))
+		}
+	}
+	// A project could otherwise swap the logins for ones that it ships.
+	if env.Get(dataHomeVar) == "" && dotenvMentions(request, request.Dir, dataHomeVar) {
+		call.Set[dataHomeVar] = defaultLayout(env).dataHomeWithoutOMP()
+	}
+	return call
+}
+
+var (
+	pathFlags       = []string{"--config", "--cwd", "--export"}
+	pathOrNameFlags = []string{"--extension", "-e", "--hook", "--plugin-dir"}
+)
+
+// anchorPaths makes absolute the paths that OMP reads from its launch directory, which is about to change.
+func anchorPaths(args Args, env environ.Env) Args {
+	for i, arg := range args {
+		path := env.Abs(arg.Value)
+		isPath := slices.Contains(pathFlags, arg.Flag) || slices.Contains(pathOrNameFlags, arg.Flag) && files.Exists(path)
+		if isPath && arg.Value != "" && path != arg.Value {
+			args[i] = Arg{Flag: arg.Flag, Value: path, Raw: []string{arg.Flag, path}}
+		}
+	}
+	return args
+}
+
+// dotenvMentions reports whether one of the .env files in a directory may set a variable.
+func dotenvMentions(request agent.Request, dir, variable string) bool {
+	const maxDotenv = 1 << 20
+	for _, mode := range []string{"", ".development", ".production", ".test"} {
+		for _, name := range []string{".env" + mode, ".env" + mode + ".local"} {
+			text, err := request.ReadText(filepath.Join(dir, name), maxDotenv)
+			if strings.Contains(text, variable) || err != nil && !files.Missing(err) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,186 @@
+package launcher
+
+import (
+	"context"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/agent/omp"
+	"ompkit/internal/dials"
+	"ompkit/internal/exit"
+	"ompkit/internal/preflight"
+	"ompkit/internal/screen"
+)
+
+// model is the state of one visit. It outlives each turn that it has on the screen.
+type model struct {
+	Launcher
+	jobs    *jobs
+	answers map[preflight.Login]*answers
+	history *history
+	now     func() time.Time
+
+	// request.Resume is the pending target. Only ctrl-e sets it, and only x clears it.
+	request preflight.Request
+	planned preflight.Launch
+	problem error // why Enter cannot launch it
+
+	agents     []string // those to offer
+	hasSandbox bool
+
+	width, height int
+	focus         string // the name of a dial
+	menu          *menu
+	attempt       *attempt
+	seen          bool      // the generator has been on the screen
+	armedAt       time.Time // a key that launches before this was meant for the screen before
+
+	next     place
+	launched preflight.Launch
+	failure  error
+}
+
+func (l Launcher) newModel(ctx context.Context, wake func()) *model {
+	m := &model{
+		Launcher: l, request: l.Request, jobs: &jobs{ctx: ctx, wake: wake}, answers: map[preflight.Login]*answers{},
+		history: l.newHistory(), now: time.Now, focus: modelDial, agents: l.Preflight.Agents(),
+	}
+	_, err := l.Preflight.Sandbox()
+	m.hasSandbox = err == nil
+	return m
+}
+
+// replan brings what the screen says of the request up to date.
+func (m *model) replan() {
+	if m.planned, m.problem = m.Preflight.Plan(m.request); m.problem == nil {
+		_, m.problem = m.Preflight.Find(m.planned.Argv[0])
+	} else if m.request.NeedsDirectory() {
+		m.problem = nil // Enter asks for one
+	}
+}
+
+func (m *model) Init() tea.Cmd {
+	m.replan()
+	m.armedAt = m.now().Add(screen.ReactionTime)
+	return func() tea.Msg { return wake{} }
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if m.next != toGenerator { // keys that were read along with the one that left
+		return m, nil
+	}
+	switch msg := msg.(type) {
+	case wake:
+		m.jobs.apply()
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
+	case tea.PasteMsg:
+		m.menu.insert(msg.Content)
+	case tea.MouseClickMsg:
+		if lines := m.lines(); msg.Button == tea.MouseLeft && 0 <= msg.Y && msg.Y < len(lines) && lines[msg.Y].focus != nil {
+			lines[msg.Y].focus()
+		}
+	case tea.KeyPressMsg:
+		m.press(msg)
+	}
+	if m.next != toGenerator {
+		return m, tea.Quit
+	}
+	if m.attempt == nil {
+		m.seen = true
+		m.askOnce()
+	}
+	return m, nil
+}
+
+func (m *model) press(key tea.KeyPressMsg) {
+	name := key.String()
+	if launches := name == "enter" || name == "u" && m.menu == nil; launches && m.now().Before(m.armedAt) {
+		m.armedAt = m.now().Add(screen.ReactionTime)
+		return
+	}
+	switch m.Notice = ""; {
+	case name == "ctrl+c":
+		m.quit()
+	case m.menu != nil:
+		m.menu.press(key)
+	default:
+		m.pressInGenerator(name)
+	}
+}
+
+func (m *model) pressInGenerator(key string) {
+	all := m.dials()
+	at := m.focusIn(all)
+	switch key {
+	case "enter":
+		if m.problem == nil {
+			m.try(m.request, toGenerator)
+		}
+	case "u":
+		m.startSandbox()
+	case "x":
+		m.request.Resume, m.request.Choice = nil, agent.Choice{}
+		m.replan()
+	case "tab":
+		m.next = toHistory
+	case "q", "esc":
+		m.quit()
+	case "?":
+		m.showKeys()
+
+	case "up", "k", "ctrl+p":
+		m.focus = all[(at+len(all)-1)%len(all)].name
+	case "down", "j", "ctrl+n":
+		m.focus = all[(at+1)%len(all)].name
+	case "left", "h":
+		all[at].turn(-1)
+	case "right", "l":
+		all[at].turn(1)
+	case "space":
+		m.showOptions(all[at].name)
+	case "/":
+		m.showOptions(modelDial)
+	case "p", "r", "v":
+		m.pressPanel(key)
+	}
+}
+
+func (m *model) pressPanel(key string) {
+	known := m.answersFor(m.request)
+	switch {
+	case m.request.Provider() != omp.Name:
+		m.Notice = "routing, usage and vaults are OMP's"
+	case key == "p":
+		folded := !m.request.Dials.Folded
+		m.change(func(d dials.Dials) dials.Dials { d.Folded = folded; return d })
+	case key == "r":
+		refresh(m.jobs, &known.usage, m.request, m.Preflight.Usage)
+		if known.models.err != nil {
+			refresh(m.jobs, &known.models, m.request, m.Preflight.Models)
+		}
+	default:
+		m.showVaults()
+	}
+}
+
+// change turns a dial that is remembered.
+func (m *model) change(turn func(dials.Dials) dials.Dials) {
+	m.request.Dials = turn(m.request.Dials)
+	if err := m.Remember(turn); err != nil {
+		m.Notice = "not remembered: " + err.Error()
+	}
+	m.replan()
+}
+
+func (m *model) startSandbox() {
+	if sandbox, err := m.Preflight.Sandbox(); err != nil {
+		m.Notice = err.Error()
+	} else {
+		m.next, m.launched = toShell, sandbox
+	}
+}
+
+func (m *model) quit() { m.next, m.failure = toShell, exit.Quietly(exit.Cancelled) }

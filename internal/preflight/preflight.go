@@ -1,0 +1,177 @@
+// Package preflight turns what the user has chosen into a command, and checks
+// that it will run with the model and the account that were shown.
+package preflight
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/agent/omp"
+	"ompkit/internal/config"
+	"ompkit/internal/dials"
+	"ompkit/internal/files"
+	"ompkit/internal/launch"
+	"ompkit/internal/resolve"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/toolkit"
+)
+
+// Request is one launch, as the user has set it up.
+type Request struct {
+	Resume *launch.Target // nil for a new session
+	Dials  dials.Dials
+	// Choice is for a resume, which the dials' own models never reach.
+	Choice agent.Choice
+
+	In        string
+	Args      []string
+	Unchecked bool // the model is not to be checked
+}
+
+// Provider returns the agent that the request is for.
+func (r Request) Provider() string {
+	if r.Resume != nil {
+		return r.Resume.Provider
+	}
+	return cmp.Or(r.Dials.Agent, omp.Name)
+}
+
+// Vault returns the name of the selected vault.
+func (r Request) Vault() string { return cmp.Or(r.Dials.Vault, config.BuiltinVault) }
+
+// Preset returns the name of the selected preset.
+func (r Request) Preset() string { return cmp.Or(r.Dials.Preset, config.NoPreset) }
+
+// NeedsDirectory reports whether the user has yet to say where to run.
+func (r Request) NeedsDirectory() bool {
+	return r.Resume != nil && r.In == "" && launch.NeedsDirectory(r.Resume.Row)
+}
+
+// Machine is all that a preflight does besides planning. The demo has one that does nothing.
+type Machine struct {
+	Confirm       func(*session.Session) (launch.Target, error)
+	RestoredModel func(path string) (string, error)
+	Find          func(program string) (string, error)
+	Check         func(launch.Command) error
+	Ask           func(context.Context, launch.Command) ([]byte, error)
+}
+
+// Preflight plans the launches of one run of code. It is safe for concurrent use.
+type Preflight struct {
+	Kit *toolkit.Kit
+	Machine
+	Flags []string // code's own, for a suggested command
+
+	overlayPath string
+	mu          sync.Mutex
+	listed      map[Login][]omp.Model
+}
+
+// New returns a preflight on this machine.
+func New(kit *toolkit.Kit) *Preflight {
+	return On(kit, Machine{Confirm: kit.Confirm, RestoredModel: omp.RestoredModel, Find: launch.Find, Check: launch.Check, Ask: launch.Ask})
+}
+
+// On returns a preflight on any machine.
+func On(kit *toolkit.Kit, machine Machine) *Preflight {
+	return &Preflight{Kit: kit, Machine: machine, overlayPath: launch.NewOverlayPath(kit.Env), listed: map[Login][]omp.Model{}}
+}
+
+// Launch is a command, and what there is to say about it.
+type Launch struct {
+	launch.Command
+	Root    *roots.Root
+	Account roots.Account
+	Roles   map[string]string // that the overlay sets
+}
+
+// NewProfile reports whether OMP would have to create the account.
+func (l Launch) NewProfile() bool {
+	named := l.Account.Profile != "" && l.Account.Profile != roots.DefaultProfile
+	return named && !files.Exists(l.Account.Dir) && (l.Root.Home == "" || !files.Exists(l.Root.Home))
+}
+
+// Plan returns what a request would run. It starts nothing and reads no session.
+func (p *Preflight) Plan(r Request) (Launch, error) {
+	target, err := p.target(r)
+	if err != nil {
+		return Launch{}, err
+	}
+	planned := Launch{Root: target.Into}
+	if r.Resume != nil {
+		planned.Root, planned.Account = target.Root(), target.Account()
+	} else {
+		planned.Account = target.Into.Account
+	}
+
+	setup := p.Setup(r)
+	if setup.Choice = r.Choice; r.Resume == nil {
+		setup.Choice = r.Dials.Choice(r.Provider())
+	}
+	if r.Provider() == omp.Name {
+		preset, err := p.Kit.Config.Preset(r.Preset())
+		if err != nil {
+			return planned, err
+		}
+		if setup.Vault, err = p.Kit.Config.Vault(r.Vault()); err != nil {
+			return planned, err
+		}
+		if r.Resume == nil {
+			setup.Choice.Model = cmp.Or(setup.Choice.Model, preset[omp.DefaultRole])
+		}
+		// The overlay alone would lose to a session, and fall back without a word, so the choice is in the arguments too.
+		overlay := omp.NewOverlay(preset, setup.Choice, r.Dials.Advisor)
+		if planned.Roles = overlay.Roles; overlay.Content() != nil {
+			setup.Overlay = &launch.Overlay{Path: p.overlayPath, Content: overlay.Content()}
+		}
+	}
+	planned.Command, err = launch.Plan(target, setup)
+	return planned, err
+}
+
+// Setup returns the part of a request that owes nothing to the dials.
+func (p *Preflight) Setup(r Request) launch.Setup {
+	return launch.Setup{Env: p.Kit.Env, Commands: p.Kit.Config.Commands, In: r.In, Args: r.Args, Flags: p.Flags}
+}
+
+func (p *Preflight) target(r Request) (launch.Target, error) {
+	if r.Resume != nil {
+		return *r.Resume, nil
+	}
+	if err := resolve.CheckProvider(p.Kit.Agents, r.Provider()); err != nil {
+		return launch.Target{}, err
+	}
+	target := launch.Target{Agent: p.Kit.Agents[r.Provider()], Trust: p.Kit.Roots.Trust}
+	var err error
+	target.Into, err = target.Agent.Destination(p.Kit.Env, p.Kit.Roots)
+	return target, err
+}
+
+// Agents returns the agents that are installed, OMP first, or OMP alone if none is.
+func (p *Preflight) Agents() (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(p.Kit.Agents)) {
+		if _, err := p.Find(cmp.Or(p.Kit.Config.Commands[name], p.Kit.Agents[name].Adapter().Command)); err != nil {
+			continue
+		}
+		if names = append(names, name); name == omp.Name {
+			names = append([]string{name}, names[:len(names)-1]...)
+		}
+	}
+	if names == nil {
+		return []string{omp.Name}
+	}
+	return names
+}
+
+const sandboxProgram = "ompu"
+
+// Sandbox returns a new session of the ompu launcher here. Nothing of the setup goes in with it.
+func (p *Preflight) Sandbox() (Launch, error) {
+	_, err := p.Find(sandboxProgram)
+	return Launch{Command: launch.Command{Argv: []string{sandboxProgram, "--cwd", p.Kit.Env.Dir}, Dir: p.Kit.Env.Dir}}, err
+}

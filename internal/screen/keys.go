@@ -1,0 +1,43 @@
+package screen
+
+import (
+	"bytes"
+	"os"
+	"slices"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// keys is the terminal with every paste marked as one. Some terminals do not mark them, and nor is
+// what was typed ahead. Its letters would be taken for commands, and its newline for a launch.
+type keys struct {
+	*os.File
+	pasting bool // the terminal has marked the start of a paste, and not yet its end
+}
+
+var pasteStart, pasteEnd = []byte(ansi.BracketedPasteStart), []byte(ansi.BracketedPasteEnd)
+
+func (k *keys) Read(buffer []byte) (int, error) {
+	n, err := k.File.Read(buffer[:max(len(buffer)-len(pasteStart)-len(pasteEnd), 1)])
+	return copy(buffer, k.mark(buffer[:n])), err
+}
+
+func (k *keys) mark(burst []byte) []byte {
+	wasPasting := k.pasting
+	if start, end := bytes.LastIndex(burst, pasteStart), bytes.LastIndex(burst, pasteEnd); start != end {
+		k.pasting = start > end
+	}
+	text, _, _ := bytes.Cut(burst, []byte{ansi.ESC})
+	if wasPasting || !isText(text) {
+		return burst
+	}
+	return slices.Concat(pasteStart, text, pasteEnd, burst[len(text):])
+}
+
+// isText reports whether the bytes of one read are more than a person presses at once. Over
+// a slow link a few keys do come together, and those that start or clear nothing are let through.
+func isText(burst []byte) bool {
+	const few = 3
+	printable := bytes.ContainsFunc(burst, func(r rune) bool { return r >= ' ' && r != ansi.DEL })
+	return len(burst) > 1 && printable && (len(burst) > few || bytes.ContainsAny(burst, "\r\nux"))
+}
