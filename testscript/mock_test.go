@@ -3,6 +3,7 @@
 package testscript
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,19 +11,25 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // mockModel speaks just enough of the Anthropic Messages and OpenAI Responses
 // APIs. Its reply shows which conversation the agent sent and whose settings it
 // used: "heard one+two via work", for the prompts say-one and say-two and the
-// base URL /work. It answers the prompts use-shell and use-read with a tool call.
-type mockModel struct{}
+// base URL /work. It answers the prompts use-shell, use-read and use-task with a tool call.
+type mockModel struct {
+	url  string
+	log  lockedBuffer // a line for each turn: what was heard, the model, how hard it is to think, and the key
+	read int          // of the log
+}
 
 type object = map[string]any
 
 var (
 	prompt     = regexp.MustCompile(`say-([a-z]+)`)
-	toolPrompt = regexp.MustCompile(`use-(shell|read)\b`)
+	toolPrompt = regexp.MustCompile(`use-(shell|read|task)\b`)
 	toolResult = regexp.MustCompile(`"type":"(tool_result|function_call_output)"`)
 )
 
@@ -30,9 +37,10 @@ var (
 var tools = map[string]map[string]object{
 	"shell": {"bash": {"command": "echo ran-$((6 * 7))"}, "exec_command": {"cmd": "echo ran-$((6 * 7))", "login": false}},
 	"read":  {"read": {"path": "notes.txt"}},
+	"task":  {"task": {"context": "A test.", "tasks": []object{{"name": "Helper", "agent": "task", "task": "say-helper"}}}},
 }
 
-func (mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	var request struct {
 		Model           string
@@ -52,6 +60,12 @@ func (mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	reply := fmt.Sprintf("heard %s via %s.", strings.Join(heard, "+"), label)
+
+	if len(request.Tools) > 0 {
+		effort := gjson.GetManyBytes(body, "output_config.effort", "reasoning.effort", "thinking.budget_tokens")
+		fmt.Fprintf(&m.log, "%s %s %s %s\n", strings.Join(heard, "+"), request.Model,
+			cmp.Or(effort[0].String(), effort[1].String(), effort[2].String(), "-"), cmp.Or(r.Header.Get("X-Api-Key"), r.Header.Get("Authorization")))
+	}
 
 	// With more such prompts than results, the last is still waiting for its call.
 	conversation := string(request.Messages) + string(request.Input)

@@ -24,9 +24,7 @@ func TestRealAgents(t *testing.T) {
 	}
 	requireLoopbackOnly(t)
 	patience = 2 * time.Minute
-	mock := httptest.NewServer(mockModel{})
-	t.Cleanup(mock.Close)
-	commands["configure"] = func(ts *testscript.TestScript, neg bool, args []string) { cmdConfigure(ts, neg, args, mock.URL) }
+	commands["configure"], commands["requests"] = cmdConfigure, cmdRequests
 
 	for _, suite := range []struct{ name, scripts, prefix string }{
 		{"omp17", "real/omp", "omp17"},
@@ -37,6 +35,14 @@ func TestRealAgents(t *testing.T) {
 			path := filepath.Join(installed, suite.prefix, "node_modules", ".bin") + ":" + os.Getenv("PATH")
 			p := params(t, suite.scripts, path)
 			p.Condition = func(name string) (bool, error) { return name == suite.name, nil }
+			setup := p.Setup
+			p.Setup = func(env *testscript.Env) error {
+				mock := &mockModel{}
+				server := httptest.NewServer(mock)
+				mock.url, env.Values[mockKey{}] = server.URL, mock
+				env.Defer(func() { server.CloseClientConnections(); server.Close() })
+				return setup(env)
+			}
 			testscript.Run(t, p)
 		})
 	}
@@ -59,7 +65,9 @@ func requireLoopbackOnly(t *testing.T) {
 var settings = map[string]map[string]string{
 	"omp": {
 		"models.yml": `providers: {mock: {baseUrl: "{url}", api: anthropic-messages, apiKey: made-up,
-  models: [{id: alpha, contextWindow: 200000, maxTokens: 64000}]}}`,
+  models: [{id: alpha, contextWindow: 200000, maxTokens: 64000}, {id: beta, reasoning: true, contextWindow: 200000, maxTokens: 64000},
+    {id: gamma, reasoning: true, contextWindow: 200000, maxTokens: 64000}, {id: gamma-2-mini, contextWindow: 200000, maxTokens: 64000}]},
+  anthropic: {baseUrl: "{url}"}}`,
 		"config.yml": `{setupVersion: 99, startup: {setupWizard: false, checkUpdate: false, quiet: true}, modelRoles: {default: mock/alpha}}`,
 	},
 	"claude": {
@@ -75,11 +83,11 @@ projects."{home}/app".trust_level = "trusted"`,
 }
 
 // configure PROVIDER HOME LABEL points one home of an agent at the mock, whose replies then name the label.
-func cmdConfigure(ts *testscript.TestScript, neg bool, args []string, url string) {
+func cmdConfigure(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 3, "configure provider home label")
 	home := filepath.Join(ts.Getenv("HOME"), args[1])
 	ts.Check(os.MkdirAll(home, 0o777))
-	values := strings.NewReplacer("{url}", url+"/"+args[2], "{home}", ts.Getenv("HOME"))
+	values := strings.NewReplacer("{url}", ts.Value(mockKey{}).(*mockModel).url+"/"+args[2], "{home}", ts.Getenv("HOME"))
 	for name, text := range settings[args[0]] {
 		ts.Check(os.WriteFile(filepath.Join(home, name), []byte(values.Replace(text)+"\n"), 0o666))
 	}
@@ -87,4 +95,15 @@ func cmdConfigure(ts *testscript.TestScript, neg bool, args []string, url string
 		state := fmt.Sprintf(`{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`, ts.Getenv("HOME")+"/app")
 		ts.Check(os.WriteFile(filepath.Join(strings.TrimSuffix(home, "/.claude"), ".claude.json"), []byte(state), 0o666))
 	}
+}
+
+type mockKey struct{}
+
+// requests makes stdout the lines that the mock has logged since the last call.
+func cmdRequests(ts *testscript.TestScript, neg bool, args []string) {
+	usage(ts, !neg && len(args) == 0, "requests")
+	mock := ts.Value(mockKey{}).(*mockModel)
+	log := mock.log.String()
+	fmt.Fprint(ts.Stdout(), log[mock.read:])
+	mock.read = len(log)
 }
