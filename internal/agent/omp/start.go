@@ -24,6 +24,9 @@ func (a Agent) Destination(env environ.Env, set *roots.Set) (*roots.Root, error)
 	profile := cmp.Or(selector.Profile, roots.DefaultProfile)
 	l := activeLayout(env).withProfile(strings.ToLower(profile))
 	root := a.HomeRoot(cmp.Or(l.xdgData(), l.settings()), l.profile, "profile", l.account())
+	if l.configDir != defaultConfigDir {
+		root.Origin = "$" + configDirVar
+	}
 
 	named := func(known *roots.Root) bool {
 		return known.Provider == Name && known.Origin == roots.FromConfig && strings.EqualFold(known.Profile, profile)
@@ -36,10 +39,17 @@ func (a Agent) Destination(env environ.Env, set *roots.Set) (*roots.Root, error)
 	} else if !validProfile.MatchString(l.profile) {
 		return nil, exit.Errorf(exit.Usage, "%q is not a name that OMP accepts for a profile", profile)
 	}
-	if selector.SessionDir != "" {
-		return &roots.Root{Provider: Name, Origin: roots.FromFlag, Dir: selector.SessionDir, Account: root.Account}, nil
+	if selector.SessionDir == "" {
+		return root, nil
 	}
-	return root, nil
+	// The sessions that are in the directory already would otherwise change accounts.
+	owned := func(known *roots.Root) bool {
+		return known.Dir == selector.SessionDir && known.Home == "" && known.Only == nil && !known.Unowned
+	}
+	if i := slices.IndexFunc(set.Roots, owned); i >= 0 && selector.Profile == "" {
+		root = set.Roots[i]
+	}
+	return &roots.Root{Provider: Name, Origin: roots.FromFlag, Dir: selector.SessionDir, Account: root.Account}, nil
 }
 
 // Start pins OMP to the root.
