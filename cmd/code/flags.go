@@ -88,7 +88,7 @@ func meantForVSCode(argv []string) bool {
 	args := omp.Parse(argv, switches...)
 	first := args.FirstWord()
 	subcommand := first >= 0 && slices.Contains(append([]string{"history", "help"}, reservedCommands...), args[first].Value)
-	return !subcommand && !args.Has(slices.Concat(omp.ResumeFlags, switches, []string{"--engine", "--preset", "--vault"})...) && vscode.Wants(args)
+	return !subcommand && !args.Has(append([]string{"--resume", "--session", "--engine", "--preset", "--vault"}, switches...)...) && vscode.Wants(args)
 }
 
 // parse separates code's flags from the agent's. It reads them all by OMP's
@@ -165,6 +165,8 @@ func (c *command) takeReference(args omp.Args) error {
 		return c.Usagef("--demo opens the launcher, and takes no reference")
 	case c.new && (c.history || c.ref != "" || c.demo):
 		return c.Usagef("--new starts a session at once, so it goes with no other way to choose one")
+	case c.new && c.in != "":
+		return c.Usagef("--in is for a session whose directory is gone; a new one starts in the current directory")
 	case c.engine != "" && c.ref != "":
 		return c.Usagef("--engine is for a new session; name the agent of this one as provider:ID")
 	}

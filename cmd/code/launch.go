@@ -79,7 +79,7 @@ func (c *command) sayRemembered(r preflight.Request) {
 		}
 	}
 	isOMP, isNew, choice := r.Provider() == omp.Name, r.Resume == nil, r.Dials.Choice(r.Provider())
-	keep(isNew && !isOMP && c.engine == "", "agent", r.Provider())
+	keep(isNew && !isOMP && c.engine == "", "agent", c.remembered.Agent)
 	keep(isOMP && c.preset == "", "preset", r.Dials.Preset)
 	keep(isNew, "model", choice.Model)
 	keep(isNew, "thinking", choice.Thinking)

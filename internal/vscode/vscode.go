@@ -24,7 +24,7 @@ var (
 	shortFlags = []string{"-w", "-d", "-m", "-a", "-g", "-n"}
 )
 
-// Wants reports whether a command line that has no subcommand or resume of ours is VS Code's.
+// Wants reports whether a command line that has no subcommand or long flag of ours is VS Code's.
 func Wants(args omp.Args) bool {
 	if len(args) == 0 {
 		return false
@@ -33,7 +33,11 @@ func Wants(args omp.Args) bool {
 		return true
 	}
 	for i, arg := range args {
-		if slices.Contains(longFlags, arg.Flag) || slices.Contains(shortFlags, arg.Flag) && (i+1 == len(args) || looksLikeFile(args[i+1])) {
+		switch {
+		case arg.Flag == "-r": // we both have it, so only what stands before it can tell
+			return false
+		case slices.Contains(longFlags, arg.Flag),
+			slices.Contains(shortFlags, arg.Flag) && !args.Has("-r") && (i+1 == len(args) || looksLikeFile(args[i+1])):
 			return true
 		}
 	}
