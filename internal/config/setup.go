@@ -78,5 +78,8 @@ func (c *Config) Vault(name string) (*Vault, error) {
 	case vault.TokenFile == "": // OMP would send the broker some other token
 		return nil, c.source.doc.Errorf(tomldoc.Key{"vaults", name}, "a vault needs a token_file")
 	}
-	return &vault, c.source.path(&vault.TokenFile, "vaults", name, "token_file")
+	if c.source.path(&vault.TokenFile, "vaults") != nil { // that error would quote the value, which may be the token itself
+		return nil, c.source.doc.Errorf(tomldoc.Key{"vaults", name, "token_file"}, "token_file must be a path that starts with / or ~/")
+	}
+	return &vault, nil
 }
