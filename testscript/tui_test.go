@@ -5,9 +5,9 @@ import (
 	"os/exec"
 	"regexp"
 	"strings"
-	"syscall"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/sys/unix"
 
 	"ompkit/internal/screen"
 	"ompkit/internal/testkit"
@@ -20,7 +20,7 @@ import (
 //	tui press KEYS       the same, once a person could have seen the screen; a launch takes that
 //	tui wait REGEXP      until the screen matches, which then is stdout
 //	tui resize COLSxROWS
-//	tui terminate        send SIGTERM to the program alone
+//	tui signal NAME      send that, such as TERM, to the program alone
 //	tui exit STATUS      until it ends, with the terminal restored; the screen is stdout
 //	tui raw              all that it wrote is stdout
 func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
@@ -54,8 +54,8 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 		ts.Check(terminal.Send(unescape(ts, strings.Join(args, ""))))
 	case "resize":
 		ts.Check(terminal.Resize(size(ts, args[0])))
-	case "terminate":
-		ts.Check(terminal.Signal(syscall.SIGTERM))
+	case "signal":
+		ts.Check(terminal.Signal(unix.SignalNum("SIG" + args[0])))
 	case "exit":
 		testkit.Await(patience, ended)
 		status, over := terminal.Status()

@@ -32,7 +32,9 @@ func Ask(ctx context.Context, c Command) ([]byte, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer in %v", patience))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) })()
+	ended := make(chan struct{})
+	defer close(ended)
+	defer context.AfterFunc(ctx, func() { endGroup(cmd.Process.Pid, ended) })()
 
 	switch err := cmd.Wait(); {
 	case cmd.ProcessState != nil && cmd.ProcessState.Success():
@@ -46,6 +48,17 @@ func Ask(ctx context.Context, c Command) ([]byte, error) {
 		}
 		const maxReason = 200
 		return nil, errors.New(cmp.Or(render.Clip(reason(said), maxReason), err.Error()))
+	}
+}
+
+// endGroup gives a process group a moment to finish what it writes, which may be a refreshed login.
+func endGroup(leader int, ended <-chan struct{}) {
+	const grace = 500 * time.Millisecond
+	_ = syscall.Kill(-leader, syscall.SIGTERM)
+	select {
+	case <-ended:
+	case <-time.After(grace):
+		_ = syscall.Kill(-leader, syscall.SIGKILL)
 	}
 }
 

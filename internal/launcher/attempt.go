@@ -8,7 +8,6 @@ import (
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/launch"
 	"ompkit/internal/preflight"
-	"ompkit/internal/screen"
 )
 
 // attempt is a launch that the user has asked for, while it is checked or has a question.
@@ -24,6 +23,9 @@ func (m *model) try(r preflight.Request, back place) {
 	ctx, cancel := context.WithCancel(m.jobs.ctx)
 	a := &attempt{request: r, back: back, cancel: cancel}
 	m.attempt, m.menu = a, &menu{title: "Checking…", close: m.abandon}
+	if r.Provider() == omp.Name {
+		m.menu.title = "Checking that the vault serves the model…"
+	}
 	m.jobs.start(func() func() {
 		defer cancel()
 		launched, err := m.Preflight.Prepare(ctx, r)
@@ -32,6 +34,8 @@ func (m *model) try(r preflight.Request, back place) {
 			case m.attempt != a:
 			case stopped:
 				m.ask(stop)
+			case err != nil && back != toShell:
+				m.showFailure(err)
 			default:
 				m.next, m.launched, m.failure = toShell, launched, err
 			}
@@ -47,6 +51,15 @@ func (m *model) abandon() {
 	m.attempt, m.menu = nil, nil
 }
 
+// showFailure keeps the launcher open, and with it the target and what was chosen for it.
+func (m *model) showFailure(err error) {
+	items := []item{
+		{option: option{label: "go back"}, enter: "go back", do: m.abandon},
+		{option: option{label: "leave", detail: "and print this"}, enter: "leave", do: func() { m.next, m.failure = toShell, err }},
+	}
+	m.menu = &menu{title: "Not started", text: func() string { return explain(err) }, close: m.abandon, items: func(string) []item { return items }}
+}
+
 // retry makes an item try again, with a change to the request.
 func (m *model) retry(it *item, enter string, change func(*preflight.Request)) {
 	it.launches, it.enter = true, enter
@@ -59,7 +72,6 @@ func (m *model) retry(it *item, enter string, change func(*preflight.Request)) {
 
 // ask puts a stop's question. The focus is on cancelling, where a second Enter does no harm.
 func (m *model) ask(stop *preflight.Stop) {
-	m.armedAt = m.now().Add(screen.ReactionTime)
 	if stop.Reason == preflight.NoDirectory {
 		m.askDirectory(stop)
 		return
@@ -67,7 +79,7 @@ func (m *model) ask(stop *preflight.Stop) {
 	back := func() { m.ask(stop) }
 	items := []item{
 		{option: option{label: "cancel"}, enter: "cancel", do: m.abandon},
-		{option: option{label: "another vault", detail: "v"}, enter: "list the vaults", do: func() { m.askVault(stop.Model, back) }},
+		{option: option{label: "another vault", detail: "v"}, enter: "list the vaults", do: func() { m.askVault(stop, back) }},
 		{option: option{label: "another model", detail: "m"}, enter: "list the models", do: func() { m.askModel(back) }},
 	}
 	title := "Stopped: the model is not available"
@@ -83,21 +95,18 @@ func (m *model) ask(stop *preflight.Stop) {
 	}
 }
 
-func (m *model) askVault(model string, back func()) {
+func (m *model) askVault(stop *preflight.Stop, back func()) {
 	for _, vault := range m.Preflight.Kit.Config.VaultNames() {
 		m.checkVault(m.attempt.request, vault)
 	}
 	asked := m.attempt.request
 	m.menu = m.vaultMenu(asked, func(it *item) {
-		if known := m.answersFor(inVault(asked, it.value)).models; !known.asking && known.err == nil && model != "" {
-			if it.detail = "serves it"; omp.Find(known.value, model) == nil {
+		if known := m.answersFor(inVault(asked, it.value)).models; !known.asking && known.err == nil && stop.Model != "" {
+			if it.detail = "serves it"; !stop.ServedBy(known.value) {
 				it.detail = "cannot serve it"
 			}
 		}
-		m.retry(it, "in the vault "+it.label, func(r *preflight.Request) {
-			m.selectVault(it.value)
-			r.Dials.Vault = m.request.Dials.Vault
-		})
+		m.retry(it, "in the vault "+it.label, func(r *preflight.Request) { *r = inVault(*r, it.value) })
 	})
 	m.menu.close = back
 }

@@ -109,14 +109,19 @@ func (m *model) choice() agent.Choice {
 	return m.request.Dials.Choice(m.request.Provider())
 }
 
-func (m *model) choose(c agent.Choice) {
+// choose turns one of the two. What is stored may differ in the other, which a flag has turned for this run.
+func (m *model) choose(turn func(*agent.Choice)) {
 	if m.request.Resume != nil { // it is for this session alone
-		m.request.Choice = c
+		turn(&m.request.Choice)
 		m.replan()
 		return
 	}
 	provider := m.request.Provider()
-	m.change(func(d dials.Dials) dials.Dials { return d.WithChoice(provider, c) })
+	m.change(func(d dials.Dials) dials.Dials {
+		c := d.Choice(provider)
+		turn(&c)
+		return d.WithChoice(provider, c)
+	})
 }
 
 func (m *model) presetModel() string {
@@ -134,17 +139,19 @@ func (m *model) presetDial() dial {
 		d.options[i].detail = roles[omp.DefaultRole]
 	}
 	if m.request.Resume != nil && m.presetModel() != "" && m.choice().Model != m.presetModel() {
-		d.note = "not its model"
+		d.note = "except its model"
 	}
 	d.set = func(name string) {
 		// To choose a preset is to choose its model and level. For a new session, that is what no other choice means.
+		if name = unless(name, config.NoPreset); m.request.Resume != nil {
+			m.request.Dials.Preset = name
+			m.choose(func(c *agent.Choice) { *c = agent.Choice{Model: m.presetModel()} })
+			return
+		}
 		m.change(func(d dials.Dials) dials.Dials {
-			d.Preset = unless(name, config.NoPreset)
+			d.Preset = name
 			return d.WithChoice(omp.Name, agent.Choice{})
 		})
-		if m.request.Resume != nil {
-			m.choose(agent.Choice{Model: m.presetModel()})
-		}
 	}
 	return d
 }
@@ -166,7 +173,7 @@ func (m *model) unchosen() string {
 
 func (m *model) modelDial(a agent.Agent) dial {
 	d := dial{name: modelDial, value: m.choice().Model, open: true, options: []option{{label: m.unchosen()}}}
-	d.set = func(model string) { m.choose(agent.Choice{Model: model, Thinking: m.choice().Thinking}) }
+	d.set = func(model string) { m.choose(func(c *agent.Choice) { c.Model = model }) }
 	if preset := m.presetModel(); preset != "" && m.request.Resume == nil {
 		d.options[0] = option{label: preset, detail: "the preset's"}
 	} else if preset != "" {
@@ -210,13 +217,16 @@ func modelOptions(models []omp.Model) []option {
 
 func (m *model) thinkingDial(a agent.Agent) dial {
 	d := dial{name: thinkingDial, value: m.choice().Thinking, options: []option{{label: m.unchosen()}}}
-	d.set = func(level string) { m.choose(agent.Choice{Model: m.choice().Model, Thinking: level}) }
+	d.set = func(level string) { m.choose(func(c *agent.Choice) { c.Thinking = level }) }
 	levels := a.Dials().Thinking.Values
 	if a.Name() == omp.Name {
 		if _, level := omp.SplitLevel(m.planned.Choice.Model); level != "" {
-			d.options[0] = option{label: "(" + level + ")", detail: "comes with the model"}
+			d.options[0] = option{label: "model's " + level, detail: "comes with the model"}
 		}
 		levels = omp.Find(m.answersFor(m.request).models.value, m.planned.Choice.Model).Levels()
+		if d.value != "" && !slices.Contains(levels, d.value) {
+			d.note = "the model has no such level"
+		}
 	}
 	d.options = append(d.options, named(levels...)...)
 	return d

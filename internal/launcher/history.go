@@ -88,7 +88,7 @@ func (m *model) labelHistory() {
 		setup = append(setup, "vault "+r.Vault())
 	}
 	if r.Preset() != config.NoPreset {
-		setup = append(setup, "the other roles of "+r.Preset())
+		setup = append(setup, "preset "+r.Preset()+" but not its model")
 	}
 	if r.Dials.Advisor != nil {
 		setup = append(setup, "advisor "+r.Dials.AdvisorState())

@@ -95,8 +95,6 @@ func (l Launcher) run(terminal *os.File, open func(*model)) (preflight.Launch, e
 	defer on.Close()
 	ctx, cancel := context.WithCancel(context.Background())
 	m := l.newModel(ctx, func() { on.Send(wake{}) })
-	defer m.jobs.wait()
-	defer cancel()
 
 	for open(m); m.next != toShell && err == nil; {
 		if m.next == toGenerator {
@@ -111,5 +109,7 @@ func (l Launcher) run(terminal *os.File, open func(*model)) (preflight.Launch, e
 			m.leaveHistory(action, target)
 		}
 	}
-	return m.launched, cmp.Or(err, m.failure)
+	cancel()
+	m.jobs.wait()
+	return m.launched, cmp.Or(err, on.Interrupted(), m.failure)
 }

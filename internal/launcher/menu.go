@@ -58,7 +58,7 @@ func (u *menu) press(key tea.KeyPressMsg) {
 	switch name := key.String(); {
 	case name == "enter":
 		focused.do()
-	case name == "esc", u.prompt == "" && name == "q":
+	case name == "esc", u.prompt == "" && u.items != nil && name == "q":
 		u.close()
 	case name == "up", name == "ctrl+p", u.prompt == "" && name == "k":
 		u.focus--

@@ -18,6 +18,8 @@ func (m *model) showOptions(name string) {
 		return all[max(slices.IndexFunc(all, func(d dial) bool { return d.name == name }), 0)]
 	}
 	if d := current(); d.name != name || d.set == nil {
+		m.ignoreTyping()
+		m.Notice = "the " + name + " cannot be changed here"
 		return
 	}
 	m.focus = name

@@ -36,6 +36,7 @@ type model struct {
 	attempt       *attempt
 	seen          bool      // the generator has been on the screen
 	armedAt       time.Time // a key that launches before this was meant for the screen before
+	typingUntil   time.Time // letters before this are the rest of a word, and no commands
 
 	next     place
 	launched preflight.Launch
@@ -54,16 +55,20 @@ func (l Launcher) newModel(ctx context.Context, wake func()) *model {
 
 // replan brings what the screen says of the request up to date.
 func (m *model) replan() {
-	if m.planned, m.problem = m.Preflight.Plan(m.request); m.problem == nil {
+	r := m.request
+	if r.NeedsDirectory() {
+		r.In = m.Preflight.Kit.Env.Dir // Enter will ask, and the rest does not depend on the answer
+	}
+	if m.planned, m.problem = m.Preflight.Plan(r); m.problem == nil {
 		_, m.problem = m.Preflight.Find(m.planned.Argv[0])
-	} else if m.request.NeedsDirectory() {
-		m.problem = nil // Enter asks for one
 	}
 }
 
+func (m *model) disarm() { m.armedAt = m.now().Add(screen.ReactionTime) }
+
 func (m *model) Init() tea.Cmd {
 	m.replan()
-	m.armedAt = m.now().Add(screen.ReactionTime)
+	m.disarm()
 	return func() tea.Msg { return wake{} }
 }
 
@@ -71,6 +76,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.next != toGenerator { // keys that were read along with the one that left
 		return m, nil
 	}
+	before := m.menu
 	switch msg := msg.(type) {
 	case wake:
 		m.jobs.apply()
@@ -88,6 +94,9 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if m.next != toGenerator {
 		return m, tea.Quit
 	}
+	if m.menu != before {
+		m.disarm()
+	}
 	if m.attempt == nil {
 		m.seen = true
 		m.askOnce()
@@ -97,21 +106,33 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) press(key tea.KeyPressMsg) {
 	name := key.String()
-	if launches := name == "enter" || name == "u" && m.menu == nil; launches && m.now().Before(m.armedAt) {
-		m.armedAt = m.now().Add(screen.ReactionTime)
+	launches, letter := name == "enter" || name == "u" && m.menu == nil, key.Text != "" && m.menu == nil
+	switch {
+	case (launches || letter) && m.now().Before(m.typingUntil):
+		m.ignoreTyping()
+		return
+	case launches && m.now().Before(m.armedAt):
+		m.disarm()
 		return
 	}
-	switch m.Notice = ""; {
+	switch m.Notice, m.typingUntil = "", (time.Time{}); {
 	case name == "ctrl+c":
 		m.quit()
 	case m.menu != nil:
 		m.menu.press(key)
-	default:
-		m.pressInGenerator(name)
+	case !m.pressInGenerator(name) && letter:
+		m.ignoreTyping()
 	}
 }
 
-func (m *model) pressInGenerator(key string) {
+// ignoreTyping is for a user who types as if to search: the u of "auth" must not start the sandbox.
+func (m *model) ignoreTyping() {
+	const pause = time.Second
+	m.Notice, m.typingUntil = "to search, press tab for sessions or / for models", m.now().Add(pause)
+}
+
+// pressInGenerator reports whether the key has a meaning there.
+func (m *model) pressInGenerator(key string) bool {
 	all := m.dials()
 	at := m.focusIn(all)
 	switch key {
@@ -145,7 +166,10 @@ func (m *model) pressInGenerator(key string) {
 		m.showOptions(modelDial)
 	case "p", "r", "v":
 		m.pressPanel(key)
+	default:
+		return false
 	}
+	return true
 }
 
 func (m *model) pressPanel(key string) {

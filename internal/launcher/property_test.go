@@ -39,6 +39,8 @@ type visit struct {
 	t       *rapid.T
 	samples *demo.Demo
 
+	clock, changedAt time.Time // the second is when the screen last became another
+
 	asked string // the screen on which the launch was asked for
 	row   *session.Session
 }
@@ -58,8 +60,7 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 			Remember: func(func(dials.Dials) dials.Dials) error { return nil },
 		}.newModel(context.Background(), func() {})
 		defer v.jobs.wait()
-		clock := time.Now()
-		v.now = func() time.Time { clock = clock.Add(2 * screen.ReactionTime); return clock }
+		v.now = func() time.Time { return v.clock }
 		v.Init()
 		v.Update(tea.WindowSizeMsg{Width: 200, Height: 50})
 
@@ -84,7 +85,9 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 
 // step does one thing, and checks that it changed the target or began a launch only if it may.
 func (v *visit) step() {
-	t, target, attempt, inMenu, before := v.t, v.request.Resume, v.attempt, v.menu != nil, v.wideScreen()
+	t, target, attempt, menu, before := v.t, v.request.Resume, v.attempt, v.menu, v.wideScreen()
+	v.clock = v.clock.Add(rapid.SampledFrom([]time.Duration{2 * time.Second, 2 * time.Second, 50 * time.Millisecond}).Draw(t, "pause"))
+	inMenu, typing, unseen := menu != nil, v.clock.Before(v.typingUntil), v.clock.Sub(v.changedAt) < screen.ReactionTime
 	var key string
 	switch kind := rapid.IntRange(0, 9).Draw(t, "kind"); {
 	case v.next == toHistory:
@@ -92,6 +95,7 @@ func (v *visit) step() {
 		row := v.samples.Target(rapid.SampledFrom(v.samples.Rows).Draw(t, "row").Session)
 		v.leaveHistory(action, row)
 		v.Init()
+		v.changedAt = v.clock
 		switch {
 		case action == picker.Choose:
 			v.asked, v.row, attempt = "history", row.Session, v.attempt
@@ -112,7 +116,10 @@ func (v *visit) step() {
 		v.Update(press)
 	}
 
-	if key == "x" && !inMenu {
+	if v.menu != menu {
+		v.changedAt = v.clock
+	}
+	if key == "x" && !inMenu && !typing {
 		target = nil
 	}
 	if v.request.Resume != target {
@@ -120,7 +127,7 @@ func (v *visit) step() {
 	}
 	launched := v.next == toShell && v.failure == nil
 	switch {
-	case key == "enter" && v.attempt != nil && v.attempt != attempt, key == "u" && !inMenu:
+	case !unseen && (key == "enter" && v.attempt != nil && v.attempt != attempt || key == "u" && !inMenu):
 		v.asked = before
 	case v.attempt != nil && v.attempt != attempt, launched && attempt == nil:
 		t.Fatalf("%q began a launch", key)
@@ -168,7 +175,11 @@ func (v *visit) requireAsShown() {
 		ok = ok && valueOf("--model") == shownModel
 	}
 	if argv[0] == "omp" && inGenerator {
-		ok = ok && strings.Contains(v.asked, "‹work›") == strings.Contains(v.launched.String(), "vault.example.com")
+		ok = ok && strings.Contains(v.asked, "‹work›") == strings.Contains(v.launched.String(), "vault.example.com") &&
+			(valueOf("--thinking") == "" || strings.Contains(v.asked, "‹"+valueOf("--thinking")+"›"))
+	}
+	if resumed != nil && v.request.Resume != nil && inGenerator && v.launched.Dir != v.Preflight.Kit.Env.Dir {
+		ok = ok && strings.Contains(v.asked, "in   "+v.tilde(v.launched.Dir))
 	}
 	if !ok {
 		v.t.Fatalf("it launched %s\nfrom:\n%s", v.launched.Command, v.asked)

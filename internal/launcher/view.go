@@ -69,7 +69,7 @@ func (m *model) header() string {
 	return m.paint(hint, render.Cyan) + gap + m.paint(name, render.Faint)
 }
 
-// action returns the bottom line for a key that launches a request. The words at its end give way first.
+// action returns the bottom line for a key that launches a request. What follows the session gives way first.
 func (m *model) action(r preflight.Request, end string) string {
 	start := "enter: "
 	if m.Pretend != "" {
@@ -79,14 +79,16 @@ func (m *model) action(r preflight.Request, end string) string {
 }
 
 func (m *model) describe(start string, r preflight.Request, end string) string {
-	if end != "" {
-		end = " " + render.Text(end)
+	head := start + "Launch new " + render.Text(r.Provider()) + " session"
+	if r.Resume != nil {
+		const enough = 40 // for an ID and some of a title
+		head = render.Titled(start+"Resume ", r.Resume.Session, max(m.room()-render.Width(" "+end), min(m.room(), enough)))
 	}
-	if r.Resume == nil {
-		return render.Fit(start+"Launch new "+render.Text(r.Provider())+" session"+end, m.room())
+	const legible = 8
+	if left := m.room() - render.Width(head) - 1; end != "" && left >= min(legible, render.Width(end)) {
+		return head + " " + render.ClipStart(end, left) // models differ in how their names end
 	}
-	const enough = 40 // for an ID and some of a title
-	return render.Fit(render.Titled(start+"Resume ", r.Resume.Session, max(m.room()-render.Width(end), min(m.room(), enough)))+end, m.room()+1)
+	return render.Fit(head, m.room())
 }
 
 // wrap returns a message as lines that fit.

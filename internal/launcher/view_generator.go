@@ -91,8 +91,7 @@ func (m *model) generatorBottom() (bottom []line) {
 	if m.problem == nil {
 		bottom = m.whereabouts()
 	} else {
-		failure := exit.From(m.problem)
-		bottom = m.wrap(strings.Join(append([]string{failure.Message}, failure.Hints...), "\n"), render.Red)
+		bottom = m.wrap(explain(m.problem), render.Red)
 	}
 	bottom = append(m.wrap(m.Notice, render.Yellow), bottom...)
 	const minDials = 3
@@ -117,6 +116,11 @@ func (m *model) generatorBottom() (bottom []line) {
 		with = "with " + model
 	}
 	return append(bottom, plain(m.action(m.request, with))...)
+}
+
+func explain(err error) string {
+	failure := exit.From(err)
+	return strings.Join(append([]string{failure.Message}, failure.Hints...), "\n")
 }
 
 // whereabouts names the root, the directory and the user's own arguments.

@@ -27,7 +27,7 @@ func (m *model) menuBody(height int) []line {
 		width = min(max(width, render.Width(render.Text(it.label))), m.room()*2/3)
 	}
 	for i, it := range items {
-		label, style := pad(render.Text(it.label), width), render.Plain
+		label, style := pad(render.ClipStart(it.label, max(m.room()-len("> * "), 1)), width), render.Plain
 		if i == u.focus {
 			style = render.BoldCyan
 		}

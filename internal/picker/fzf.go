@@ -2,6 +2,7 @@ package picker
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 	fzf "github.com/junegunn/fzf/src"
 
 	"ompkit/internal/exit"
+	"ompkit/internal/screen"
 )
 
 // Subcommand is the hidden first argument with which the binary must call Main.
@@ -41,11 +43,11 @@ type answer struct {
 	index  int // of the focused row, or -1
 }
 
-func runFzf(terminal *os.File, options []string, items io.Reader) (answer, error) {
+func runFzf(on *screen.Screen, options []string, items io.Reader) (answer, error) {
 	var output bytes.Buffer
-	child := fzfCommand(options, items)
+	child := fzfCommand(on.Context(), options, items)
 	child.Stdout = &output
-	switch status, err := relay(child, terminal); {
+	switch status, err := relay(child, on); {
 	case err != nil:
 		return answer{}, fmt.Errorf("cannot start the picker: %w", err)
 	case status != fzf.ExitOk && (status != fzf.ExitNoMatch || output.Len() == 0):
@@ -70,13 +72,13 @@ func matches(query string, item items, index int) bool {
 }
 
 func countMatches(query string, items io.Reader) int {
-	output, _ := fzfCommand(append(matching(), "--print0", "--filter="+query), items).Output() // no match is an error
+	output, _ := fzfCommand(context.Background(), append(matching(), "--print0", "--filter="+query), items).Output() // no match is an error
 	return bytes.Count(output, []byte(itemEnd))
 }
 
-func fzfCommand(options []string, items io.Reader) *exec.Cmd {
+func fzfCommand(ctx context.Context, options []string, items io.Reader) *exec.Cmd {
 	self, err := os.Executable()
-	child := exec.Command(self, append([]string{Subcommand}, options...)...)
+	child := exec.CommandContext(ctx, self, append([]string{Subcommand}, options...)...)
 	child.Stdin, child.Stderr, child.Err = items, os.Stderr, err
 	// fzf's own wait for the rest of an escape sequence makes Esc feel slow.
 	child.Env = append([]string{"ESCDELAY=25"}, os.Environ()...)

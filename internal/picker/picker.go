@@ -53,7 +53,7 @@ func (p *Picker) Pick(on *screen.Screen, ranked []session.Row, here *repo.Place)
 		l := newLayout(on.Size())
 		items := p.items(rows, l.list)
 		start := position(p.query, items, p.focusIn(rows))
-		answer, err := runFzf(on.File, p.options(l, p.labels(l, here, len(rows), len(ranked)), start, len(rows)), items.reader(0, len(rows)))
+		answer, err := runFzf(on, p.options(l, p.labels(l, here, len(rows), len(ranked)), start, len(rows)), items.reader(0, len(rows)))
 		if err = cmp.Or(on.Interrupted(), err); err != nil {
 			return "", session.Row{}, err
 		}

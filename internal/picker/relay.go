@@ -14,11 +14,13 @@ import (
 
 	"ompkit/internal/exit"
 	"ompkit/internal/process"
+	"ompkit/internal/screen"
 )
 
 // relay runs a child on a terminal of its own, which mirrors the user's except
-// that the keys pass through a guard. The user's must be in raw mode.
-func relay(child *exec.Cmd, terminal *os.File) (exit.Status, error) {
+// that the keys pass through a guard.
+func relay(child *exec.Cmd, on *screen.Screen) (exit.Status, error) {
+	terminal := on.File
 	master, slave, err := pty.Open()
 	if err != nil {
 		return exit.Failure, err
@@ -44,6 +46,7 @@ func relay(child *exec.Cmd, terminal *os.File) (exit.Status, error) {
 	var enter guard
 	var relays sync.WaitGroup
 	relays.Go(func() {
+		_, _ = master.Write(enter.filter(on.TypedAhead(), time.Time{})) // the next write would fail too
 		forward(master, keys.Read, func(burst []byte) []byte { return enter.filter(burst, time.Now()) })
 	})
 	relays.Go(func() {
@@ -61,7 +64,8 @@ func relay(child *exec.Cmd, terminal *os.File) (exit.Status, error) {
 	const firstExtraFile = 3
 	child.ExtraFiles = []*os.File{slave}
 	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: firstExtraFile}
-	status, err := process.Supervise(child)
+	child.Cancel = func() error { return child.Process.Signal(syscall.SIGTERM) } // for which fzf tidies up
+	status, err := process.Status(child, child.Run())
 
 	keys.Cancel()
 	slave.Close() // which ends the child's output once it has all been read

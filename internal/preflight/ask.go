@@ -57,11 +57,7 @@ func (p *Preflight) Models(ctx context.Context, r Request) ([]omp.Model, error) 
 	if err != nil {
 		return nil, err
 	}
-	models, err := p.askModels(ctx, asking)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.listed[p.Login(r)] = models
-	return models, err
+	return p.askModels(ctx, asking)
 }
 
 // Usage asks OMP how much of its quotas a request's login has used.
@@ -95,11 +91,4 @@ func ask[T any](ctx context.Context, p *Preflight, c launch.Command, question st
 		err = fmt.Errorf("omp %s: %w", question, err)
 	}
 	return answer, err
-}
-
-// lastListed returns the models that Models last gave for a request's login.
-func (p *Preflight) lastListed(r Request) []omp.Model {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.listed[p.Login(r)]
 }

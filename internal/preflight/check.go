@@ -12,9 +12,10 @@ import (
 
 // Stop is a launch that needs an answer from the user. As an error, it names the flags that give one.
 type Stop struct {
-	Reason StopReason
-	Model  string
-	cause  *exit.Error
+	Reason   StopReason
+	Model    string
+	restored bool // the model is the session's own
+	cause    *exit.Error
 }
 
 // StopReason is what a Stop asks.
@@ -29,6 +30,14 @@ const (
 
 func (s *Stop) Error() string { return s.cause.Message }
 func (s *Stop) Unwrap() error { return s.cause }
+
+// ServedBy reports whether the model is among those of a vault.
+func (s *Stop) ServedBy(models []omp.Model) bool {
+	if s.restored {
+		return omp.Restores(models, s.Model)
+	}
+	return omp.Find(models, s.Model) != nil
+}
 
 // Prepare plans a request anew, as things are now, and checks it. Its error is a *Stop if the user can get past it.
 func (p *Preflight) Prepare(ctx context.Context, r Request) (Launch, error) {
@@ -58,37 +67,38 @@ func (p *Preflight) Prepare(ctx context.Context, r Request) (Launch, error) {
 
 // checkModel stops a launch in which OMP would use another model than the one that is meant, which it does without a word.
 func (p *Preflight) checkModel(ctx context.Context, r Request, planned Launch) error {
-	unverified := func(model string, cause string) error {
-		return &Stop{Reason: Unverified, Model: model, cause: exit.Errorf(exit.Failure,
-			"cannot check that the vault %q serves %s: %s", r.Vault(), cmp.Or(model, "the session's model"), cause).
-			Hint("--no-model-check goes ahead, and OMP may then use another model; --vault NAME takes another vault")}
+	stop := &Stop{Reason: Unverified, Model: planned.Choice.Model}
+	unverified := func(cause string) error {
+		stop.cause = exit.Errorf(exit.Failure, "cannot check that the vault %q serves %s: %s", r.Vault(), cmp.Or(stop.Model, "the session's model"), cause).
+			Hint("--no-model-check goes ahead, and OMP may then use another model; --vault NAME takes another vault")
+		return stop
 	}
-	model := planned.Choice.Model
-	if role, _ := omp.SplitLevel(model); strings.HasPrefix(role, "@") {
-		model = cmp.Or(planned.Roles[role[1:]], model)
+	if role, _ := omp.SplitLevel(stop.Model); strings.HasPrefix(role, "@") {
+		stop.Model = cmp.Or(planned.Roles[role[1:]], stop.Model)
 	}
-	if model == "" && r.Resume != nil {
+	if stop.restored = stop.Model == "" && r.Resume != nil; stop.restored {
 		var err error
-		if model, err = p.RestoredModel(r.Resume.Path); err != nil {
-			return unverified("", files.Cause(err))
+		if stop.Model, err = p.RestoredModel(r.Resume.Path); err != nil {
+			return unverified(files.Cause(err))
 		}
-	} else if omp.Find(p.lastListed(r), model) != nil {
-		// Given by name, it fails openly if the project takes its login away. So the screen's list will do.
-		return nil
 	}
-	if !omp.Exact(model) {
+	if !omp.Exact(stop.Model) {
 		return nil
 	}
 
-	// In the launch directory, since a project's settings and extensions have their say.
-	models, err := p.askModels(ctx, planned.Command)
-	switch {
-	case err != nil:
-		return unverified(model, err.Error())
-	case omp.Find(models, model) == nil:
-		return &Stop{Reason: Unserved, Model: model, cause: exit.Errorf(exit.Failure,
-			"the vault %q cannot serve %s, and OMP would switch to another model", r.Vault(), model).
-			Hint("choose another vault with --vault NAME, or another model with --model NAME")}
+	// Where the session will run, since a project's settings and extensions have their say.
+	asking := planned.Command
+	if dir, _ := omp.Parse(asking.Argv[1:]).Last("--cwd"); dir != "" {
+		asking.Dir = dir
 	}
-	return nil
+	switch models, err := p.askModels(ctx, asking); {
+	case err != nil:
+		return unverified(err.Error())
+	case stop.ServedBy(models):
+		return nil
+	}
+	stop.Reason = Unserved
+	stop.cause = exit.Errorf(exit.Failure, "the vault %q cannot serve %s, and OMP would switch to another model", r.Vault(), stop.Model).
+		Hint("choose another vault with --vault NAME, or another model with --model NAME")
+	return stop
 }

@@ -7,12 +7,12 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/config"
 	"ompkit/internal/dials"
+	"ompkit/internal/exit"
 	"ompkit/internal/files"
 	"ompkit/internal/launch"
 	"ompkit/internal/resolve"
@@ -68,8 +68,6 @@ type Preflight struct {
 	Flags []string // code's own, for a suggested command
 
 	overlayPath string
-	mu          sync.Mutex
-	listed      map[Login][]omp.Model
 }
 
 // New returns a preflight on this machine.
@@ -79,7 +77,7 @@ func New(kit *toolkit.Kit) *Preflight {
 
 // On returns a preflight on any machine.
 func On(kit *toolkit.Kit, machine Machine) *Preflight {
-	return &Preflight{Kit: kit, Machine: machine, overlayPath: launch.NewOverlayPath(kit.Env), listed: map[Login][]omp.Model{}}
+	return &Preflight{Kit: kit, Machine: machine, overlayPath: launch.NewOverlayPath(kit.Env)}
 }
 
 // Launch is a command, and what there is to say about it.
@@ -114,6 +112,9 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 		setup.Choice = r.Dials.Choice(r.Provider())
 	}
 	if r.Provider() == omp.Name {
+		if model, given := omp.Parse(r.Args).Last("--model"); given && model == "" { // it would undo ours
+			return planned, exit.Errorf(exit.Usage, "--model needs a name, and this one is empty")
+		}
 		preset, err := p.Kit.Config.Preset(r.Preset())
 		if err != nil {
 			return planned, err

@@ -59,15 +59,20 @@ func Supervise(cmd *exec.Cmd) (exit.Status, error) {
 				_ = cmd.Process.Signal(sig) // it may have just ended
 			}
 		case err := <-ended:
-			if cmd.ProcessState == nil {
-				return exit.Failure, err
-			}
-			if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-				return exit.Signalled(status.Signal()), nil
-			}
-			return exit.Status(cmd.ProcessState.ExitCode()), nil
+			return Status(cmd, err)
 		}
 	}
+}
+
+// Status returns the status of a command as a shell would, given the error of waiting for it.
+func Status(cmd *exec.Cmd, err error) (exit.Status, error) {
+	if cmd.ProcessState == nil {
+		return exit.Failure, err
+	}
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		return exit.Signalled(status.Signal()), nil
+	}
+	return exit.Status(cmd.ProcessState.ExitCode()), nil
 }
 
 func inForeground() bool {

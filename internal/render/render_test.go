@@ -86,3 +86,14 @@ func TestARowIsJSONThatKeepsItsValues(t *testing.T) {
 		}
 	})
 }
+
+func TestTheIDDoesNotDependOnHowATerminalJoinsEmoji(t *testing.T) {
+	line := Titled("Resume ", &session.Session{Title: "Fix 👨\u200d👩\u200d👧 and 👍🏽 " + strings.Repeat("long ", 20), ShortID: "aaaa0001"}, 60)
+	columns := 0
+	for _, r := range line {
+		columns += Width(string(r))
+	}
+	if columns > 60 || !strings.HasSuffix(line, "aaaa0001") {
+		t.Errorf("%q takes %d columns where nothing is joined", line, columns)
+	}
+}

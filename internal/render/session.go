@@ -2,6 +2,7 @@ package render
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -81,12 +82,15 @@ func Title(s *session.Session) Cell {
 	return Cell{s.Title, Plain}
 }
 
+// Terminals disagree on the width of emoji with a joiner or a skin tone, and would push the ID off the line.
+var emojiJoiners = regexp.MustCompile(`[\x{200d}\x{1f3fb}-\x{1f3ff}]`)
+
 // Titled returns a line that ends in a session's title and short ID. The title gives way first, and then the start.
 func Titled(start string, s *session.Session, width int) string {
 	const minTitle = 2
 	id := Text(s.ShortID)
 	if room := width - Width(start+" · "+id); room >= minTitle {
-		return start + Clip(Title(s).Text, room) + " · " + id
+		return start + Clip(emojiJoiners.ReplaceAllString(Title(s).Text, ""), room) + " · " + id
 	}
 	return Fit(Fit(start, width-Width(id))+id, width)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -13,12 +14,18 @@ import (
 type keys struct {
 	*os.File
 	pasting bool // the terminal has marked the start of a paste, and not yet its end
+	// afterTab is the rest of a read that began with that key, which opens another program.
+	afterTab atomic.Pointer[[]byte]
 }
 
 var pasteStart, pasteEnd = []byte(ansi.BracketedPasteStart), []byte(ansi.BracketedPasteEnd)
 
 func (k *keys) Read(buffer []byte) (int, error) {
 	n, err := k.File.Read(buffer[:max(len(buffer)-len(pasteStart)-len(pasteEnd), 1)])
+	if rest, found := bytes.CutPrefix(buffer[:n], []byte{'\t'}); found && !k.pasting {
+		k.afterTab.Store(new(slices.Clone(rest)))
+		return 1, err
+	}
 	return copy(buffer, k.mark(buffer[:n])), err
 }
 

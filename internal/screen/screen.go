@@ -4,6 +4,7 @@ package screen
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"os/signal"
@@ -27,26 +28,28 @@ const ReactionTime = 150 * time.Millisecond
 type Screen struct {
 	File *os.File
 
+	keys    *keys
 	cooked  *term.State
 	signals chan os.Signal
-	ended   atomic.Int32 // the status for a signal that has come
+	ctx     context.Context
 	running atomic.Pointer[tea.Program]
 }
 
 // Open takes the terminal over until Close.
 func Open(terminal *os.File) (*Screen, error) {
-	s := &Screen{File: terminal, signals: process.EndingSignals()}
-	var err error
-	if s.cooked, err = term.MakeRaw(int(terminal.Fd())); err != nil {
-		signal.Stop(s.signals)
-		return nil, fmt.Errorf("cannot use the terminal: %w", err)
-	}
+	ctx, interrupt := context.WithCancelCause(context.Background())
+	s := &Screen{File: terminal, keys: &keys{File: terminal}, signals: process.EndingSignals(), ctx: ctx}
 	go func() {
 		for sig := range s.signals {
-			s.ended.Store(int32(exit.Signalled(sig.(syscall.Signal))))
+			interrupt(exit.Quietly(exit.Signalled(sig.(syscall.Signal))))
 			s.Send(tea.QuitMsg{})
 		}
 	}()
+	var err error
+	if s.cooked, err = term.MakeRaw(int(terminal.Fd())); err != nil {
+		s.stopListening()
+		return nil, fmt.Errorf("cannot use the terminal: %w", err)
+	}
 	return s, nil
 }
 
@@ -54,6 +57,10 @@ func Open(terminal *os.File) (*Screen, error) {
 func (s *Screen) Close() {
 	fmt.Fprint(s.File, ansi.ResetModeAltScreenSaveCursor)
 	_ = term.Restore(int(s.File.Fd()), s.cooked) // only a terminal that is gone can fail
+	s.stopListening()
+}
+
+func (s *Screen) stopListening() {
 	signal.Stop(s.signals)
 	close(s.signals)
 }
@@ -65,12 +72,24 @@ func (s *Screen) Size() (width, height int) {
 }
 
 // Interrupted returns the error with which to end, if a signal has asked for that.
-func (s *Screen) Interrupted() error { return exit.Quietly(exit.Status(s.ended.Load())) }
+func (s *Screen) Interrupted() error { return context.Cause(s.ctx) }
+
+// Context ends with such a signal.
+func (s *Screen) Context() context.Context { return s.ctx }
+
+// TypedAhead takes the keys that came in one read with the Tab that ended the last model.
+func (s *Screen) TypedAhead() []byte {
+	if ahead := s.keys.afterTab.Swap(nil); ahead != nil {
+		return *ahead
+	}
+	return nil
+}
 
 // Run runs a model until it quits.
 func (s *Screen) Run(model tea.Model) error {
+	s.keys = &keys{File: s.File}
 	// Bubble Tea's own handler would have a SIGTERM look like a key that quits.
-	program := tea.NewProgram(model, tea.WithInput(&keys{File: s.File}), tea.WithOutput(display{s.File}), tea.WithoutSignalHandler())
+	program := tea.NewProgram(model, tea.WithInput(s.keys), tea.WithOutput(display{s.File}), tea.WithoutSignalHandler())
 	s.running.Store(program)
 	defer s.running.Store(nil)
 	if err := s.Interrupted(); err != nil {

@@ -26,7 +26,7 @@ type Terminal struct {
 	mu       sync.Mutex // the emulator has no lock of its own
 	emulator *vt.Emulator
 	raw      strings.Builder
-	wroteAt  time.Time
+	activeAt time.Time
 }
 
 // StartTerminal starts cmd with ahead already typed.
@@ -71,12 +71,15 @@ func (t *Terminal) display(data []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.raw.Write(data)
-	t.wroteAt = time.Now()
+	t.activeAt = time.Now()
 	return t.emulator.Write(data)
 }
 
 // Send types keys, all in one burst.
 func (t *Terminal) Send(keys string) error {
+	t.mu.Lock()
+	t.activeAt = time.Now()
+	t.mu.Unlock()
 	_, err := t.pty.WriteString(keys)
 	return err
 }
@@ -106,11 +109,11 @@ func (t *Terminal) Cell(x, y int) uv.Cell {
 	return *t.emulator.CellAt(x, y)
 }
 
-// Quiet returns how long ago the program last wrote.
+// Quiet returns how long ago the program last wrote, or was typed to.
 func (t *Terminal) Quiet() time.Duration {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return time.Since(t.wroteAt)
+	return time.Since(t.activeAt)
 }
 
 // Raw returns every byte that the program has written.

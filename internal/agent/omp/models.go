@@ -119,7 +119,13 @@ var (
 )
 
 // Find returns the model that OMP takes an exact selector for, without guessing, or nil.
-func Find(models []Model, selector string) *Model {
+func Find(models []Model, selector string) *Model { return find(models, selector, true) }
+
+// Restores reports whether OMP gives a session its recorded model back. Unlike a typed
+// "openai/gpt-5", a recorded one is not looked for among the IDs of other providers.
+func Restores(models []Model, selector string) bool { return find(models, selector, false) != nil }
+
+func find(models []Model, selector string, byID bool) *Model {
 	// OMP reads "4.5" and "4-5" alike.
 	fold := func(name string) string { return strings.ReplaceAll(strings.ToLower(name), ".", "-") }
 	base, _ := SplitLevel(selector)
@@ -130,7 +136,8 @@ func Find(models []Model, selector string) *Model {
 		spellings = append(spellings, dated, undated)
 	}
 	for _, spelling := range spellings {
-		if i := slices.IndexFunc(models, func(m Model) bool { return fold(m.Selector) == fold(spelling) || fold(m.ID) == fold(spelling) }); i >= 0 {
+		spelled := func(m Model) bool { return fold(m.Selector) == fold(spelling) || byID && fold(m.ID) == fold(spelling) }
+		if i := slices.IndexFunc(models, spelled); i >= 0 {
 			return &models[i]
 		}
 	}
