@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"golang.org/x/text/encoding/unicode"
@@ -17,7 +18,12 @@ var ErrNotRegular = errors.New("not a regular file")
 
 // Open opens a regular file read-only. Unlike os.Open it cannot block on a FIFO.
 func Open(path string) (*os.File, fs.FileInfo, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
+	return regular(os.OpenFile(path, readOnly, 0))
+}
+
+const readOnly = os.O_RDONLY | syscall.O_NONBLOCK | syscall.O_NOCTTY
+
+func regular(file *os.File, err error) (*os.File, fs.FileInfo, error) {
 	if err != nil {
 		return nil, nil, err
 	}
@@ -38,6 +44,31 @@ func ReadText(path string, limit int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return readText(file, info, limit)
+}
+
+// ProjectDir is the directory in a repository that has its config and its launch records.
+const ProjectDir = ".code"
+
+// OpenConfined opens a directory out of which no symlink is followed. A project's
+// may have come with a clone, so that cannot be a symlink itself.
+func OpenConfined(dir string) (*os.Root, error) {
+	if info, err := os.Lstat(dir); err == nil && !info.IsDir() && filepath.Base(dir) == ProjectDir {
+		return nil, errors.New(ProjectDir + " is a symlink or a file, and is left alone")
+	}
+	return os.OpenRoot(dir)
+}
+
+// ReadTextIn is ReadText for a file in such a directory.
+func ReadTextIn(root *os.Root, name string, limit int64) (string, error) {
+	file, info, err := regular(root.OpenFile(name, readOnly, 0))
+	if err != nil {
+		return "", err
+	}
+	return readText(file, info, limit)
+}
+
+func readText(file *os.File, info fs.FileInfo, limit int64) (string, error) {
 	defer file.Close()
 	if info.Size() > limit {
 		return "", fmt.Errorf("larger than the limit of %d KiB", limit>>10)

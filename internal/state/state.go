@@ -10,42 +10,51 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/renameio/v2"
+	"github.com/tidwall/gjson"
 
 	"ompkit/internal/files"
 )
 
-const maxSize = 64 << 10
+// MaxSize is more than any such file has.
+const MaxSize = 64 << 10
 
 // ErrNewer is the error for a file that a later release wrote.
 var ErrNewer = errors.New("a newer release wrote it")
 
 // Read decodes a file whose "version" is at most newest.
 func Read[T any](path string, newest int) (value T, err error) {
-	text, err := files.ReadText(path, maxSize)
+	text, err := files.ReadText(path, MaxSize)
 	if err != nil {
 		return value, err
 	}
-	var header struct {
-		Version int `json:"version"`
-	}
-	err = json.Unmarshal([]byte(text), &header)
-	switch {
-	case header.Version > newest:
+	return Decode[T](text, newest)
+}
+
+// Decode is Read for a file's text.
+func Decode[T any](text string, newest int) (value T, err error) {
+	switch version := gjson.Get(text, "version").Int(); {
+	case version > int64(newest):
 		return value, ErrNewer
-	case err != nil || header.Version < 1 || json.Unmarshal([]byte(text), &value) != nil:
+	case version < 1 || json.Unmarshal([]byte(text), &value) != nil:
 		return *new(T), errors.New("it is damaged")
 	}
 	return value, nil
 }
 
+// Encode returns the text for a file.
+func Encode[T any](value T) ([]byte, error) {
+	data, err := json.Marshal(value, jsontext.WithIndent("  "), json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	return append(data, '\n'), err
+}
+
 // Write replaces a file atomically, for the user's eyes only.
 func Write[T any](path string, value T) error {
-	data, err := json.Marshal(value, jsontext.WithIndent("  "), json.Deterministic(true))
+	data, err := Encode(value)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
 	}
 	if err == nil {
-		err = renameio.WriteFile(path, append(data, '\n'), 0o600, renameio.WithTempDir(filepath.Dir(path)))
+		err = renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %s", path, files.Cause(err))
