@@ -21,6 +21,7 @@ const usage = `Usage: code [ARGUMENTS...]                   the launcher
        code history [--all] [--print]        the launcher with its history open
        code --resume REF [ARGUMENTS...]      resume a session at once
        code --new [ARGUMENTS...]             start one at once, as the dials say
+       code session launch|list|attach       launches in any host; see its --help
        code --demo                           try it on made-up sessions
 
 Starts a session of OMP, Claude Code or Codex, or resumes one in its own root and
@@ -56,7 +57,7 @@ Examples:
 // These are code's own, so that no script comes to rely on their reaching the agent.
 var (
 	reservedFlags    = []string{"--force", "--grep"}
-	reservedCommands = []string{"session", "init"}
+	reservedCommands = []string{"init"}
 )
 
 // command is one run of code.
@@ -76,8 +77,8 @@ type command struct {
 	launcher   launcher.Launcher
 	skipped    atomic.Pointer[[]catalog.Skip] // by the last listing
 
-	terminal *os.File // nil if there is nobody to ask
-	stdin    *os.File // the agent's, if it is not ours
+	terminal     *os.File // nil if there is nobody to ask
+	stdinIsSpent bool     // on rows or a prompt
 }
 
 // switches are code's own flags that take no value.
@@ -87,24 +88,29 @@ var switches = []string{"--all", "--dry-run", "--demo", "--new", "--no-model-che
 func meantForVSCode(argv []string) bool {
 	args := omp.Parse(argv, switches...)
 	first := args.FirstWord()
-	subcommand := first >= 0 && slices.Contains(append([]string{"history", "help"}, reservedCommands...), args[first].Value)
+	subcommand := first >= 0 && slices.Contains(append([]string{"history", "session", "help"}, reservedCommands...), args[first].Value)
 	return !subcommand && !args.Has(append([]string{"--resume", "--session", "--engine", "--preset", "--vault"}, switches...)...) && vscode.Wants(args)
+}
+
+// launchFlags adds those of every command that can launch.
+func (c *command) launchFlags() {
+	c.RootFlags(&c.selector)
+	c.StringFlag(&c.engine, "engine")
+	c.StringFlag(&c.preset, "preset")
+	c.StringFlag(&c.vault, "vault")
+	c.Flags.BoolVar(&c.dryRun, "dry-run", false, "")
+	c.Flags.BoolVar(&c.unchecked, "no-model-check", false, "")
 }
 
 // parse separates code's flags from the agent's. It reads them all by OMP's
 // grammar, so that in "--system-prompt --dry-run" the second word stays a value.
 func parse(p *cli.Program, argv []string) (*command, error) {
 	c := &command{Program: p}
-	p.RootFlags(&c.selector)
+	c.launchFlags()
 	p.StringFlag(&c.in, "in")
-	p.StringFlag(&c.engine, "engine")
-	p.StringFlag(&c.preset, "preset")
-	p.StringFlag(&c.vault, "vault")
 	p.Flags.BoolVar(&c.all, "all", false, "")
-	p.Flags.BoolVar(&c.dryRun, "dry-run", false, "")
 	p.Flags.BoolVar(&c.demo, "demo", false, "")
 	p.Flags.BoolVar(&c.new, "new", false, "")
-	p.Flags.BoolVar(&c.unchecked, "no-model-check", false, "")
 	own := []string{"-h"}
 
 	args := omp.Parse(argv, switches...)
@@ -115,6 +121,9 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 	}
 	if slices.Contains(reservedCommands, subcommand) {
 		return nil, p.Usagef("%s is reserved, and does nothing in this release", subcommand)
+	}
+	if subcommand == "session" {
+		return nil, p.Usagef("session comes first, ahead of its flags")
 	}
 	if subcommand == "help" {
 		return nil, p.Parse([]string{"--help"}, usage)

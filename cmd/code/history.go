@@ -26,7 +26,7 @@ func (c *command) runHistory() error {
 			return err
 		}
 		c.launcher.List = func() (*launcher.Listing, error) { return listing(c.kit, sessions), nil }
-		c.launcher.All, c.launcher.Piped, c.stdin = true, true, c.terminal // the rows have used up stdin
+		c.launcher.All, c.launcher.Whole, c.stdinIsSpent = true, "piped sessions", true
 	}
 	if !c.print {
 		return c.launch(c.launcher.Browse(c.terminal))

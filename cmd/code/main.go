@@ -4,14 +4,22 @@ package main
 import (
 	"ompkit/internal/cli"
 	"ompkit/internal/picker"
+	"ompkit/internal/supervise"
 	"ompkit/internal/vscode"
 )
 
 func main() { cli.Main("code", run) }
 
 func run(p *cli.Program, args []string) error {
-	if len(args) > 0 && args[0] == picker.Subcommand {
+	switch {
+	case len(args) > 0 && args[0] == picker.Subcommand:
 		return picker.Main(args[1:])
+	case len(args) == 2 && args[0] == supervise.OfferCommand:
+		return supervise.Offer(args[1])
+	case len(args) == 2 && args[0] == supervise.TakeCommand:
+		return supervise.Take(args[1], func(err error) { p.Report(err) })
+	case len(args) > 0 && args[0] == "session":
+		return runSession(p, args[1:])
 	}
 	if meantForVSCode(args) {
 		if err := vscode.Exec(args); err != nil {
@@ -35,7 +43,7 @@ func run(p *cli.Program, args []string) error {
 	case c.history:
 		return c.runHistory()
 	case c.new || c.dryRun && c.terminal == nil:
-		return c.launchAtOnce(c.launcher.Request)
+		return c.launch(c.prepare(c.launcher.Request))
 	}
 	return c.runGenerator()
 }

@@ -18,13 +18,22 @@ import (
 
 // open reads the configuration and the remembered dials. It reads no session.
 func (c *command) open() error {
+	if err := c.openKit(); err != nil {
+		return err
+	}
+	return c.setUp()
+}
+
+func (c *command) openKit() error {
 	env, err := environ.Current()
-	if err != nil {
-		return err
+	if err == nil {
+		c.kit, err = toolkit.Open(env, c.selector)
 	}
-	if c.kit, err = toolkit.Open(env, c.selector); err != nil {
-		return err
-	}
+	return err
+}
+
+func (c *command) setUp() (err error) {
+	env := c.kit.Env
 	c.launcher = launcher.Launcher{
 		Preflight: preflight.New(c.kit), View: c.kit.View(), List: c.list,
 		Remember: func(change func(dials.Dials) dials.Dials) error { return dials.Remember(env, change) },
@@ -53,15 +62,15 @@ func (c *command) applyFlags() error {
 			return err
 		}
 	}
-	switch onlyOMP := c.preset != "" || c.vault != "" || c.selector.SessionDir != ""; {
+	switch {
 	case c.engine != "":
-		if d.Agent = strings.ToLower(c.engine); onlyOMP && d.Agent != omp.Name {
+		if d.Agent = strings.ToLower(c.engine); c.onlyOMP() && d.Agent != omp.Name {
 			return c.Usagef("--preset, --vault and --session-dir are for omp, and not for %s", d.Agent)
 		}
 		if err := resolve.CheckProvider(l.Preflight.Kit.Agents, d.Agent); err != nil {
 			return err
 		}
-	case onlyOMP:
+	case c.onlyOMP():
 		d.Agent = omp.Name
 	default:
 		d.Agent = cmp.Or(d.Agent, l.Preflight.Agents()[0])
@@ -78,4 +87,9 @@ func (c *command) applyFlags() error {
 		l.Pretend, l.Preflight.Flags = "dry run", append(l.Preflight.Flags, "--dry-run")
 	}
 	return nil
+}
+
+// onlyOMP reports whether a flag was given that no other agent has a use for.
+func (c *command) onlyOMP() bool {
+	return c.preset != "" || c.vault != "" || c.selector.SessionDir != ""
 }

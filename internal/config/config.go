@@ -27,15 +27,12 @@ type Config struct {
 	Commands  map[string]string // provider to program
 	Roots     []Root
 
-	// Presets and Vaults are checked when one is used, so that a fault in one stops no listing.
+	// The values in these are checked when they are used, so that a fault in one stops no listing.
 	Presets map[string]map[string]string
 	Vaults  map[string]Vault
 
-	// Reserved: their shape is checked, nothing more.
 	Host     struct{ Default string }
-	Sessions struct {
-		Workflows map[string]struct{ Engine, Host, Prompt string }
-	}
+	Sessions Sessions
 
 	source normalizer
 }

@@ -22,6 +22,7 @@ type Command struct {
 	// Secrets are variables that hold a file's content. A command never has the content itself.
 	Secrets map[string]string
 	Overlay *Overlay
+	Stdin   string // of a headless run
 
 	Choice agent.Choice // that Argv makes
 }
@@ -57,6 +58,7 @@ type DryRun struct {
 	Dir  string             `json:"dir"`
 	// Overlay is the content of the file that Argv names, which a dry run does not write.
 	Overlay jsontext.Value `json:"overlay,omitzero"`
+	Stdin   string         `json:"stdin,omitzero"`
 }
 
 // DryRun describes what Run would do in env, with secrets masked.
@@ -70,7 +72,7 @@ func (c Command) DryRun(env environ.Env) DryRun {
 	for name, value := range c.maskedSet() {
 		changes[name] = &value
 	}
-	dry := DryRun{Argv: Mask(c.Argv), Env: changes, Dir: c.Dir}
+	dry := DryRun{Argv: Mask(c.Argv), Env: changes, Dir: c.Dir, Stdin: c.Stdin}
 	if c.Overlay != nil {
 		dry.Overlay = c.Overlay.Content
 	}

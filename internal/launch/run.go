@@ -1,9 +1,11 @@
 package launch
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 	"unicode"
 
 	"ompkit/internal/exit"
@@ -11,13 +13,20 @@ import (
 	"ompkit/internal/process"
 )
 
-// Run runs the command on stdin and this process's output, and returns its exit status.
-func Run(c Command, stdin *os.File) (exit.Status, error) {
+// Streams are a command's standard ones.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+}
+
+// Run runs the command, and returns its exit status.
+func Run(c Command, streams Streams) (exit.Status, error) {
 	cmd, _, err := c.prepare()
 	if err != nil {
 		return exit.Failure, err
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, os.Stdout, os.Stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = streams.In, streams.Out, streams.Err
+	cmd.WaitDelay = time.Second // a daemon that it leaves may hold on to a pipe
 	if c.Overlay != nil {
 		lock, err := c.Overlay.create()
 		if err != nil {

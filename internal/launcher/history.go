@@ -30,7 +30,7 @@ type listed struct {
 }
 
 func (l Launcher) newHistory() *history {
-	return &history{list: l.List, picker: picker.Picker{All: l.All, Piped: l.Piped, View: l.View, Colour: l.Colour}}
+	return &history{list: l.List, picker: picker.Picker{All: l.All, Whole: l.Whole, View: l.View, Colour: l.Colour}}
 }
 
 func (h *history) prefetch() {

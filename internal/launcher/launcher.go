@@ -29,11 +29,12 @@ type Launcher struct {
 	Remember  func(change func(dials.Dials) dials.Dials) error
 	List      func() (*Listing, error)
 
-	All, Piped bool // of the history, as for a picker
-	View       render.View
-	Colour     bool
-	Pretend    string // says so if Enter will only print, such as "dry run"
-	Notice     string // to open with
+	All     bool // these two as for a picker
+	Whole   string
+	View    render.View
+	Colour  bool
+	Pretend string // says so if Enter will only print, such as "dry run"
+	Notice  string // to open with
 }
 
 // Listing is the sessions as they were at one time.

@@ -1,6 +1,7 @@
 package picker
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -33,10 +34,7 @@ type labels struct {
 }
 
 func (p *Picker) labels(l layout, here *repo.Place, shown, all int) labels {
-	near, whole := "this directory", "all sessions"
-	if p.Piped {
-		whole = "piped sessions"
-	}
+	near, whole := "this directory", cmp.Or(p.Whole, "all sessions")
 	if here.Repo != "" {
 		near = "this repository"
 	}

@@ -29,8 +29,8 @@ const (
 
 // Picker is a list of sessions. It keeps its scope, query and focus from one Pick to the next.
 type Picker struct {
-	All    bool // it shows all sessions instead of the nearby ones
-	Piped  bool // the rows are not all that there are
+	All    bool   // it shows all sessions instead of the nearby ones
+	Whole  string // what the rows are, if they are not all sessions
 	View   render.View
 	Colour bool
 

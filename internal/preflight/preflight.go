@@ -8,10 +8,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/google/uuid"
+
 	"ompkit/internal/agent"
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/config"
 	"ompkit/internal/dials"
+	"ompkit/internal/engine"
 	"ompkit/internal/exit"
 	"ompkit/internal/files"
 	"ompkit/internal/launch"
@@ -67,7 +70,7 @@ type Preflight struct {
 	Machine
 	Flags []string // code's own, for a suggested command
 
-	overlayPath string
+	overlayPath, newID string // made once, so that each plan is the same
 }
 
 // New returns a preflight on this machine.
@@ -77,15 +80,17 @@ func New(kit *toolkit.Kit) *Preflight {
 
 // On returns a preflight on any machine.
 func On(kit *toolkit.Kit, machine Machine) *Preflight {
-	return &Preflight{Kit: kit, Machine: machine, overlayPath: launch.NewOverlayPath(kit.Env)}
+	return &Preflight{Kit: kit, Machine: machine, overlayPath: launch.NewOverlayPath(kit.Env), newID: uuid.NewString()}
 }
 
 // Launch is a command, and what there is to say about it.
 type Launch struct {
 	launch.Command
-	Root    *roots.Root
-	Account roots.Account
-	Roles   map[string]string // that the overlay sets
+	Engine    string
+	SessionID string // if it is known ahead
+	Root      *roots.Root
+	Account   roots.Account
+	Roles     map[string]string // that the overlay sets
 }
 
 // NewProfile reports whether OMP would have to create the account.
@@ -100,9 +105,9 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 	if err != nil {
 		return Launch{}, err
 	}
-	planned := Launch{Root: target.Into}
+	planned := Launch{Engine: r.Provider(), Root: target.Into}
 	if r.Resume != nil {
-		planned.Root, planned.Account = target.Root(), target.Account()
+		planned.SessionID, planned.Root, planned.Account = target.ID, target.Root(), target.Account()
 	} else {
 		planned.Account = target.Into.Account
 	}
@@ -110,6 +115,9 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 	setup := p.Setup(r)
 	if setup.Choice = r.Choice; r.Resume == nil {
 		setup.Choice = r.Dials.Choice(r.Provider())
+	}
+	if e := engine.Named(r.Provider()); r.Resume == nil && e != nil && e.IDFlag != "" && !omp.Parse(r.Args).Has(e.IDFlag, "--bg", "--background") {
+		planned.SessionID, setup.Args = p.newID, append([]string{e.IDFlag, p.newID}, setup.Args...)
 	}
 	if r.Provider() == omp.Name {
 		if model, given := omp.Parse(r.Args).Last("--model"); given && model == "" { // it would undo ours
@@ -153,17 +161,17 @@ func (p *Preflight) target(r Request) (launch.Target, error) {
 	return target, err
 }
 
+// Installed reports whether an agent's program can be found.
+func (p *Preflight) Installed(name string) bool {
+	_, err := p.Find(cmp.Or(p.Kit.Config.Commands[name], p.Kit.Agents[name].Adapter().Command))
+	return err == nil
+}
+
 // Agents returns the agents that are installed, OMP first, or OMP alone if none is.
-func (p *Preflight) Agents() (names []string) {
-	for _, name := range slices.Sorted(maps.Keys(p.Kit.Agents)) {
-		if _, err := p.Find(cmp.Or(p.Kit.Config.Commands[name], p.Kit.Agents[name].Adapter().Command)); err != nil {
-			continue
-		}
-		if names = append(names, name); name == omp.Name {
-			names = append([]string{name}, names[:len(names)-1]...)
-		}
-	}
-	if names == nil {
+func (p *Preflight) Agents() []string {
+	others := slices.DeleteFunc(slices.Sorted(maps.Keys(p.Kit.Agents)), func(name string) bool { return name == omp.Name })
+	names := slices.DeleteFunc(append([]string{omp.Name}, others...), func(name string) bool { return !p.Installed(name) })
+	if len(names) == 0 {
 		return []string{omp.Name}
 	}
 	return names
@@ -174,5 +182,5 @@ const sandboxProgram = "ompu"
 // Sandbox returns a new session of the ompu launcher here. Nothing of the setup goes in with it.
 func (p *Preflight) Sandbox() (Launch, error) {
 	_, err := p.Find(sandboxProgram)
-	return Launch{Command: launch.Command{Argv: []string{sandboxProgram, "--cwd", p.Kit.Env.Dir}, Dir: p.Kit.Env.Dir}}, err
+	return Launch{Engine: sandboxProgram, Command: launch.Command{Argv: []string{sandboxProgram, "--cwd", p.Kit.Env.Dir}, Dir: p.Kit.Env.Dir}}, err
 }

@@ -32,6 +32,19 @@ func Text(s string) string {
 	return line.String()
 }
 
+// Visible is Text for what the user has to see all of: it also spells out the characters that show as nothing.
+func Visible(s string) string {
+	var line strings.Builder
+	for _, r := range Text(s) {
+		if unicode.In(r, unicode.Cf, unicode.Co, unicode.Variation_Selector) {
+			line.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			line.WriteRune(r)
+		}
+	}
+	return line.String()
+}
+
 // Code is Text for a line in which tabs matter.
 func Code(s string) string {
 	if !strings.Contains(s, "\t") {

@@ -101,6 +101,9 @@ func (k *Kit) Rank(sessions []*session.Session, dir string) ([]session.Row, *rep
 	return session.Rank(sessions, dir, k.places)
 }
 
+// Place returns the checkout around a directory.
+func (k *Kit) Place(dir string) *repo.Place { return k.places.Locate([]string{dir})[dir] }
+
 // Row returns one session's row as seen from the working directory.
 func (k *Kit) Row(s *session.Session) session.Row {
 	rows, _ := k.Rank([]*session.Session{s}, k.Env.Dir)

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ompkit/internal/host"
+	"ompkit/internal/records"
+	"ompkit/internal/render"
+)
+
+// headless stands for a record's missing host, in the table and to --host.
+const headless = "headless"
+
+func hostOf(r records.Record) string { return cmp.Or(string(r.Host), headless) }
+
+func (c *command) runList(args []string) error {
+	var only string
+	c.StringFlag(&only, "host")
+	if err := c.Parse(args, sessionUsage); err != nil {
+		return err
+	}
+	switch hosts := append(host.Names(), headless); {
+	case c.Flags.NArg() > 0:
+		return c.Usagef("session list takes no argument")
+	case only != "" && !slices.Contains(hosts, strings.ToLower(only)):
+		return c.Usagef("unknown host %q; the hosts are %s", only, strings.Join(hosts, ", "))
+	}
+	if err := c.openKit(); err != nil {
+		return err
+	}
+	all := slices.DeleteFunc(c.records(), func(r records.Record) bool { return only != "" && !strings.EqualFold(hostOf(r), only) })
+	switch {
+	case len(all) > 0:
+		return c.printRecords(all...)
+	case c.JSON(): // where it would not be JSON
+		c.Say("(no sessions)")
+	default:
+		fmt.Fprintln(c.Out, "(no sessions)")
+	}
+	return nil
+}
+
+var recordColumns = []render.Column{
+	{Header: "LAUNCH"}, {Header: "STATE"}, {Header: "ENGINE"}, {Header: "HOST"}, {Header: "AGE", Right: true, Optional: true},
+	{Header: "SESSION", Optional: true}, {Header: "WORKFLOW", Min: 8, Max: 24, Optional: true},
+	{Header: "DIRECTORY", Min: 14, Max: 96, Optional: true, KeepEnd: true},
+}
+
+func (c *command) printRecords(all ...records.Record) error {
+	if c.JSON() {
+		for _, r := range all {
+			if err := render.JSON(c.Out, struct {
+				records.Record
+				State records.State `json:"state"`
+			}{r, r.State()}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	view, rows := c.kit.View(), make([][]render.Cell, len(all))
+	for i, r := range all {
+		const shortID = 8
+		rows[i] = []render.Cell{
+			{Text: r.ID, Style: render.Yellow}, stateCell(r), {Text: r.Engine, Style: render.Cyan}, {Text: hostOf(r)},
+			{Text: render.Age(r.StartedAt, view.Now), Style: render.Faint}, {Text: string(r.HostSessionID[max(len(r.HostSessionID)-shortID, 0):])},
+			{Text: string(r.Workflow)}, {Text: render.Tilde(r.Cwd, view.Home), Style: render.Faint},
+		}
+	}
+	c.PrintTable(recordColumns, rows)
+	return nil
+}
+
+func stateCell(r records.Record) render.Cell {
+	state := r.State()
+	if state == records.Ended && r.ExitCode != nil && *r.ExitCode != 0 {
+		return render.Cell{Text: fmt.Sprintf("%s (%d)", state, *r.ExitCode), Style: render.Red}
+	}
+	return render.Cell{Text: string(state), Style: map[records.State]render.Style{records.Running: render.Green, records.Died: render.Red}[state]}
+}

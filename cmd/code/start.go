@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"ompkit/internal/agent/omp"
+	"ompkit/internal/engine"
+	"ompkit/internal/host"
+	"ompkit/internal/preflight"
+	"ompkit/internal/records"
+	"ompkit/internal/render"
+	"ompkit/internal/supervise"
+)
+
+// launch starts in this terminal what the launcher has returned.
+func (c *command) launch(l preflight.Launch, err error) error {
+	if c.warnSkipped(); err != nil {
+		return err
+	}
+	return c.start(l, order{host: host.Terminal})
+}
+
+// start is the one way in which a session is launched: with its root remembered, and a record.
+func (c *command) start(l preflight.Launch, o order) error {
+	if c.dryRun {
+		return render.JSON(c.Out, l.DryRun(c.kit.Env))
+	}
+	job := supervise.Job{Command: l.Command, Record: records.New(l.Engine, o.host, l.Dir), Warn: func(err error) { c.Report(err) }}
+	job.Record.HostSessionID, job.Record.Workflow = records.Word(l.SessionID), records.Text(o.workflow)
+	if l.Root != nil {
+		job.Record.Root = records.Text(l.Root.Dir)
+	}
+	if l.Engine == omp.Name {
+		job.Breadcrumbs = omp.BreadcrumbDirs(c.kit.Env, l.Account)
+		// First, since the session is there even if code does not live to see it end.
+		if err := c.kit.Roots.Remember(c.kit.Env, l.Root); err != nil {
+			c.Say("%s will not be listed without its flag or variable: %v", l.Root.Dir, err)
+		}
+	}
+	if !host.Detached(o.host) {
+		job.Record.Own()
+	}
+	job.Save(c.stores(l.Dir))
+
+	var err error
+	switch {
+	case o.Headless:
+		c.sayWayBack(&job)
+		err = job.Headless()
+	case o.host == engine.Claude:
+		err = job.Background()
+	case host.Detached(o.host):
+		if err = job.Detach(context.Background(), c.kit.Place(l.Dir).Worktree); err != nil {
+			return err
+		}
+		c.sayWayBack(&job)
+	default:
+		return job.Interactive(c.agentsStdin())
+	}
+	// These had no terminal of ours to show anything on, so the record is the result.
+	return cmp.Or(c.printRecords(job.Record), err)
+}
+
+func (c *command) sayWayBack(job *supervise.Job) {
+	if job.Saved != (records.Saved{}) {
+		c.Say("launched %s; code session attach %s leads to it", job.Record.Engine, job.Record.ID)
+	}
+}

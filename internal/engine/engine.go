@@ -1,0 +1,87 @@
+// Package engine knows how to give each agent a task from the command line, and how to learn the ID of the session that comes of it.
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Engine is an agent that can be launched with a prompt.
+type Engine struct {
+	Name string
+	// IDFlag, if there is one, has the agent take an ID of ours for a new session.
+	IDFlag string
+
+	skill      func(name string) string
+	escape     func(prompt string) string // so that it is no command
+	subcommand []string                   // for a headless run
+	headless   []string
+	readsStdin []string // the arguments with which a headless run takes its prompt from there, or nil if it cannot
+
+	// The type of the line of headless output that has the ID, and its key.
+	idType, idKey string
+}
+
+// The engines' names.
+const (
+	Claude = "claude"
+	OMP    = "omp"
+	Codex  = "codex"
+	Cursor = "cursor"
+)
+
+// All are the engines, in the order in which an installed one is taken by default.
+var All = []*Engine{
+	{
+		Name: Claude, IDFlag: "--session-id", skill: slash, escape: escapeTrimmed,
+		headless: []string{"-p", "--output-format", "stream-json", "--verbose"}, readsStdin: []string{},
+		idType: "system", idKey: "session_id",
+	},
+	{
+		// OMP expands the first form only when it is typed, but its model can always read the second.
+		Name: OMP, skill: func(name string) string { return "/skill:" + name + " (read skill://" + name + " and follow it)" }, escape: escapeWithSpace,
+		headless: []string{"--mode", "json", "-p"}, readsStdin: []string{},
+		idType: "session", idKey: "id",
+	},
+	{
+		Name: Codex, skill: func(name string) string { return "$" + name }, escape: escapeWithSpace,
+		subcommand: []string{"exec"}, headless: []string{"--json", "--skip-git-repo-check"}, readsStdin: []string{"--", "-"},
+		idType: "thread.started", idKey: "thread_id",
+	},
+	{
+		// Without --trust it waits for an answer in a directory that is new to it.
+		Name: Cursor, skill: slash, escape: escapeTrimmed,
+		headless: []string{"-p", "--output-format", "stream-json", "--trust"},
+		idType:   "system", idKey: "session_id",
+	},
+}
+
+func slash(name string) string { return "/" + name }
+
+// Named returns an engine, or nil.
+func Named(name string) *Engine {
+	if i := slices.IndexFunc(All, func(e *Engine) bool { return e.Name == name }); i >= 0 {
+		return All[i]
+	}
+	return nil
+}
+
+// Names returns those of All.
+func Names() (names []string) {
+	for _, e := range All {
+		names = append(names, e.Name)
+	}
+	return names
+}
+
+// SessionID returns the ID that the start of a headless run's output gives, or "".
+func (e *Engine) SessionID(output string) string {
+	for line := range strings.Lines(output) {
+		if gjson.Valid(line) && gjson.Get(line, "type").Str == e.idType {
+			return gjson.Get(line, e.idKey).Str
+		}
+	}
+	return ""
+}

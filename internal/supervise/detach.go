@@ -1,0 +1,150 @@
+package supervise
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+	"ompkit/internal/host"
+	"ompkit/internal/records"
+)
+
+// A detached host starts a supervisor, which needs the job and the caller's environment: the
+// host's own may be days old, and have other keys. Neither may be in a command line or a file.
+// So a small process holds them, and offers them through a FIFO until the supervisor has come.
+
+// The hidden first arguments with which the binary must call Offer and Take.
+const (
+	OfferCommand = "__offer"
+	TakeCommand  = "__supervise"
+)
+
+// patience is how long a host has to start the supervisor. Some first start a shell and type into it.
+const patience = time.Minute
+
+type parcel struct {
+	Job     Job
+	Environ []string
+}
+
+// Detach has a host run the job, and returns once that has opened its window.
+func (j *Job) Detach(ctx context.Context, worktree string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return j.Fail(err)
+	}
+	dir, err := os.MkdirTemp("", "code-")
+	if err != nil {
+		return j.Fail(err)
+	}
+	fifo := filepath.Join(dir, "job")
+	offer, err := j.startOffer(self, fifo)
+	if err != nil {
+		os.RemoveAll(dir)
+		return j.Fail(err)
+	}
+	handle, err := host.Open(ctx, string(j.Record.Host), host.Window{
+		Name: host.WindowName(j.Record.ID), Dir: j.Command.Dir, Worktree: worktree, Argv: []string{self, TakeCommand, fifo},
+	})
+	if err != nil {
+		_ = offer.Kill()
+		os.RemoveAll(dir)
+		return j.Fail(err)
+	}
+	j.Update(func(r *records.Record) { r.HostHandle = records.Word(handle) })
+	return nil
+}
+
+func (j *Job) startOffer(self, fifo string) (*os.Process, error) {
+	data, err := json.Marshal(parcel{*j, os.Environ()}, jsontext.AllowInvalidUTF8(true))
+	if err = cmp.Or(err, syscall.Mkfifo(fifo, 0o600)); err != nil {
+		return nil, err
+	}
+	offer := exec.Command(self, OfferCommand, fifo)
+	offer.Dir, offer.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
+	stdin, err := offer.StdinPipe()
+	if err = cmp.Or(err, offer.Start()); err != nil {
+		return nil, err
+	}
+	_, err = stdin.Write(data)
+	return offer.Process, cmp.Or(err, stdin.Close())
+}
+
+// Offer passes the job on stdin to whoever opens the FIFO, or records that nobody did.
+func Offer(fifo string) error {
+	data, err := io.ReadAll(os.Stdin)
+	var p parcel
+	if err = cmp.Or(err, json.Unmarshal(data, &p)); err != nil {
+		return err
+	}
+	defer os.Remove(filepath.Dir(fifo))
+	defer os.Remove(fifo)
+	_, err = within(patience, func() (int, error) {
+		pipe, err := os.OpenFile(fifo, os.O_WRONLY, 0)
+		if err != nil {
+			return 0, err
+		}
+		defer pipe.Close()
+		return pipe.Write(data)
+	})
+	if p.Job.Warn = func(error) {}; err != nil { // there is nobody to tell
+		return p.Job.Fail(err)
+	}
+	return nil
+}
+
+// Take is the supervisor: it runs the job that is on offer, on this terminal.
+func Take(fifo string, warn func(error)) error {
+	var p parcel
+	data, err := within(patience, func() ([]byte, error) { return os.ReadFile(fifo) })
+	if err = cmp.Or(err, json.Unmarshal(data, &p)); err != nil {
+		return exit.Errorf(exit.Failure, "the launch is no longer waiting: %s", files.Cause(err)).Hint("run code session launch again")
+	}
+	adopt(p.Environ)
+	p.Job.Warn = warn
+	p.Job.Update((*records.Record).Own)
+	return p.Job.Interactive(os.Stdin)
+}
+
+var ofTheTerminal = regexp.MustCompile(`^(TERM\w*|COLORTERM|COLUMNS|LINES|WINDOWID|STY|\w+_TTY|(TMUX|ZELLIJ|CMUX|ORCA|KITTY|WEZTERM|ITERM|GHOSTTY|VTE)(_\w+)?)=`)
+
+// adopt takes on the caller's environment, except for what describes the terminal.
+func adopt(callers []string) {
+	own := slices.DeleteFunc(os.Environ(), func(entry string) bool { return !ofTheTerminal.MatchString(entry) })
+	os.Clearenv()
+	for _, entry := range append(slices.DeleteFunc(callers, ofTheTerminal.MatchString), own...) {
+		name, value, _ := strings.Cut(entry, "=")
+		_ = os.Setenv(name, value) // it was in an environment before
+	}
+}
+
+// within gives up on a step that blocks, as opening a FIFO does until its other end is opened.
+func within[T any](limit time.Duration, step func() (T, error)) (T, error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = step()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-time.After(limit):
+		return *new(T), errors.New("its other half never came")
+	}
+}

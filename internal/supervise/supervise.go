@@ -1,0 +1,101 @@
+// Package supervise runs a launch and keeps its record true.
+package supervise
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+
+	"ompkit/internal/engine"
+	"ompkit/internal/exit"
+	"ompkit/internal/launch"
+	"ompkit/internal/process"
+	"ompkit/internal/records"
+)
+
+// Job is a launch and its record. It can be handed to another process.
+type Job struct {
+	Command launch.Command
+	Record  records.Record
+	Saved   records.Saved // zero if the record could not be written
+
+	// Breadcrumbs are where an interactive OMP will name its session.
+	Breadcrumbs []string
+
+	// Warn reports a failure to keep the record, which never costs the launch.
+	Warn func(error) `json:"-"`
+}
+
+// Save writes the record for the first time.
+func (j *Job) Save(stores records.Stores) {
+	var err error
+	if j.Saved, err = stores.Create(j.Record); err != nil {
+		j.Warn(exit.Errorf(exit.OK, "this launch has no record: %v", err))
+	}
+}
+
+// Update changes the record.
+func (j *Job) Update(change func(*records.Record)) {
+	change(&j.Record)
+	if j.Saved == (records.Saved{}) {
+		return
+	}
+	if err := j.Saved.Update(change); err != nil {
+		j.Warn(exit.Errorf(exit.OK, "the record of this launch is out of date: %v", err))
+	}
+}
+
+// Fail records that the launch never got as far as the agent.
+func (j *Job) Fail(err error) error {
+	j.Update(func(r *records.Record) { r.End(int(exit.From(err).Status)) })
+	return err
+}
+
+// Interactive runs the agent on a terminal, to its end.
+func (j *Job) Interactive(stdin *os.File) error {
+	var learn func() string
+	if j.Breadcrumbs != nil {
+		learn = watchBreadcrumb(j.Breadcrumbs, stdin, string(j.Record.Root))
+	}
+	return j.run(launch.Streams{In: stdin, Out: os.Stdout, Err: os.Stderr}, learn)
+}
+
+// Headless runs the agent to its end, with its output in the log if that can be kept, and otherwise on ours.
+func (j *Job) Headless() error {
+	streams := launch.Streams{In: strings.NewReader(j.Command.Stdin), Out: os.Stdout, Err: os.Stderr}
+	if j.Saved == (records.Saved{}) {
+		return j.run(streams, nil)
+	}
+	log, err := j.Saved.CreateLog()
+	if err != nil {
+		j.Warn(exit.Errorf(exit.OK, "this launch has no log: %v", err))
+		return j.run(streams, nil)
+	}
+	defer log.Close()
+	j.Update(func(r *records.Record) { r.LogPath = records.Text(j.Saved.LogPath()) })
+	// The file itself and no pipe, so that the agent can outlive this process.
+	streams.Out, streams.Err = log, log
+	return j.run(streams, func() string {
+		const opening = 1 << 20
+		output, _ := io.ReadAll(io.NewSectionReader(log, 0, opening))
+		return engine.Named(j.Record.Engine).SessionID(string(output))
+	})
+}
+
+// run runs the command, and meanwhile asks learn for the session's ID until it has one.
+func (j *Job) run(streams launch.Streams, learn func() string) error {
+	// The child gets these too. Here they must not come between its end and the record of it.
+	signals := process.EndingSignals()
+	defer signal.Stop(signals)
+
+	learned := func() {}
+	if learn != nil && j.Record.HostSessionID == "" {
+		learned = poll(learn, func(id string) { j.Update(func(r *records.Record) { r.HostSessionID = records.Text(id) }) })
+	}
+	status, err := launch.Run(j.Command, streams)
+	learned()
+	j.Update(func(r *records.Record) { r.End(int(status)) })
+	return cmp.Or(err, exit.Quietly(status))
+}
