@@ -10,9 +10,9 @@ import (
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/catalog"
 	"ompkit/internal/cli"
+	"ompkit/internal/complete"
 	"ompkit/internal/dials"
 	"ompkit/internal/launcher"
-	"ompkit/internal/roots"
 	"ompkit/internal/toolkit"
 	"ompkit/internal/vscode"
 )
@@ -22,6 +22,7 @@ const usage = `Usage: code [ARGUMENTS...]                   the launcher
        code --resume REF [ARGUMENTS...]      resume a session at once
        code --new [ARGUMENTS...]             start one at once, as the dials say
        code session launch|list|attach       launches in any host; see its --help
+       code init bash|zsh|fish               print the shell integration
        code --demo                           try it on made-up sessions
 
 Starts a session of OMP, Claude Code or Codex, or resumes one in its own root and
@@ -55,17 +56,16 @@ Examples:
 `
 
 // These are code's own, so that no script comes to rely on their reaching the agent.
-var (
-	reservedFlags    = []string{"--force", "--grep"}
-	reservedCommands = []string{"init"}
-)
+var reservedFlags = []string{"--force", "--grep"}
+
+// subcommands have flags of their own, and so come first. history takes the launcher's, in any order.
+var subcommands = map[string]func(*cli.Program, []string) error{"session": runSession, "init": runInit}
 
 // command is one run of code.
 type command struct {
 	*cli.Program
 	ref       string
 	forwarded []string
-	selector  roots.Selector
 
 	in, engine, preset, vault string
 
@@ -88,13 +88,14 @@ var switches = []string{"--all", "--dry-run", "--demo", "--new", "--no-model-che
 func meantForVSCode(argv []string) bool {
 	args := omp.Parse(argv, switches...)
 	first := args.FirstWord()
-	subcommand := first >= 0 && slices.Contains(append([]string{"history", "session", "help"}, reservedCommands...), args[first].Value)
+	subcommand := first >= 0 && slices.Contains([]string{"history", "help", "session", "init"}, args[first].Value)
 	return !subcommand && !args.Has(append([]string{"--resume", "--session", "--engine", "--preset", "--vault"}, switches...)...) && vscode.Wants(args)
 }
 
 // launchFlags adds those of every command that can launch.
 func (c *command) launchFlags() {
-	c.RootFlags(&c.selector)
+	c.RootFlags()
+	c.Values["engine"], c.Values["preset"], c.Values["vault"], c.Values["in"] = complete.Providers, presets, vaults, complete.Files
 	c.StringFlag(&c.engine, "engine")
 	c.StringFlag(&c.preset, "preset")
 	c.StringFlag(&c.vault, "vault")
@@ -119,11 +120,8 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 	if first >= 0 && !args[:first].Has(omp.ResumeFlags...) {
 		subcommand = args[first].Value
 	}
-	if slices.Contains(reservedCommands, subcommand) {
-		return nil, p.Usagef("%s is reserved, and does nothing in this release", subcommand)
-	}
-	if subcommand == "session" {
-		return nil, p.Usagef("session comes first, ahead of its flags")
+	if subcommands[subcommand] != nil {
+		return nil, p.Usagef("%s comes first, ahead of its flags", subcommand)
 	}
 	if subcommand == "help" {
 		return nil, p.Parse([]string{"--help"}, usage)
@@ -135,6 +133,12 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 		p.Flags.BoolVar(&c.print, "print", false, "")
 	}
 	p.Flags.VisitAll(func(flag *pflag.Flag) { own = append(own, "--"+flag.Name) })
+
+	// takeReference reads this one. It is declared for the shell's sake.
+	p.Flags.StringP("resume", "r", "", "")
+	if p.Values["resume"], p.Operands = complete.Sessions, complete.Files; len(argv) == 0 {
+		p.Operands.List = complete.Words("history", "session", "init").List
+	}
 
 	var ownWords []string
 	for _, arg := range args {

@@ -40,7 +40,7 @@ func (c *command) runHistory() error {
 
 // list reads the sessions as they are now. It may run in the background, so it shares no kit.
 func (c *command) list() (*launcher.Listing, error) {
-	kit, err := toolkit.Open(c.kit.Env, c.selector)
+	kit, err := toolkit.Open(c.kit.Env, c.Selector)
 	if err != nil {
 		return nil, err
 	}

@@ -12,16 +12,16 @@ func main() { cli.Main("code", run) }
 
 func run(p *cli.Program, args []string) error {
 	switch {
+	case len(args) > 0 && subcommands[args[0]] != nil:
+		return subcommands[args[0]](p, args[1:])
+	case p.Completing():
 	case len(args) > 0 && args[0] == picker.Subcommand:
 		return picker.Main(args[1:])
 	case len(args) == 2 && args[0] == supervise.OfferCommand:
 		return supervise.Offer(args[1])
 	case len(args) == 2 && args[0] == supervise.TakeCommand:
 		return supervise.Take(args[1], func(err error) { p.Report(err) })
-	case len(args) > 0 && args[0] == "session":
-		return runSession(p, args[1:])
-	}
-	if meantForVSCode(args) {
+	case meantForVSCode(args):
 		if err := vscode.Exec(args); err != nil {
 			return err
 		}

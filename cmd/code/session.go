@@ -1,12 +1,16 @@
 package main
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"ompkit/internal/cli"
+	"ompkit/internal/complete"
 	"ompkit/internal/files"
 	"ompkit/internal/records"
+	"ompkit/internal/toolkit"
 )
 
 const sessionUsage = `Usage: code session launch [TASK] [--engine E] [--host H | --headless] [-- ARGUMENTS...]
@@ -48,6 +52,7 @@ func runSession(p *cli.Program, args []string) error {
 	if len(args) > 0 && verbs[args[0]] != nil {
 		return verbs[args[0]](args[1:])
 	}
+	p.Operands = complete.Words(slices.Sorted(maps.Keys(verbs))...)
 	if err := p.Parse(args, sessionUsage); err != nil {
 		return err
 	}
@@ -55,9 +60,9 @@ func runSession(p *cli.Program, args []string) error {
 }
 
 // stores returns where the records of launches in a directory are kept.
-func (c *command) stores(dir string) records.Stores {
-	own := c.kit.Env.StateDir()
-	if repo := c.kit.Place(dir).Repo; repo != "" && !c.kit.Roots.Trust.Refuses(repo) {
+func stores(kit *toolkit.Kit, dir string) records.Stores {
+	own := kit.Env.StateDir()
+	if repo := kit.Place(dir).Repo; repo != "" && !kit.Roots.Trust.Refuses(repo) {
 		return records.Stores{filepath.Join(repo, files.ProjectDir), own}
 	}
 	return records.Stores{own}
@@ -65,7 +70,7 @@ func (c *command) stores(dir string) records.Stores {
 
 // records returns this repository's and those that are in none.
 func (c *command) records() []records.Record {
-	all, skipped := c.stores(c.kit.Env.Dir).List()
+	all, skipped := stores(c.kit, c.kit.Env.Dir).List()
 	for _, skip := range skipped {
 		c.Say("skipped %s: %s", skip.Path, skip.Reason)
 	}

@@ -34,6 +34,7 @@ func (c *command) runAttach(args []string) error {
 	c.launchFlags()
 	c.StringFlag(&c.in, "in")
 	c.Flags.BoolVar(&a.last, "last", false, "")
+	c.Operands = launches
 	if err := c.Parse(args, sessionUsage); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"ompkit/internal/complete"
 	"ompkit/internal/config"
 	"ompkit/internal/engine"
 	"ompkit/internal/exit"
@@ -18,6 +19,7 @@ import (
 	"ompkit/internal/launch"
 	"ompkit/internal/preflight"
 	"ompkit/internal/render"
+	"ompkit/internal/toolkit"
 )
 
 // order is a launch as the flags and the configuration describe it.
@@ -71,6 +73,7 @@ func (c *command) parseLaunch(args []string) (o order, err error) {
 	c.StringFlag(&o.Skill, "skill")
 	c.StringFlag(&o.Prompt, "prompt")
 	c.Flags.BoolVar(&o.Headless, "headless", false, "")
+	c.Values["engine"], c.Values["host"], c.Values["workflow"] = complete.Words(engine.Names()...), complete.Words(host.Names()...), workflows
 	if err := c.Parse(args, sessionUsage); err != nil {
 		return o, err
 	}
@@ -137,13 +140,18 @@ func (c *command) installed(name string) bool {
 	return preflight.New(c.kit).Installed(name)
 }
 
+func projectConfig(kit *toolkit.Kit) (*config.Project, error) {
+	if kit.Roots.Trust.Refuses(kit.Env.Dir) {
+		return &config.Project{}, nil
+	}
+	return config.LoadProject(cmp.Or(kit.Place(kit.Env.Dir).Worktree, kit.Env.Dir))
+}
+
 // workflow looks one up, and shows a prompt that the user has not written.
 func (c *command) workflow(given string) (name string, w config.Workflow, err error) {
-	project := &config.Project{}
-	if worktree := c.kit.Place(c.kit.Env.Dir).Worktree; !c.kit.Roots.Trust.Refuses(c.kit.Env.Dir) {
-		if project, err = config.LoadProject(cmp.Or(worktree, c.kit.Env.Dir)); err != nil {
-			return "", w, err
-		}
+	project, err := projectConfig(c.kit)
+	if err != nil {
+		return "", w, err
 	}
 	name, w, foreign, err := c.kit.Config.Workflow(given, project)
 	if foreign {
@@ -157,7 +165,7 @@ func (c *command) workflow(given string) (name string, w config.Workflow, err er
 }
 
 func (c *command) prepareCursor(o order) (l preflight.Launch, err error) {
-	if c.onlyOMP() || c.selector.NamesRoot() {
+	if c.onlyOMP() || c.Selector.NamesRoot() {
 		return l, c.Usagef("cursor has no presets, vaults or roots")
 	}
 	if l.Engine = engine.Cursor; !o.Headless && !c.dryRun {

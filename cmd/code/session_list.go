@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"ompkit/internal/complete"
 	"ompkit/internal/host"
 	"ompkit/internal/records"
 	"ompkit/internal/render"
@@ -18,11 +19,13 @@ func hostOf(r records.Record) string { return cmp.Or(string(r.Host), headless) }
 
 func (c *command) runList(args []string) error {
 	var only string
+	hosts := append(host.Names(), headless)
 	c.StringFlag(&only, "host")
+	c.Values["host"] = complete.Words(hosts...)
 	if err := c.Parse(args, sessionUsage); err != nil {
 		return err
 	}
-	switch hosts := append(host.Names(), headless); {
+	switch {
 	case c.Flags.NArg() > 0:
 		return c.Usagef("session list takes no argument")
 	case only != "" && !slices.Contains(hosts, strings.ToLower(only)):

@@ -9,11 +9,9 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/config"
 	"ompkit/internal/dials"
-	"ompkit/internal/environ"
 	"ompkit/internal/launcher"
 	"ompkit/internal/preflight"
 	"ompkit/internal/resolve"
-	"ompkit/internal/toolkit"
 )
 
 // open reads the configuration and the remembered dials. It reads no session.
@@ -24,11 +22,8 @@ func (c *command) open() error {
 	return c.setUp()
 }
 
-func (c *command) openKit() error {
-	env, err := environ.Current()
-	if err == nil {
-		c.kit, err = toolkit.Open(env, c.selector)
-	}
+func (c *command) openKit() (err error) {
+	c.kit, err = c.Open()
 	return err
 }
 
@@ -91,5 +86,5 @@ func (c *command) applyFlags() error {
 
 // onlyOMP reports whether a flag was given that no other agent has a use for.
 func (c *command) onlyOMP() bool {
-	return c.preset != "" || c.vault != "" || c.selector.SessionDir != ""
+	return c.preset != "" || c.vault != "" || c.Selector.SessionDir != ""
 }

@@ -41,7 +41,7 @@ func (c *command) start(l preflight.Launch, o order) error {
 	if !host.Detached(o.host) {
 		job.Record.Own()
 	}
-	job.Save(c.stores(l.Dir))
+	job.Save(stores(c.kit, l.Dir))
 
 	var err error
 	switch {

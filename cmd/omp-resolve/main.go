@@ -6,12 +6,11 @@ import (
 	"fmt"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/environ"
+	"ompkit/internal/complete"
 	"ompkit/internal/exit"
 	"ompkit/internal/launch"
 	"ompkit/internal/render"
 	"ompkit/internal/resolve"
-	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/shim"
 	"ompkit/internal/toolkit"
@@ -39,7 +38,7 @@ Examples:
   omp-resolve claude:7e77a3b19
   omp-sessions --here | omp-resolve 01a2
   omp-sessions -n 1 | omp-resolve --command
-  omp() { omp-resolve --exec -- "$@"; }
+  omp-resolve --exec -- --resume 7e77a3b19
 `
 
 func main() { cli.Main("omp-resolve", run) }
@@ -53,8 +52,8 @@ type command struct {
 
 func run(p *cli.Program, args []string) error {
 	c := &command{Program: p}
-	var selector roots.Selector
-	p.SelectorFlags(&selector)
+	p.SelectorFlags()
+	p.Operands = complete.Sessions
 	p.Flags.BoolVar(&c.printCommand, "command", false, "")
 	scan := p.Flags.Bool("scan", false, "")
 	execOMP := p.Flags.Bool("exec", false, "")
@@ -73,11 +72,8 @@ func run(p *cli.Program, args []string) error {
 		return p.Usagef("no reference, and nothing on stdin")
 	}
 
-	env, err := environ.Current()
-	if err != nil {
-		return err
-	}
-	if c.kit, err = toolkit.Open(env, selector); err != nil {
+	var err error
+	if c.kit, err = p.Open(); err != nil {
 		return err
 	}
 	c.view, c.kit.Resolver().Suggest = c.kit.View(), c.suggest

@@ -6,10 +6,8 @@ import (
 	"slices"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/environ"
-	"ompkit/internal/roots"
+	"ompkit/internal/complete"
 	"ompkit/internal/session"
-	"ompkit/internal/toolkit"
 )
 
 const usage = `Usage: omp-sessions [--here] [--cwd DIR] [-n N] [SELECTORS]
@@ -37,10 +35,10 @@ Examples:
 func main() { cli.Main("omp-sessions", run) }
 
 func run(p *cli.Program, args []string) error {
-	var selector roots.Selector
 	var dir string
-	p.SelectorFlags(&selector)
+	p.SelectorFlags()
 	p.StringFlag(&dir, "cwd")
+	p.Values["cwd"] = complete.Files
 	here := p.Flags.Bool("here", false, "")
 	limit := p.Flags.UintP("limit", "n", 0, "")
 	listRoots := p.Flags.Bool("roots", false, "")
@@ -51,11 +49,7 @@ func run(p *cli.Program, args []string) error {
 		return p.Usagef("unexpected argument %q; omp-resolve looks up one session", p.Flags.Arg(0))
 	}
 
-	env, err := environ.Current()
-	if err != nil {
-		return err
-	}
-	kit, err := toolkit.Open(env, selector)
+	kit, err := p.Open()
 	if err != nil {
 		return err
 	}
@@ -66,7 +60,7 @@ func run(p *cli.Program, args []string) error {
 		return err
 	}
 
-	rows, _ := kit.Rank(kit.Catalog().Selected(), env.Abs(cmp.Or(dir, ".")))
+	rows, _ := kit.Rank(kit.Catalog().Selected(), kit.Env.Abs(cmp.Or(dir, ".")))
 	all := len(rows)
 	if *here {
 		rows = slices.DeleteFunc(rows, func(row session.Row) bool { return row.Relation == session.Elsewhere })

@@ -2,8 +2,8 @@ package main
 
 import (
 	"ompkit/internal/cli"
+	"ompkit/internal/complete"
 	"ompkit/internal/conversation"
-	"ompkit/internal/roots"
 	"ompkit/internal/tail"
 	"ompkit/internal/toolkit"
 )
@@ -44,7 +44,6 @@ Examples:
 type command struct {
 	*cli.Program
 	options     tail.Options
-	selector    roots.Selector
 	cursorPath  string
 	adapterFile string
 	unfold      bool
@@ -58,7 +57,8 @@ type command struct {
 func parse(p *cli.Program, args []string) (*command, error) {
 	c := &command{Program: p}
 	var after string
-	p.SelectorFlags(&c.selector)
+	p.SelectorFlags()
+	p.Operands, p.Values["cursor-file"], p.Values["check-adapter"] = complete.Sessions, complete.Files, complete.Files
 	p.StringFlag(&after, "after")
 	p.StringFlag(&c.cursorPath, "cursor-file")
 	p.StringFlag(&c.adapterFile, "check-adapter")

@@ -37,7 +37,7 @@ func run(p *cli.Program, args []string) error {
 		}
 		p.ExitOnSignals(func() { p.Report(c.cursorFile.save()) })
 	}
-	if c.kit, err = toolkit.Open(env, c.selector); err != nil {
+	if c.kit, err = toolkit.Open(env, c.Selector); err != nil {
 		return err
 	}
 	c.opener = &conversation.Opener{Kit: c.kit}

@@ -6,6 +6,8 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
+	_ "embed"
 	"fmt"
 	"io"
 	"os"
@@ -13,21 +15,32 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"ompkit/internal/complete"
+	"ompkit/internal/environ"
 	"ompkit/internal/exit"
 	"ompkit/internal/render"
 	"ompkit/internal/roots"
+	"ompkit/internal/toolkit"
 )
 
-// Version is the release. A build can set it with -ldflags -X.
-var Version = "0.1.0"
+// The flake and the release script read this file too.
+//
+//go:embed VERSION
+var versionLine string
 
 // Program is one run of one binary.
 type Program struct {
-	Name  string
-	Flags *pflag.FlagSet
+	Name     string
+	Flags    *pflag.FlagSet
+	Selector roots.Selector
 	// Out is flushed when the program ends.
 	Out *bufio.Writer
 
+	// Values and Operands are what a shell may complete a flag's value, or any other word, with.
+	Values   map[string]complete.Source
+	Operands complete.Source
+
+	question      *complete.Question // the shell's, if that is all that this run is for
 	format        format
 	help, version bool
 	inspected     bool // a session has been printed in full, so the next needs a gap
@@ -44,23 +57,43 @@ func Main(name string, run func(p *Program, args []string) error) {
 	p.Flags.BoolVarP(&p.help, "help", "h", false, "")
 	p.Flags.BoolVar(&p.version, "version", false, "")
 
-	err := run(p, os.Args[1:])
+	args := os.Args[1:]
+	p.Values = complete.ByFlag()
+	if last := len(args) - 1; last > 0 && args[0] == complete.Subcommand {
+		p.question, args = &complete.Question{Before: args[1:last], Typed: args[last]}, args[1:last]
+	}
+	err := run(p, args)
 	if flushErr := p.Out.Flush(); err == nil {
 		err = flushErr
 	}
 	os.Exit(int(p.Report(err)))
 }
 
-// Parse reads the flags, and answers --help and --version by ending the program.
+// Completing reports whether the arguments are only being typed, so that nothing must be done for them before Parse.
+func (p *Program) Completing() bool { return p.question != nil }
+
+// Open returns the user's toolkit, narrowed as the flags say.
+func (p *Program) Open() (*toolkit.Kit, error) {
+	env, err := environ.Current()
+	if err != nil {
+		return nil, err
+	}
+	return toolkit.Open(env, p.Selector)
+}
+
+// Parse reads the flags, and answers --help, --version and a shell's question by ending the program.
 func (p *Program) Parse(args []string, usage string) error {
 	err := p.Flags.Parse(args)
-	switch {
+	switch q := p.question; {
+	case q != nil: // a line that is being typed need not parse
+		q.Flags, q.Usage, q.Values, q.Operands, q.Open = p.Flags, usage, p.Values, p.Operands, p.Open
+		return cmp.Or(q.Answer(p.Out), error(&exit.Error{Status: exit.OK}))
 	case err != nil:
 		return p.Usagef("%v", err)
 	case p.help:
 		fmt.Fprint(p.Out, usage)
 	case p.version:
-		fmt.Fprintln(p.Out, p.Name, Version)
+		fmt.Fprint(p.Out, p.Name, " ", versionLine)
 	default:
 		return nil
 	}
@@ -76,16 +109,16 @@ const SelectorUsage = `Selectors:
 `
 
 // SelectorFlags adds the flags that narrow a search.
-func (p *Program) SelectorFlags(selector *roots.Selector) {
-	p.StringFlag(&selector.Provider, "provider")
-	p.RootFlags(selector)
+func (p *Program) SelectorFlags() {
+	p.StringFlag(&p.Selector.Provider, "provider")
+	p.RootFlags()
 }
 
 // RootFlags is SelectorFlags without --provider, which has a meaning of its own to OMP.
-func (p *Program) RootFlags(selector *roots.Selector) {
-	p.StringFlag(&selector.Profile, "profile")
-	p.StringFlag(&selector.Root, "root")
-	p.StringFlag(&selector.SessionDir, "session-dir")
+func (p *Program) RootFlags() {
+	p.StringFlag(&p.Selector.Profile, "profile")
+	p.StringFlag(&p.Selector.Root, "root")
+	p.StringFlag(&p.Selector.SessionDir, "session-dir")
 }
 
 // StringFlag adds a flag that refuses an empty value, which is usually an unset

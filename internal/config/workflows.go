@@ -46,16 +46,22 @@ func LoadProject(worktree string) (*Project, error) {
 	return project, nil
 }
 
+// WorkflowNames returns the user's and the project's, sorted.
+func (c *Config) WorkflowNames(project *Project) []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(c.Sessions.Workflows)), maps.Keys(project.Sessions.Workflows))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // Workflow returns a workflow by its own spelling of a name. The user's beats the project's, field by field.
 func (c *Config) Workflow(given string, project *Project) (name string, w Workflow, promptIsProjects bool, err error) {
-	known := slices.Concat(slices.Collect(maps.Keys(c.Sessions.Workflows)), slices.Collect(maps.Keys(project.Sessions.Workflows)))
-	slices.Sort(known)
+	known := c.WorkflowNames(project)
 	if name = Spelling(known, given); !slices.Contains(known, name) {
 		failure := exit.Errorf(exit.Usage, "unknown workflow %q", given)
 		if known == nil {
 			return "", w, false, failure.Hint("there are none; add [sessions.workflows.NAME] to your config or the project's")
 		}
-		return "", w, false, failure.Hint("the workflows are: %s", strings.Join(slices.Compact(known), ", "))
+		return "", w, false, failure.Hint("the workflows are: %s", strings.Join(known, ", "))
 	}
 	// In whatever case the project spells it, or it could get around the user's.
 	find := func(s Sessions) Workflow { return s.Workflows[Spelling(slices.Sorted(maps.Keys(s.Workflows)), name)] }

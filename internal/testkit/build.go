@@ -24,7 +24,7 @@ func Build(tb testing.TB) string {
 	module, bin := strings.TrimSpace(string(output)), tb.TempDir()
 
 	// go test reuses a result until a file that the test looked at changes.
-	for _, dir := range []string{"adapters", "cmd", "internal", "go.mod"} {
+	for _, dir := range []string{"adapters", "cmd", "internal", "shell", "go.mod"} {
 		err := filepath.WalkDir(filepath.Join(module, dir), func(path string, _ fs.DirEntry, _ error) error {
 			_, err := os.Stat(path)
 			return err

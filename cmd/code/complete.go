@@ -1,0 +1,31 @@
+package main
+
+import (
+	"ompkit/internal/complete"
+	"ompkit/internal/config"
+	"ompkit/internal/render"
+	"ompkit/internal/toolkit"
+)
+
+// What a shell may complete code's own values with.
+var (
+	presets = complete.Names(func(kit *toolkit.Kit) []string { return kit.Config.PresetNames() })
+	vaults  = complete.Names(func(kit *toolkit.Kit) []string { return kit.Config.VaultNames() })
+
+	workflows = complete.Names(func(kit *toolkit.Kit) []string {
+		project, err := projectConfig(kit)
+		if err != nil { // a launch will say why
+			project = &config.Project{}
+		}
+		return kit.Config.WorkflowNames(project)
+	})
+
+	launches = complete.Source{List: func(kit *toolkit.Kit, _ string) (all []complete.Candidate) {
+		found, _ := stores(kit, kit.Env.Dir).List()
+		for _, r := range found {
+			detail := string(r.State()) + ": " + r.Engine + ", " + hostOf(r) + ", " + render.Tilde(r.Cwd, kit.View().Home)
+			all = append(all, complete.Candidate{Value: r.ID, Detail: detail})
+		}
+		return all
+	}}
+)

@@ -1,0 +1,3 @@
+set -u
+PS1='ready> '
+eval "$(code init bash)"
