@@ -92,15 +92,21 @@ func meantForVSCode(argv []string) bool {
 	return !subcommand && !args.Has(append([]string{"--resume", "--session", "--engine", "--preset", "--vault"}, switches...)...) && vscode.Wants(args)
 }
 
-// launchFlags adds those of every command that can launch.
+// launchFlags adds those of every command that can start a session.
 func (c *command) launchFlags() {
 	c.RootFlags()
-	c.Values["engine"], c.Values["preset"], c.Values["vault"], c.Values["in"] = complete.Providers, presets, vaults, complete.Files
 	c.StringFlag(&c.engine, "engine")
+	c.Values["engine"] = complete.Providers
+	c.setupFlags()
+}
+
+// setupFlags adds those that also apply to a session that is settled already.
+func (c *command) setupFlags() {
 	c.StringFlag(&c.preset, "preset")
 	c.StringFlag(&c.vault, "vault")
 	c.Flags.BoolVar(&c.dryRun, "dry-run", false, "")
 	c.Flags.BoolVar(&c.unchecked, "no-model-check", false, "")
+	c.Values["preset"], c.Values["vault"], c.Values["in"] = presets, vaults, complete.Files
 }
 
 // parse separates code's flags from the agent's. It reads them all by OMP's

@@ -13,6 +13,7 @@ func main() { cli.Main("code", run) }
 func run(p *cli.Program, args []string) error {
 	switch {
 	case len(args) > 0 && subcommands[args[0]] != nil:
+		p.Subcommand = args[0]
 		return subcommands[args[0]](p, args[1:])
 	case p.Completing():
 	case len(args) > 0 && args[0] == picker.Subcommand:

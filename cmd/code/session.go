@@ -5,17 +5,19 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"ompkit/internal/cli"
 	"ompkit/internal/complete"
 	"ompkit/internal/files"
 	"ompkit/internal/records"
+	"ompkit/internal/repo"
 	"ompkit/internal/toolkit"
 )
 
 const sessionUsage = `Usage: code session launch [TASK] [--engine E] [--host H | --headless] [-- ARGUMENTS...]
-       code session list [--host H]
-       code session attach [--last] ID
+       code session list [--host H] [--all]
+       code session attach [--last] LAUNCH
 
 Launches an agent in some host and keeps a record of that, lists the records, and
 leads back to one. A record says what code started. It is not the agent's own
@@ -30,13 +32,14 @@ TASK is one of:
       --host H           terminal, tmux, orca, cmux, or the engine's own name,
                          which for claude is its background mode
       --headless         run to the end with no terminal, into a log
+      --all              list other repositories' launches too
       --last             let Codex take its latest thread, which may be another
       --dry-run          print {argv, env, dir} and start nothing
       --format FORMAT    text or json
   -h, --help             print this
 
 launch also takes code's --preset, --vault, --profile, --root, --session-dir and
---no-model-check.
+--no-model-check. Where attach resumes, it takes the first two, the last and --in.
 
 Examples:
   code session launch --workflow review
@@ -59,22 +62,39 @@ func runSession(p *cli.Program, args []string) error {
 	return p.Usagef("session is followed by launch, list or attach")
 }
 
-// stores returns where the records of launches in a directory are kept.
-func stores(kit *toolkit.Kit, dir string) records.Stores {
-	own := kit.Env.StateDir()
-	if repo := kit.Place(dir).Repo; repo != "" && !kit.Roots.Trust.Refuses(repo) {
-		return records.Stores{filepath.Join(repo, files.ProjectDir), own}
+// stores returns where the records of launches in a repository, or in none, are kept.
+func stores(kit *toolkit.Kit, repository string) records.Stores {
+	if repository == "" || kit.Roots.Trust.Refuses(repository) {
+		return records.Stores{kit.Env.StateDir()}
 	}
-	return records.Stores{own}
+	return records.Stores{filepath.Join(repository, files.ProjectDir), kit.Env.StateDir()}
 }
 
-// records returns this repository's and those that are in none.
-func (c *command) records() []records.Record {
-	all, skipped := stores(c.kit, c.kit.Env.Dir).List()
+// records returns this repository's and those that are in none. With all, it adds
+// those of each repository that has a session, which spares keeping a list of them.
+func (c *command) records(all bool) []records.Record {
+	places := []*repo.Place{c.kit.Place(c.kit.Env.Dir)}
+	if all {
+		rows, _ := c.kit.Rank(c.kit.Catalog().Selected(), c.kit.Env.Dir)
+		for _, row := range rows {
+			places = append(places, row.Place)
+		}
+	}
+	repositories := map[string]bool{}
+	for _, place := range places {
+		// Where the git directory lies apart, a linked worktree takes that for the main checkout.
+		repositories[place.Repo], repositories[strings.TrimSuffix(place.GitDir, "/.git")] = true, true
+	}
+	var known records.Stores
+	for repository := range repositories {
+		known = append(known, stores(c.kit, repository)...)
+	}
+	slices.Sort(known)
+	found, skipped := slices.Compact(known).List()
 	for _, skip := range skipped {
 		c.Say("skipped %s: %s", skip.Path, skip.Reason)
 	}
-	return all
+	return found
 }
 
 // agentsStdin returns what an interactive agent is to read.

@@ -3,9 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"ompkit/internal/engine"
@@ -13,9 +13,9 @@ import (
 	"ompkit/internal/host"
 	"ompkit/internal/launch"
 	"ompkit/internal/launcher"
+	"ompkit/internal/preflight"
 	"ompkit/internal/records"
 	"ompkit/internal/render"
-	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
@@ -27,11 +27,12 @@ type attachment struct {
 	records.Record
 	session, handle string
 	last            bool
+	others          []records.Record
 }
 
 func (c *command) runAttach(args []string) error {
 	a := attachment{command: c}
-	c.launchFlags()
+	c.setupFlags()
 	c.StringFlag(&c.in, "in")
 	c.Flags.BoolVar(&a.last, "last", false, "")
 	c.Operands = launches
@@ -39,23 +40,26 @@ func (c *command) runAttach(args []string) error {
 		return err
 	}
 	if c.Flags.NArg() != 1 || c.Flags.Arg(0) == "" {
-		return c.Usagef("session attach takes one ID, as code session list shows them")
+		return c.Usagef("session attach takes one LAUNCH, as code session list shows them")
 	}
-	err := c.open()
-	if err != nil {
+	if err := c.open(); err != nil {
 		return err
 	}
-	if a.Record, err = records.Find(c.records(), c.Flags.Arg(0)); err != nil {
+	if err := a.find(strings.TrimPrefix(c.Flags.Arg(0), host.WindowName(""))); err != nil {
 		return err
 	}
-	if a.Root != "" && c.kit.Roots.Trust.Refuses(c.kit.Env.Canonical(string(a.Root))) {
-		return roots.Refusal("the root of the launch " + a.ID)
+	for _, dir := range []string{string(a.Root), a.Cwd} {
+		if dir != "" && c.kit.Roots.Trust.Refuses(c.kit.Env.Canonical(dir)) {
+			return roots.Refusal("the launch " + a.ID)
+		}
 	}
 	a.session, a.handle = string(a.HostSessionID), string(a.HostHandle)
 
 	switch name := string(a.Host); {
 	case engine.Named(name) != nil && name != a.Engine:
 		return exit.Errorf(exit.Failure, "the launch %s has the host %s and the engine %s, which cannot be", a.ID, name, a.Engine)
+	case a.last && (name != engine.Codex || a.session != ""):
+		return c.Usagef("--last is for a launch in the host codex whose session is not known")
 	case name == "":
 		a.tellHeadless()
 	case name == host.Tmux:
@@ -74,87 +78,37 @@ func (c *command) runAttach(args []string) error {
 	return nil
 }
 
-func (a attachment) tell(what string, command ...string) {
-	fmt.Fprintln(a.Out, render.Text(what))
-	if len(command) > 0 {
-		fmt.Fprintln(a.Out, "  "+render.Text(render.Shell(command...)))
+// find looks in other repositories only if this one has no such launch.
+func (a *attachment) find(given string) (err error) {
+	for _, all := range []bool{false, true} {
+		a.others = a.records(all)
+		if a.Record, err = records.Find(a.others, given); err == nil || exit.From(err).Status != exit.Failure {
+			break
+		}
 	}
+	return err
 }
 
-func (a attachment) reference() resolve.Reference {
-	return resolve.Reference{Provider: a.Engine, ID: a.session, Root: string(a.Root), Row: true}
-}
-
-// naming returns the arguments that name the session to our commands, or nil if they do not know it.
-func (a attachment) naming() []string {
-	if a.session == "" || a.kit.Agents[a.Engine] == nil {
-		return nil
+// holder returns a launch that is running this one's session, or nil.
+func (a attachment) holder() *records.Record {
+	for _, r := range a.others {
+		if a.SameSession(r) && r.State() == records.Running {
+			return &r
+		}
 	}
-	if s, err := a.kit.Resolver().Resolve(a.reference()); err == nil {
-		return a.kit.Resolver().Naming(s)
-	}
-	// The agents write no file before the first prompt. With the root, a twin elsewhere is not taken for it.
-	return slices.Concat([]string{a.Engine + ":" + a.session}, flagWith("--root", string(a.Root)))
-}
-
-func flagWith(flag, value string) []string {
-	if value == "" {
-		return nil
-	}
-	return []string{flag, value}
-}
-
-func (a attachment) tellHeadless() {
-	if a.LogPath == "" {
-		a.tell("It is headless, and no log was kept.")
-	} else {
-		a.tell("It is headless. Its log is " + string(a.LogPath))
-	}
-	if naming := a.naming(); naming != nil {
-		a.tell("To read its session:", append([]string{"omp-tail"}, naming...)...)
-	}
-}
-
-// tellWindow says how to get back to a launch that this terminal cannot be joined to.
-func (a attachment) tellWindow() {
-	name, state := string(a.Host), a.State()
-	over := state == records.Ended || state == records.Died
-	switch {
-	case over:
-		a.tell(fmt.Sprintf("It has %s. It ran in %s, in %s", state, name, a.Cwd))
-	case host.Detached(name) && a.handle != "" && name != host.Tmux:
-		a.tell("It was started in "+name+". To go to it there:", host.Return(name, a.handle)...)
-	case host.Detached(name):
-		a.tell(fmt.Sprintf("It was started in %s. Look there for %s, in %s", name, host.WindowName(a.ID), a.Cwd))
-	default:
-		a.tell("It was started in a terminal, in " + a.Cwd + "; if that is still open, go back to it.")
-	}
-
-	reopen := "To reopen its session:"
-	if !over {
-		reopen = "Once it has ended, to reopen its session:"
-	}
-	switch naming := a.naming(); {
-	case naming != nil:
-		a.tell(reopen, slices.Concat([]string{"code", "--resume"}, naming)...)
-	case a.Engine == engine.Cursor && a.session != "":
-		a.tell(reopen, engine.CursorCommand(a.Cwd, a.session, nil).Argv...)
-	case a.Engine == engine.Cursor:
-		a.tell("Its chat's ID is not known. To pick it, in that directory:", engine.CursorProgram(), "ls")
-	case a.kit.Agents[a.Engine] != nil:
-		a.tell("Its session's ID is not known. To pick it, in that directory:", "code", "history")
-	}
+	return nil
 }
 
 func (a attachment) toTmux() error {
-	switch state := a.State(); {
-	case state == records.Ended || state == records.Died:
-		a.tellWindow()
-	case a.handle != "" && host.TmuxHas(context.Background(), a.handle):
+	state := a.State()
+	over, there := state == records.Ended || state == records.Died, a.handle != "" && host.TmuxHas(context.Background(), a.handle)
+	if there && !over {
 		return a.join(launch.Command{Argv: host.Return(host.Tmux, a.handle), Dir: a.kit.Env.Dir})
-	default:
-		a.tellWindow()
-		a.tell("To list this tmux server's sessions; another server needs its -L or -S:", host.Tmux, "list-sessions")
+	}
+	if a.tellWindow(); there {
+		a.tell("Its window is still there, with its last words:", host.Return(host.Tmux, a.handle)...)
+	} else if !over {
+		a.tell("It may have been renamed, or be on a server that needs -L or -S. To list this one's:", host.Tmux, "list-sessions")
 	}
 	return nil
 }
@@ -165,7 +119,11 @@ func (a attachment) toClaude() error {
 		a.tell("Its job's ID is not known. To list Claude's background sessions:", "claude", "agents")
 		return nil
 	}
-	return a.joinInRoot(a.kit.Env.Dir, "attach", id)
+	l, err := a.inRoot(a.kit.Env.Dir, "attach", id)
+	if err != nil {
+		return err
+	}
+	return a.join(l.Command)
 }
 
 func (a attachment) toCursor() error {
@@ -178,7 +136,7 @@ func (a attachment) toCursor() error {
 	if command.Dir, err = launch.Substitute(a.kit.Env, a.Cwd); err != nil {
 		return err
 	}
-	return a.join(command)
+	return a.start(preflight.Launch{Command: command, Engine: engine.Cursor, SessionID: a.session}, order{host: engine.Cursor})
 }
 
 // toUnknownCodex leaves the choice to the user, since Codex does not say which thread it has started.
@@ -188,8 +146,12 @@ func (a attachment) toUnknownCodex() error {
 		if err != nil {
 			return err
 		}
-		a.Say("--last takes Codex's latest thread in that directory, which may be another session than this launch's, or a new one")
-		return a.joinInRoot(dir, "resume", "--last")
+		l, err := a.inRoot(dir, "resume", "--last")
+		if err != nil {
+			return err
+		}
+		a.Say("--last takes Codex's latest thread in %s, which may be another session than this launch's, or a new one", dir)
+		return a.start(l, order{host: engine.Codex})
 	}
 	const lastHint = "--last lets Codex take its latest thread there, which may be another"
 	dir, root, since := a.kit.Env.Canonical(a.Cwd), string(a.Root), a.StartedAt.Truncate(time.Second)
@@ -217,30 +179,27 @@ func (a attachment) resume() error {
 		return err
 	}
 	// Two OMPs on one session can erase each other's entries.
-	if a.Engine == engine.OMP && a.State() == records.Running {
-		return exit.Errorf(exit.Failure, "the launch %s is still running, in the terminal that it was started from", a.ID).
+	if holder := a.holder(); a.Engine == engine.OMP && holder != nil {
+		return exit.Errorf(exit.Failure, "its session is still running, in the launch %s (host %s)", holder.ID, hostOf(*holder)).
 			Hint("to follow it: omp-tail %s", render.Shell(a.kit.Resolver().Naming(s)...))
 	}
 	return a.resumeAtOnce(s, string(a.Host))
 }
 
-// joinInRoot runs the engine with some arguments, in the account of the launch's root.
-func (a attachment) joinInRoot(dir string, args ...string) error {
+// inRoot returns the engine with some arguments, in the account of the launch's root.
+func (a attachment) inRoot(dir string, args ...string) (l preflight.Launch, err error) {
 	set := *a.kit.Roots
-	if set.Selector = (roots.Selector{}); a.Root != "" {
+	if a.Root != "" {
 		set.Selector.Root = a.kit.Env.Canonical(string(a.Root))
 	}
 	target := launch.Target{Agent: a.kit.Agents[a.Engine], Trust: set.Trust}
-	var err error
 	if target.Into, err = target.Agent.Destination(a.kit.Env, &set); err != nil {
-		return err
+		return l, exit.Errorf(exit.From(err).Status, "the root of the launch %s is not one of yours: %s", a.ID, a.Root).
+			Hint("if it should be, add it to the [[roots]] of your config")
 	}
-	command, err := launch.Plan(target, launch.Setup{Env: a.kit.Env, Commands: a.kit.Config.Commands})
-	if err != nil {
-		return err
-	}
-	command.Argv, command.Dir = append(command.Argv, args...), dir
-	return a.join(command)
+	l.Command, err = launch.Plan(target, launch.Setup{Env: a.kit.Env, Commands: a.kit.Config.Commands})
+	l.Argv, l.Dir, l.Root, l.Engine = append(l.Argv, args...), dir, target.Into, a.Engine
+	return l, err
 }
 
 // join runs a command that leads to what is there already, and so gets no record of its own.

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"ompkit/internal/agent/omp"
 	"ompkit/internal/complete"
 	"ompkit/internal/config"
 	"ompkit/internal/engine"
@@ -85,7 +86,11 @@ func (c *command) parseLaunch(args []string) (o order, err error) {
 	case c.Flags.NArg() > 0 && c.Flags.ArgsLenAtDash() != 0:
 		return o, c.Usagef("a prompt goes after --prompt, and the agent's own arguments after --")
 	}
-	if c.forwarded = c.Flags.Args(); o.Prompt == "-" {
+	c.forwarded = c.Flags.Args()
+	if err := c.refuseOwnBusiness(); err != nil {
+		return o, err
+	}
+	if o.Prompt == "-" {
 		c.stdinIsSpent = true
 		// One byte more than any engine takes is enough to refuse it.
 		text, err := io.ReadAll(io.LimitReader(transform.NewReader(os.Stdin, files.TextDecoder()), engine.MaxPrompt+1))
@@ -95,6 +100,21 @@ func (c *command) parseLaunch(args []string) (o order, err error) {
 		return o, err
 	}
 	return o, nil
+}
+
+// refuseOwnBusiness keeps the agent's arguments from choosing a session, a root or a host past the checks and the record.
+func (c *command) refuseOwnBusiness() error {
+	for i, arg := range omp.Parse(c.forwarded) {
+		switch {
+		case slices.Contains(omp.ResumeFlags, arg.Flag), i == 0 && arg.Flag == "" && (arg.Value == "resume" || arg.Value == "fork"):
+			return c.Usagef("a launch starts a new session; code --resume REF resumes one")
+		case arg.Flag == "--profile" || arg.Flag == "--session-dir":
+			return c.Usagef("%s is code's own, and goes ahead of the --", arg.Flag)
+		case arg.Flag == "--bg" || arg.Flag == "--background":
+			return c.Usagef("Claude's background mode is --host claude")
+		}
+	}
+	return nil
 }
 
 // applyDefaults settles the engine and the host: by the flag, else the workflow, else the default.
@@ -107,6 +127,7 @@ func (c *command) applyDefaults(o *order) error {
 		}
 		o.Prompt = w.Prompt
 	}
+	flagged := o.host != ""
 	if !o.Headless {
 		o.host = strings.ToLower(cmp.Or(o.host, w.Host, c.kit.Config.Host.Default, host.Terminal))
 	}
@@ -126,10 +147,18 @@ func (c *command) applyDefaults(o *order) error {
 	if engine.Named(c.engine) == nil {
 		return exit.Errorf(exit.Usage, "unknown engine %q", c.engine).Hint("the engines are: %s", strings.Join(engine.Names(), ", "))
 	}
-	if o.Headless {
+	switch err := host.Check(o.host, c.engine); {
+	case o.Headless || err == nil:
 		return nil
+	case o.host == headless:
+		return exit.From(err).Hint("--headless runs it in none")
+	case flagged:
+		return err
+	case w.Host != "":
+		return exit.From(err).Hint("it is the host of the workflow %s; --host beats that", o.workflow)
+	default:
+		return exit.From(err).Hint("it is host.default in your config; --host beats that")
 	}
-	return host.Check(o.host, c.engine)
 }
 
 func (c *command) installed(name string) bool {

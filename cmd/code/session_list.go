@@ -21,6 +21,7 @@ func (c *command) runList(args []string) error {
 	var only string
 	hosts := append(host.Names(), headless)
 	c.StringFlag(&only, "host")
+	c.Flags.BoolVar(&c.all, "all", false, "")
 	c.Values["host"] = complete.Words(hosts...)
 	if err := c.Parse(args, sessionUsage); err != nil {
 		return err
@@ -34,7 +35,7 @@ func (c *command) runList(args []string) error {
 	if err := c.openKit(); err != nil {
 		return err
 	}
-	all := slices.DeleteFunc(c.records(), func(r records.Record) bool { return only != "" && !strings.EqualFold(hostOf(r), only) })
+	all := slices.DeleteFunc(c.records(c.all), func(r records.Record) bool { return only != "" && !strings.EqualFold(hostOf(r), only) })
 	switch {
 	case len(all) > 0:
 		return c.printRecords(all...)
@@ -48,8 +49,8 @@ func (c *command) runList(args []string) error {
 
 var recordColumns = []render.Column{
 	{Header: "LAUNCH"}, {Header: "STATE"}, {Header: "ENGINE"}, {Header: "HOST"}, {Header: "AGE", Right: true, Optional: true},
-	{Header: "SESSION", Optional: true}, {Header: "WORKFLOW", Min: 8, Max: 24, Optional: true},
 	{Header: "DIRECTORY", Min: 14, Max: 96, Optional: true, KeepEnd: true},
+	{Header: "WORKFLOW", Min: 12, Max: 24, Optional: true}, {Header: "SESSION", Optional: true},
 }
 
 func (c *command) printRecords(all ...records.Record) error {
@@ -69,8 +70,8 @@ func (c *command) printRecords(all ...records.Record) error {
 		const shortID = 8
 		rows[i] = []render.Cell{
 			{Text: r.ID, Style: render.Yellow}, stateCell(r), {Text: r.Engine, Style: render.Cyan}, {Text: hostOf(r)},
-			{Text: render.Age(r.StartedAt, view.Now), Style: render.Faint}, {Text: string(r.HostSessionID[max(len(r.HostSessionID)-shortID, 0):])},
-			{Text: string(r.Workflow)}, {Text: render.Tilde(r.Cwd, view.Home), Style: render.Faint},
+			{Text: render.Age(r.StartedAt, view.Now), Style: render.Faint}, {Text: render.Tilde(r.Cwd, view.Home)},
+			{Text: string(r.Workflow)}, {Text: string(r.HostSessionID[max(len(r.HostSessionID)-shortID, 0):]), Style: render.Faint},
 		}
 	}
 	c.PrintTable(recordColumns, rows)

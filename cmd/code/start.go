@@ -24,30 +24,35 @@ func (c *command) launch(l preflight.Launch, err error) error {
 // start is the one way in which a session is launched: with its root remembered, and a record.
 func (c *command) start(l preflight.Launch, o order) error {
 	if c.dryRun {
+		if host.Detached(o.host) {
+			c.Say("it would run in %s", o.host)
+		}
 		return render.JSON(c.Out, l.DryRun(c.kit.Env))
 	}
 	job := supervise.Job{Command: l.Command, Record: records.New(l.Engine, o.host, l.Dir), Warn: func(err error) { c.Report(err) }}
 	job.Record.HostSessionID, job.Record.Workflow = records.Word(l.SessionID), records.Text(o.workflow)
 	if l.Root != nil {
 		job.Record.Root = records.Text(l.Root.Dir)
-	}
-	if l.Engine == omp.Name {
-		job.Breadcrumbs = omp.BreadcrumbDirs(c.kit.Env, l.Account)
 		// First, since the session is there even if code does not live to see it end.
 		if err := c.kit.Roots.Remember(c.kit.Env, l.Root); err != nil {
 			c.Say("%s will not be listed without its flag or variable: %v", l.Root.Dir, err)
 		}
 	}
+	if l.Engine == omp.Name {
+		job.Breadcrumbs = omp.BreadcrumbDirs(c.kit.Env, l.Account)
+	}
 	if !host.Detached(o.host) {
 		job.Record.Own()
 	}
-	job.Save(stores(c.kit, l.Dir))
+	job.Save(stores(c.kit, c.kit.Place(l.Dir).Repo))
 
 	var err error
 	switch {
 	case o.Headless:
 		c.sayWayBack(&job)
-		err = job.Headless()
+		if err = job.Headless(); err != nil && job.Record.LogPath != "" {
+			c.Say("%s failed; its output is in %s", l.Engine, job.Record.LogPath)
+		}
 	case o.host == engine.Claude:
 		err = job.Background()
 	case host.Detached(o.host):

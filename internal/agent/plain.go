@@ -74,10 +74,11 @@ func (p Plain) Destination(env environ.Env, set *roots.Set) (*roots.Root, error)
 	}
 	home := cmp.Or(env.Get(p.Spec.Home.Env), p.Spec.Home.Default)
 	account := roots.Account{Dir: env.Canonical(home), Env: map[string]string{}}
-	if spelled := env.Get(p.Spec.Home.Env); spelled != "" {
-		account.Env[p.Spec.Home.Env] = spelled
+	origin := roots.FromDefault
+	if env.Get(p.Spec.Home.Env) != "" {
+		origin, account.Env[p.Spec.Home.Env] = "$"+p.Spec.Home.Env, env.Abs(home)
 	}
-	return p.HomeRoot(account.Dir, roots.DefaultProfile, roots.FromDefault, account), nil
+	return p.HomeRoot(account.Dir, roots.DefaultProfile, origin, account), nil
 }
 
 // Start passes the choice and the user's arguments.

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/spf13/pflag"
@@ -30,9 +31,10 @@ var versionLine string
 
 // Program is one run of one binary.
 type Program struct {
-	Name     string
-	Flags    *pflag.FlagSet
-	Selector roots.Selector
+	Name       string
+	Subcommand string // if it has a --help of its own
+	Flags      *pflag.FlagSet
+	Selector   roots.Selector
 	// Out is flushed when the program ends.
 	Out *bufio.Writer
 
@@ -135,7 +137,7 @@ func (p *Program) StringFlag(value *string, name string) {
 
 // Usagef returns the error for a wrong command line.
 func (p *Program) Usagef(format string, args ...any) error {
-	return exit.Errorf(exit.Usage, format, args...).Hint("see %s --help", p.Name)
+	return exit.Errorf(exit.Usage, format, args...).Hint("see %s --help", strings.TrimSpace(p.Name+" "+p.Subcommand))
 }
 
 // Report prints an error, and returns the status that goes with it.

@@ -79,6 +79,7 @@ func Names() (names []string) {
 // SessionID returns the ID that the start of a headless run's output gives, or "".
 func (e *Engine) SessionID(output string) string {
 	for line := range strings.Lines(output) {
+		line = line[max(strings.IndexByte(line, '{'), 0):] // stderr may have left its line unfinished
 		if gjson.Valid(line) && gjson.Get(line, "type").Str == e.idType {
 			return gjson.Get(line, e.idKey).Str
 		}

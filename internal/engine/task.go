@@ -47,7 +47,9 @@ func (e *Engine) Give(task Task, own []string) (Invocation, error) {
 	}
 	switch {
 	case task.Skill != "" && !skillName.MatchString(task.Skill):
-		return call, exit.Errorf(exit.Usage, "%q is not the name of a skill", task.Skill)
+		return call, exit.Errorf(exit.Usage, "%q is not the name of a skill", task.Skill).Hint("give the bare name, with no / or $")
+	case text != "" && strings.TrimSpace(text) == "":
+		return call, exit.Errorf(exit.Usage, "the prompt is blank")
 	case text == "" && task.Headless:
 		return call, exit.Errorf(exit.Usage, "a headless launch needs something to do").Hint("give --prompt, --skill or a workflow with a prompt")
 	case text == "":
@@ -55,7 +57,7 @@ func (e *Engine) Give(task Task, own []string) (Invocation, error) {
 	case slices.Contains(own, "--"):
 		return call, exit.Errorf(exit.Usage, "the agent's arguments have a -- of their own, which would make two prompts")
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
-		return call, exit.Errorf(exit.Usage, "the prompt is binary data, not text")
+		return call, exit.Errorf(exit.Usage, "the prompt is not UTF-8 text")
 	case len(text) > limit:
 		return call, exit.Errorf(exit.Usage, "the prompt is longer than the %d KiB that %s can be given this way", limit>>10, e.Name).
 			Hint("put it in a file and name that in the prompt; headless, all but cursor take %d MiB", MaxPrompt>>20)

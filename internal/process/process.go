@@ -56,7 +56,8 @@ func Supervise(cmd *exec.Cmd) (exit.Status, error) {
 		case sig := <-signals:
 			// The terminal sends these two to the child itself, and agents quit on a second Ctrl-C.
 			if fromKeyboard := sig == syscall.SIGINT || sig == syscall.SIGQUIT; !fromKeyboard || !inForeground() {
-				_ = cmd.Process.Signal(sig) // it may have just ended
+				_ = cmd.Process.Signal(sig)             // it may have just ended
+				_ = cmd.Process.Signal(syscall.SIGCONT) // or have stopped itself, and would never hear
 			}
 		case err := <-ended:
 			return Status(cmd, err)

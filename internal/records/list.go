@@ -76,7 +76,7 @@ func Find(all []Record, given string) (Record, error) {
 	switch len(full) {
 	case 0:
 		return Record{}, exit.Errorf(exit.Failure, "no launch matches %s", given).
-			Hint("code session list has this repository's; a session's own ID goes to code --resume")
+			Hint("code session list --all has them, under LAUNCH; a session's own ID goes to code --resume")
 	case 1:
 		return full[0], nil
 	}

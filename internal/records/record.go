@@ -60,7 +60,10 @@ func New(engine, host, cwd string) Record {
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 // Own makes this process the one that answers for the launch.
-func (r *Record) Own() { r.PID, r.PIDStart = new(os.Getpid()), Text(process.StartOf(os.Getpid())) }
+func (r *Record) Own() {
+	r.PID, r.PIDStart = new(os.Getpid()), Text(process.StartOf(os.Getpid()))
+	r.EndedAt, r.ExitCode = nil, nil // a slow host may have been given up on
+}
 
 // End notes that the launch has ended with a status.
 func (r *Record) End(status int) { r.EndedAt, r.ExitCode = new(now()), &status }
@@ -91,6 +94,11 @@ func (r *Record) State() State {
 		return Running
 	}
 	return Died
+}
+
+// SameSession reports whether two launches are known to be of one session.
+func (r *Record) SameSession(other Record) bool {
+	return r.HostSessionID != "" && r.HostSessionID == other.HostSessionID && r.Engine == other.Engine && r.Root == other.Root
 }
 
 // word is what can be given to another program with no risk of being read as a flag, a path or a format.

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -56,7 +55,7 @@ func (s Saved) create(r Record) error {
 		return err
 	}
 	defer root.Close()
-	if err := cmp.Or(root.MkdirAll(sessionsDir, 0o700), root.Mkdir(s.dir(), 0o700)); err != nil {
+	if err := root.MkdirAll(s.dir(), 0o700); err != nil {
 		return err
 	}
 	// Each record has its own, since one further up could be the repository's and say anything.
@@ -82,15 +81,23 @@ func (s Saved) write(root *os.Root, r Record) error {
 	return renameio.WriteFile(recordFile, data, 0o600, renameio.WithRoot(dir))
 }
 
-// Update changes the record. The code that starts a detached launch and the one that supervises it both do.
-func (s Saved) Update(change func(*Record)) error {
-	if err := s.update(change); err != nil {
+// Update changes the record, and leaves it in r as it then is: the code that starts a detached launch and
+// the one that supervises it both change it. One that has gone, as with git clean, is written anew from r.
+func (s Saved) Update(r *Record, change func(*Record)) error {
+	err := s.update(r, change)
+	if err != nil {
+		change(r)
+	}
+	if files.Missing(err) {
+		err = s.create(*r)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %s", filepath.Join(s.Store, s.dir()), files.Cause(err))
 	}
 	return nil
 }
 
-func (s Saved) update(change func(*Record)) error {
+func (s Saved) update(r *Record, change func(*Record)) error {
 	root, err := files.OpenConfined(s.Store)
 	if err != nil {
 		return err
@@ -104,12 +111,23 @@ func (s Saved) update(change func(*Record)) error {
 	for errors.Is(unix.Flock(int(dir.Fd()), unix.LOCK_EX), unix.EINTR) { // where there are no locks, it goes on without
 		continue
 	}
-	r, err := read(root, s.ID)
+	stored, err := read(root, s.ID)
 	if err != nil {
 		return err
 	}
-	change(&r)
-	return s.write(root, r)
+	change(&stored)
+	*r = stored
+	return s.write(root, stored)
+}
+
+// Read returns the record as it is now.
+func (s Saved) Read() (Record, error) {
+	root, err := files.OpenConfined(s.Store)
+	if err != nil {
+		return Record{}, err
+	}
+	defer root.Close()
+	return read(root, s.ID)
 }
 
 // CreateLog opens the launch's log for appending.

@@ -1,8 +1,11 @@
 package supervise
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/gob"
 	"errors"
 	"io"
 	"os"
@@ -13,9 +16,6 @@ import (
 	"strings"
 	"syscall"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"ompkit/internal/exit"
 	"ompkit/internal/files"
@@ -60,18 +60,30 @@ func (j *Job) Detach(ctx context.Context, worktree string) error {
 	handle, err := host.Open(ctx, string(j.Record.Host), host.Window{
 		Name: host.WindowName(j.Record.ID), Dir: j.Command.Dir, Worktree: worktree, Argv: []string{self, TakeCommand, fifo},
 	})
-	if err != nil {
+	j.Update(func(r *records.Record) { r.HostHandle = records.Word(handle) })
+	if err == nil {
+		j.awaitSupervisor()
+	} else if j.Record.PID == nil { // or the window is there after all
 		_ = offer.Kill()
 		os.RemoveAll(dir)
 		return j.Fail(err)
 	}
-	j.Update(func(r *records.Record) { r.HostHandle = records.Word(handle) })
 	return nil
 }
 
+// awaitSupervisor lets the record that is printed say "running", unless the host is slow.
+func (j *Job) awaitSupervisor() {
+	const worthWaiting = 2 * time.Second
+	for start := time.Now(); j.Saved != (records.Saved{}) && j.Record.PID == nil && time.Since(start) < worthWaiting; {
+		time.Sleep(20 * time.Millisecond)
+		if stored, err := j.Saved.Read(); err == nil {
+			j.Record = stored
+		}
+	}
+}
+
 func (j *Job) startOffer(self, fifo string) (*os.Process, error) {
-	data, err := json.Marshal(parcel{*j, os.Environ()}, jsontext.AllowInvalidUTF8(true))
-	if err = cmp.Or(err, syscall.Mkfifo(fifo, 0o600)); err != nil {
+	if err := syscall.Mkfifo(fifo, 0o600); err != nil {
 		return nil, err
 	}
 	offer := exec.Command(self, OfferCommand, fifo)
@@ -80,7 +92,7 @@ func (j *Job) startOffer(self, fifo string) (*os.Process, error) {
 	if err = cmp.Or(err, offer.Start()); err != nil {
 		return nil, err
 	}
-	_, err = stdin.Write(data)
+	err = gob.NewEncoder(stdin).Encode(parcel{*j, os.Environ()}) // JSON would mend a path that is not UTF-8
 	return offer.Process, cmp.Or(err, stdin.Close())
 }
 
@@ -88,7 +100,7 @@ func (j *Job) startOffer(self, fifo string) (*os.Process, error) {
 func Offer(fifo string) error {
 	data, err := io.ReadAll(os.Stdin)
 	var p parcel
-	if err = cmp.Or(err, json.Unmarshal(data, &p)); err != nil {
+	if err = cmp.Or(err, gob.NewDecoder(bytes.NewReader(data)).Decode(&p)); err != nil {
 		return err
 	}
 	defer os.Remove(filepath.Dir(fifo))
@@ -111,13 +123,22 @@ func Offer(fifo string) error {
 func Take(fifo string, warn func(error)) error {
 	var p parcel
 	data, err := within(patience, func() ([]byte, error) { return os.ReadFile(fifo) })
-	if err = cmp.Or(err, json.Unmarshal(data, &p)); err != nil {
+	if err = cmp.Or(err, gob.NewDecoder(bytes.NewReader(data)).Decode(&p)); err != nil {
 		return exit.Errorf(exit.Failure, "the launch is no longer waiting: %s", files.Cause(err)).Hint("run code session launch again")
 	}
 	adopt(p.Environ)
 	p.Job.Warn = warn
 	p.Job.Update((*records.Record).Own)
-	return p.Job.Interactive(os.Stdin)
+	start := time.Now()
+	err = p.Job.Interactive(os.Stdin)
+	// The window would close with the reason in it, before anybody had looked.
+	const early = 30 * time.Second
+	if err != nil && p.Job.Record.Host == host.Tmux && exit.From(err).Status < exit.Signalled(0) && time.Since(start) < early {
+		warn(err)
+		warn(exit.Errorf(exit.OK, "%s ended with status %d; Enter closes this window", p.Job.Record.Engine, exit.From(err).Status))
+		_, _ = bufio.NewReader(os.Stdin).ReadString('\n')
+	}
+	return err
 }
 
 var ofTheTerminal = regexp.MustCompile(`^(TERM\w*|COLORTERM|COLUMNS|LINES|WINDOWID|STY|\w+_TTY|(TMUX|ZELLIJ|CMUX|ORCA|KITTY|WEZTERM|ITERM|GHOSTTY|VTE)(_\w+)?)=`)

@@ -15,13 +15,12 @@ import (
 
 // poll calls found with the first ID that learn gives. The function that it returns has a last look, and waits for that.
 func poll(learn func() string, found func(id string)) (finish func()) {
-	const interval, patience = 50 * time.Millisecond, 2 * time.Minute
 	ended, done := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(done)
-		for start, last := time.Now(), false; !last && time.Since(start) < patience; {
+		for start, last := time.Now(), false; !last; {
 			select {
-			case <-time.After(interval):
+			case <-time.After(50*time.Millisecond + time.Since(start)/10): // it comes soon, or perhaps never
 			case <-ended:
 				last = true
 			}
@@ -69,7 +68,8 @@ func breadcrumbs(dirs []string, terminal *os.File) map[string]files.Stamp {
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			if device, err := os.Stat("/dev/" + strings.ReplaceAll(entry.Name(), "-", "/")); err == nil && os.SameFile(device, ours) {
+			// An OMP whose stdin is /dev/tty shares that name with those on all other terminals.
+			if device, err := os.Stat("/dev/" + strings.ReplaceAll(entry.Name(), "-", "/")); err == nil && os.SameFile(device, ours) && entry.Name() != "tty" {
 				path := filepath.Join(dir, entry.Name())
 				found[path], _ = files.StampOf(path)
 			}

@@ -2,7 +2,6 @@
 package supervise
 
 import (
-	"cmp"
 	"io"
 	"os"
 	"os/signal"
@@ -25,7 +24,7 @@ type Job struct {
 	Breadcrumbs []string
 
 	// Warn reports a failure to keep the record, which never costs the launch.
-	Warn func(error) `json:"-"`
+	Warn func(error)
 }
 
 // Save writes the record for the first time.
@@ -38,18 +37,19 @@ func (j *Job) Save(stores records.Stores) {
 
 // Update changes the record.
 func (j *Job) Update(change func(*records.Record)) {
-	change(&j.Record)
 	if j.Saved == (records.Saved{}) {
-		return
-	}
-	if err := j.Saved.Update(change); err != nil {
+		change(&j.Record)
+	} else if err := j.Saved.Update(&j.Record, change); err != nil {
 		j.Warn(exit.Errorf(exit.OK, "the record of this launch is out of date: %v", err))
 	}
 }
 
-// Fail records that the launch never got as far as the agent.
+// Fail records that the launch never got as far as the agent, and so has no session.
 func (j *Job) Fail(err error) error {
-	j.Update(func(r *records.Record) { r.End(int(exit.From(err).Status)) })
+	j.Update(func(r *records.Record) {
+		r.HostSessionID = ""
+		r.End(int(exit.From(err).Status))
+	})
 	return err
 }
 
@@ -95,7 +95,9 @@ func (j *Job) run(streams launch.Streams, learn func() string) error {
 		learned = poll(learn, func(id string) { j.Update(func(r *records.Record) { r.HostSessionID = records.Text(id) }) })
 	}
 	status, err := launch.Run(j.Command, streams)
-	learned()
+	if learned(); err != nil {
+		return j.Fail(err)
+	}
 	j.Update(func(r *records.Record) { r.End(int(status)) })
-	return cmp.Or(err, exit.Quietly(status))
+	return exit.Quietly(status)
 }
