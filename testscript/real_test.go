@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"ompkit/internal/testkit"
 )
 
 // TestRealAgents runs the scripts in real/ against the agents themselves and a
@@ -33,7 +35,7 @@ func TestRealAgents(t *testing.T) {
 	} {
 		t.Run(suite.name, func(t *testing.T) {
 			path := filepath.Join(installed, suite.prefix, "node_modules", ".bin") + ":" + os.Getenv("PATH")
-			p := params(t, suite.scripts, path)
+			p := params(t, suite.scripts, testkit.Build(t), path)
 			p.Condition = func(name string) (bool, error) { return name == suite.name, nil }
 			setup := p.Setup
 			p.Setup = func(env *testscript.Env) error {

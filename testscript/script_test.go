@@ -28,6 +28,8 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"append":       cmdAppend,
 	"await":        cmdAwait,
 	"compress":     cmdCompress,
+	"described":    cmdDescribed,
+	"documented":   cmdDocumented,
 	"events":       cmdEvents,
 	"fields":       cmdFields,
 	"follow":       cmdFollow,
@@ -64,15 +66,19 @@ func TestFollowing(t *testing.T) {
 }
 
 func withStandIns(t *testing.T, dir string) testscript.Params {
-	standIns, err := filepath.Abs("testdata/bin")
+	return params(t, dir, testkit.Build(t), standIns(t))
+}
+
+// standIns returns a PATH that begins with them.
+func standIns(t *testing.T) string {
+	dir, err := filepath.Abs("testdata/bin")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return params(t, dir, standIns+":"+os.Getenv("PATH"))
+	return dir + ":" + os.Getenv("PATH")
 }
 
-func params(t *testing.T, dir, path string) testscript.Params {
-	bin := testkit.Build(t)
+func params(t *testing.T, dir, bin, path string) testscript.Params {
 	testdata, err := filepath.Abs("testdata")
 	if err != nil {
 		t.Fatal(err)

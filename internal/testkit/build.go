@@ -34,12 +34,14 @@ func Build(tb testing.TB) string {
 		}
 	}
 
-	args := []string{"build", "-C", module, "-o", bin}
+	args, env := []string{"build", "-C", module, "-o", bin}, append(os.Environ(), "CGO_ENABLED=0")
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		// Except for fzf, whose previewer reads the query without its lock.
-		args = append(args, "-race", "-gcflags=github.com/junegunn/fzf/...=-race=false")
+		args, env = append(args, "-race", "-gcflags=github.com/junegunn/fzf/...=-race=false"), nil
 	}
-	if output, err := exec.Command("go", append(args, "./cmd/...")...).CombinedOutput(); err != nil {
+	build := exec.Command("go", append(args, "./cmd/...")...)
+	build.Env = env
+	if output, err := build.CombinedOutput(); err != nil {
 		tb.Fatalf("go build: %v\n%s", err, output)
 	}
 	return bin

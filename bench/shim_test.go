@@ -1,0 +1,27 @@
+package bench
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"ompkit/internal/testkit"
+)
+
+// BenchmarkShim times what the shim adds when no session is named. An empty Go program is both the baseline and omp.
+func BenchmarkShim(b *testing.B) {
+	c, dir := &corpus{home: b.TempDir()}, b.TempDir()
+	c.makeProjects(b, 1)
+	source, omp := filepath.Join(dir, "empty.go"), filepath.Join(dir, "omp")
+	check(b, os.WriteFile(source, []byte("package main\n\nfunc main() {}\n"), 0o666))
+	check(b, exec.Command("go", "build", "-o", omp, source).Run())
+	b.Setenv("PATH", dir+":"+os.Getenv("PATH"))
+
+	empty := &job{corpus: c, argv: []string{omp, "-p", "hello"}}
+	shimmed := &job{corpus: c, argv: []string{filepath.Join(testkit.Build(b), "omp-resolve"), "--exec", "--", "-p", "hello"}}
+	measure(b, rounds, slices.Repeat([]*job{empty, shimmed}, 50)...)
+	b.ReportMetric(empty.millis(), "empty-ms")
+	report(b, "added/empty", (shimmed.millis()-empty.millis())/empty.millis(), 3)
+}

@@ -1,0 +1,93 @@
+package testscript
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"mvdan.cc/sh/v3/syntax"
+
+	"ompkit/internal/screen"
+	"ompkit/internal/testkit"
+)
+
+var (
+	fenced   = regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```")
+	prompted = regexp.MustCompile(`(?m)^\$ (.*\n)|^.*\n`)
+	// .ci/run and .ci/installs run these.
+	builds = regexp.MustCompile(`\bgo (install|test) `)
+)
+
+func document(ts *testscript.TestScript, name string) string {
+	text, err := os.ReadFile(filepath.Join(ts.Getenv("TESTDATA"), "..", "..", name))
+	ts.Check(err)
+	return string(text)
+}
+
+// documented FILE runs each command in a document of the repository, in bash on a terminal, and makes stdout
+// the commands and their screens. Each must succeed. A list gets an Enter, and one that goes on following a Ctrl-C.
+func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
+	usage(ts, !neg && len(args) == 1, "documented file")
+	bash := command(ts, []string{"bash", "-o", "pipefail", "-c"})
+	for _, block := range fenced.FindAllStringSubmatch(document(ts, args[0]), -1) {
+		text := block[2]
+		if block[1] == "console" {
+			text = prompted.ReplaceAllString(text, "$1")
+		}
+		script, err := syntax.NewParser().Parse(strings.NewReader(text), args[0])
+		ts.Check(err)
+		for _, statement := range script.Stmts {
+			line := text[statement.Pos().Offset():statement.End().Offset()]
+			if builds.MatchString(line) {
+				continue
+			}
+			cmd := *bash
+			cmd.Args = append(bash.Args[:len(bash.Args):len(bash.Args)], "trap : INT\n"+strings.Replace(line, "go run ./cmd/", "", 1))
+			terminal, err := testkit.StartTerminal(&cmd, 200, 60, "")
+			ts.Check(err)
+			ts.Defer(terminal.Close)
+			attend(ts, terminal, line)
+			fmt.Fprintf(ts.Stdout(), "$ %s\n%s\n", line, strings.TrimSpace(terminal.Screen()))
+		}
+	}
+}
+
+// attend does what a person would until a command has ended.
+func attend(ts *testscript.TestScript, terminal *testkit.Terminal, line string) {
+	follows, want := strings.Contains(line, "omp-tail") && !strings.Contains(line, "--no-follow"), 0
+	ended := testkit.Await(patience, func() bool {
+		switch shown := strings.TrimSpace(terminal.Screen()); {
+		case terminal.Quiet() < 2*screen.ReactionTime || shown == "":
+		case strings.Contains(shown, "enter: "):
+			ts.Check(terminal.Send("\r"))
+		case strings.Contains(shown, "[code-"): // tmux
+			ts.Check(terminal.Send("\x02d"))
+		case follows:
+			want = 130
+			ts.Check(terminal.Send("\x03"))
+		}
+		_, ended := terminal.Status()
+		return ended
+	})
+	if status, _ := terminal.Status(); !ended || status != want {
+		ts.Fatalf("%s\nended %t with status %d:\n%s", line, ended, status, terminal.Screen())
+	}
+}
+
+// described FILE fails if a flag that stdout has at the start of a line is not in a document of the repository.
+func cmdDescribed(ts *testscript.TestScript, neg bool, args []string) {
+	flags := regexp.MustCompile(`(?m)^--[\w-]+`).FindAllString(ts.ReadFile("stdout"), -1)
+	usage(ts, !neg && len(args) > 0 && len(flags) > 0, "described file..., after a command that lists flags")
+	var text string
+	for _, name := range args {
+		text += document(ts, name)
+	}
+	for _, flag := range flags {
+		if !regexp.MustCompile(flag + `[^\w-]`).MatchString(text) {
+			ts.Fatalf("%s is not in %s", flag, args[0])
+		}
+	}
+}

@@ -1,0 +1,46 @@
+// Command share writes what a package has besides its binaries: man pages,
+// completions and the shell integration. Run it from the top of the repository:
+//
+//	go run ./tools/share PREFIX/share
+package main
+
+import (
+	"cmp"
+	"log"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ompkit/shell"
+)
+
+var programs = []string{"code", "omp-sessions", "omp-resolve", "omp-tail"}
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) != 2 {
+		log.Fatal("usage: share DIR")
+	}
+	files := map[string]string{"zsh/site-functions/_ompkit": shell.Completions("zsh")}
+	for _, program := range programs {
+		files["bash-completion/completions/"+program] = shell.Completions("bash")
+		files["fish/vendor_completions.d/"+program+".fish"] = shell.Completions("fish")
+	}
+	for _, name := range shell.Names {
+		files["ompkit/init."+name] = shell.Init(name)
+	}
+	for document, page := range manPages {
+		markdown, err := os.ReadFile(filepath.Join("docs", document+".md"))
+		if err != nil {
+			log.Fatal(err)
+		}
+		name, section, _ := strings.Cut(page, ".")
+		files["man/man"+section+"/"+page] = roff(name, section, string(markdown))
+	}
+	for name, text := range files {
+		path := filepath.Join(os.Args[1], name)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
