@@ -1,0 +1,16 @@
+# Only what the flake uses, so that anything else fails.
+with builtins;
+{
+  genAttrs = names: f: foldl' (set: name: set // { ${name} = f name; }) { } names;
+  fileContents = file: replaceStrings [ "\n" ] [ "" ] (readFile file);
+  cleanSource = source: path { path = source; name = "source"; };
+  licenses.mit.spdxId = "MIT";
+  platforms.linux = [ "x86_64-linux" "aarch64-linux" ];
+  platforms.darwin = [ "aarch64-darwin" ];
+
+  # For a module. What a condition leaves out is null.
+  mkIf = condition: value: if condition then value else null;
+  mkOption = { type, default, description, example ? null }@option: deepSeq [ type description example ] (option // { inherit default; });
+  mkEnableOption = _: { default = false; };
+  types = { bool = "bool"; package = "package"; };
+}
