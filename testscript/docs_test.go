@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -45,7 +46,7 @@ func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
 				continue
 			}
 			cmd := *bash
-			cmd.Args = append(bash.Args[:len(bash.Args):len(bash.Args)], "trap : INT\n"+strings.Replace(line, "go run ./cmd/", "", 1))
+			cmd.Args = slices.Concat(bash.Args, []string{"trap : INT\n" + strings.Replace(line, "go run ./cmd/", "", 1)})
 			terminal, err := testkit.StartTerminal(&cmd, 200, 60, "")
 			ts.Check(err)
 			ts.Defer(terminal.Close)

@@ -130,7 +130,7 @@ func summarize(output string) string {
 		if e[0].Str != "user" {
 			fmt.Fprintf(&summary, "%s/%s ", e[0].Str, e[1].Str)
 		}
-		fmt.Fprintf(&summary, "%.200s\n", strings.ReplaceAll(e[2].Str, "\n", " "))
+		fmt.Fprintf(&summary, "%.500s\n", strings.ReplaceAll(e[2].Str, "\n", " "))
 	}
 	return summary.String()
 }
