@@ -5,13 +5,14 @@
   fish,
   git,
   jq,
+  ps,
   tmux,
   zsh,
   # The tests take minutes and need the programs above, so they are left to the flake's checks.
   doCheck ? false,
 }:
 let
-  testTools = [ bashInteractive fish git jq tmux zsh ];
+  testTools = [ bashInteractive fish git jq ps tmux zsh ];
 in
 buildGoModule {
   pname = "ompkit";

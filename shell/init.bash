@@ -12,9 +12,9 @@ function __ompkit_history {
 	[[ $(\bind -v) != *'enable-bracketed-paste on'* ]] || \printf '\e[?2004h'
 }
 
-# In vi mode the default key would be Esc and then m, so only one that you name is bound there.
+# In vi's insert mode the default key would be Esc and then j, so only one that you name is bound there.
 if [[ $- == *i* && -n ${OMPKIT_KEY-default} && ( -o emacs || -o vi ) ]]; then
-	\bind -m emacs -x "\"${OMPKIT_KEY-\\em}\": __ompkit_history"
+	\bind -m emacs -x "\"${OMPKIT_KEY-\\ej}\": __ompkit_history"
 	if [[ -n ${OMPKIT_KEY-} ]]; then
 		\bind -m vi-insert -x "\"$OMPKIT_KEY\": __ompkit_history"
 	fi

@@ -12,10 +12,10 @@ function __ompkit_history {
 	fi
 }
 
-# In vi mode the default key would be Esc and then m, so only one that you name is bound there.
+# In vi's insert mode the default key would be Esc and then j, so only one that you name is bound there.
 if [[ -o zle && -n ${OMPKIT_KEY-default} ]]; then
 	\zle -N ompkit-history __ompkit_history
-	\bindkey -M emacs "${OMPKIT_KEY-^[m}" ompkit-history
+	\bindkey -M emacs "${OMPKIT_KEY-^[j}" ompkit-history
 	if [[ -n ${OMPKIT_KEY-} ]]; then
 		\bindkey -M viins "$OMPKIT_KEY" ompkit-history
 	fi

@@ -11,7 +11,7 @@ import (
 const initUsage = `Usage: code init bash|zsh|fish
 
 Prints the shell integration: the omp function, a key for the history, and
-completions. The key is Alt-M, or OMPKIT_KEY in your shell's own notation.
+completions. The key is Alt-J, or OMPKIT_KEY in your shell's own notation.
 
   -h, --help             print this
 

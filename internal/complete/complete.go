@@ -96,14 +96,23 @@ func (q Question) flags(*toolkit.Kit, string) (all []Candidate) {
 	return all
 }
 
-// fitting returns the first candidates that go on from what is typed, each once.
+// fitting returns the first candidates that go on from what is typed, each once. A shell
+// inserts what they all begin with, so a later one is added if it begins otherwise.
 func fitting(all []Candidate, typed string) (fit []Candidate) {
 	const readable = 60
-	seen := map[string]bool{"": true}
+	seen, shared := map[string]bool{"": true}, ""
 	for _, candidate := range all {
-		if value := candidate.Value; len(fit) < readable && strings.HasPrefix(value, typed) && !seen[value] && value == render.Text(value) {
-			fit, seen[value] = append(fit, candidate), true
+		value := candidate.Value
+		if !strings.HasPrefix(value, typed) || seen[value] || value != render.Text(value) || len(fit) >= readable && strings.HasPrefix(value, shared) {
+			continue
 		}
+		if fit == nil {
+			shared = value
+		}
+		for !strings.HasPrefix(value, shared) {
+			shared = shared[:len(shared)-1]
+		}
+		fit, seen[value] = append(fit, candidate), true
 	}
 	return fit
 }

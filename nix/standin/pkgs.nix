@@ -2,7 +2,7 @@ lib: system:
 with builtins;
 let
   # The host's PATH has these.
-  tools = lib.genAttrs [ "bashInteractive" "deadnix" "fish" "git" "go" "golangci-lint" "gopls" "jq" "shellcheck" "statix" "tmux" "zsh" ] (name: name);
+  tools = lib.genAttrs [ "bashInteractive" "deadnix" "fish" "git" "go" "golangci-lint" "gopls" "jq" "ps" "shellcheck" "statix" "tmux" "zsh" ] (name: name);
 
   run = name: script: attrs: derivation (
     lib.genAttrs [ "PATH" "GOCACHE" "GOMODCACHE" ] getEnv // attrs // {

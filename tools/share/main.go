@@ -1,5 +1,6 @@
 // Command share writes what a package has besides its binaries: man pages,
-// completions and the shell integration. Run it from the top of the repository:
+// completions, the shell integration and the adapters to copy.
+// Run it from the top of the repository:
 //
 //	go run ./tools/share PREFIX/share
 package main
@@ -29,13 +30,13 @@ func main() {
 	for _, name := range shell.Names {
 		files["ompkit/init."+name] = shell.Init(name)
 	}
+	adapters, _ := filepath.Glob("adapters/*.md")
+	for _, path := range adapters {
+		files["doc/ompkit/"+path] = read(path)
+	}
 	for document, page := range manPages {
-		markdown, err := os.ReadFile(filepath.Join("docs", document+".md"))
-		if err != nil {
-			log.Fatal(err)
-		}
 		name, section, _ := strings.Cut(page, ".")
-		files["man/man"+section+"/"+page] = roff(name, section, string(markdown))
+		files["man/man"+section+"/"+page] = roff(name, section, read("docs/"+document+".md"))
 	}
 	for name, text := range files {
 		path := filepath.Join(os.Args[1], name)
@@ -43,4 +44,12 @@ func main() {
 			log.Fatal(err)
 		}
 	}
+}
+
+func read(path string) string {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return string(text)
 }
