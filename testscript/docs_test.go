@@ -58,7 +58,7 @@ func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
 
 // attend does what a person would until a command has ended.
 func attend(ts *testscript.TestScript, terminal *testkit.Terminal, line string) {
-	follows, want := strings.Contains(line, "omp-tail") && !strings.Contains(line, "--no-follow"), 0
+	follows, want := strings.Contains(line, "omp-tail") && !strings.Contains(line, "--no-follow") && !strings.Contains(line, "--grep"), 0
 	ended := testkit.Await(patience, func() bool {
 		switch shown := strings.TrimSpace(terminal.Screen()); {
 		case terminal.Quiet() < 2*screen.ReactionTime || shown == "":

@@ -18,7 +18,7 @@ import (
 // mockModel speaks just enough of the Anthropic Messages and OpenAI Responses
 // APIs. Its reply shows which conversation the agent sent and whose settings it
 // used: "heard one+two via work", for the prompts say-one and say-two and the
-// base URL /work. It answers the prompts use-shell, use-read and use-task with a tool call.
+// base URL /work. It answers the prompts use-shell, use-gate, use-read and use-task with a tool call.
 type mockModel struct {
 	url  string
 	log  lockedBuffer // a line for each turn: what was heard, the model, how hard it is to think, and the key
@@ -29,13 +29,17 @@ type object = map[string]any
 
 var (
 	prompt     = regexp.MustCompile(`say-([a-z]+)`)
-	toolPrompt = regexp.MustCompile(`use-(shell|read|task)\b`)
+	toolPrompt = regexp.MustCompile(`use-(shell|gate|read|task)\b`)
 	toolResult = regexp.MustCompile(`"type":"(tool_result|function_call_output)"`)
 )
+
+// gate holds a turn until the script lets it go on.
+const gate = "touch waiting; until test -e open; do sleep 0.1; done"
 
 // tools has the input for each agent's name for a tool.
 var tools = map[string]map[string]object{
 	"shell": {"bash": {"command": "echo ran-$((6 * 7))"}, "exec_command": {"cmd": "echo ran-$((6 * 7))", "login": false}},
+	"gate":  {"bash": {"command": gate}, "exec_command": {"cmd": gate, "login": false, "yield_time_ms": 30000}},
 	"read":  {"read": {"path": "notes.txt"}},
 	"task":  {"task": {"context": "A test.", "tasks": []object{{"name": "Helper", "agent": "task", "task": "say-helper"}}}},
 }

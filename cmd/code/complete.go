@@ -21,7 +21,7 @@ var (
 	})
 
 	launches = complete.Source{List: func(kit *toolkit.Kit, _ string) (all []complete.Candidate) {
-		found, _ := stores(kit, kit.Place(kit.Env.Dir).Repo).List()
+		found, _ := kit.Stores(kit.Place(kit.Env.Dir).Repo).List()
 		for _, r := range found {
 			detail := string(r.State()) + ": " + r.Engine + ", " + hostOf(r) + ", " + render.Tilde(r.Cwd, kit.View().Home)
 			all = append(all, complete.Candidate{Value: r.ID, Detail: detail})

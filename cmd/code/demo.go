@@ -21,10 +21,10 @@ func (c *command) runDemo() error {
 	}
 	const thinkingTime = 400 * time.Millisecond // enough to see that the screen does not wait
 	c.launcher = launcher.Launcher{
-		Preflight: samples.Preflight(thinkingTime), View: samples.View, Pretend: "demo",
+		Preflight: samples.Preflight(thinkingTime), View: samples.View, Events: demo.Events, Pretend: "demo",
 		Remember: func(func(dials.Dials) dials.Dials) error { return nil },
 		List: func() (*launcher.Listing, error) {
-			return &launcher.Listing{Rows: samples.Rows, Here: samples.Here, Target: samples.Target, Events: demo.Events}, nil
+			return &launcher.Listing{Rows: samples.Rows, Here: samples.Here, Target: samples.Target}, nil
 		},
 	}
 	if err := c.applyFlags(); err != nil {

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/catalog"
 	"ompkit/internal/cli"
 	"ompkit/internal/complete"
 	"ompkit/internal/dials"
@@ -30,15 +29,19 @@ directory. The launcher's bottom line says what Enter will do, and ? lists the
 keys. Rows that are piped to code history replace its list. ARGUMENTS go to the
 agent, and a path or one of VS Code's flags to the other code on PATH.
 
-  -r, --resume REF       [provider:]ID, 4 or more of its first or last
-                         characters, or the path of the session's file
+  -r, --resume REF       resume this session: [provider:]ID, or its file,
+                         or 4 or more of the ID's first or last characters
+      --new              start a session at once
+      --demo             open the launcher on made-up sessions
       --engine NAME      the agent for a new session
       --preset NAME      one of the config's [presets], or none
       --vault NAME       one of its [vaults], or default for OMP's own login
       --no-model-check   do not ask OMP whether the vault serves the model
       --in DIR           where to run, if the session's directory is gone
+      --force            resume although the session is running
       --dry-run          print {argv, env, dir} and start no session
       --all              open the history on all sessions
+      --grep REGEXP      open it on those that say this; -i ignores case
       --print            with history: print the chosen row instead
       --profile NAME     start in, or look only in, this profile or named root
       --root DIR         the same for a row's root
@@ -52,12 +55,11 @@ Examples:
   code --preset cheap --vault work --profile work
   code --resume claude:7e77a3b19 --model opus
   omp-sessions --provider codex | code history
+  code history --grep 'rate limit'
   code history --print | jq -r .path
 `
 
 // These are code's own, so that no script comes to rely on their reaching the agent.
-var reservedFlags = []string{"--force", "--grep"}
-
 // subcommands have flags of their own, and so come first. history takes the launcher's, in any order.
 var subcommands = map[string]func(*cli.Program, []string) error{"session": runSession, "init": runInit}
 
@@ -67,29 +69,30 @@ type command struct {
 	ref       string
 	forwarded []string
 
-	in, engine, preset, vault string
+	in, engine, preset, vault, grep string
 
-	history, new, demo            bool
-	all, print, dryRun, unchecked bool
+	history, new, demo, force, ignoreCase bool
+	all, print, dryRun, unchecked         bool
 
 	kit        *toolkit.Kit
 	remembered dials.Dials
 	launcher   launcher.Launcher
-	skipped    atomic.Pointer[[]catalog.Skip] // by the last listing
+	listed     atomic.Pointer[toolkit.Kit] // that of the last listing
 
 	terminal     *os.File // nil if there is nobody to ask
 	stdinIsSpent bool     // on rows or a prompt
 }
 
 // switches are code's own flags that take no value.
-var switches = []string{"--all", "--dry-run", "--demo", "--new", "--no-model-check"}
+var switches = []string{"--all", "--dry-run", "--demo", "--new", "--no-model-check", "--force", "--ignore-case"}
 
 // meantForVSCode reports whether a command line has nothing of ours, and something of its.
 func meantForVSCode(argv []string) bool {
 	args := omp.Parse(argv, switches...)
 	first := args.FirstWord()
 	subcommand := first >= 0 && slices.Contains([]string{"history", "help", "session", "init"}, args[first].Value)
-	return !subcommand && !args.Has(append([]string{"--resume", "--session", "--engine", "--preset", "--vault"}, switches...)...) && vscode.Wants(args)
+	ours := []string{"--resume", "--session", "--grep", "--engine", "--preset", "--vault", "--all", "--dry-run", "--demo", "--new", "--no-model-check"}
+	return !subcommand && !args.Has(ours...) && vscode.Wants(args)
 }
 
 // launchFlags adds those of every command that can start a session.
@@ -106,7 +109,14 @@ func (c *command) setupFlags() {
 	c.StringFlag(&c.vault, "vault")
 	c.Flags.BoolVar(&c.dryRun, "dry-run", false, "")
 	c.Flags.BoolVar(&c.unchecked, "no-model-check", false, "")
-	c.Values["preset"], c.Values["vault"], c.Values["in"] = presets, vaults, complete.Files
+	c.Values["preset"], c.Values["vault"] = presets, vaults
+}
+
+// resumeFlags adds the answers to what a resume may ask.
+func (c *command) resumeFlags() {
+	c.StringFlag(&c.in, "in")
+	c.Flags.BoolVar(&c.force, "force", false, "")
+	c.Values["in"] = complete.Files
 }
 
 // parse separates code's flags from the agent's. It reads them all by OMP's
@@ -114,7 +124,8 @@ func (c *command) setupFlags() {
 func parse(p *cli.Program, argv []string) (*command, error) {
 	c := &command{Program: p}
 	c.launchFlags()
-	p.StringFlag(&c.in, "in")
+	c.resumeFlags()
+	p.StringFlag(&c.grep, "grep")
 	p.Flags.BoolVar(&c.all, "all", false, "")
 	p.Flags.BoolVar(&c.demo, "demo", false, "")
 	p.Flags.BoolVar(&c.new, "new", false, "")
@@ -138,6 +149,10 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 	if c.history || args.Has("--demo") { // elsewhere, --print is the agent's
 		p.Flags.BoolVar(&c.print, "print", false, "")
 	}
+	if args.Has("--grep") { // and so is -i
+		p.Flags.BoolVarP(&c.ignoreCase, "ignore-case", "i", false, "")
+		own = append(own, "-i")
+	}
 	p.Flags.VisitAll(func(flag *pflag.Flag) { own = append(own, "--"+flag.Name) })
 
 	// takeReference reads this one. It is declared for the shell's sake.
@@ -148,9 +163,6 @@ func parse(p *cli.Program, argv []string) (*command, error) {
 
 	var ownWords []string
 	for _, arg := range args {
-		if slices.Contains(reservedFlags, arg.Flag) {
-			return nil, p.Usagef("%s is reserved, and does nothing in this release", arg.Flag)
-		}
 		if slices.Contains(own, arg.Flag) {
 			ownWords = append(ownWords, arg.Raw...)
 		}
@@ -184,6 +196,8 @@ func (c *command) takeReference(args omp.Args) error {
 		return c.Usagef("--demo opens the launcher, and takes no reference")
 	case c.new && (c.history || c.ref != "" || c.demo):
 		return c.Usagef("--new starts a session at once, so it goes with no other way to choose one")
+	case c.grep != "" && (!c.history || c.ref != "" || c.demo):
+		return c.Usagef("--grep narrows the history: code history --grep REGEXP")
 	case c.new && c.in != "":
 		return c.Usagef("--in is for a session whose directory is gone; a new one starts in the current directory")
 	case c.engine != "" && c.ref != "":

@@ -2,13 +2,18 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"iter"
 
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation"
 	"ompkit/internal/exit"
 	"ompkit/internal/launcher"
+	"ompkit/internal/render"
 	"ompkit/internal/resolve"
+	"ompkit/internal/search"
 	"ompkit/internal/session"
+	"ompkit/internal/tail"
 	"ompkit/internal/toolkit"
 )
 
@@ -20,13 +25,12 @@ func (c *command) runHistory() error {
 	if err := c.kit.Roots.Check(); err != nil {
 		return err
 	}
-	if cli.StdinIsPiped() {
-		sessions, err := c.pipedSessions()
+	if c.stdinIsSpent = cli.StdinIsPiped(); c.stdinIsSpent || c.grep != "" {
+		sessions, err := c.fixedSessions()
 		if err != nil {
 			return err
 		}
-		c.launcher.List = func() (*launcher.Listing, error) { return listing(c.kit, sessions), nil }
-		c.launcher.All, c.launcher.Whole, c.stdinIsSpent = true, "piped sessions", true
+		c.launcher.All, c.launcher.List = true, func() (*launcher.Listing, error) { return listing(c.kit, sessions), nil }
 	}
 	if !c.print {
 		return c.launch(c.launcher.Browse(c.terminal))
@@ -38,26 +42,59 @@ func (c *command) runHistory() error {
 	return c.PrintRow(c.kit.View(), target.Row)
 }
 
+// fixedSessions returns those on stdin or else all, narrowed by any --grep.
+func (c *command) fixedSessions() (sessions []*session.Session, err error) {
+	if c.launcher.Whole = "piped sessions"; c.stdinIsSpent {
+		sessions, err = c.pipedSessions()
+	} else {
+		sessions = c.kit.Catalog().Selected()
+		c.listed.Store(c.kit)
+	}
+	if err != nil || c.grep == "" {
+		return sessions, err
+	}
+	return c.search(sessions)
+}
+
 // list reads the sessions as they are now. It may run in the background, so it shares no kit.
 func (c *command) list() (*launcher.Listing, error) {
 	kit, err := toolkit.Open(c.kit.Env, c.Selector)
 	if err != nil {
 		return nil, err
 	}
-	c.skipped.Store(new(kit.Catalog().Faults()))
+	defer c.listed.Store(kit)
 	return listing(kit, kit.Catalog().Selected()), nil
 }
 
 func listing(kit *toolkit.Kit, sessions []*session.Session) *launcher.Listing {
 	rows, here := kit.Rank(sessions, kit.Env.Dir)
-	return &launcher.Listing{Rows: rows, Here: here, Target: kit.Target, Events: (&conversation.Opener{Kit: kit}).Events}
+	return &launcher.Listing{Rows: rows, Here: here, Target: kit.Target}
+}
+
+// events reads a session as the listing that it was chosen from knew it, and so can tell a move from a twin.
+func (c *command) events(ctx context.Context, s *session.Session, options tail.Options) iter.Seq2[tail.Batch, error] {
+	return (&conversation.Opener{Kit: cmp.Or(c.listed.Load(), c.kit)}).Events(ctx, s, options)
 }
 
 // warnSkipped names the files that the history had to leave out, once the screen is the shell's again.
 func (c *command) warnSkipped() {
-	if skipped := c.skipped.Load(); skipped != nil && c.history {
-		c.WarnSkipped(*skipped)
+	if kit := c.listed.Load(); kit != nil && c.history {
+		c.WarnSkipped(kit.Catalog().Faults())
 	}
+}
+
+// search returns the sessions in which --grep finds something, and has their conversations open at that.
+func (c *command) search(sessions []*session.Session) ([]*session.Session, error) {
+	pattern, err := search.Compile(c.grep, c.ignoreCase)
+	if err != nil {
+		return nil, err
+	}
+	defer c.ClearProgress()
+	hits := search.New(c.kit, pattern).Hits(sessions, func(err error) { c.Report(err) }, c.Progress("searching", len(sessions)))
+	if c.launcher.Sought, c.launcher.Whole = pattern, "matching sessions"; hits == nil {
+		return nil, exit.Errorf(exit.Failure, "no match in %s", render.Count(len(sessions), "session"))
+	}
+	return hits, nil
 }
 
 // pipedSessions returns the sessions that the lines of stdin name. A line that names none costs only itself.

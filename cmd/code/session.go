@@ -3,16 +3,13 @@ package main
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ompkit/internal/cli"
 	"ompkit/internal/complete"
-	"ompkit/internal/files"
 	"ompkit/internal/records"
 	"ompkit/internal/repo"
-	"ompkit/internal/toolkit"
 )
 
 const sessionUsage = `Usage: code session launch [TASK] [--engine E] [--host H | --headless] [-- ARGUMENTS...]
@@ -39,7 +36,8 @@ TASK is one of:
   -h, --help             print this
 
 launch also takes code's --preset, --vault, --profile, --root, --session-dir and
---no-model-check. Where attach resumes, it takes the first two, the last and --in.
+--no-model-check. Where attach resumes, it takes the first two and the last, and
+--in and --force.
 
 Examples:
   code session launch --workflow review
@@ -62,14 +60,6 @@ func runSession(p *cli.Program, args []string) error {
 	return p.Usagef("session is followed by launch, list or attach")
 }
 
-// stores returns where the records of launches in a repository, or in none, are kept.
-func stores(kit *toolkit.Kit, repository string) records.Stores {
-	if repository == "" || kit.Roots.Trust.Refuses(repository) {
-		return records.Stores{kit.Env.StateDir()}
-	}
-	return records.Stores{filepath.Join(repository, files.ProjectDir), kit.Env.StateDir()}
-}
-
 // records returns this repository's and those that are in none. With all, it adds
 // those of each repository that has a session, which spares keeping a list of them.
 func (c *command) records(all bool) []records.Record {
@@ -87,7 +77,7 @@ func (c *command) records(all bool) []records.Record {
 	}
 	var known records.Stores
 	for repository := range repositories {
-		known = append(known, stores(c.kit, repository)...)
+		known = append(known, c.kit.Stores(repository)...)
 	}
 	slices.Sort(known)
 	found, skipped := slices.Compact(known).List()

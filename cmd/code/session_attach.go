@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -33,7 +32,7 @@ type attachment struct {
 func (c *command) runAttach(args []string) error {
 	a := attachment{command: c}
 	c.setupFlags()
-	c.StringFlag(&c.in, "in")
+	c.resumeFlags()
 	c.Flags.BoolVar(&a.last, "last", false, "")
 	c.Operands = launches
 	if err := c.Parse(args, sessionUsage); err != nil {
@@ -103,7 +102,7 @@ func (a attachment) toTmux() error {
 	state := a.State()
 	over, there := state == records.Ended || state == records.Died, a.handle != "" && host.TmuxHas(context.Background(), a.handle)
 	if there && !over {
-		return a.join(launch.Command{Argv: host.Return(host.Tmux, a.handle), Dir: a.kit.Env.Dir})
+		return a.join(launch.Command{Argv: host.Return(host.Tmux, a.handle)})
 	}
 	if a.tellWindow(); there {
 		a.tell("Its window is still there, with its last words:", host.Return(host.Tmux, a.handle)...)
@@ -179,9 +178,9 @@ func (a attachment) resume() error {
 		return err
 	}
 	// Two OMPs on one session can erase each other's entries.
-	if holder := a.holder(); a.Engine == engine.OMP && holder != nil {
+	if holder := a.holder(); a.Engine == engine.OMP && holder != nil && !a.force {
 		return exit.Errorf(exit.Failure, "its session is still running, in the launch %s (host %s)", holder.ID, hostOf(*holder)).
-			Hint("to follow it: omp-tail %s", render.Shell(a.kit.Resolver().Naming(s)...))
+			Hint("follow it: omp-tail %s", render.Shell(a.kit.Resolver().Naming(s)...)).Hint("--force goes ahead")
 	}
 	return a.resumeAtOnce(s, string(a.Host))
 }
@@ -200,13 +199,4 @@ func (a attachment) inRoot(dir string, args ...string) (l preflight.Launch, err 
 	l.Command, err = launch.Plan(target, launch.Setup{Env: a.kit.Env, Commands: a.kit.Config.Commands})
 	l.Argv, l.Dir, l.Root, l.Engine = append(l.Argv, args...), dir, target.Into, a.Engine
 	return l, err
-}
-
-// join runs a command that leads to what is there already, and so gets no record of its own.
-func (a attachment) join(command launch.Command) error {
-	if a.dryRun {
-		return render.JSON(a.Out, command.DryRun(a.kit.Env))
-	}
-	status, err := launch.Run(command, launch.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
-	return cmp.Or(err, exit.Quietly(status))
 }

@@ -30,7 +30,7 @@ func (c *command) openKit() (err error) {
 func (c *command) setUp() (err error) {
 	env := c.kit.Env
 	c.launcher = launcher.Launcher{
-		Preflight: preflight.New(c.kit), View: c.kit.View(), List: c.list,
+		Preflight: preflight.New(c.kit), View: c.kit.View(), List: c.list, Events: c.events,
 		Remember: func(change func(dials.Dials) dials.Dials) error { return dials.Remember(env, change) },
 	}
 	if c.remembered, err = dials.Load(env); err != nil {
@@ -71,7 +71,7 @@ func (c *command) applyFlags() error {
 		d.Agent = cmp.Or(d.Agent, l.Preflight.Agents()[0])
 	}
 
-	l.Request = preflight.Request{Dials: d, In: c.in, Args: c.forwarded, Unchecked: c.unchecked}
+	l.Request = preflight.Request{Dials: d, In: c.in, Args: c.forwarded, Unchecked: c.unchecked, Force: c.force}
 	l.All, l.Colour = c.all, cli.ColourAllowed()
 	for _, flag := range [][2]string{{"--preset", c.preset}, {"--vault", c.vault}} {
 		if flag[1] != "" {

@@ -3,10 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
+	"os"
 
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/engine"
+	"ompkit/internal/exit"
 	"ompkit/internal/host"
+	"ompkit/internal/launch"
 	"ompkit/internal/preflight"
 	"ompkit/internal/records"
 	"ompkit/internal/render"
@@ -21,8 +24,20 @@ func (c *command) launch(l preflight.Launch, err error) error {
 	return c.start(l, order{host: host.Terminal})
 }
 
+// join runs a command that leads to what is there already, and so gets no record of its own.
+func (c *command) join(command launch.Command) error {
+	if command.Dir = cmp.Or(command.Dir, c.kit.Env.Dir); c.dryRun {
+		return render.JSON(c.Out, command.DryRun(c.kit.Env))
+	}
+	status, err := launch.Run(command, launch.Streams{In: c.agentsStdin(), Out: os.Stdout, Err: os.Stderr})
+	return cmp.Or(err, exit.Quietly(status))
+}
+
 // start is the one way in which a session is launched: with its root remembered, and a record.
 func (c *command) start(l preflight.Launch, o order) error {
+	if l.Joins {
+		return c.join(l.Command)
+	}
 	if c.dryRun {
 		if host.Detached(o.host) {
 			c.Say("it would run in %s", o.host)
@@ -44,7 +59,7 @@ func (c *command) start(l preflight.Launch, o order) error {
 	if !host.Detached(o.host) {
 		job.Record.Own()
 	}
-	job.Save(stores(c.kit, c.kit.Place(l.Dir).Repo))
+	job.Save(c.kit.Stores(c.kit.Place(l.Dir).Repo))
 
 	var err error
 	switch {

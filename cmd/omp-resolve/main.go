@@ -120,6 +120,9 @@ func (c *command) resolve(ref resolve.Reference) error {
 	if !c.printCommand {
 		return c.PrintRow(c.view, c.kit.Row(s))
 	}
+	if s.Running == session.Running {
+		c.Say("%s is running now; end that before you run this", s.Ref())
+	}
 	plan, err := launch.Plan(c.kit.Target(s), launch.Setup{Env: c.kit.Env, Commands: c.kit.Config.Commands})
 	if err != nil {
 		return err

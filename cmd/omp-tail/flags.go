@@ -4,17 +4,20 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/complete"
 	"ompkit/internal/conversation"
+	"ompkit/internal/search"
 	"ompkit/internal/tail"
 	"ompkit/internal/toolkit"
 )
 
 const usage = `Usage: omp-tail [OPTIONS] [SELECTORS] [REF]
+       omp-tail --grep REGEXP [-i] [-l] [SELECTORS] [REF]
        omp-tail --check-adapter FILE
 
 Prints a session's conversation and then follows it, without touching the agent
 or its files. REF is [provider:]ID, 4 or more of its first or last characters,
 or the path of the session's file. Without REF, a row on stdin names the
-session; with --no-follow, any number of rows do.
+session; with --no-follow, any number of rows do. --grep searches those
+sessions instead, or all if none is named.
 
       --no-follow           stop at the end; -f, to follow, is the default
   -n, --last N              start with the last N events, if there is no cursor
@@ -24,18 +27,22 @@ session; with --no-follow, any number of rows do.
   -u, --unfold              show tools, thoughts and statuses in full
       --poll DURATION       how often to look without being notified (1s)
       --no-notify           only poll
+      --grep REGEXP         print the events whose text matches
+  -i, --ignore-case         with --grep: in either letter case
+  -l, --list                with --grep: print the sessions' rows instead
       --check-adapter FILE  run an adapter's examples
       --format FORMAT       text or json
   -h, --help                print this
       --version             print the version
 
 ` + cli.SelectorUsage + `
-Exit status: 1 no such session, 2 usage or adapter, 3 ambiguous, 4 untrusted,
-5 the session's file changed or is damaged.
+Exit status: 1 no such session or match, 2 usage or adapter, 3 ambiguous,
+4 untrusted, 5 the session's file changed or is damaged.
 
 Examples:
   omp-tail claude:7e77a3b19
   omp-sessions --here -n 1 | omp-tail -n 20
+  omp-sessions --here | omp-tail --grep 'rate limit' -i
   omp-tail --no-follow --unfold --format text 7e77a3b19 | less
   omp-tail --cursor-file seen 7e77a3b19 | jq -r 'select(.kind == "error").text'
 `
@@ -47,6 +54,8 @@ type command struct {
 	cursorPath  string
 	adapterFile string
 	unfold      bool
+	pattern     *search.Pattern // nil unless it is to search
+	listOnly    bool
 
 	kit        *toolkit.Kit
 	opener     *conversation.Opener
@@ -56,7 +65,7 @@ type command struct {
 
 func parse(p *cli.Program, args []string) (*command, error) {
 	c := &command{Program: p}
-	var after string
+	var after, grep string
 	p.SelectorFlags()
 	p.Operands, p.Values["cursor-file"], p.Values["check-adapter"] = complete.Sessions, complete.Files, complete.Files
 	p.StringFlag(&after, "after")
@@ -66,6 +75,9 @@ func parse(p *cli.Program, args []string) (*command, error) {
 	p.Flags.BoolVar(&c.options.NoNotify, "no-notify", false, "")
 	p.Flags.DurationVar(&c.options.Poll, "poll", tail.DefaultPoll, "")
 	p.Flags.BoolVarP(&c.unfold, "unfold", "u", false, "")
+	p.StringFlag(&grep, "grep")
+	p.Flags.BoolVarP(&c.listOnly, "list", "l", false, "")
+	ignoreCase := p.Flags.BoolP("ignore-case", "i", false, "")
 	noFollow := p.Flags.Bool("no-follow", false, "")
 	p.Flags.BoolP("follow", "f", true, "") // for the fingers of those who know tail
 	last := p.Flags.IntP("last", "n", 0, "")
@@ -88,6 +100,14 @@ func parse(p *cli.Program, args []string) (*command, error) {
 		return nil, p.Usagef("--after and --cursor-file both say where to start; give one")
 	case p.Flags.NArg() > 1:
 		return nil, p.Usagef("more than one reference; with --no-follow, pipe them in, one to a line")
+	case grep == "" && (c.listOnly || *ignoreCase):
+		return nil, p.Usagef("-i and -l are for --grep")
+	case grep != "" && (c.options.Last != nil || after != "" || c.cursorPath != "" || p.Flags.Changed("follow")):
+		return nil, p.Usagef("--grep reads whole sessions and stops, so it takes no -n, -f or cursor")
+	case grep != "":
+		var err error
+		c.pattern, err = search.Compile(grep, *ignoreCase)
+		return c, err
 	case p.Flags.NArg() == 0 && !cli.StdinIsPiped():
 		return nil, p.Usagef("no reference, and nothing on stdin")
 	case after != "":

@@ -49,6 +49,8 @@ func run(p *cli.Program, args []string) error {
 	debug.SetMemoryLimit(40 << 20)
 
 	switch {
+	case c.pattern != nil:
+		return c.runGrep()
 	case p.Flags.NArg() == 1:
 		ref, err := resolve.Parse(p.Flags.Arg(0))
 		if err != nil {

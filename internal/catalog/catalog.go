@@ -63,6 +63,12 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 	background.Wait()
 	var titles indexes
 	background.Go(func() { titles = readIndexes(set, agents) })
+	witnesses := map[string]agent.Witness{}
+	background.Go(func() {
+		for name, a := range agents {
+			witnesses[name] = a.Witness(set)
+		}
+	})
 	readAll(found, set.Trust, memory)
 	background.Wait()
 	background.Go(func() { memory.save(found) })
@@ -86,6 +92,7 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 	c.Sessions = merge(whole)
 	for _, s := range c.Sessions {
 		titles.apply(s)
+		s.Life = witnesses[s.Provider](s)
 	}
 	session.Abbreviate(c.Sessions)
 	return c

@@ -47,6 +47,8 @@ type Program struct {
 	help, version bool
 	inspected     bool // a session has been printed in full, so the next needs a gap
 
+	progressShown bool
+
 	watchStdout sync.Once
 	whole       sync.Mutex // held by Uninterrupted
 }
@@ -147,6 +149,7 @@ func (p *Program) Report(err error) exit.Status {
 	}
 	failure := exit.From(err)
 	if failure.Message != "" {
+		p.ClearProgress()
 		stderr := bufio.NewWriter(os.Stderr)
 		fmt.Fprintf(stderr, "%s: %s\n", p.Name, render.Text(failure.Message))
 		for _, hint := range failure.Hints {

@@ -29,6 +29,7 @@ type Target struct {
 	Lookalikes []*session.Session
 	Trust      roots.Trust
 	Naming     []string // the arguments that name it to code --resume, for a message
+	WayIn      *Command // that joins it where it is running, if one is known
 }
 
 // Setup is how the user wants it run.

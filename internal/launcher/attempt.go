@@ -8,6 +8,7 @@ import (
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/launch"
 	"ompkit/internal/preflight"
+	"ompkit/internal/render"
 )
 
 // attempt is a launch that the user has asked for, while it is checked or has a question.
@@ -72,10 +73,32 @@ func (m *model) retry(it *item, enter string, change func(*preflight.Request)) {
 
 // ask puts a stop's question. The focus is on cancelling, where a second Enter does no harm.
 func (m *model) ask(stop *preflight.Stop) {
-	if stop.Reason == preflight.NoDirectory {
+	switch stop.Reason {
+	case preflight.NoDirectory:
 		m.askDirectory(stop)
-		return
+	case preflight.Running:
+		m.askRunning(stop)
+	case preflight.Unserved, preflight.Unverified:
+		m.askAboutModel(stop)
 	}
+}
+
+func (m *model) askRunning(stop *preflight.Stop) {
+	items := []item{
+		{option: option{label: "cancel"}, enter: "cancel", do: m.abandon},
+		{option: option{label: "follow it", detail: "read-only"}, enter: "follow it", do: func() { m.next = toPane }},
+	}
+	if way := stop.WayIn; way != nil {
+		join := func() { m.next, m.launched = toShell, preflight.Launch{Command: *way, Joins: true} }
+		items = append(items, item{option: option{label: "attach to it", detail: render.Shell(way.Argv...)}, enter: "attach to it", do: join})
+	}
+	force := item{option: option{label: "go ahead", detail: "as a second agent"}}
+	m.retry(&force, "although it is running", func(r *preflight.Request) { r.Force = true })
+	items = append(items, force)
+	m.menu = &menu{title: "Stopped: the session is running", text: stop.Error, close: m.abandon, items: func(string) []item { return items }}
+}
+
+func (m *model) askAboutModel(stop *preflight.Stop) {
 	back := func() { m.ask(stop) }
 	items := []item{
 		{option: option{label: "cancel"}, enter: "cancel", do: m.abandon},

@@ -19,6 +19,7 @@ import (
 type history struct {
 	picker picker.Picker
 	list   func() (*Listing, error)
+	pane   pane.Pane
 
 	early   chan listed // a listing begun while the user was still in the generator
 	earlyAt time.Time
@@ -30,7 +31,10 @@ type listed struct {
 }
 
 func (l Launcher) newHistory() *history {
-	return &history{list: l.List, picker: picker.Picker{All: l.All, Whole: l.Whole, View: l.View, Colour: l.Colour}}
+	return &history{
+		list: l.List, pane: pane.Pane{Events: l.Events, Sought: l.Sought, Layout: transcript.Layout{Colour: l.Colour, Location: time.Local}},
+		picker: picker.Picker{All: l.All, Whole: l.Whole, View: l.View, Colour: l.Colour},
+	}
 }
 
 func (h *history) prefetch() {
@@ -63,7 +67,7 @@ func (h *history) browse(on *screen.Screen) (action picker.Action, target launch
 		case action == picker.Refresh:
 			listing, err = h.read()
 		case action == picker.Read:
-			err = pane.Show(on, row.Session, listing.Events, transcript.Layout{Colour: h.picker.Colour, Location: time.Local})
+			err = h.pane.Show(on, row.Session)
 		case action == picker.Choose || action == picker.Customize:
 			return action, listing.Target(row.Session), nil
 		default:

@@ -28,6 +28,8 @@ type Launcher struct {
 	Request   preflight.Request // as the screen opens
 	Remember  func(change func(dials.Dials) dials.Dials) error
 	List      func() (*Listing, error)
+	Events    pane.Events
+	Sought    pane.Finder // where a conversation is to open; nil for its end
 
 	All     bool // these two as for a picker
 	Whole   string
@@ -42,7 +44,6 @@ type Listing struct {
 	Rows   []session.Row
 	Here   *repo.Place
 	Target func(*session.Session) launch.Target
-	Events pane.Events
 }
 
 // Generate opens on the generator. Like the other ways in, it returns what the user has launched.
@@ -85,6 +86,7 @@ type place int
 const (
 	toGenerator place = iota
 	toHistory
+	toPane  // of the session that an attempt is for
 	toShell // with what was launched, or an error
 )
 
@@ -98,16 +100,20 @@ func (l Launcher) run(terminal *os.File, open func(*model)) (preflight.Launch, e
 	m := l.newModel(ctx, func() { on.Send(wake{}) })
 
 	for open(m); m.next != toShell && err == nil; {
-		if m.next == toGenerator {
+		switch m.next {
+		case toGenerator:
 			m.width, m.height = on.Size()
 			err = on.Run(m)
-			continue
-		}
-		var action picker.Action
-		var target launch.Target
-		m.labelHistory()
-		if action, target, err = m.history.browse(on); err == nil {
-			m.leaveHistory(action, target)
+		case toHistory:
+			var action picker.Action
+			var target launch.Target
+			m.labelHistory()
+			if action, target, err = m.history.browse(on); err == nil {
+				m.leaveHistory(action, target)
+			}
+		case toPane:
+			m.next, err = toGenerator, m.history.pane.Show(on, m.attempt.request.Resume.Session)
+		case toShell:
 		}
 	}
 	cancel()

@@ -19,6 +19,7 @@ const recent = 500
 type model struct {
 	session *session.Session
 	events  Events
+	sought  Finder
 	feed    *feed
 	view    view
 
@@ -29,7 +30,12 @@ type model struct {
 	status  exit.Status
 }
 
-func (m *model) Init() tea.Cmd { return m.load(new(recent)) }
+func (m *model) Init() tea.Cmd {
+	if m.sought != nil {
+		return m.load(nil)
+	}
+	return m.load(new(recent))
+}
 
 func (m *model) load(last *int) tea.Cmd {
 	m.feed.stop()
@@ -65,6 +71,8 @@ func (m *model) receive(n news) {
 		m.whole = m.whole || len(n.events) < recent
 		if m.toStart {
 			m.view.scroll(-len(m.view.lines))
+		} else if m.sought != nil {
+			m.view.seek(m.sought)
 		}
 	}
 	if m.loading, m.stopped = false, n.err != nil; m.stopped {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"iter"
 
+	"ompkit/internal/event"
 	"ompkit/internal/exit"
 	"ompkit/internal/screen"
 	"ompkit/internal/session"
@@ -16,10 +17,23 @@ import (
 // Events is a tail of a session, opened and closed by ranging over it.
 type Events func(ctx context.Context, s *session.Session, options tail.Options) iter.Seq2[tail.Batch, error]
 
+// Finder is what a search looks for.
+type Finder interface {
+	Matches(e *event.Event) bool
+	MatchesLine(line string) bool
+}
+
+// Pane is a way to show sessions.
+type Pane struct {
+	Events Events
+	Layout transcript.Layout
+	Sought Finder // with one, it opens at the first match instead of the end
+}
+
 // Show runs until the user goes back. Any other way out is an error.
-func Show(on *screen.Screen, s *session.Session, events Events, layout transcript.Layout) error {
-	layout.BreakCode = true
-	m := &model{session: s, events: events, view: view{layout: layout, following: true}}
+func (p Pane) Show(on *screen.Screen, s *session.Session) error {
+	p.Layout.BreakCode = true
+	m := &model{session: s, events: p.Events, sought: p.Sought, view: view{layout: p.Layout, following: true}}
 	err := on.Run(m)
 	m.feed.stop()
 	return cmp.Or(err, exit.Quietly(m.status))

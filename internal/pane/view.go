@@ -1,7 +1,10 @@
 package pane
 
 import (
+	"slices"
 	"sort"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"ompkit/internal/event"
 	"ompkit/internal/transcript"
@@ -40,6 +43,28 @@ func (v *view) reset(events []event.Event) {
 	if v.following = following; !following && fromEnd > 0 && len(events) > 0 {
 		v.top = v.starts[max(len(events)-fromEnd, 0)]
 	}
+	v.scroll(0)
+}
+
+// seek moves the window to the first match, and unfolds if that is what it takes to show it.
+func (v *view) seek(sought Finder) {
+	first := slices.IndexFunc(v.events, func(e event.Event) bool { return sought.Matches(&e) })
+	if first < 0 {
+		return
+	}
+	within := func() int {
+		end := len(v.lines)
+		if first+1 < len(v.starts) {
+			end = v.starts[first+1]
+		}
+		return slices.IndexFunc(v.lines[v.starts[first]:end], func(line string) bool { return sought.MatchesLine(ansi.Strip(line)) })
+	}
+	if within() < 0 && v.events[first].Type != event.Message {
+		v.layout.Unfold = true
+		v.reset(v.events)
+	}
+	const context = 3
+	v.following, v.top = false, v.starts[first]+max(within()-context, 0)
 	v.scroll(0)
 }
 

@@ -8,13 +8,16 @@ import (
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/exit"
 	"ompkit/internal/files"
+	"ompkit/internal/launch"
+	"ompkit/internal/session"
 )
 
 // Stop is a launch that needs an answer from the user. As an error, it names the flags that give one.
 type Stop struct {
 	Reason   StopReason
 	Model    string
-	restored bool // the model is the session's own
+	WayIn    *launch.Command // to a session that is running, if there is one
+	restored bool            // the model is the session's own
 	cause    *exit.Error
 }
 
@@ -24,6 +27,7 @@ type StopReason int
 // The reasons.
 const (
 	NoDirectory StopReason = iota
+	Running                // an agent has the session open
 	Unserved               // the vault cannot serve the model
 	Unverified             // whether it can is not known
 )
@@ -46,7 +50,9 @@ func (p *Preflight) Prepare(ctx context.Context, r Request) (Launch, error) {
 		if err != nil {
 			return Launch{}, err
 		}
-		r.Resume = &confirmed
+		if r.Resume = &confirmed; confirmed.Running == session.Running && !r.Force {
+			return Launch{}, &Stop{Reason: Running, WayIn: confirmed.WayIn, cause: launch.AlreadyRunning(confirmed, p.Setup(r))}
+		}
 	}
 	planned, err := p.Plan(r)
 	switch {

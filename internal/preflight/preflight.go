@@ -34,6 +34,7 @@ type Request struct {
 	In        string
 	Args      []string
 	Unchecked bool // the model is not to be checked
+	Force     bool // resume although it is running
 }
 
 // Provider returns the agent that the request is for.
@@ -86,6 +87,7 @@ func On(kit *toolkit.Kit, machine Machine) *Preflight {
 // Launch is a command, and what there is to say about it.
 type Launch struct {
 	launch.Command
+	Joins     bool // it only leads to what is running already
 	Engine    string
 	SessionID string // if it is known ahead
 	Root      *roots.Root

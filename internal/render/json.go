@@ -49,7 +49,7 @@ func JSONRow(w *bufio.Writer, row session.Row) error {
 		time("created", row.Created).
 		time("updated", row.Updated).
 		text("relation", row.Relation.String()).
-		literal("running", "null").
+		literal("running", [...]string{session.Unproven: "null", session.Running: "true", session.Stopped: "false"}[row.Running]).
 		literal("archived", strconv.FormatBool(row.Archived))
 	return writeLine(w, append(line, '}'))
 }

@@ -98,6 +98,9 @@ func Titled(start string, s *session.Session, width int) string {
 // note says what stands in the way of resuming a session, or is "".
 func note(row session.Row) string {
 	var notes []string
+	if row.Running == session.Running {
+		notes = append(notes, "running")
+	}
 	if row.Archived {
 		notes = append(notes, "archived")
 	}
@@ -124,6 +127,9 @@ func (v View) fields(row session.Row) []field {
 	agent, dir, noRepo := Agent(row.Session), path(row.Dir(), unknown), "none"
 	if row.Archived {
 		agent += " (archived)"
+	}
+	if row.Running == session.Running {
+		agent += " (running)"
 	}
 	switch row.Place.State {
 	case repo.Missing:

@@ -4,6 +4,7 @@ package render
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -60,6 +61,16 @@ func Code(s string) string {
 // acts reports whether a terminal would obey r, or reorder or break a line for it.
 func acts(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+var colour = regexp.MustCompile("\x1b\\[[0-9;:]*m")
+
+// WithoutColour drops the colours of a program's output. Any other escape sequence is left, to be shown as text.
+func WithoutColour(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
+	}
+	return colour.ReplaceAllString(text, "")
 }
 
 // Tilde abbreviates the home directory at the start of a path.

@@ -98,6 +98,16 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 	return set
 }
 
+// Homes returns those of an agent that may be read.
+func (s *Set) Homes(provider string) (homes []string) {
+	for _, root := range s.Roots {
+		if root.Provider == provider && root.Home != "" && root.Excluded == "" {
+			homes = append(homes, root.Home)
+		}
+	}
+	return homes
+}
+
 func (s *Set) add(root *Root) {
 	// A variable often just points at a root that is already known, by a better name.
 	if root.Home != "" && slices.ContainsFunc(s.Roots, func(known *Root) bool {

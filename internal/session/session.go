@@ -20,6 +20,7 @@ type Session struct {
 	Created  time.Time
 	Updated  time.Time
 	Archived bool
+	Life
 
 	Path    string   // canonical
 	Entry   string   // the name under which the agent finds it; Path, unless that is a symlink
@@ -27,6 +28,22 @@ type Session struct {
 	// Roots are all that reach the file. The first is the one that it is listed under.
 	Roots []*roots.Root
 }
+
+// Life is whether an agent has a session open.
+type Life struct {
+	Running Liveness
+	Job     string // the ID under which its agent runs it in the background, if it does
+}
+
+// Liveness is only ever what can be proven.
+type Liveness int
+
+// The answers.
+const (
+	Unproven Liveness = iota
+	Running
+	Stopped
+)
 
 // Root returns the root that the session is listed under.
 func (s *Session) Root() *roots.Root { return s.Roots[0] }

@@ -61,13 +61,16 @@ func checkPath(ref omp.Reference) error {
 		return err
 	}
 	paths := []string{ref.Value}
-	if cwd, given := ref.Rest.Last("--cwd"); given { // OMP goes there first
+	if cwd, given := ref.Rest.Last("--cwd"); given && !filepath.IsAbs(ref.Value) { // OMP goes there first
 		paths = append(paths, filepath.Join(kit.Env.Canonical(cwd), ref.Value))
 	}
 	for _, path := range paths {
 		if kit.Roots.Trust.Refuses(kit.Env.Canonical(path)) {
 			return roots.Refusal(ref.Value)
 		}
+	}
+	if s, err := kit.Resolver().Resolve(resolve.Reference{Path: paths[len(paths)-1]}); err == nil && s.Running == session.Running && !ref.Fork {
+		return launch.AlreadyRunning(kit.Target(s), launch.Setup{Args: ref.Rest.Words()})
 	}
 	return nil
 }
@@ -100,6 +103,9 @@ func plan(ref omp.Reference, warn func([]catalog.Skip)) (launch.Command, error) 
 	target, err := kit.Confirm(chosen)
 	if err != nil {
 		return launch.Command{}, err
+	}
+	if target.Running == session.Running && !ref.Fork {
+		return launch.Command{}, launch.AlreadyRunning(target, setup)
 	}
 	if ref.Fork { // the copy goes where an explicit --session-dir says
 		setup.Args = ref.Rest.Words()

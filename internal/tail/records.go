@@ -33,14 +33,19 @@ type record struct {
 	events []event.Event // one, if it is damaged
 	damage error
 	// foreign says that it is the header of another session, as if two files had been joined.
-	foreign bool
-	err     error // the adapter's
+	foreign  bool
+	unwanted bool
+	err      error // the adapter's
 }
 
 // inspect returns all that is known of a frame without running the adapter's program.
 func (t *Tail) inspect(f frame) (r record, decoded classify.Record) {
 	r = record{frame: f, hash: xxhash.Sum64(f.bytes), damage: errTooLong}
-	if !f.tooLong {
+	switch {
+	case f.tooLong:
+	case t.options.Wanted != nil && !t.options.Wanted(f.bytes):
+		r.damage, r.unwanted = nil, true
+	default:
 		decoded, r.damage = classify.Decode(f.bytes)
 	}
 	// A file that is written anew from memory has no damage, but a copy of one has.
@@ -72,8 +77,11 @@ func (t *Tail) classify(ctx context.Context, frames []frame) []record {
 	}
 	events, err := t.source.Program.Events(ctx, decoded)
 	for i := range events {
-		if records[i].events = events[i]; records[i].damage != nil {
-			records[i].events = []event.Event{{Kind: event.Error, Type: event.Damaged}}
+		switch r := &records[i]; {
+		case r.damage != nil:
+			r.events = []event.Event{{Kind: event.Error, Type: event.Damaged}}
+		case !r.unwanted:
+			r.events = events[i]
 		}
 	}
 	if err != nil {

@@ -24,6 +24,8 @@ type Options struct {
 
 	SkipDamaged bool
 	Follow      bool
+	// Wanted, if there is one, picks the records to decode; the others give no events. It is called concurrently.
+	Wanted func(record []byte) bool
 
 	Poll     time.Duration // how often to look without being notified; DefaultPoll if 0
 	NoNotify bool

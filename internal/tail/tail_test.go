@@ -61,7 +61,7 @@ func TestALongFileKeepsItsOrder(t *testing.T) {
 	}
 	for _, options := range []tail.Options{{}, {Last: new(count / 2)}, {After: after(t, plain[len(plain)-count/2-1])}} {
 		want := plain
-		if options != (tail.Options{}) {
+		if options.Follow || options.Last != nil || options.After != nil {
 			want = plain[len(plain)-count/2:]
 		}
 		if got := h.read(t, &compressed, options); describe(got) != describe(want) {

@@ -115,14 +115,6 @@ func (k *Kit) View() render.View {
 	return render.View{Home: files.Canonical(k.Env.Home), Now: time.Now()}
 }
 
-// Target returns a session as something to launch.
-func (k *Kit) Target(s *session.Session) launch.Target {
-	return launch.Target{
-		Row: k.Row(s), Agent: k.Agents[s.Provider], Trust: k.Roots.Trust,
-		Lookalikes: k.Resolver().Lookalikes(s), Naming: k.Resolver().Naming(s),
-	}
-}
-
 // Confirm looks at everything again, from the configuration on, just before a
 // launch. It returns the session as it is now, unless it is no longer what the user chose.
 func (k *Kit) Confirm(chosen *session.Session) (launch.Target, error) {

@@ -22,7 +22,6 @@ const (
 var (
 	fence    = regexp.MustCompile("^\\s*(?:[-*+] +|\\d+[.)] +)?(`{3,}|~{3,})([^`]*)$")
 	listItem = regexp.MustCompile(`^ *(?:[-*+>] +|\d{1,3}[.)] +)?`)
-	colour   = regexp.MustCompile("\x1b\\[[0-9;:]*m")
 )
 
 // prose writes Markdown as it was typed. Code and tables keep their lines, and the rest is wrapped.
@@ -126,7 +125,7 @@ func expandTabs(line string) string { return strings.ReplaceAll(line, "\t", "   
 // verbatim writes all of a tool's input or output.
 func (t *Transcript) verbatim(text, margin string, style render.Style) {
 	for line := range lines(text) {
-		for part := range strings.SplitSeq(t.code(withoutColour(line), t.Width-render.Width(margin)), "\n") {
+		for part := range strings.SplitSeq(t.code(render.WithoutColour(line), t.Width-render.Width(margin)), "\n") {
 			t.line(t.paint(margin+part, style))
 		}
 	}
@@ -135,7 +134,7 @@ func (t *Transcript) verbatim(text, margin string, style render.Style) {
 // folded writes some lines from the start of a text and some from its end, each cut to fit, and says how many are left out.
 func (t *Transcript) folded(text string, start, end int, margin string, style render.Style) {
 	write := func(line string) {
-		t.line(t.clip(t.paint(margin+t.shorten(expandTabs(withoutColour(head(line)))), style)))
+		t.line(t.clip(t.paint(margin+t.shorten(expandTabs(render.WithoutColour(head(line)))), style)))
 	}
 	var last []string
 	more := 0
@@ -194,14 +193,6 @@ func (l Layout) clip(line string) string {
 		return line
 	}
 	return render.Fit(line, l.Width)
-}
-
-// withoutColour drops the colours of a program's output. Any other escape sequence is shown as text.
-func withoutColour(text string) string {
-	if !strings.Contains(text, "\x1b") {
-		return text
-	}
-	return colour.ReplaceAllString(text, "")
 }
 
 func (l Layout) paint(text string, style render.Style) string { return style.PaintIf(l.Colour, text) }

@@ -170,10 +170,10 @@ func (t *Transcript) aside(label, text string, style render.Style) {
 		label = strings.TrimSuffix(label, ": ")
 	}
 	if t.Unfold {
-		t.prose(label+withoutColour(text), margin{"  ", "    "}, style)
+		t.prose(label+render.WithoutColour(text), margin{"  ", "    "}, style)
 		return
 	}
-	t.line(t.clip(t.paint("  "+label+t.firstLine(withoutColour(head(text))), style)))
+	t.line(t.clip(t.paint("  "+label+t.firstLine(render.WithoutColour(head(text))), style)))
 }
 
 // lines yields a text's lines, without the blank ones at either end.

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"ompkit/internal/cli"
+	"ompkit/internal/event"
+	"ompkit/internal/exit"
+	"ompkit/internal/render"
+	"ompkit/internal/resolve"
+	"ompkit/internal/search"
+	"ompkit/internal/session"
+	"ompkit/internal/transcript"
+)
+
+// runGrep succeeds if anything matches. Otherwise its status is that of the first fault, which may have hidden a match.
+func (c *command) runGrep() error {
+	sessions, status, err := c.sessionsToSearch()
+	if err != nil {
+		return err
+	}
+	s, progress := search.New(c.kit, c.pattern), c.Progress("searching", len(sessions))
+	defer c.ClearProgress()
+	fault := func(err error) { status = cmp.Or(status, c.Report(err)) }
+
+	var found bool
+	if c.listOnly {
+		hits := s.Hits(sessions, fault, progress)
+		c.ClearProgress()
+		found, err = len(hits) > 0, c.printHits(hits)
+	} else {
+		found, err = c.printMatches(s, sessions, fault, progress)
+	}
+	switch {
+	case found || err != nil:
+		return err
+	case status == exit.OK && !c.JSON():
+		return exit.Errorf(exit.Failure, "no match in %s", render.Count(len(sessions), "session"))
+	}
+	return exit.Quietly(cmp.Or(status, exit.Failure))
+}
+
+func (c *command) sessionsToSearch() (sessions []*session.Session, status exit.Status, err error) {
+	catalog, seen := c.kit.Catalog(), map[string]bool{} // now, while the rows' writer is still at work
+	add := func(ref resolve.Reference) error {
+		s, err := c.resolve(ref)
+		if err == nil && !seen[s.Path] {
+			sessions, seen[s.Path] = append(sessions, s), true
+		}
+		return err
+	}
+	switch {
+	case c.Flags.NArg() == 1:
+		var ref resolve.Reference
+		if ref, err = resolve.Parse(c.Flags.Arg(0)); err == nil {
+			err = add(ref)
+		}
+	case cli.StdinIsPiped():
+		status, err = c.EachReference("with </dev/null, all sessions are searched", add)
+	default:
+		c.WarnSkipped(catalog.Faults())
+		rows, _ := c.kit.Rank(catalog.Selected(), c.kit.Env.Dir)
+		for _, row := range rows {
+			sessions = append(sessions, row.Session)
+		}
+		err = c.kit.Roots.Check()
+	}
+	return sessions, status, err
+}
+
+// printHits keeps the order in which the sessions came.
+func (c *command) printHits(hits []*session.Session) error {
+	if len(hits) == 0 {
+		return nil
+	}
+	rows := make([]session.Row, len(hits))
+	for i, s := range hits {
+		rows[i] = c.kit.Row(s)
+	}
+	return c.PrintRows(c.kit.View(), rows)
+}
+
+func (c *command) printMatches(s *search.Search, sessions []*session.Session, fault func(error), progress func(int)) (found bool, err error) {
+	for i, candidate := range s.Candidates(sessions) {
+		if progress(i); !candidate {
+			continue
+		}
+		var write func([]event.Event)
+		for e, err := range s.Events(context.Background(), sessions[i]) {
+			if err != nil {
+				_ = c.Out.Flush() // ahead of the message; the next one has any error
+				fault(err)
+				continue
+			}
+			if c.ClearProgress(); write == nil {
+				write, found = c.startMatches(sessions[i]), true
+			}
+			write([]event.Event{*e})
+		}
+		if err := c.Out.Flush(); err != nil {
+			return found, err
+		}
+	}
+	return found, nil
+}
+
+// startMatches returns the function that writes a session's matches: as text, a line for each, unless they are unfolded.
+func (c *command) startMatches(s *session.Session) func([]event.Event) {
+	if c.JSON() {
+		return c.writeJSON
+	}
+	if whole := c.startText(s); c.unfold {
+		return whole
+	}
+	layout := transcript.Layout{Location: time.Local}
+	layout.Width, layout.Colour = cli.Screen()
+	return func(events []event.Event) {
+		match, _ := c.pattern.Find(&events[0])
+		fmt.Fprintln(c.Out, layout.Excerpt(&events[0], match.Text, match.Start, match.End))
+	}
+}

@@ -1,0 +1,19 @@
+package omp
+
+import (
+	"ompkit/internal/agent"
+	"ompkit/internal/process"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+)
+
+// Witness looks for a descriptor on the file. OMP opens one only when it first appends, so none proves nothing.
+func (Agent) Witness(*roots.Set) agent.Witness {
+	written := process.Writing(".jsonl")
+	return func(s *session.Session) (life session.Life) {
+		if written[s.Path] {
+			life.Running = session.Running
+		}
+		return life
+	}
+}

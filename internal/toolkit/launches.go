@@ -1,0 +1,49 @@
+package toolkit
+
+import (
+	"path/filepath"
+
+	"ompkit/internal/files"
+	"ompkit/internal/host"
+	"ompkit/internal/launch"
+	"ompkit/internal/records"
+	"ompkit/internal/session"
+)
+
+// Stores returns where the records of launches in a repository, or in none, are kept.
+func (k *Kit) Stores(repository string) records.Stores {
+	if repository == "" || k.Roots.Trust.Refuses(repository) {
+		return records.Stores{k.Env.StateDir()}
+	}
+	return records.Stores{filepath.Join(repository, files.ProjectDir), k.Env.StateDir()}
+}
+
+// wayIn returns the command that joins a running session where it is, or nil if none is known.
+func (k *Kit) wayIn(target launch.Target) *launch.Command {
+	if target.Job != "" {
+		inRoot := launch.Target{Agent: target.Agent, Trust: target.Trust, Into: target.Root()}
+		if command, err := launch.Plan(inRoot, launch.Setup{Env: k.Env, Commands: k.Config.Commands, Args: []string{"attach", target.Job}}); err == nil {
+			return &command
+		}
+	}
+	launches, _ := k.Stores(target.Place.Repo).List()
+	of := records.Record{Engine: target.Provider, HostSessionID: records.Text(target.ID), Root: records.Text(target.Root().Dir)}
+	for _, r := range launches {
+		if r.SameSession(of) && r.State() == records.Running && host.Detached(string(r.Host)) && r.HostHandle != "" {
+			return &launch.Command{Argv: host.Return(string(r.Host), string(r.HostHandle))}
+		}
+	}
+	return nil
+}
+
+// Target returns a session as something to launch.
+func (k *Kit) Target(s *session.Session) launch.Target {
+	target := launch.Target{
+		Row: k.Row(s), Agent: k.Agents[s.Provider], Trust: k.Roots.Trust,
+		Lookalikes: k.Resolver().Lookalikes(s), Naming: k.Resolver().Naming(s),
+	}
+	if s.Running == session.Running {
+		target.WayIn = k.wayIn(target)
+	}
+	return target
+}

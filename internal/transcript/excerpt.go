@@ -1,0 +1,37 @@
+package transcript
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"ompkit/internal/event"
+	"ompkit/internal/render"
+)
+
+// Excerpt returns one line for an event: when and whose it is, and a part of its text with what surrounds that.
+func (l Layout) Excerpt(e *event.Event, text string, start, end int) string {
+	when := ""
+	if !e.Time.IsZero() {
+		when = e.Time.In(l.Location).Format("2006-01-02 15:04")
+	}
+	who := map[string]string{event.Message: e.Provider, event.Call: cmp.Or(e.Tool, event.Call)}[e.Type]
+	if e.Kind == event.User {
+		who = "you"
+	} else if e.Kind == event.Error || e.Kind == event.Status {
+		who = string(e.Kind)
+	}
+	const whoWidth, roomy, most = 8, 70, 1000
+	label := fmt.Sprintf("  %-*s  ", whoWidth, render.Clip(cmp.Or(who, e.Type), whoWidth))
+	width := cmp.Or(l.Width, foldedWidth)
+	if width >= roomy {
+		label = fmt.Sprintf("  %16s", when) + label
+	}
+
+	before := text[max(strings.LastIndexByte(text[:start], '\n')+1, start-most):start]
+	after, _, _ := strings.Cut(text[end:min(end+most, len(text))], "\n")
+	part, room := render.Text(text[start:min(end, start+most)]), width-render.Width(label)
+	// What comes before gets a third of the line, or whatever the rest leaves.
+	lead := render.ClipStart(strings.TrimLeft(before, " \t"), max(room/3, room-render.Width(part+render.Text(after)), 1))
+	return render.Fit(l.paint(label, render.Faint)+lead+l.paint(part, render.BoldRed)+render.Text(after), width)
+}
