@@ -25,17 +25,21 @@ import (
 
 // cacheVersion must change with the layout of record, and with any Go code
 // that changes what a file's metadata is.
-const cacheVersion = 2
+const cacheVersion = 3
 
 const maxCacheSize = 1 << 30
 
 // record is what is known about a file, and the state in which it was read.
 type record struct {
+	Provider    string
 	Entry       string
 	Stamp, Side files.Stamp
 	Settled     bool // a later change is sure to alter the stamps
 	metadata.Metadata
 }
+
+// recordKey has the provider because two agents may reach one file, and read it differently.
+type recordKey struct{ provider, entry string }
 
 // cache holds the records of the last run. Every failure to read or write it
 // is ignored: it is then as if there were none.
@@ -44,7 +48,7 @@ type record struct {
 type cache struct {
 	path        string
 	fingerprint []byte
-	records     map[string]*record
+	records     map[recordKey]*record
 	outdated    atomic.Bool
 }
 
@@ -64,7 +68,7 @@ func newCache(dir string, trust roots.Trust, agents map[string]agent.Agent) *cac
 func (c *cache) recall(f *file, reader *metadata.Reader) (record, error) {
 	// The stamps are taken first, so that a write during the read shows next time.
 	now := time.Now()
-	current := record{Entry: f.entry}
+	current := record{Provider: f.via.Provider, Entry: f.entry}
 	var err error
 	if current.Stamp, err = files.StampOf(f.path); err != nil {
 		return record{}, err
@@ -75,7 +79,7 @@ func (c *cache) recall(f *file, reader *metadata.Reader) (record, error) {
 			side = ""
 		}
 	}
-	if known := c.records[f.entry]; known != nil && known.Settled && known.Stamp == current.Stamp && known.Side == current.Side {
+	if known := c.records[recordKey{current.Provider, f.entry}]; known != nil && known.Settled && known.Stamp == current.Stamp && known.Side == current.Side {
 		return *known, nil
 	}
 	current.Settled = current.Stamp.Settled(now) && current.Side.Settled(now)
@@ -109,9 +113,9 @@ func (c *cache) load() {
 	if gob.NewDecoder(bytes.NewReader(encoded)).Decode(&records) != nil {
 		return
 	}
-	c.records = make(map[string]*record, len(records))
+	c.records = make(map[recordKey]*record, len(records))
 	for i := range records {
-		c.records[records[i].Entry] = &records[i]
+		c.records[recordKey{records[i].Provider, records[i].Entry}] = &records[i]
 	}
 }
 
