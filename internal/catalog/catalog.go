@@ -78,6 +78,7 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 	var whole []*file
 	for _, f := range found {
 		switch {
+		case slices.ContainsFunc(f.rivals, f.yieldsTo):
 		case f.err != nil:
 			c.Skipped = append(c.Skipped, Skip{Root: f.via, Path: f.entry, Reason: files.Cause(f.err)})
 		case f.known.Fault != "":

@@ -13,6 +13,7 @@ type file struct {
 	agent agent.Agent
 	sighting
 	others []*roots.Root // further roots that reach it
+	rivals []*file       // the same file, as other agents find it
 
 	known record
 	err   error
@@ -48,7 +49,32 @@ func find(set *roots.Set, agents map[string]agent.Agent) (found []*file, skipped
 			}
 		}
 	}
+	for _, f := range found {
+		for provider := range agents {
+			if provider == f.via.Provider {
+				continue
+			}
+			if rival := byPath[key{provider, f.path}]; rival != nil {
+				f.rivals = append(f.rivals, rival)
+			}
+		}
+	}
 	return found, skipped
+}
+
+// yieldsTo reports whether a file is rather another agent's: only that one can
+// read it, or only that one has it in its default or a configured root.
+func (f *file) yieldsTo(rival *file) bool {
+	return rival.readable() && (!f.readable() || rival.declared() && !f.declared())
+}
+
+func (f *file) readable() bool { return f.err == nil && f.known.Fault == "" }
+
+func (f *file) declared() bool {
+	declares := func(root *roots.Root) bool {
+		return root.Origin == roots.FromDefault || root.Origin == roots.FromConfig
+	}
+	return declares(f.via) || slices.ContainsFunc(f.others, declares)
 }
 
 // prefer reports whether a later sighting should own a file: the root that was
