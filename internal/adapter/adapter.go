@@ -34,6 +34,9 @@ type Home struct {
 	Env        string   // the variable that names another home
 	Root       string   // the subdirectory reported as a row's root; the home itself if empty
 	Companions []string // variables that make sense only for the home they were set with
+
+	// EnvIsShared says that another agent reads Env too, and that its value is taken for that one's.
+	EnvIsShared bool `toml:"env_is_shared"`
 }
 
 // Files says which files below a home are sessions.

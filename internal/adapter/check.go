@@ -42,6 +42,7 @@ func (h *Home) check() *fault {
 	return cmp.Or(
 		require(filepath.IsAbs(h.Default) || environ.HasTilde(h.Default), "home.default", "must start with / or ~/"),
 		require(h.Env == "" || variable.MatchString(h.Env), "home.env", "must name a variable"),
+		require(h.Env != "" || !h.EnvIsShared, "home.env_is_shared", "needs home.env"),
 		require(h.Root == "" || filepath.IsLocal(h.Root), "home.root", "must stay inside the home"),
 		every(h.Companions, variable.MatchString, "home.companions", "is not a variable's name"),
 	)

@@ -30,6 +30,7 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		{`command = "x"`, `command = 1`, "x.md:5: command: incompatible types"},
 		{`command = "x"`, ``, "x.md:1: command is missing"},
 		{`"~/.x"`, `".x"`, "x.md:7: home.default must start with"},
+		{`"~/.x"`, `"~/.x"` + "\nenv_is_shared = true", "x.md:8: home.env_is_shared needs home.env"},
 		{`"*.jsonl"`, `"../*.jsonl"`, "x.md:9: files.sessions has"},
 		{`"*.jsonl"`, `"**/*.jsonl"`, "x.md:9: files.sessions has"},
 		{`"*.jsonl"`, `"[.jsonl"`, "x.md:9: files.sessions has"},

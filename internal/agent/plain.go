@@ -52,7 +52,7 @@ func (p Plain) Locate(search roots.Search, _ roots.Trust) []*roots.Root {
 	for _, configured := range search.Configured {
 		found = append(found, root(configured.Home, cmp.Or(configured.Name, roots.DefaultProfile), roots.FromConfig))
 	}
-	if home := env.Get(p.Spec.Home.Env); home != "" {
+	if home := p.namedHome(env); home != "" {
 		found = append(found, root(home, roots.DefaultProfile, "$"+p.Spec.Home.Env))
 	}
 	return found
@@ -72,10 +72,10 @@ func (p Plain) Destination(env environ.Env, set *roots.Set) (*roots.Root, error)
 	if set.Selector.NamesRoot() {
 		return set.Only(p.Name())
 	}
-	home := cmp.Or(env.Get(p.Spec.Home.Env), p.Spec.Home.Default)
+	home := cmp.Or(p.namedHome(env), p.Spec.Home.Default)
 	account := roots.Account{Dir: env.Canonical(home), Env: map[string]string{}}
 	origin := roots.FromDefault
-	if env.Get(p.Spec.Home.Env) != "" {
+	if p.namedHome(env) != "" {
 		origin, account.Env[p.Spec.Home.Env] = "$"+p.Spec.Home.Env, env.Abs(home)
 	}
 	return p.HomeRoot(account.Dir, roots.DefaultProfile, origin, account), nil
@@ -167,7 +167,15 @@ func (p Plain) Invoke(request Request, args []string) Invocation {
 }
 
 func (p Plain) activeHome(env environ.Env) string {
-	return env.Canonical(cmp.Or(env.Get(p.Spec.Home.Env), p.Spec.Home.Default))
+	return env.Canonical(cmp.Or(p.namedHome(env), p.Spec.Home.Default))
+}
+
+// namedHome returns the home that the environment names for this agent, or "".
+func (p Plain) namedHome(env environ.Env) string {
+	if p.Spec.Home.EnvIsShared {
+		return ""
+	}
+	return env.Get(p.Spec.Home.Env)
 }
 
 func fill(template []string, request Request) []string {
