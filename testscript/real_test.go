@@ -34,7 +34,8 @@ func TestRealAgents(t *testing.T) {
 		{"others", "real/others", "current"},
 	} {
 		t.Run(suite.name, func(t *testing.T) {
-			path := filepath.Join(installed, suite.prefix, "node_modules", ".bin") + ":" + os.Getenv("PATH")
+			path := filepath.Join(installed, suite.prefix, "node_modules", ".bin") + ":" +
+				filepath.Join(installed, "pi", "node_modules", ".bin") + ":" + os.Getenv("PATH")
 			p := params(t, suite.scripts, testkit.Build(t), path)
 			p.Condition = func(name string) (bool, error) { return name == suite.name, nil }
 			setup := p.Setup
@@ -74,6 +75,11 @@ var settings = map[string]map[string]string{
 	},
 	"claude": {
 		"settings.json": `{"apiKeyHelper": "echo made-up", "env": {"ANTHROPIC_BASE_URL": "{url}", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}}`,
+	},
+	"pi": {
+		"models.json": `{"providers": {"mock": {"baseUrl": "{url}", "api": "anthropic-messages", "apiKey": "made-up",
+  "models": [{"id": "alpha"}, {"id": "beta", "reasoning": true}]}}}`,
+		"settings.json": `{"defaultProvider": "mock", "defaultModel": "alpha", "quietStartup": true}`,
 	},
 	"codex": {
 		"config.toml": `model = "mock-model"

@@ -38,6 +38,7 @@ func samples(t *testing.T, provider string) (lines [][]byte) {
 		"omp":    {"home/.omp", "home/custom-sessions", "rewrite"},
 		"claude": {"home/.claude/projects"},
 		"codex":  {"home/.codex/sessions", "home/.codex/archived_sessions"},
+		"pi":     {"pi"},
 	}
 	for _, dir := range dirs[provider] {
 		err := filepath.WalkDir("../../testscript/testdata/"+dir, func(path string, _ fs.DirEntry, err error) error {
@@ -78,7 +79,7 @@ func TestNothingInTheSamplesIsUnsupported(t *testing.T) {
 				}
 			}
 		}
-		if count < 100 {
+		if count < 100 && (name != "pi" || count < 20) { // pi has one session
 			t.Errorf("%s: only %d events", name, count)
 		}
 	}
@@ -101,6 +102,9 @@ func TestEveryKnownTypeHasItsClass(t *testing.T) {
 			"branch_summary mode_change label ttsr_injection custom custom_message"},
 		{"omp", ompEntry, "", "title session session_init model_usage credential_pin"},
 		{"omp", ompRole, "status", "fileMention developer custom hookMessage branchSummary compactionSummary"},
+		{"pi", ompEntry, "status", "model_change thinking_level_change compaction branch_summary label session_info custom_message"},
+		{"pi", ompEntry, "", "session custom"},
+		{"pi", ompRole, "status", "custom hookMessage branchSummary compactionSummary"},
 		{"claude", system, "status", "turn_duration compact_boundary local_command informational model_fallback stop_hook_summary " +
 			"microcompact_boundary away_summary bridge_status scheduled_task_fire permission_retry agents_killed"},
 		{"claude", wrapped, "", "custom-title ai-title agent-name summary attachment last-prompt queue-operation mode permission-mode " +

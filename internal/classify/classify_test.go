@@ -86,7 +86,7 @@ func FuzzAdapter(f *testing.F) {
 	f.Add(document("ok"))
 	f.Add(strings.ReplaceAll(document(".n | ok, ok"), "\n", "\r\n"))
 	f.Add(settings + "> ~~~jq\n> .\n```example\n=>")
-	for _, name := range []string{"omp.md", "claude.md", "codex.md"} {
+	for _, name := range []string{"omp.md", "claude.md", "codex.md", "pi.md"} {
 		markdown, _ := adapters.Builtin.ReadFile(name)
 		f.Add(string(markdown))
 	}

@@ -106,7 +106,7 @@ func (p *Program) Parse(args []string, usage string) error {
 
 // SelectorUsage is the help for SelectorFlags.
 const SelectorUsage = `Selectors:
-      --provider NAME    omp, claude, codex, or an adapter of your own
+      --provider NAME    omp, claude, codex, pi, or an adapter of your own
       --profile NAME     default, an OMP profile, or a configured root's name
       --root DIR         a row's root
       --session-dir DIR  an OMP session directory, trusted for this run
