@@ -43,7 +43,7 @@ buildGoModule {
   passthru = { inherit testTools; };
 
   meta = {
-    description = "Find, follow, launch and resume the sessions of OMP, Claude Code and Codex";
+    description = "Find, follow, launch and resume the sessions of OMP, Claude Code, Codex and pi";
     license = lib.licenses.mit;
     mainProgram = "code";
     platforms = lib.platforms.linux ++ lib.platforms.darwin;

@@ -24,8 +24,8 @@ const usage = `Usage: code [ARGUMENTS...]                   the launcher
        code init bash|zsh|fish               print the shell integration
        code --demo                           try it on made-up sessions
 
-Starts a session of OMP, Claude Code or Codex, or resumes one in its own root and
-directory. The launcher's bottom line says what Enter will do, and ? lists the
+Starts a session of OMP, Claude Code, Codex or pi, or resumes one in its own root
+and directory. The launcher's bottom line says what Enter will do, and ? lists the
 keys. Rows that are piped to code history replace its list. ARGUMENTS go to the
 agent, and a path or one of VS Code's flags to the other code on PATH.
 

@@ -13,7 +13,7 @@ import (
 const usage = `Usage: omp-sessions [--here] [--cwd DIR] [-n N] [SELECTORS]
        omp-sessions --roots [SELECTORS]
 
-Lists the sessions of OMP, Claude Code and Codex in every trusted root: this
+Lists the sessions of OMP, Claude Code, Codex and pi in every trusted root: this
 directory's first, then this repository's, each newest first. It prints a table
 on a terminal and JSON Lines in a pipe, and never any conversation.
 

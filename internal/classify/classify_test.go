@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -66,6 +67,7 @@ func TestAFaultyProgramIsNamedWithItsLine(t *testing.T) {
 		`{kind: "error", type: "damaged"}`:   "invalid event: its kind is error",
 		`{kind: "status", type: "a\u001bb"}`: "invalid event: a status's type",
 	} {
+		runtime.GC() // or the last program's garbage would make room for this one's
 		if err := checkDocument(t, document(program)); err == nil || !strings.Contains(err.Error(), want) || exit.From(err).Status != exit.Usage {
 			t.Errorf("%s: got %v, want %s", program, err, want)
 		}

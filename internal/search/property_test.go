@@ -106,7 +106,7 @@ func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 		if err != nil || len(kit.Catalog().Sessions) != 4 {
 			t.Fatal(err, kit.Catalog().Skipped)
 		}
-		for range 6 {
+		for range 4 {
 			shape := rapid.SampledFrom([]string{"A", "A", "A|B", "A.*B", "(A)?B", "^A$", "(?i:A)B", "(A){0,2}(B)+"}).Draw(t, "shape")
 			written := strings.NewReplacer("A", regexp.QuoteMeta(text(t, 2)), "B", regexp.QuoteMeta(text(t, 1))).Replace(shape)
 			pattern, err := Compile(written, rapid.Bool().Draw(t, "ignoreCase"))

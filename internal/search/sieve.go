@@ -2,13 +2,11 @@ package search
 
 import (
 	"bytes"
-	"encoding/binary"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // sieve passes each record that could give a match, judging by its bytes alone.
@@ -17,13 +15,8 @@ import (
 // an adapter takes its words from the record or from its own program. So a record with no
 // such word and no such escape can be passed over. A nil sieve passes everything.
 type sieve struct {
-	words  []word
+	words  []needle
 	folded bool
-}
-
-type word struct {
-	bytes  []byte
-	rarest int // the index of the byte to look for
 }
 
 const (
@@ -48,18 +41,11 @@ func newSieve(tree *syntax.Regexp, program string) *sieve {
 	}
 	s := &sieve{folded: slices.ContainsFunc(needed, func(l literal) bool { return l.folded })}
 	for _, l := range needed {
-		w := word{bytes: []byte(l.text)}
+		text := []byte(l.text)
 		if s.folded {
-			w.bytes = fold(nil, w.bytes)
+			text = fold(nil, text)
 		}
-		const commonestFirst = "etaoinsr0lcd1upm2hf3gb45y67w89vk" // any other byte is rarer still
-		rarity := func(i int) uint { return uint(strings.IndexByte(commonestFirst, w.bytes[i])) }
-		for i := range w.bytes {
-			if rarity(i) >= rarity(w.rarest) { // the later, as the first byte of a letter is shared by its whole script
-				w.rarest = i
-			}
-		}
-		s.words = append(s.words, w)
+		s.words = append(s.words, newNeedle(text))
 	}
 	return s
 }
@@ -104,9 +90,11 @@ func neededWords(tree *syntax.Regexp, usable func(string) bool) (best []literal)
 	return best
 }
 
+var escape = newNeedle([]byte(`\u`))
+
 // passes reports whether any of some whole lines could give a match, or is plainly damaged. It may overwrite scratch.
 func (s *sieve) passes(lines []byte, scratch *[]byte) bool {
-	if s == nil || (word{bytes: []byte(`\u`)}).in(lines) {
+	if s == nil || escape.in(lines) {
 		return true
 	}
 	for line := range bytes.Lines(lines) {
@@ -118,41 +106,5 @@ func (s *sieve) passes(lines []byte, scratch *[]byte) bool {
 		*scratch = fold((*scratch)[:0], lines)
 		lines = *scratch
 	}
-	return slices.ContainsFunc(s.words, func(w word) bool { return w.in(lines) })
-}
-
-// in is bytes.Contains, which goes by the first byte however common that is.
-func (w word) in(text []byte) bool {
-	for at := w.rarest; at < len(text); at++ {
-		skip := bytes.IndexByte(text[at:], w.bytes[w.rarest])
-		if skip < 0 {
-			return false
-		}
-		if at += skip; bytes.HasPrefix(text[at-w.rarest:], w.bytes) {
-			return true
-		}
-	}
-	return false
-}
-
-// fold appends text in a form in which letters that differ only in case are equal, as are some other bytes.
-func fold(to, text []byte) []byte {
-	const high, lower = 0x8080808080808080, 0x2020202020202020
-	to = slices.Grow(to, len(text))
-	for len(text) > 0 {
-		if len(text) >= 8 && binary.LittleEndian.Uint64(text)&high == 0 {
-			to, text = binary.LittleEndian.AppendUint64(to, binary.LittleEndian.Uint64(text)|lower), text[8:]
-			continue
-		}
-		r, size := utf8.DecodeRune(text)
-		least := r
-		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
-			least = min(least, other)
-		}
-		if least < utf8.RuneSelf {
-			least |= lower & 0xff
-		}
-		to, text = utf8.AppendRune(to, least), text[size:]
-	}
-	return to
+	return slices.ContainsFunc(s.words, func(word needle) bool { return word.in(lines) })
 }

@@ -1,0 +1,27 @@
+package search
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ompkit/internal/testkit/seeded"
+)
+
+func TestTheFastScansAgreeWithThePlainOnes(t *testing.T) {
+	run := rapid.Custom(func(t *rapid.T) string {
+		return strings.Repeat(rapid.SampledFrom([]string{"a", "z", "Z", "q", "zq", "é", "\u212a", "\xff"}).Draw(t, "piece"), rapid.IntRange(1, 300).Draw(t, "times"))
+	})
+	seeded.Check(t, func(t *rapid.T) {
+		text := []byte(strings.Join(rapid.SliceOfN(run, 0, 20).Draw(t, "runs"), ""))
+		sought := []byte(rapid.StringOfN(rapid.RuneFrom([]rune("azqé")), 2, 5, -1).Draw(t, "sought"))
+		if got := newNeedle(sought).in(text); got != bytes.Contains(text, sought) {
+			t.Fatalf("it is found: %t", got)
+		}
+		if !bytes.Equal(fold([]byte("x"), text), append([]byte("x"), bytes.Map(foldRune, text)...)) {
+			t.Fatal("it is folded otherwise")
+		}
+	})
+}
