@@ -44,13 +44,15 @@ func run(p *cli.Program, args []string) error {
 	c.kit.Resolver().Suggest = func(_ *session.Session, naming []string) string { return "omp-tail " + render.Shell(naming...) }
 	p.ExitWhenStdoutCloses()
 
+	if c.pattern != nil {
+		return c.runGrep()
+	}
+
 	// A replay keeps little and makes much garbage, so by default it would spend a third of its time collecting.
 	debug.SetGCPercent(800)
 	debug.SetMemoryLimit(40 << 20)
 
 	switch {
-	case c.pattern != nil:
-		return c.runGrep()
 	case p.Flags.NArg() == 1:
 		ref, err := resolve.Parse(p.Flags.Arg(0))
 		if err != nil {

@@ -36,6 +36,7 @@ func (entries index) startingWith(prefix string) (found []*session.Session) {
 // indexes are built when they are first needed.
 type indexes struct {
 	byStart, byEnd, byName index
+	askedBefore            bool
 	byFile                 map[string][]*session.Session
 }
 
@@ -48,6 +49,12 @@ func (r *Resolver) startingWith(id string) []*session.Session {
 
 // withAffix returns the sessions whose ID begins or ends with id.
 func (r *Resolver) withAffix(id string) []*session.Session {
+	if !r.askedBefore { // most runs have one reference, for which sorting costs more than it saves
+		r.askedBefore, id = true, session.Fold(id)
+		return slices.DeleteFunc(slices.Clone(r.Catalog.Sessions), func(s *session.Session) bool {
+			return !strings.HasPrefix(session.Fold(s.ID), id) && !strings.HasSuffix(session.Fold(s.ID), id)
+		})
+	}
 	if r.byEnd == nil {
 		r.byEnd = newIndex(r.Catalog.Sessions, func(s *session.Session) string { return reversed(s.ID) })
 	}

@@ -121,7 +121,8 @@ func CheckProvider(agents map[string]agent.Agent, name string) error {
 }
 
 func (r *Resolver) canonical(path string) string {
-	if path == "" || r.withFile(path) != nil {
+	isRoot := func(root *roots.Root) bool { return root.Dir == path }
+	if path == "" || r.withFile(path) != nil || slices.ContainsFunc(r.Catalog.Set.Roots, isRoot) { // as in a row
 		return path
 	}
 	return r.Env.Canonical(path)
