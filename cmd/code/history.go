@@ -91,7 +91,7 @@ func (c *command) search(sessions []*session.Session) ([]*session.Session, error
 	}
 	defer c.ClearProgress()
 	hits := search.New(c.kit, pattern).Hits(sessions, func(err error) { c.Report(err) }, c.Progress("searching", len(sessions)))
-	if c.launcher.Sought, c.launcher.Whole = pattern, "matching sessions"; hits == nil {
+	if c.launcher.Sought, c.launcher.Whole = pattern.Find, "matching sessions"; hits == nil {
 		return nil, exit.Errorf(exit.Failure, "no match in %s", render.Count(len(sessions), "session"))
 	}
 	return hits, nil

@@ -60,8 +60,13 @@ func (c *command) sessionsToSearch() (sessions []*session.Session, status exit.S
 		}
 	case cli.StdinIsPiped():
 		status, err = c.EachReference("with </dev/null, all sessions are searched", add)
+		if err == nil && status == exit.OK && sessions == nil {
+			err = exit.Errorf(exit.Failure, "no sessions on stdin").Hint("with </dev/null, all sessions are searched")
+		}
 	default:
-		c.WarnSkipped(catalog.Faults())
+		if c.WarnSkipped(catalog.Faults()); len(catalog.Faults()) > 0 {
+			status = exit.Changed
+		}
 		rows, _ := c.kit.Rank(catalog.Selected(), c.kit.Env.Dir)
 		for _, row := range rows {
 			sessions = append(sessions, row.Session)
@@ -119,6 +124,6 @@ func (c *command) startMatches(s *session.Session) func([]event.Event) {
 	layout.Width, layout.Colour = cli.Screen()
 	return func(events []event.Event) {
 		match, _ := c.pattern.Find(&events[0])
-		fmt.Fprintln(c.Out, layout.Excerpt(&events[0], match.Text, match.Start, match.End))
+		fmt.Fprintln(c.Out, layout.Excerpt(&events[0], match))
 	}
 }

@@ -11,9 +11,10 @@ import (
 
 // Adapter is the fenced blocks of one document.
 type Adapter struct {
-	Name string `toml:"-"` // the provider
-	Path string `toml:"-"`
-	Text string `toml:"-"` // the TOML itself, by which a cache tells that it has changed
+	Name    string `toml:"-"` // the provider
+	Path    string `toml:"-"`
+	Builtin bool   `toml:"-"`
+	Text    string `toml:"-"` // the TOML itself, by which a cache tells that it has changed
 	// Program and Examples are left as text, so that only what reads a conversation links jq.
 	Program, Examples Code `toml:"-"`
 

@@ -37,6 +37,7 @@ func Builtin() ([]*Adapter, error) {
 		if all[i], err = Parse(name, string(markdown)); err != nil {
 			return nil, err
 		}
+		all[i].Builtin = true
 	}
 	return all, nil
 }

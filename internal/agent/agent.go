@@ -21,7 +21,8 @@ type Agent interface {
 	// Generation orders the files that continue one session: the greatest is current.
 	Generation(path string) string
 	// Witness gathers the proof of which sessions are running, without the agent noticing.
-	Witness(set *roots.Set) Witness
+	// written has the files that are open for writing.
+	Witness(set *roots.Set, written map[string]bool) Witness
 	// Destination returns the root in which a new session is to go.
 	Destination(env environ.Env, set *roots.Set) (*roots.Root, error)
 	// Dials returns what can be chosen for a session.

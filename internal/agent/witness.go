@@ -9,7 +9,7 @@ import (
 type Witness func(*session.Session) session.Life
 
 // Witness knows nothing: an adapter has no way to prove that a process runs.
-func (Plain) Witness(*roots.Set) Witness {
+func (Plain) Witness(*roots.Set, map[string]bool) Witness {
 	return func(*session.Session) session.Life { return session.Life{} }
 }
 

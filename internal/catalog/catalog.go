@@ -12,6 +12,7 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/files"
 	"ompkit/internal/metadata"
+	"ompkit/internal/process"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
@@ -65,8 +66,9 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 	background.Go(func() { titles = readIndexes(set, agents) })
 	witnesses := map[string]agent.Witness{}
 	background.Go(func() {
+		written := process.Writing()
 		for name, a := range agents {
-			witnesses[name] = a.Witness(set)
+			witnesses[name] = a.Witness(set, written)
 		}
 	})
 	readAll(found, set.Trust, memory)

@@ -19,6 +19,12 @@ type Event struct {
 	Failed       *bool
 }
 
+// Match is a part of one of an event's texts.
+type Match struct {
+	Text       string
+	Start, End int
+}
+
 // Kind says whose event it is.
 type Kind string
 

@@ -14,5 +14,6 @@ func AlreadyRunning(target Target, setup Setup) *exit.Error {
 	if target.WayIn != nil {
 		failure = failure.Hint("attach to it: %s", target.WayIn)
 	}
+	setup.Args = slices.DeleteFunc(slices.Clone(setup.Args), func(arg string) bool { return arg == "--force" }) // tried on the shim
 	return failure.Hint("go ahead: %s", setup.Suggest(slices.Concat(target.Naming, []string{"--force"})))
 }

@@ -19,7 +19,7 @@ const recent = 500
 type model struct {
 	session *session.Session
 	events  Events
-	sought  Finder
+	sought  Finder // until the user scrolls
 	feed    *feed
 	view    view
 
@@ -49,7 +49,9 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		const headerAndFooter = 2
 		if m.view.height = max(msg.Height-headerAndFooter, 1); m.view.layout.Width != msg.Width {
 			m.view.layout.Width = msg.Width
-			m.view.reset(m.view.events)
+			if m.view.reset(m.view.events); m.sought != nil {
+				m.view.seek(m.sought)
+			}
 		}
 		m.view.scroll(0)
 	case tea.KeyPressMsg:
@@ -113,6 +115,7 @@ func (m *model) press(key string) tea.Cmd {
 		return nil
 	}
 	v.scroll(by)
+	m.sought = nil
 	m.toStart = key == "home" || key == "g"
 	if by < 0 && v.top == 0 && !m.whole && !m.loading && !m.stopped {
 		return m.load(nil)

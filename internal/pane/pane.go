@@ -17,11 +17,8 @@ import (
 // Events is a tail of a session, opened and closed by ranging over it.
 type Events func(ctx context.Context, s *session.Session, options tail.Options) iter.Seq2[tail.Batch, error]
 
-// Finder is what a search looks for.
-type Finder interface {
-	Matches(e *event.Event) bool
-	MatchesLine(line string) bool
-}
+// Finder returns what a search has found in an event.
+type Finder func(*event.Event) (event.Match, bool)
 
 // Pane is a way to show sessions.
 type Pane struct {

@@ -1,8 +1,8 @@
 package pane
 
 import (
-	"slices"
 	"sort"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -47,25 +47,39 @@ func (v *view) reset(events []event.Event) {
 }
 
 // seek moves the window to the first match, and unfolds if that is what it takes to show it.
-func (v *view) seek(sought Finder) {
-	first := slices.IndexFunc(v.events, func(e event.Event) bool { return sought.Matches(&e) })
-	if first < 0 {
+func (v *view) seek(find Finder) {
+	for i := range v.events {
+		match, found := find(&v.events[i])
+		if !found {
+			continue
+		}
+		if v.lineOf(i, match) < 0 && v.events[i].Type != event.Message {
+			v.layout.Unfold = true
+			v.reset(v.events)
+		}
+		const context = 3
+		v.following, v.top = false, max(v.lineOf(i, match)-context, v.starts[i])
+		v.scroll(0)
 		return
 	}
-	within := func() int {
-		end := len(v.lines)
-		if first+1 < len(v.starts) {
-			end = v.starts[first+1]
+}
+
+// lineOf returns the line with a match in an event, or -1. Wrapping can cut the match, so this counts its first word.
+func (v *view) lineOf(index int, match event.Match) int {
+	words := strings.Fields(match.Text[match.Start:match.End])
+	if len(words) == 0 {
+		return v.starts[index]
+	}
+	end, earlier := len(v.lines), strings.Count(match.Text[:match.Start], words[0])
+	if index+1 < len(v.starts) {
+		end = v.starts[index+1]
+	}
+	for line := v.starts[index]; line < end; line++ {
+		if earlier -= strings.Count(ansi.Strip(v.lines[line]), words[0]); earlier < 0 {
+			return line
 		}
-		return slices.IndexFunc(v.lines[v.starts[first]:end], func(line string) bool { return sought.MatchesLine(ansi.Strip(line)) })
 	}
-	if within() < 0 && v.events[first].Type != event.Message {
-		v.layout.Unfold = true
-		v.reset(v.events)
-	}
-	const context = 3
-	v.following, v.top = false, v.starts[first]+max(within()-context, 0)
-	v.scroll(0)
+	return -1
 }
 
 // scroll moves the window, which follows again once it is moved to the end.

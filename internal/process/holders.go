@@ -11,8 +11,8 @@ import (
 
 // These read Linux's /proc, and find nothing elsewhere. None of them touches the file in question.
 
-// Writing returns the paths with some ending that a process of this user has open for writing.
-func Writing(suffix string) map[string]bool {
+// Writing returns the JSON Lines files that a process of this user has open for writing.
+func Writing() map[string]bool {
 	paths, buffer := map[string]bool{}, make([]byte, unix.PathMax)
 	for _, pid := range names("/proc") {
 		if pid[0] > '9' {
@@ -26,7 +26,7 @@ func Writing(suffix string) map[string]bool {
 		for _, descriptor := range descriptors {
 			var link unix.Stat_t
 			length, err := unix.Readlinkat(int(dir.Fd()), descriptor, buffer)
-			if path := string(buffer[:max(length, 0)]); err == nil && strings.HasSuffix(path, suffix) &&
+			if path := string(buffer[:max(length, 0)]); err == nil && strings.HasSuffix(path, ".jsonl") &&
 				unix.Fstatat(int(dir.Fd()), descriptor, &link, unix.AT_SYMLINK_NOFOLLOW) == nil && link.Mode&unix.S_IWUSR != 0 {
 				paths[path] = true
 			}

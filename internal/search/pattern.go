@@ -6,6 +6,7 @@ import (
 	"errors"
 	"regexp"
 	"regexp/syntax"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -37,18 +38,12 @@ func Compile(text string, ignoreCase bool) (*Pattern, error) {
 	return p, err
 }
 
-// Match is where a pattern is in one of an event's texts.
-type Match struct {
-	Text       string
-	Start, End int
-}
-
-// Find returns the first match in an event's text or, for a call, in the strings of its input.
-func (p *Pattern) Find(e *event.Event) (match Match, found bool) {
+// Find returns the first match in an event's text or, for a call, in the values of its input.
+func (p *Pattern) Find(e *event.Event) (match event.Match, found bool) {
 	try := func(text string) bool {
-		text = render.WithoutColour(text)
+		text = strings.ReplaceAll(render.WithoutColour(text), "\r\n", "\n")
 		if at := p.re.FindStringIndex(text); at != nil {
-			match, found = Match{text, at[0], at[1]}, true
+			match, found = event.Match{Text: text, Start: at[0], End: at[1]}, true
 		}
 		return found
 	}
@@ -58,10 +53,10 @@ func (p *Pattern) Find(e *event.Event) (match Match, found bool) {
 	}
 	var within func(_, value gjson.Result) bool
 	within = func(_, value gjson.Result) bool {
-		if value.Type == gjson.JSON {
+		if value.IsObject() || value.IsArray() {
 			value.ForEach(within)
-		} else if value.Type == gjson.String {
-			try(value.Str)
+		} else if value.Type != gjson.Null {
+			try(value.String())
 		}
 		return !found
 	}
@@ -74,6 +69,3 @@ func (p *Pattern) Matches(e *event.Event) bool {
 	_, found := p.Find(e)
 	return found
 }
-
-// MatchesLine is for a line as it is on the screen.
-func (p *Pattern) MatchesLine(line string) bool { return p.re.MatchString(line) }

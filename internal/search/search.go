@@ -31,7 +31,9 @@ type Search struct {
 func New(kit *toolkit.Kit, pattern *Pattern) *Search {
 	s := &Search{pattern: pattern, opener: &conversation.Opener{Kit: kit}, sieves: map[string]*sieve{}}
 	for name, agent := range kit.Agents {
-		s.sieves[name] = newSieve(pattern.tree, agent.Adapter().Program.Text)
+		if spec := agent.Adapter(); spec.Builtin { // another may put a word together from pieces
+			s.sieves[name] = newSieve(pattern.tree, spec.Program.Text)
+		}
 	}
 	return s
 }

@@ -2,7 +2,6 @@ package search
 
 import (
 	"bytes"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -12,8 +11,8 @@ import (
 // sieve passes each record that could give a match, judging by its bytes alone.
 //
 // A match needs one of a few words. JSON writes letters and digits as they are, or as \u escapes, and
-// an adapter takes its words from the record or from its own program. So a record with no
-// such word and no such escape can be passed over. A nil sieve passes everything.
+// a built-in adapter takes its words whole from the record or from its own program. So a
+// record with no such word and no such escape can be passed over. A nil sieve passes everything.
 type sieve struct {
 	words  []needle
 	folded bool
@@ -26,9 +25,6 @@ const (
 	builtinWords = "record that is a JSON null true false boolean number string array object"
 )
 
-// These jq functions make words that are in neither the record nor the program.
-var makesWords = regexp.MustCompile(`\b(ascii_(up|down)case|implode|g?sub|reverse|todate|strftime)\b|@(base|uri|html|sh|csv|tsv)`)
-
 // newSieve returns the sieve for the records of an adapter with some program.
 func newSieve(tree *syntax.Regexp, program string) *sieve {
 	own := string(fold(nil, []byte(program+builtinWords)))
@@ -36,7 +32,7 @@ func newSieve(tree *syntax.Regexp, program string) *sieve {
 		// A number can be computed, or spelled anew.
 		return len(text) >= minWord && strings.Trim(text, "0123456789eE") != "" && !strings.Contains(own, string(fold(nil, []byte(text))))
 	})
-	if needed == nil || makesWords.MatchString(program) {
+	if needed == nil {
 		return nil
 	}
 	s := &sieve{folded: slices.ContainsFunc(needed, func(l literal) bool { return l.folded })}

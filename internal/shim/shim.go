@@ -13,6 +13,7 @@ import (
 	"ompkit/internal/exit"
 	"ompkit/internal/files"
 	"ompkit/internal/launch"
+	"ompkit/internal/process"
 	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
@@ -69,10 +70,22 @@ func checkPath(ref omp.Reference) error {
 			return roots.Refusal(ref.Value)
 		}
 	}
-	if s, err := kit.Resolver().Resolve(resolve.Reference{Path: paths[len(paths)-1]}); err == nil && s.Running == session.Running && !ref.Fork {
-		return launch.AlreadyRunning(kit.Target(s), launch.Setup{Args: ref.Rest.Words()})
+	if path := kit.Env.Canonical(paths[len(paths)-1]); !ref.Fork && process.Writing()[path] {
+		return refuseRunning(kit.Env, path, ref)
 	}
 	return nil
+}
+
+// refuseRunning looks in every root: OMP opens a path whatever the selectors say.
+func refuseRunning(env environ.Env, path string, ref omp.Reference) error {
+	kit, err := toolkit.Open(env, roots.Selector{})
+	if err != nil {
+		return err
+	}
+	if s, err := kit.Resolver().Resolve(resolve.Reference{Path: path}); err == nil {
+		return launch.AlreadyRunning(kit.Target(s), launch.Setup{Args: ref.Rest.Without("--profile", "--session-dir").Words()})
+	}
+	return exit.Errorf(exit.Failure, "%s is being written, and a second agent on it could lose its turns", path).Hint("command omp goes ahead")
 }
 
 func plan(ref omp.Reference, warn func([]catalog.Skip)) (launch.Command, error) {

@@ -10,19 +10,16 @@ import (
 )
 
 // Excerpt returns one line for an event: when and whose it is, and a part of its text with what surrounds that.
-func (l Layout) Excerpt(e *event.Event, text string, start, end int) string {
+func (l Layout) Excerpt(e *event.Event, match event.Match) string {
+	text, start, end := match.Text, match.Start, match.End
 	when := ""
 	if !e.Time.IsZero() {
 		when = e.Time.In(l.Location).Format("2006-01-02 15:04")
 	}
 	who := map[string]string{event.Message: e.Provider, event.Call: cmp.Or(e.Tool, event.Call)}[e.Type]
-	if e.Kind == event.User {
-		who = "you"
-	} else if e.Kind == event.Error || e.Kind == event.Status {
-		who = string(e.Kind)
-	}
+	who = cmp.Or(map[event.Kind]string{event.User: "you", event.Error: "error", event.Status: "status"}[e.Kind], who, e.Type)
 	const whoWidth, roomy, most = 8, 70, 1000
-	label := fmt.Sprintf("  %-*s  ", whoWidth, render.Clip(cmp.Or(who, e.Type), whoWidth))
+	label := fmt.Sprintf("  %-*s  ", whoWidth, render.Clip(who, whoWidth))
 	width := cmp.Or(l.Width, foldedWidth)
 	if width >= roomy {
 		label = fmt.Sprintf("  %16s", when) + label

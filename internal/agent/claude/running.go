@@ -16,7 +16,7 @@ import (
 )
 
 // Witness reads the file that each Claude keeps under its process ID. That outlives a kill, so the process's start has to agree.
-func (a Agent) Witness(set *roots.Set) agent.Witness {
+func (a Agent) Witness(set *roots.Set, _ map[string]bool) agent.Witness {
 	homes := map[string]map[string]session.Life{}
 	for _, home := range set.Homes(a.Name()) {
 		entries, err := os.ReadDir(filepath.Join(home, "sessions"))
@@ -38,7 +38,8 @@ func (a Agent) Witness(set *roots.Set) agent.Witness {
 	return func(s *session.Session) session.Life {
 		return agent.Strongest(s, func(home string) session.Life {
 			life, named := homes[home][s.ID]
-			if homes[home] != nil && !named {
+			_, unreadable := homes[home][""] // as one is while it is rewritten
+			if homes[home] != nil && !named && !unreadable {
 				life.Running = session.Stopped
 			}
 			return life
