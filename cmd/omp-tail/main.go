@@ -49,8 +49,8 @@ func run(p *cli.Program, args []string) error {
 	}
 
 	// A replay keeps little and makes much garbage, so by default it would spend a third of its time collecting.
-	debug.SetGCPercent(800)
-	debug.SetMemoryLimit(40 << 20)
+	debug.SetGCPercent(1600)
+	debug.SetMemoryLimit(48 << 20)
 
 	switch {
 	case p.Flags.NArg() == 1:

@@ -33,7 +33,7 @@ func CursorCommand(dir, chat string, args []string) launch.Command {
 	return launch.Command{Argv: slices.Concat(argv, []string{"--workspace", dir}, args), Dir: dir}
 }
 
-var chatID = regexp.MustCompile(`^[[:xdigit:]-]{8,64}$`)
+var chatID = regexp.MustCompile(`^[[:xdigit:]]+-[[:xdigit:]-]+$`)
 
 // NewCursorChat returns the ID of an empty chat, or "" if Cursor does not give one.
 func NewCursorChat(ctx context.Context, dir string) string {
