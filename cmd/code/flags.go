@@ -59,7 +59,6 @@ Examples:
   code history --print | jq -r .path
 `
 
-// These are code's own, so that no script comes to rely on their reaching the agent.
 // subcommands have flags of their own, and so come first. history takes the launcher's, in any order.
 var subcommands = map[string]func(*cli.Program, []string) error{"session": runSession, "init": runInit}
 

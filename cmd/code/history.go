@@ -30,7 +30,7 @@ func (c *command) runHistory() error {
 		if err != nil {
 			return err
 		}
-		c.launcher.All, c.launcher.List = true, func() (*launcher.Listing, error) { return listing(c.kit, sessions), nil }
+		c.listOnly(sessions)
 	}
 	if !c.print {
 		return c.launch(c.launcher.Browse(c.terminal))
@@ -40,6 +40,11 @@ func (c *command) runHistory() error {
 		return err
 	}
 	return c.PrintRow(c.kit.View(), target.Row)
+}
+
+// listOnly has the history show all of some sessions, and no others.
+func (c *command) listOnly(sessions []*session.Session) {
+	c.launcher.All, c.launcher.List = true, func() (*launcher.Listing, error) { return listing(c.kit, sessions), nil }
 }
 
 // fixedSessions returns those on stdin or else all, narrowed by any --grep.
@@ -99,14 +104,8 @@ func (c *command) search(sessions []*session.Session) ([]*session.Session, error
 
 // pipedSessions returns the sessions that the lines of stdin name. A line that names none costs only itself.
 func (c *command) pipedSessions() ([]*session.Session, error) {
-	var sessions []*session.Session
-	seen := map[string]bool{}
-	status, err := c.EachReference("with </dev/null the picker lists the sessions itself", func(ref resolve.Reference) error {
-		s, err := c.kit.Resolver().Resolve(ref)
-		if err == nil && !seen[s.Path] {
-			sessions, seen[s.Path] = append(sessions, s), true
-		}
-		return err
+	sessions, status, err := c.PipedSessions("with </dev/null the picker lists the sessions itself", func(ref resolve.Reference) (*session.Session, error) {
+		return c.kit.Resolver().Resolve(ref) // which reads the catalog only once a row has come
 	})
 	if err == nil && len(sessions) == 0 {
 		err = exit.Errorf(cmp.Or(status, exit.Failure), "no sessions to pick from on stdin")

@@ -11,7 +11,6 @@ import (
 	"ompkit/internal/exit"
 	"ompkit/internal/host"
 	"ompkit/internal/launch"
-	"ompkit/internal/launcher"
 	"ompkit/internal/preflight"
 	"ompkit/internal/records"
 	"ompkit/internal/render"
@@ -99,8 +98,7 @@ func (a attachment) holder() *records.Record {
 }
 
 func (a attachment) toTmux() error {
-	state := a.State()
-	over, there := state == records.Ended || state == records.Died, a.handle != "" && host.TmuxHas(context.Background(), a.handle)
+	over, there := a.State().Over(), a.handle != "" && host.TmuxHas(context.Background(), a.handle)
 	if there && !over {
 		return a.join(launch.Command{Argv: host.Return(host.Tmux, a.handle)})
 	}
@@ -167,8 +165,8 @@ func (a attachment) toUnknownCodex() error {
 		}
 		return failure.Hint(lastHint)
 	}
-	a.launcher.List = func() (*launcher.Listing, error) { return listing(a.kit, candidates), nil }
-	a.launcher.All, a.launcher.Whole = true, "begun since the launch"
+	a.listOnly(candidates)
+	a.launcher.Whole = "begun since the launch"
 	return a.launch(a.launcher.Browse(a.terminal))
 }
 

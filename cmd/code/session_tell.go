@@ -17,7 +17,7 @@ func (a attachment) standing() string {
 	switch state := a.State(); {
 	case state == records.Ended && a.ExitCode != nil && *a.ExitCode != 0:
 		return fmt.Sprintf("It has ended with status %d. ", *a.ExitCode)
-	case state == records.Ended || state == records.Died:
+	case state.Over():
 		return fmt.Sprintf("It has %s. ", state)
 	case state == records.Running:
 		return "It is running. "
@@ -68,8 +68,7 @@ func (a attachment) tellHeadless() {
 
 // tellWindow says how to get back to a launch that this terminal cannot be joined to.
 func (a attachment) tellWindow() {
-	name, state := string(a.Host), a.State()
-	over := state == records.Ended || state == records.Died
+	name, over := string(a.Host), a.State().Over()
 	switch {
 	case over:
 		a.tell(a.standing() + "Its directory was " + a.Cwd)

@@ -44,27 +44,23 @@ func (c *command) runGrep() error {
 }
 
 func (c *command) sessionsToSearch() (sessions []*session.Session, status exit.Status, err error) {
-	catalog, seen := c.kit.Catalog(), map[string]bool{} // now, while the rows' writer is still at work
-	add := func(ref resolve.Reference) error {
-		s, err := c.resolve(ref)
-		if err == nil && !seen[s.Path] {
-			sessions, seen[s.Path] = append(sessions, s), true
-		}
-		return err
-	}
+	catalog := c.kit.Catalog() // now, while the rows' writer is still at work
 	switch {
 	case c.Flags.NArg() == 1:
-		var ref resolve.Reference
-		if ref, err = resolve.Parse(c.Flags.Arg(0)); err == nil {
-			err = add(ref)
+		ref, err := resolve.Parse(c.Flags.Arg(0))
+		if err != nil {
+			return nil, status, err
 		}
+		s, err := c.resolve(ref)
+		return []*session.Session{s}, status, err
 	case cli.StdinIsPiped():
-		status, err = c.EachReference("with </dev/null, all sessions are searched", add)
+		sessions, status, err = c.PipedSessions("with </dev/null, all sessions are searched", c.resolve)
 		if err == nil && status == exit.OK && sessions == nil {
 			err = exit.Errorf(exit.Failure, "no sessions on stdin").Hint("with </dev/null, all sessions are searched")
 		}
 	default:
-		if c.WarnSkipped(catalog.Faults()); len(catalog.Faults()) > 0 {
+		if faults := catalog.Faults(); len(faults) > 0 {
+			c.WarnSkipped(faults)
 			status = exit.Changed
 		}
 		rows, _ := c.kit.Rank(catalog.Selected(), c.kit.Env.Dir)

@@ -68,14 +68,7 @@ func run(p *cli.Program, args []string) error {
 
 // tailOnlyRow tails the one session on stdin. Of several, it does not choose.
 func (c *command) tailOnlyRow() error {
-	var sessions []*session.Session
-	status, err := c.EachReference("a tail starts once they have ended, or at once with a REF", func(ref resolve.Reference) error {
-		s, err := c.resolve(ref)
-		if err == nil && len(sessions) < 2 && (len(sessions) == 0 || sessions[0].Path != s.Path) {
-			sessions = append(sessions, s)
-		}
-		return err
-	})
+	sessions, status, err := c.PipedSessions("a tail starts once they have ended, or at once with a REF", c.resolve)
 	switch {
 	case err != nil || status != exit.OK:
 		return cmp.Or(err, exit.Quietly(status))

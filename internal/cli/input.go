@@ -18,6 +18,7 @@ import (
 	"ompkit/internal/exit"
 	"ompkit/internal/files"
 	"ompkit/internal/resolve"
+	"ompkit/internal/session"
 )
 
 const (
@@ -75,6 +76,19 @@ func (p *Program) EachReference(silenceHint string, handle func(resolve.Referenc
 		return status, exit.Errorf(exit.Usage, "stdin:%d: longer than the limit of %d MiB", number, maxLine>>20)
 	}
 	return status, lines.Err()
+}
+
+// PipedSessions is EachReference for a program that needs them all before it starts. It returns each session once.
+func (p *Program) PipedSessions(silenceHint string, find func(resolve.Reference) (*session.Session, error)) (sessions []*session.Session, status exit.Status, err error) {
+	seen := map[string]bool{}
+	status, err = p.EachReference(silenceHint, func(ref resolve.Reference) error {
+		s, err := find(ref)
+		if err == nil && !seen[s.Path] {
+			sessions, seen[s.Path] = append(sessions, s), true
+		}
+		return err
+	})
+	return sessions, status, err
 }
 
 // flushingReader passes on the results so far before it waits for more input.

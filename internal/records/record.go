@@ -79,6 +79,9 @@ const (
 	Unknown State = "unknown" // no process of ours watches it
 )
 
+// Over reports whether the launch is known to run no more.
+func (s State) Over() bool { return s == Ended || s == Died }
+
 // State returns how the launch stands now.
 func (r *Record) State() State {
 	switch {
