@@ -108,19 +108,28 @@ func (r *Record) SameSession(other Record) bool {
 // A count in it would cost every start of the shim half a millisecond.
 var word = regexp.MustCompile(`^[A-Za-z0-9][\w.:-]*$`)
 
+const maxWord = 128
+
+func isWord(value string) bool { return len(value) <= maxWord && word.MatchString(value) }
+
 // Word returns a value if it is fit for a record's IDs and names, and otherwise nothing.
-func Word(value string) Text { return Text(word.FindString(value)) }
+func Word(value string) Text {
+	if !isWord(value) {
+		return ""
+	}
+	return Text(value)
+}
 
 // check returns what is wrong with a record that was found in a directory of some name.
 func (r *Record) check(name string) error {
-	optional := func(value Text) bool { return value == "" || word.MatchString(string(value)) }
+	optional := func(value Text) bool { return value == "" || isWord(string(value)) }
 	absolute := func(path Text) bool { return path == "" || filepath.IsAbs(string(path)) }
 	switch {
 	case r.Version < 1 || r.StartedAt.IsZero():
 		return errors.New("it has no version or no start")
-	case r.ID != name || !word.MatchString(r.ID):
+	case r.ID != name || !isWord(r.ID):
 		return errors.New("its id is not the name of its directory")
-	case !word.MatchString(r.Engine) || !optional(r.Host) || !optional(r.HostSessionID) || !optional(r.HostHandle):
+	case !isWord(r.Engine) || !optional(r.Host) || !optional(r.HostSessionID) || !optional(r.HostHandle):
 		return errors.New("its engine, host, hostSessionId or hostHandle is not a plain word")
 	case !filepath.IsAbs(r.Cwd) || !absolute(r.Root) || !absolute(r.LogPath):
 		return errors.New("its cwd, root or logPath is not an absolute path")
