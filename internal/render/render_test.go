@@ -3,14 +3,13 @@ package render
 import (
 	"bufio"
 	"encoding/json"
-	"slices"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
-	"mvdan.cc/sh/v3/shell"
 	"pgregory.net/rapid"
 
 	"ompkit/internal/repo"
@@ -22,7 +21,7 @@ import (
 var awkward = rapid.Custom(func(t *rapid.T) string {
 	pieces := rapid.SampledFrom([]string{
 		"word", " ", "日本語", "é", "👩‍💻", "'", `"`, `\`, "$(x)", "`", "!", "~", "*", "#", "=", "{a,b}",
-		"\t", "\n", "\r", "\x1b[31m", "\x1b]0;x\a", "\x7f", "\u009b", "\u202e", "\u2028", "\xff",
+		"\t", "\n", "\r", "\x1b[31m", "\x1b]0;x\a", "\x7f", "\u009b", "\u202e", "\u2028", "\xff", "\u3000", "\u00a0", "%s", "-",
 	})
 	return strings.Join(rapid.SliceOfN(pieces, 0, 30).Draw(t, "pieces"), "")
 })
@@ -32,14 +31,36 @@ func inert(s string) bool {
 }
 
 func TestAShellReadsBackWhatWasQuoted(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
-		words := rapid.SliceOfN(awkward, 1, 3).Draw(t, "words")
-		line := Shell(words...)
-		got, err := shell.Fields(line, func(string) string { return "expanded" })
-		if err != nil || !slices.Equal(got, words) || !inert(line) {
-			t.Fatalf("%q was read as %q, %v", line, got, err)
-		}
-	})
+	for _, shell := range []string{"sh", "dash", "bash", "zsh", "fish"} {
+		t.Run(shell, func(t *testing.T) {
+			if _, err := exec.LookPath(shell); err != nil {
+				t.Skip("it is not installed")
+			}
+			var words []string
+			for seed := range 300 {
+				word := awkward.Example(seed)
+				if shell == "bash" || shell == "zsh" || !strings.HasSuffix(word, "\n") {
+					words = append(words, word)
+				}
+			}
+			line := Shell(words...)
+			if !inert(line) {
+				t.Errorf("%q can act on a terminal", line)
+			}
+			cmd := exec.Command(shell, "-c", `printf '%s\0' `+line)
+			cmd.Env = []string{"HOME=" + t.TempDir(), "LANG=C.UTF-8"}
+			output, err := cmd.Output()
+			got := strings.Split(strings.TrimSuffix(string(output), "\x00"), "\x00")
+			if err != nil || len(got) != len(words) {
+				t.Fatalf("it read %d of %d words: %v", len(got), len(words), err)
+			}
+			for i, word := range words {
+				if got[i] != word {
+					t.Errorf("%s was read as %q, and not %q", Shell(word), got[i], word)
+				}
+			}
+		})
+	}
 }
 
 func TestATableFitsAndKeepsItsColumnsStraight(t *testing.T) {
