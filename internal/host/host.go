@@ -91,6 +91,12 @@ func Open(ctx context.Context, host string, w Window) (handle string, err error)
 	return w.Name, nil
 }
 
+// NamesWindowWith reports whether a host sets a variable anew for each of its windows. Orca and cmux do
+// not list theirs, so any with their prefix counts. A tmux server's are only those that it was started with.
+func NamesWindowWith(host, variable string) bool {
+	return host != Tmux && strings.HasPrefix(variable, strings.ToUpper(host)+"_")
+}
+
 // WindowName returns what a host is to call a launch's terminal.
 func WindowName(launchID string) string { return "code-" + launchID }
 

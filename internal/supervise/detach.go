@@ -11,9 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -126,7 +123,7 @@ func Take(fifo string, warn func(error)) error {
 	if err = cmp.Or(err, gob.NewDecoder(bytes.NewReader(data)).Decode(&p)); err != nil {
 		return exit.Errorf(exit.Failure, "the launch is no longer waiting: %s", files.Cause(err)).Hint("run code session launch again")
 	}
-	adopt(p.Environ)
+	adoptEnvironment(p.Environ, string(p.Job.Record.Host))
 	p.Job.Warn = warn
 	p.Job.Update((*records.Record).Own)
 	start := time.Now()
@@ -139,18 +136,6 @@ func Take(fifo string, warn func(error)) error {
 		_, _ = bufio.NewReader(os.Stdin).ReadString('\n')
 	}
 	return err
-}
-
-var ofTheTerminal = regexp.MustCompile(`^(TERM\w*|COLORTERM|COLUMNS|LINES|WINDOWID|STY|\w+_TTY|(TMUX|ZELLIJ|CMUX|ORCA|KITTY|WEZTERM|ITERM|GHOSTTY|VTE)(_\w+)?)=`)
-
-// adopt takes on the caller's environment, except for what describes the terminal.
-func adopt(callers []string) {
-	own := slices.DeleteFunc(os.Environ(), func(entry string) bool { return !ofTheTerminal.MatchString(entry) })
-	os.Clearenv()
-	for _, entry := range append(slices.DeleteFunc(callers, ofTheTerminal.MatchString), own...) {
-		name, value, _ := strings.Cut(entry, "=")
-		_ = os.Setenv(name, value) // it was in an environment before
-	}
 }
 
 // within gives up on a step that blocks, as opening a FIFO does until its other end is opened.
