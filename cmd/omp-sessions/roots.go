@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"ompkit/internal/cli"
+	"ompkit/internal/files"
 	"ompkit/internal/render"
 	"ompkit/internal/roots"
 	"ompkit/internal/toolkit"
@@ -13,8 +14,9 @@ import (
 
 // rootRow is the public form of a root.
 type rootRow struct {
-	Provider string     `json:"provider"`
+	Provider *string    `json:"provider"` // It is nil for an entry of the config's untrusted list.
 	Root     string     `json:"root"`
+	Exists   bool       `json:"exists"`
 	Profile  *string    `json:"profile"`
 	Origin   string     `json:"origin"`
 	Sessions int        `json:"sessions"`
@@ -37,7 +39,7 @@ var rootColumns = []render.Column{
 }
 
 func printRoots(p *cli.Program, kit *toolkit.Kit) error {
-	rows := rootRows(kit)
+	rows := append(rootRows(kit), untrustedRows(kit)...)
 	if p.JSON() {
 		for _, row := range rows {
 			if err := render.JSON(p.Out, row); err != nil {
@@ -54,10 +56,10 @@ func printRoots(p *cli.Program, kit *toolkit.Kit) error {
 		root, count := render.Tilde(row.Root, home), strconv.Itoa(row.Sessions)
 		if row.Excluded != nil {
 			count = "excluded"
-			notes = append(notes, fmt.Sprintf("excluded %s: %s", root, *row.Excluded))
+			notes = append(notes, describeExcluded(row, root))
 		}
 		cells = append(cells, []render.Cell{
-			{Text: row.Provider, Style: render.Cyan}, {Text: *cmp.Or(row.Profile, new("-"))},
+			{Text: *cmp.Or(row.Provider, new("-")), Style: render.Cyan}, {Text: *cmp.Or(row.Profile, new("-"))},
 			{Text: count}, {Text: row.Origin, Style: render.Faint}, {Text: root},
 		})
 		notes = append(notes, describeSkipped(row, home)...)
@@ -70,6 +72,16 @@ func printRoots(p *cli.Program, kit *toolkit.Kit) error {
 		fmt.Fprintln(p.Out, render.Text(note))
 	}
 	return nil
+}
+
+func describeExcluded(row *rootRow, root string) string {
+	switch {
+	case row.Provider != nil:
+		return fmt.Sprintf("excluded %s: %s", root, *row.Excluded)
+	case row.Exists:
+		return fmt.Sprintf("untrusted %s: it exists, and nothing below it is read", root)
+	}
+	return fmt.Sprintf("untrusted %s: it does not exist, so check its spelling", root)
 }
 
 // describeSkipped names each faulty file, and counts those that were left out on purpose.
@@ -94,7 +106,7 @@ func rootRows(kit *toolkit.Kit) []*rootRow {
 	byRoot := map[*roots.Root]*rootRow{}
 	for _, root := range kit.Roots.Roots {
 		byRoot[root] = &rootRow{
-			Provider: root.Provider, Root: root.Dir, Profile: orNull(root.Profile),
+			Provider: &root.Provider, Root: root.Dir, Exists: files.MayExist(root.Dir), Profile: orNull(root.Profile),
 			Origin: root.Origin, Excluded: orNull(root.Excluded),
 		}
 		if kit.Roots.Selector.Admits(root) {
@@ -107,6 +119,16 @@ func rootRows(kit *toolkit.Kit) []*rootRow {
 	for _, skip := range kit.Catalog().Skipped {
 		row := byRoot[skip.Root]
 		row.Skipped = append(row.Skipped, skipNote{skip.Path, skip.Reason, skip.IsFault()})
+	}
+	return rows
+}
+
+// untrustedRows returns a row for each directory that the config distrusts, so that a misspelt one shows.
+func untrustedRows(kit *toolkit.Kit) (rows []*rootRow) {
+	for _, dir := range kit.Config.Untrusted {
+		rows = append(rows, &rootRow{
+			Root: files.Canonical(dir), Exists: files.MayExist(dir), Origin: "untrusted", Excluded: new(roots.NotResumable),
+		})
 	}
 	return rows
 }

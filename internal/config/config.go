@@ -92,7 +92,7 @@ type normalizer struct {
 
 func (n normalizer) config(cfg *Config) error {
 	for i := range cfg.Untrusted {
-		if err := n.path(&cfg.Untrusted[i], "untrusted"); err != nil {
+		if err := n.untrusted(&cfg.Untrusted[i]); err != nil {
 			return err
 		}
 	}
@@ -110,6 +110,9 @@ func (n normalizer) config(cfg *Config) error {
 		if !filepath.IsAbs(program) && strings.Contains(program, " ") {
 			return n.doc.Errorf(tomldoc.Key{"commands", provider}, "%q must be one program; put its arguments in a script", program)
 		}
+		if commands[provider] != "" {
+			return n.doc.Errorf(tomldoc.Key{"commands", provider}, "%s has two commands, since letter case does not count; keep one", provider)
+		}
 		commands[provider] = program
 	}
 	cfg.Commands = commands
@@ -117,6 +120,26 @@ func (n normalizer) config(cfg *Config) error {
 		if err := n.root(&cfg.Roots[i], strconv.Itoa(i)); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// untrusted refuses an entry that only a shell could make sense of, which would otherwise protect nothing.
+func (n normalizer) untrusted(path *string) error {
+	const key = "untrusted"
+	written := *path
+	if err := n.path(path, key); err != nil {
+		return err
+	}
+	switch {
+	case files.Exists(*path):
+		return nil
+	case strings.ContainsAny(written, "*?[{"):
+		return n.doc.Errorf(tomldoc.Key{key}, "untrusted has the pattern %q, which is not expanded; name the directory above, as all below it counts", written)
+	case strings.ContainsAny(written, "$`"):
+		return n.doc.Errorf(tomldoc.Key{key}, "untrusted has a variable in %q, which is not expanded; write the path out", written)
+	case written != strings.TrimSpace(written) || strings.Contains(written, `\`):
+		return n.doc.Errorf(tomldoc.Key{key}, "untrusted has %q, with a backslash or a space at its end, and there is no such directory", written)
 	}
 	return nil
 }

@@ -97,6 +97,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// MayExist is Exists, except that it is also true where permissions keep us from finding out.
+func MayExist(path string) bool {
+	_, err := os.Stat(path)
+	return !Missing(err)
+}
+
 // Cause is err's text without the operation and path, for a message that
 // already names the file.
 func Cause(err error) string {

@@ -4,6 +4,7 @@ package tomldoc
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"sort"
 	"strings"
@@ -89,7 +90,7 @@ func strictly[T any](text string, into *T) error {
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		return fmt.Errorf("unknown key %q", unknown[0].String())
 	}
-	return nil
+	return checkSpellings(text, reflect.TypeFor[T]())
 }
 
 func defines(text string, key Key) bool {
