@@ -98,6 +98,7 @@ func run(p *cli.Program, args []string) error {
 
 func (c *command) resolveLines() error {
 	status, err := c.EachReference("", c.resolve)
+	c.WarnSkipped(c.kit.Resolver().Unreadable(resolve.Reference{}))
 	return cmp.Or(err, exit.Quietly(status))
 }
 

@@ -40,17 +40,22 @@ type SkipKind int
 
 // The kinds of Skip.
 const (
-	Unreadable SkipKind = iota
-	Damaged             // its records name no session, or the wrong one
+	Unreadable SkipKind = iota // The file is there, and cannot be opened or read.
+	Unlisted                   // The directory is there, and which sessions it holds is not known.
+	Damaged                    // Its records name no session, or the wrong one.
+	Unusable                   // It is missing, or is no regular file.
+	Foreign                    // Another agent wrote it.
 	Subagent
 	Untrusted
 )
 
 // IsFault reports whether something is wrong with the file.
-func (s Skip) IsFault() bool { return s.Kind == Unreadable || s.Kind == Damaged }
+func (s Skip) IsFault() bool {
+	return s.Kind == Unreadable || s.Kind == Unlisted || s.Kind == Damaged || s.Kind == Unusable
+}
 
 func leftOut(root *roots.Root, path string, kind SkipKind) Skip {
-	reasons := [...]string{Subagent: "a sub-agent's transcript", Untrusted: roots.NotResumable}
+	reasons := [...]string{Foreign: "written by another agent", Subagent: "a sub-agent's transcript", Untrusted: roots.NotResumable}
 	return Skip{Root: root, Path: path, Reason: reasons[kind], Kind: kind}
 }
 

@@ -1,11 +1,13 @@
 package catalog
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/files"
@@ -51,13 +53,16 @@ func Survey(root *roots.Root, spec *adapter.Files, trust *roots.Trust) (entries,
 
 func (w walk) start() {
 	root := w.root
+	if root.Unreadable {
+		w.skip(root.Dir, Unlisted, root.Excluded)
+	}
 	if root.Excluded != "" {
 		return
 	}
 	// A default root is often absent. One that the user named should be there.
 	if root.Origin == roots.FromConfig || root.Origin == roots.FromFlag {
-		if _, err := os.Stat(root.Dir); err != nil && (root.Home == "" || !files.Exists(root.Home)) {
-			w.skip(root.Dir, files.Cause(err))
+		if _, err := os.Stat(root.Dir); files.Missing(err) && (root.Home == "" || !files.Exists(root.Home)) {
+			w.skip(root.Dir, Unusable, files.Cause(err))
 			return
 		}
 	}
@@ -66,14 +71,19 @@ func (w walk) start() {
 		w.descend(root.Home, split(w.spec.Sessions))
 		w.archived = true
 		w.descend(root.Home, split(w.spec.Archived))
+		w.skipped = slices.Compact(w.skipped) // Both walks meet a home that cannot be listed.
 	case files.Exists(root.Dir + ".jsonl"): // a session's own directory
 		w.exclude(root.Dir, Subagent)
 	case root.Only == nil:
 		w.descend(root.Dir, [][]string{{"*.jsonl"}})
 	default:
 		for _, name := range root.Only {
-			if info, err := os.Lstat(child(root.Dir, name)); err == nil {
-				w.visit(child(root.Dir, name), info.Mode().Type(), [][]string{{name}})
+			entry := child(root.Dir, name)
+			info, err := os.Lstat(entry)
+			if err == nil {
+				w.visit(entry, info.Mode().Type(), [][]string{{name}})
+			} else if !files.Missing(err) {
+				w.skip(entry, Unreadable, files.Cause(err))
 			}
 		}
 	}
@@ -95,7 +105,7 @@ func (w walk) descend(dir string, patterns [][]string) {
 	w.dirs = append(w.dirs, dir)
 	entries, err := os.ReadDir(dir)
 	if err != nil && !files.Missing(err) {
-		w.skip(dir, files.Cause(err))
+		w.skip(dir, Unlisted, files.Cause(err))
 	}
 	var matched [][]string
 	for _, entry := range entries {
@@ -119,7 +129,7 @@ func (w walk) visit(entry string, kind fs.FileMode, matched [][]string) {
 	case kind == fs.ModeSymlink:
 		info, err := os.Stat(entry)
 		if err != nil {
-			w.skip(entry, files.Cause(err))
+			w.skip(entry, kindOfBrokenLink(entry, err), files.Cause(err))
 			return
 		}
 		path, kind, w.linked = files.Canonical(entry), info.Mode().Type(), true
@@ -138,7 +148,7 @@ func (w walk) visit(entry string, kind fs.FileMode, matched [][]string) {
 		w.descend(path, deeper)
 	case len(deeper) == len(matched): // a file where the globs want a directory
 	case !kind.IsRegular():
-		w.skip(entry, files.ErrNotRegular.Error())
+		w.skip(entry, Unusable, files.ErrNotRegular.Error())
 	case slices.ContainsFunc(w.spec.Subagents, func(glob string) bool { return match(glob, filepath.Base(entry)) }):
 		w.exclude(entry, Subagent)
 	default:
@@ -146,8 +156,19 @@ func (w walk) visit(entry string, kind fs.FileMode, matched [][]string) {
 	}
 }
 
-func (w walk) skip(path, reason string) {
-	w.skipped = append(w.skipped, Skip{Root: w.root, Path: path, Reason: reason})
+// kindOfBrokenLink says what a symlink that cannot be followed may hide.
+func kindOfBrokenLink(entry string, err error) SkipKind {
+	switch {
+	case files.Missing(err) || errors.Is(err, syscall.ELOOP):
+		return Unusable
+	case adapter.IsJSONL(entry):
+		return Unreadable
+	}
+	return Unlisted
+}
+
+func (w walk) skip(path string, kind SkipKind, reason string) {
+	w.skipped = append(w.skipped, Skip{Root: w.root, Path: path, Reason: reason, Kind: kind})
 }
 
 func (w walk) exclude(path string, kind SkipKind) {

@@ -48,6 +48,7 @@ type Program struct {
 	inspected     bool // a session has been printed in full, so the next needs a gap
 
 	progressShown bool
+	warnedOf      map[string]bool // by path
 
 	watchStdout sync.Once
 	whole       sync.Mutex // held by Uninterrupted
@@ -56,6 +57,7 @@ type Program struct {
 // Main runs a program and exits with its status.
 func Main(name string, run func(p *Program, args []string) error) {
 	p := &Program{Name: name, Flags: pflag.NewFlagSet(name, pflag.ContinueOnError), Out: bufio.NewWriterSize(os.Stdout, 64<<10)}
+	p.warnedOf = map[string]bool{}
 	p.Flags.SetOutput(io.Discard)
 	p.Flags.Var(&p.format, "format", "")
 	p.Flags.BoolVarP(&p.help, "help", "h", false, "")

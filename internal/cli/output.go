@@ -84,11 +84,15 @@ func (p *Program) PrintRow(view render.View, row session.Row) error {
 	return err
 }
 
-// WarnSkipped names the files that could not be read. Many with one cause are summed up.
+// WarnSkipped names the files that could not be read, each once in a run. Many with one cause are summed up.
 func (p *Program) WarnSkipped(faults []catalog.Skip) {
 	const shownForEachCause = 5
 	seen, more := map[string]int{}, 0
 	for _, fault := range faults {
+		if p.warnedOf[fault.Path] {
+			continue
+		}
+		p.warnedOf[fault.Path] = true
 		if seen[fault.Reason]++; seen[fault.Reason] > shownForEachCause {
 			more++
 			continue

@@ -38,6 +38,11 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 	for _, skip := range r.Skipped(ref) {
 		failure = failure.Hint("skipped %s: %s", skip.Path, skip.Reason)
 	}
+	for _, skip := range r.Unreadable(ref) {
+		if skip.Kind == catalog.Unlisted {
+			failure = failure.Hint("it may be in %s, which cannot be read: %s", skip.Path, skip.Reason)
+		}
+	}
 	switch {
 	case len(failure.Hints) > 0:
 		return failure
@@ -56,16 +61,6 @@ func (r *Resolver) Skipped(ref Reference) (skipped []catalog.Skip) {
 	for _, skip := range r.Catalog.Skipped {
 		if ref.Path != "" && (skip.Path == path || skip.Path == entry) || r.fileNames(skip.Path, ref) {
 			skipped = append(skipped, skip)
-		}
-	}
-	return skipped
-}
-
-// Unreadable returns the skipped files whose names match ref. The user may have meant one of them.
-func (r *Resolver) Unreadable(ref Reference) (skipped []catalog.Skip) {
-	for _, fault := range r.Catalog.Faults() {
-		if r.fileNames(fault.Path, ref) {
-			skipped = append(skipped, fault)
 		}
 	}
 	return skipped

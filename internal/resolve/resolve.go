@@ -55,6 +55,9 @@ func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 	case 0:
 		return nil, r.explainMiss(ref, preferFull(matches, ref))
 	case 1:
+		if err := r.checkAbbreviation(ref, candidates[0]); err != nil {
+			return nil, err
+		}
 		return candidates[0], nil
 	}
 	return nil, r.list(exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches %d sessions", ref, len(candidates)), candidates)

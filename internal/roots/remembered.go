@@ -49,7 +49,13 @@ func (s *Set) Remember(env environ.Env, root *Root) error {
 
 // recall returns the remembered roots that are still there.
 func recall(env environ.Env) (found []*Root) {
-	entries, _ := os.ReadDir(rememberedDir(env))
+	unusable := func(path, reason string) {
+		found = append(found, &Root{Provider: "omp", Origin: FromLaunch, Dir: path, Excluded: reason, Unreadable: true})
+	}
+	entries, err := os.ReadDir(rememberedDir(env))
+	if err != nil && !files.Missing(err) {
+		unusable(rememberedDir(env), files.Cause(err))
+	}
 	for _, entry := range entries {
 		path := filepath.Join(rememberedDir(env), entry.Name())
 		if entry.Name()[0] == '.' || filepath.Ext(path) != ".json" {
@@ -60,7 +66,7 @@ func recall(env environ.Env) (found []*Root) {
 			err = errors.New("it has a path that is not absolute")
 		}
 		if err != nil {
-			found = append(found, &Root{Provider: "omp", Origin: FromLaunch, Dir: path, Excluded: "its record cannot be used: " + files.Cause(err)})
+			unusable(path, "its record cannot be used: "+files.Cause(err))
 			continue
 		}
 		// A directory may since have become a link, and trust goes by where that leads.
@@ -68,7 +74,7 @@ func recall(env environ.Env) (found []*Root) {
 		if root.Account.Dir = files.Canonical(root.Account.Dir); r.Home != "" {
 			root.Home = files.Canonical(r.Home)
 		}
-		if files.Exists(root.Dir) {
+		if files.MayExist(root.Dir) {
 			found = append(found, root)
 		}
 	}

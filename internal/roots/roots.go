@@ -33,8 +33,9 @@ type Root struct {
 	Account Account
 	Unowned bool // nothing says whose sessions these are, so Account is only a fallback
 
-	Excluded  string // why nothing here is read, or ""
-	Untrusted bool
+	Excluded   string // why nothing here is read, or ""
+	Untrusted  bool
+	Unreadable bool // It is excluded by a fault, and may hold sessions that the user expects to find.
 }
 
 // Account is how to start an agent with the settings and logins that go with a root.

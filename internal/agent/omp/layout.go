@@ -85,7 +85,7 @@ func (l layout) xdg(home string) string {
 	if l.named() {
 		dir = filepath.Join(dir, "profiles", l.profile)
 	}
-	if !files.Exists(dir) {
+	if !files.MayExist(dir) {
 		return ""
 	}
 	return dir

@@ -39,7 +39,8 @@ func (a Agent) Locate(search roots.Search, trust roots.Trust) []*roots.Root {
 	// Homes come first: a flat directory or a registry entry may point into one.
 	f.findHomes()
 	f.findFlat()
-	return append(f.found, f.registered()...)
+	f.findRegistered()
+	return f.found
 }
 
 type finder struct {
@@ -91,7 +92,7 @@ func (f *finder) addProfiles(base string, l layout, origin string, add func(l la
 	}
 	names, err := profilesIn(base)
 	if err != nil {
-		f.addExcluded(filepath.Join(base, "profiles"), origin, files.Cause(err))
+		f.addExcluded(filepath.Join(base, "profiles"), origin, files.Cause(err)).Unreadable = true
 	}
 	for _, name := range names {
 		if name == roots.DefaultProfile || !validProfile.MatchString(name) {
@@ -114,8 +115,10 @@ func (f *finder) addXDG(l layout, name, origin string) {
 	}
 }
 
-func (f *finder) addExcluded(dir, origin, reason string) {
-	f.found = append(f.found, &roots.Root{Provider: Name, Origin: origin, Dir: files.Canonical(dir), Excluded: reason})
+func (f *finder) addExcluded(dir, origin, reason string) *roots.Root {
+	root := &roots.Root{Provider: Name, Origin: origin, Dir: files.Canonical(dir), Excluded: reason}
+	f.found = append(f.found, root)
+	return root
 }
 
 func (f *finder) findFlat() {

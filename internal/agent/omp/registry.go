@@ -3,21 +3,22 @@ package omp
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"ompkit/internal/files"
 	"ompkit/internal/repo"
 	"ompkit/internal/roots"
 )
 
 const (
+	fromRegistry     = "registry"
 	registryName     = "custom-session-files"
 	maxRegistryEntry = 8 << 10
 )
 
-// registered returns a root for each directory that an account's registry
+// findRegistered adds a root for each directory that an account's registry
 // points into. An entry adds its one file, and says whose it is.
-func (f *finder) registered() []*roots.Root {
+func (f *finder) findRegistered() {
 	var found []*roots.Root
 	var dirs []string
 	seen := map[string]bool{}
@@ -29,10 +30,17 @@ func (f *finder) registered() []*roots.Root {
 				continue
 			}
 			seen[state] = true
-			for _, path := range f.readRegistry(filepath.Join(state, registryName)) {
+			registry := filepath.Join(state, registryName)
+			paths, err := f.readRegistry(registry)
+			if err != nil {
+				root := f.addExcluded(registry, fromRegistry, files.Cause(err))
+				root.Account = account
+				root.Unreadable = true
+			}
+			for _, path := range paths {
 				dir := filepath.Dir(path)
 				if byDir[dir] == nil {
-					byDir[dir] = &roots.Root{Provider: Name, Origin: "registry", Dir: dir, Account: account}
+					byDir[dir] = &roots.Root{Provider: Name, Origin: fromRegistry, Dir: dir, Account: account}
 					found, dirs = append(found, byDir[dir]), append(dirs, dir)
 				}
 				byDir[dir].Only = append(byDir[dir].Only, filepath.Base(path))
@@ -42,27 +50,34 @@ func (f *finder) registered() []*roots.Root {
 
 	// OMP never removes an entry, so one may lead nowhere, or to a mount that has died.
 	places := (&repo.Locator{Lstat: os.Lstat, ReadText: f.trust.ReadText}).Locate(dirs)
-	return slices.DeleteFunc(found, func(root *roots.Root) bool {
+	for _, root := range found {
 		place := places[root.Dir]
-		if root.Dir = place.Path; place.State == repo.Unknown {
+		root.Dir = place.Path
+		if place.State == repo.Unknown {
 			root.Excluded = "the directory cannot be reached"
+			root.Unreadable = true
 		}
-		return place.State == repo.Missing
-	})
+		if place.State != repo.Missing {
+			f.found = append(f.found, root)
+		}
+	}
 }
 
-func (f *finder) readRegistry(dir string) []string {
-	dir, err := f.trust.Admit(dir)
-	if err != nil {
-		return nil
+// readRegistry returns the files that a registry names. It fails only for a registry that is there and cannot be listed.
+func (f *finder) readRegistry(dir string) (paths []string, err error) {
+	dir = files.Canonical(dir)
+	if !files.Exists(dir) || f.trust.Refuses(dir) {
+		return nil, nil
 	}
-	entries, _ := os.ReadDir(dir)
-	var paths []string
+	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
 		text, err := f.trust.ReadText(filepath.Join(dir, entry.Name()), maxRegistryEntry)
 		if path := strings.TrimSpace(text); err == nil && filepath.IsAbs(path) {
 			paths = append(paths, path)
 		}
 	}
-	return paths
+	if files.Missing(err) {
+		return nil, nil
+	}
+	return paths, err
 }
