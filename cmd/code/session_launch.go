@@ -19,6 +19,7 @@ import (
 	"ompkit/internal/host"
 	"ompkit/internal/launch"
 	"ompkit/internal/preflight"
+	"ompkit/internal/process"
 	"ompkit/internal/render"
 	"ompkit/internal/toolkit"
 )
@@ -78,6 +79,7 @@ func (c *command) parseLaunch(args []string) (o order, err error) {
 	if err := c.Parse(args, sessionUsage); err != nil {
 		return o, err
 	}
+	process.HideArgument("--prompt") // This process lasts as long as the agent, and any user can list it.
 	switch tasks := slices.DeleteFunc([]string{o.workflow, o.Skill, o.Prompt}, func(s string) bool { return s == "" }); {
 	case len(tasks) > 1:
 		return o, c.Usagef("give only one of --workflow, --skill and --prompt")

@@ -64,7 +64,7 @@ func (f *cursorFile) save() error {
 	if f.reached == f.stored {
 		return nil
 	}
-	if err := renameio.WriteFile(f.path, []byte(f.reached+"\n"), 0o600, renameio.WithTempDir(filepath.Dir(f.path))); err != nil {
+	if err := files.Replace(f.path, []byte(f.reached+"\n")); err != nil {
 		return f.failure(err)
 	}
 	f.stored = f.reached

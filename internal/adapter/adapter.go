@@ -57,6 +57,7 @@ type Metadata struct {
 	Subagent           []Source
 	PromptTitle        []Source `toml:"prompt_title"`
 	PromptTitlePattern Pattern  `toml:"prompt_title_pattern"`
+	PromptInTitle      Pattern  `toml:"prompt_in_title"` // It matches the part of a title that is a prompt.
 }
 
 // Source is one place where a value can be found.
@@ -81,6 +82,10 @@ const (
 // TitleIndex is a JSON Lines file in the home whose last line for an ID has its title.
 type TitleIndex struct {
 	File, ID, Title string
+	// FirstPrompt is read only to be compared with the title, and Parent gives the ID of the
+	// session that a fork has its title from.
+	FirstPrompt []Source `toml:"first_prompt"`
+	Parent      []Source
 }
 
 // Resume says how to get back into a session.
@@ -135,6 +140,14 @@ func (p *Pattern) UnmarshalText(text []byte) (err error) {
 
 // Matches reports whether the pattern is set and matches s.
 func (p Pattern) Matches(s string) bool { return p.re != nil && p.re.MatchString(s) }
+
+// Remove returns s without what the pattern matches.
+func (p Pattern) Remove(s string) string {
+	if !p.Matches(s) {
+		return s
+	}
+	return p.re.ReplaceAllString(s, "")
+}
 
 // ProposedID returns the ID that a file's name claims, or "".
 func (f *Files) ProposedID(path string) string {

@@ -30,7 +30,7 @@ func (a *Adapter) check() *fault {
 		a.Home.check(),
 		a.Files.check(),
 		a.checkMetadata(),
-		a.TitleIndex.check(),
+		a.checkTitleIndex(),
 		a.Resume.check(),
 		a.checkTail(),
 		every(a.Dials.Model.Flags, flag.MatchString, "dials.model.flags", "is not a flag"),
@@ -104,7 +104,8 @@ func (a *Adapter) checkSources(sources []Source, key string) (found *fault) {
 	return found
 }
 
-func (t *TitleIndex) check() *fault {
+func (a *Adapter) checkTitleIndex() *fault {
+	t := a.TitleIndex
 	if t == nil {
 		return nil
 	}
@@ -112,6 +113,8 @@ func (t *TitleIndex) check() *fault {
 		require(filepath.IsLocal(t.File), "title_index.file", "must name a file inside the home"),
 		checkPath(t.ID, "title_index.id"),
 		checkPath(t.Title, "title_index.title"),
+		a.checkSources(t.FirstPrompt, "title_index.first_prompt"),
+		a.checkSources(t.Parent, "title_index.parent"),
 	)
 }
 

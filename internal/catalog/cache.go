@@ -15,8 +15,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"ompkit/internal/agent"
 	"ompkit/internal/files"
 	"ompkit/internal/metadata"
@@ -25,7 +23,7 @@ import (
 
 // cacheVersion must change with the layout of record, and with any Go code
 // that changes what a file's metadata is.
-const cacheVersion = 3
+const cacheVersion = 4
 
 const maxCacheSize = 1 << 30
 
@@ -36,6 +34,8 @@ type record struct {
 	Stamp, Side files.Stamp
 	Settled     bool // a later change is sure to alter the stamps
 	metadata.Metadata
+	// Cleared is the title in the agent's index, once that is known to be no prompt.
+	Cleared string
 }
 
 // recordKey has the provider because two agents may reach one file, and read it differently.
@@ -90,6 +90,8 @@ func (c *cache) recall(f *file, reader *metadata.Reader) (record, error) {
 }
 
 func (c *cache) load() {
+	// A save that is under way loses its file too, which costs the next run only time.
+	files.RemoveLeftovers(c.path, 0)
 	file, info, err := files.Open(c.path)
 	if err != nil {
 		return
@@ -135,5 +137,5 @@ func (c *cache) save(all []*file) {
 		return
 	}
 	summed := binary.BigEndian.AppendUint32(data.Bytes(), crc32.ChecksumIEEE(data.Bytes()))
-	_ = renameio.WriteFile(c.path, summed, 0o600, renameio.WithTempDir(filepath.Dir(c.path)))
+	_ = files.Replace(c.path, summed)
 }

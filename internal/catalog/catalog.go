@@ -76,10 +76,8 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 			witnesses[name] = a.Witness(set, written)
 		}
 	})
-	readAll(found, set.Trust, memory)
+	inParallel(found, set.Trust, func(f *file, reader *metadata.Reader) { f.known, f.err = memory.recall(f, reader) })
 	background.Wait()
-	background.Go(func() { memory.save(found) })
-	defer background.Wait()
 
 	c := &Catalog{Set: set, Skipped: append(skipped, titles.skipped...)}
 	var whole []*file
@@ -97,9 +95,12 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 		}
 	}
 	slices.SortStableFunc(c.Skipped, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
+	titles.giveTitles(whole, set.Trust, memory)
+	background.Go(func() { memory.save(found) })
+	defer background.Wait()
+
 	c.Sessions = merge(whole)
 	for _, s := range c.Sessions {
-		titles.apply(s)
 		s.Life = witnesses[s.Provider](s)
 	}
 	session.Abbreviate(c.Sessions)
@@ -121,14 +122,15 @@ func (c *Catalog) Faults() []Skip {
 	})
 }
 
-func readAll(all []*file, trust roots.Trust, memory *cache) {
+// inParallel calls read for each file, with a reader that no other call is using.
+func inParallel(all []*file, trust roots.Trust, read func(*file, *metadata.Reader)) {
 	var next atomic.Int64
 	var readers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxReaders) {
 		readers.Go(func() {
 			reader := metadata.Reader{ReadText: trust.ReadText}
 			for i := next.Add(1) - 1; i < int64(len(all)); i = next.Add(1) - 1 {
-				all[i].known, all[i].err = memory.recall(all[i], &reader)
+				read(all[i], &reader)
 			}
 		})
 	}

@@ -15,9 +15,15 @@ type file struct {
 	others []*roots.Root // further roots that reach it
 	rivals []*file       // the same file, as other agents find it
 
-	known record
-	err   error
+	known   record
+	err     error
+	indexed string // its title in the agent's index
 }
+
+// identity is what the files of one session have in common.
+type identity struct{ provider, root, id string }
+
+func (f *file) identity() identity { return identity{f.via.Provider, f.via.Dir, f.known.ID} }
 
 // find walks all roots, and returns each file once.
 func find(set *roots.Set, agents map[string]agent.Agent) (found []*file, skipped []Skip) {

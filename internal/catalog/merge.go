@@ -13,16 +13,14 @@ import (
 // merge makes one session of the files that are one. Any others that share an
 // ID stay apart, so that the ID is ambiguous instead of leading to either.
 func merge(all []*file) []*session.Session {
-	type identity struct{ provider, root, id string }
-	key := func(f *file) identity { return identity{f.via.Provider, f.via.Dir, f.known.ID} }
 	sharing := make(map[identity][]*file, len(all))
 	for _, f := range all {
-		sharing[key(f)] = append(sharing[key(f)], f)
+		sharing[f.identity()] = append(sharing[f.identity()], f)
 	}
 
 	sessions := make([]*session.Session, 0, len(all))
 	for _, f := range all {
-		group := sharing[key(f)]
+		group := sharing[f.identity()]
 		if slices.ContainsFunc(group, func(other *file) bool { return supersedes(other, f) }) {
 			continue
 		}
@@ -55,7 +53,7 @@ func newSession(f *file) *session.Session {
 	return &session.Session{
 		Provider: f.via.Provider,
 		ID:       f.known.ID,
-		Title:    f.known.Title,
+		Title:    cmp.Or(f.indexed, f.known.Title),
 		Cwd:      f.known.Cwd,
 		Created:  f.created(),
 		Updated:  time.UnixMilli(cmp.Or(f.known.Updated, f.known.Created, f.known.Stamp.ModifiedMillis())),

@@ -19,6 +19,7 @@ import (
 	"ompkit/internal/complete"
 	"ompkit/internal/environ"
 	"ompkit/internal/exit"
+	"ompkit/internal/process"
 	"ompkit/internal/render"
 	"ompkit/internal/roots"
 	"ompkit/internal/toolkit"
@@ -63,7 +64,7 @@ func Main(name string, run func(p *Program, args []string) error) {
 	p.Flags.BoolVarP(&p.help, "help", "h", false, "")
 	p.Flags.BoolVar(&p.version, "version", false, "")
 
-	args := os.Args[1:]
+	args := process.Arguments()
 	p.Values = complete.ByFlag()
 	if last := len(args) - 1; last > 0 && args[0] == complete.Subcommand {
 		p.question, args = &complete.Question{Before: args[1:last], Typed: args[last]}, args[1:last]

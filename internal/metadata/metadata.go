@@ -30,8 +30,13 @@ type Metadata struct {
 	ID, Title, Cwd   string
 	Created, Updated int64 // Unix milliseconds; 0 if no record says
 
+	Parent string // the session that it was forked from, where that gave it its title
+
 	Subagent bool
 	Fault    string // why the file is not a session; it never quotes the file
+
+	// opening is the start of the first prompt. It is unexported so that no encoder can store it.
+	opening opening
 }
 
 // Format is an agent's file format: its adapter, and the logic that does not fit in one.
@@ -105,11 +110,23 @@ func (f *File) extract(format Format) Metadata {
 		Created: f.time(fields.Created),
 		Updated: f.time(fields.Updated),
 	}
+	if index := spec.TitleIndex; index != nil {
+		found.Parent = f.sessionID(index.Parent)
+		found.opening = f.opening(index.FirstPrompt)
+	}
 	format.Refine(f, &found)
 	if !filepath.IsAbs(found.Cwd) || len(found.Cwd) > maxCwd || strings.ContainsRune(found.Cwd, 0) {
 		found.Cwd = ""
 	}
 	return found
+}
+
+// sessionID returns the ID that the sources give, or "" if that is no valid one.
+func (f *File) sessionID(sources []adapter.Source) string {
+	if id := f.Text(sources, Near); ValidID(id) {
+		return id
+	}
+	return ""
 }
 
 func (f *File) has(source adapter.Source) bool {
@@ -122,17 +139,6 @@ func (f *File) has(source adapter.Source) bool {
 func ValidID(id string) bool {
 	return id != "" && len(id) <= maxID &&
 		!strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' || r == '/' || r == ':' })
-}
-
-func (f *File) title(fields *adapter.Metadata) string {
-	fromPrompt := f.Text(fields.PromptTitle, Near)
-	for _, source := range fields.Title {
-		title := f.value(source, Near).Str
-		if strings.TrimSpace(title) != "" && title != fromPrompt && !fields.PromptTitlePattern.Matches(title) {
-			return title
-		}
-	}
-	return ""
 }
 
 func (f *File) time(sources []adapter.Source) int64 {

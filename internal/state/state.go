@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/google/renameio/v2"
 	"github.com/tidwall/gjson"
 
 	"ompkit/internal/files"
@@ -54,7 +54,8 @@ func Write[T any](path string, value T) error {
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
 	}
 	if err == nil {
-		err = renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+		files.RemoveLeftovers(path, time.Minute) // A newer one may be that of a write which is under way.
+		err = files.Replace(path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %s", path, files.Cause(err))

@@ -1,0 +1,30 @@
+package files
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/google/renameio/v2"
+)
+
+// Replace writes a file of ours atomically, for the user's eyes only.
+func Replace(path string, data []byte) error {
+	return renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+// RemoveLeftovers removes the temporary files of a Replace that was killed, if they are at least some age.
+func RemoveLeftovers(path string, age time.Duration) {
+	dir := filepath.Dir(path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		random, found := strings.CutPrefix(entry.Name(), "."+filepath.Base(path))
+		if !found || random == "" || strings.Trim(random, "0123456789") != "" {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) >= age {
+			os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
