@@ -16,6 +16,7 @@ require (
 	github.com/goccy/go-json v0.12.0
 	github.com/google/renameio/v2 v2.0.2
 	github.com/google/uuid v1.6.0
+	github.com/hbollon/go-edlib v1.8.0
 	github.com/itchyny/gojq v0.12.20
 	github.com/junegunn/fzf v0.65.2
 	github.com/klauspost/compress v1.20.5

@@ -2,23 +2,19 @@ package main
 
 import (
 	"os"
-	"slices"
 	"sync/atomic"
 
-	"github.com/spf13/pflag"
-
-	"ompkit/internal/agent/omp"
+	"ompkit/internal/arguments"
 	"ompkit/internal/cli"
 	"ompkit/internal/complete"
 	"ompkit/internal/dials"
 	"ompkit/internal/launcher"
 	"ompkit/internal/toolkit"
-	"ompkit/internal/vscode"
 )
 
 const usage = `Usage: code [ARGUMENTS...]                   the launcher
-       code history [--all] [--print]        the launcher with its history open
-       code --resume REF [ARGUMENTS...]      resume a session at once
+       code history [--all] [WORDS...]       its history, filtered by the words
+       code resume [REF] [ARGUMENTS...]      resume a session at once, or pick one
        code --new [ARGUMENTS...]             start one at once, as the dials say
        code session launch|list|attach       launches in any host; see its --help
        code init bash|zsh|fish               print the shell integration
@@ -27,7 +23,8 @@ const usage = `Usage: code [ARGUMENTS...]                   the launcher
 Starts a session of OMP, Claude Code, Codex or pi, or resumes one in its own root
 and directory. The launcher's bottom line says what Enter will do, and ? lists the
 keys. Rows that are piped to code history replace its list. ARGUMENTS go to the
-agent, and a path or one of VS Code's flags to the other code on PATH.
+agent; put a prompt in quotes, or after -- if it is one word. A path, or one of
+VS Code's flags or subcommands, goes to the other code on PATH.
 
   -r, --resume REF       resume this session: [provider:]ID, or its file,
                          or 4 or more of the ID's first or last characters
@@ -66,12 +63,15 @@ var subcommands = map[string]func(*cli.Program, []string) error{"session": runSe
 type command struct {
 	*cli.Program
 	ref       string
+	filter    string // for the history
 	forwarded []string
 
 	in, engine, preset, vault, grep string
 
 	history, new, demo, force, ignoreCase bool
 	all, print, dryRun, unchecked         bool
+
+	agentsGrammar arguments.Grammar
 
 	kit        *toolkit.Kit
 	remembered dials.Dials
@@ -80,18 +80,6 @@ type command struct {
 
 	terminal     *os.File // nil if there is nobody to ask
 	stdinIsSpent bool     // on rows or a prompt
-}
-
-// switches are code's own flags that take no value.
-var switches = []string{"--all", "--dry-run", "--demo", "--new", "--no-model-check", "--force", "--ignore-case"}
-
-// meantForVSCode reports whether a command line has nothing of ours, and something of its.
-func meantForVSCode(argv []string) bool {
-	args := omp.Parse(argv, switches...)
-	first := args.FirstWord()
-	subcommand := first >= 0 && slices.Contains([]string{"history", "help", "session", "init"}, args[first].Value)
-	ours := []string{"--resume", "--session", "--grep", "--engine", "--preset", "--vault", "--all", "--dry-run", "--demo", "--new", "--no-model-check"}
-	return !subcommand && !args.Has(ours...) && vscode.Wants(args)
 }
 
 // launchFlags adds those of every command that can start a session.
@@ -118,85 +106,29 @@ func (c *command) resumeFlags() {
 	c.Values["in"] = complete.Files
 }
 
-// parse separates code's flags from the agent's. It reads them all by OMP's
-// grammar, so that in "--system-prompt --dry-run" the second word stays a value.
-func parse(p *cli.Program, argv []string) (*command, error) {
-	c := &command{Program: p}
+// declareFlags adds those of the launcher and of --resume and --new.
+func (c *command) declareFlags() {
 	c.launchFlags()
 	c.resumeFlags()
-	p.StringFlag(&c.grep, "grep")
-	p.Flags.BoolVar(&c.all, "all", false, "")
-	p.Flags.BoolVar(&c.demo, "demo", false, "")
-	p.Flags.BoolVar(&c.new, "new", false, "")
-	own := []string{"-h"}
-
-	args := omp.Parse(argv, switches...)
-	first := args.FirstWord()
-	subcommand := ""
-	if first >= 0 && !args[:first].Has(omp.ResumeFlags...) {
-		subcommand = args[first].Value
-	}
-	if subcommands[subcommand] != nil {
-		return nil, p.Usagef("%s comes first, ahead of its flags", subcommand)
-	}
-	if subcommand == "help" {
-		return nil, p.Parse([]string{"--help"}, usage)
-	}
-	if c.history = subcommand == "history"; c.history {
-		args = slices.Delete(args, first, first+1)
-	}
-	if c.history || args.Has("--demo") { // elsewhere, --print is the agent's
-		p.Flags.BoolVar(&c.print, "print", false, "")
-	}
-	if args.Has("--grep") { // and so is -i
-		p.Flags.BoolVarP(&c.ignoreCase, "ignore-case", "i", false, "")
-		own = append(own, "-i")
-	}
-	p.Flags.VisitAll(func(flag *pflag.Flag) { own = append(own, "--"+flag.Name) })
-
-	// takeReference reads this one. It is declared for the shell's sake.
-	p.Flags.StringP("resume", "r", "", "")
-	if p.Values["resume"], p.Operands = complete.Sessions, complete.Files; len(argv) == 0 {
-		p.Operands.List = complete.Words("history", "session", "init").List
-	}
-
-	var ownWords []string
-	for _, arg := range args {
-		if slices.Contains(own, arg.Flag) {
-			ownWords = append(ownWords, arg.Raw...)
-		}
-	}
-	if err := p.Parse(ownWords, usage); err != nil {
-		return nil, err
-	}
-	return c, c.takeReference(args.Without(own...))
+	c.StringFlag(&c.grep, "grep")
+	c.Flags.BoolVar(&c.all, "all", false, "")
+	c.Flags.BoolVar(&c.demo, "demo", false, "")
+	c.Flags.BoolVar(&c.new, "new", false, "")
+	c.Flags.StringP("resume", "r", "", "") // takeReference reads this flag, which is declared for the shell's sake.
+	c.Values["resume"] = complete.Sessions
 }
 
-func (c *command) takeReference(args omp.Args) error {
-	isResume := func(arg omp.Arg) bool { return slices.Contains(omp.ResumeFlags, arg.Flag) }
-	if at := slices.IndexFunc(args, isResume); at >= 0 {
-		end := at + 1
-		bare := args[at].Bare()
-		if bare && end < len(args) && args[end].Flag == "" {
-			end++ // one of code's own flags stood between the flag and its value
-		}
-		c.ref = args[end-1].Value
-		// A bare flag asks for the picker, but an empty value is an unset shell variable.
-		if c.ref == "" && (end > at+1 || !bare) {
-			return c.Usagef("%s needs a reference, and this one is empty", args[at].Flag)
-		}
-		args, c.history = slices.Delete(args, at, end), c.history || c.ref == ""
-	}
-	c.forwarded = args.Words()
+// checkCombination refuses flags that contradict each other.
+func (c *command) checkCombination() error {
 	switch {
-	case slices.ContainsFunc(args, isResume):
-		return c.Usagef("more than one session to resume")
 	case c.demo && c.ref != "":
 		return c.Usagef("--demo opens the launcher, and takes no reference")
 	case c.new && (c.history || c.ref != "" || c.demo):
 		return c.Usagef("--new starts a session at once, so it goes with no other way to choose one")
 	case c.grep != "" && (!c.history || c.ref != "" || c.demo):
 		return c.Usagef("--grep narrows the history: code history --grep REGEXP")
+	case c.filter != "" && c.ref != "":
+		return c.Usagef("the words after history filter its list, and --resume REF opens none")
 	case c.new && c.in != "":
 		return c.Usagef("--in is for a session whose directory is gone; a new one starts in the current directory")
 	case c.engine != "" && c.ref != "":

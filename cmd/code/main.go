@@ -5,6 +5,7 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/picker"
 	"ompkit/internal/supervise"
+	"ompkit/internal/toolkit"
 	"ompkit/internal/vscode"
 )
 
@@ -22,13 +23,18 @@ func run(p *cli.Program, args []string) error {
 		return supervise.Offer(args[1])
 	case len(args) == 2 && args[0] == supervise.TakeCommand:
 		return supervise.Take(args[1], func(err error) { p.Report(err) })
-	case meantForVSCode(args):
+	}
+	c := &command{Program: p}
+	c.declareFlags()
+	if len(args) > 0 {
+		c.agentsGrammar = toolkit.Grammar()
+	}
+	if !p.Completing() && c.meantForVSCode(args) {
 		if err := vscode.Exec(args); err != nil {
 			return err
 		}
 	}
-	c, err := parse(p, args)
-	if err != nil {
+	if err := c.parse(args); err != nil {
 		return err
 	}
 	c.terminal = cli.OpenTerminal()

@@ -25,7 +25,7 @@ TASK is one of:
       --skill NAME       one of the agent's skills
       --workflow NAME    one of [sessions.workflows], yours or the project's
 
-      --engine E         claude, omp, codex or cursor; the first installed
+      --engine E         omp, claude, codex, pi or cursor; as for code --new
       --host H           terminal, tmux, orca, cmux, or the engine's own name,
                          which for claude is its background mode
       --headless         run to the end with no terminal, into a log

@@ -68,7 +68,7 @@ func (c *command) runAttach(args []string) error {
 		return a.toUnknownCodex()
 	case name == engine.Cursor && a.session != "":
 		return a.toCursor()
-	case (name == engine.Codex || name == engine.OMP) && a.session != "":
+	case (name == engine.Codex || name == engine.OMP || name == engine.Pi) && a.session != "":
 		return a.resume()
 	default:
 		a.tellWindow()

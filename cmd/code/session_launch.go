@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/transform"
 
-	"ompkit/internal/agent/omp"
+	"ompkit/internal/arguments"
 	"ompkit/internal/complete"
 	"ompkit/internal/config"
 	"ompkit/internal/engine"
@@ -39,6 +39,9 @@ func (c *command) runLaunch(args []string) error {
 		return err
 	}
 	if err := c.applyDefaults(&o); err != nil {
+		return err
+	}
+	if err := c.refuseOwnBusiness(); err != nil {
 		return err
 	}
 	e := engine.Named(c.engine)
@@ -89,9 +92,6 @@ func (c *command) parseLaunch(args []string) (o order, err error) {
 		return o, c.Usagef("a prompt goes after --prompt, and the agent's own arguments after --")
 	}
 	c.forwarded = c.Flags.Args()
-	if err := c.refuseOwnBusiness(); err != nil {
-		return o, err
-	}
 	if o.Prompt == "-" {
 		c.stdinIsSpent = true
 		// One byte more than any engine takes is enough to refuse it.
@@ -104,17 +104,18 @@ func (c *command) parseLaunch(args []string) (o order, err error) {
 	return o, nil
 }
 
-// refuseOwnBusiness keeps the agent's arguments from choosing a session, a root or a host past the checks and the record.
+// refuseOwnBusiness keeps the agent's arguments from choosing a root or a host past the checks and the record.
 func (c *command) refuseOwnBusiness() error {
-	for i, arg := range omp.Parse(c.forwarded) {
-		switch {
-		case slices.Contains(omp.ResumeFlags, arg.Flag), i == 0 && arg.Flag == "" && (arg.Value == "resume" || arg.Value == "fork"):
-			return c.Usagef("a launch starts a new session; code --resume REF resumes one")
-		case arg.Flag == "--profile" || arg.Flag == "--session-dir":
-			return c.Usagef("%s is code's own, and goes ahead of the --", arg.Flag)
-		case arg.Flag == "--bg" || arg.Flag == "--background":
-			return c.Usagef("Claude's background mode is --host claude")
-		}
+	var grammar arguments.Grammar
+	if a := c.kit.Agents[c.engine]; a != nil {
+		grammar = a.Grammar()
+	}
+	args := grammar.Parse(c.forwarded)
+	if rootFlags := args.Only("--profile", "--session-dir"); c.engine == engine.OMP && len(rootFlags) > 0 {
+		return c.Usagef("%s is code's own, and goes ahead of the --", rootFlags[0].Flag)
+	}
+	if c.engine == engine.Claude && args.Has("--bg", "--background") {
+		return c.Usagef("Claude's background mode is --host claude")
 	}
 	return nil
 }
@@ -198,6 +199,9 @@ func (c *command) workflow(given string) (name string, w config.Workflow, err er
 func (c *command) prepareCursor(o order) (l preflight.Launch, err error) {
 	if c.onlyOMP() || c.Selector.NamesRoot() {
 		return l, c.Usagef("cursor has no presets, vaults or roots")
+	}
+	if err := engine.Named(engine.Cursor).RefuseChoosers(arguments.Grammar{}.Parse(c.forwarded)); err != nil {
+		return l, err
 	}
 	if l.Engine = engine.Cursor; !o.Headless && !c.dryRun {
 		l.SessionID = engine.NewCursorChat(context.Background(), c.kit.Env.Dir)

@@ -11,6 +11,7 @@ import (
 	"ompkit/internal/dials"
 	"ompkit/internal/launcher"
 	"ompkit/internal/preflight"
+	"ompkit/internal/render"
 	"ompkit/internal/resolve"
 )
 
@@ -72,6 +73,7 @@ func (c *command) applyFlags() error {
 	}
 
 	l.Request = preflight.Request{Dials: d, In: c.in, Args: c.forwarded, Unchecked: c.unchecked, Force: c.force}
+	l.Filter = render.Text(c.filter)
 	l.All, l.Colour = c.all, cli.ColourAllowed()
 	for _, flag := range [][2]string{{"--preset", c.preset}, {"--vault", c.vault}} {
 		if flag[1] != "" {

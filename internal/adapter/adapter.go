@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"ompkit/internal/arguments"
 )
 
 // Adapter is the fenced blocks of one document.
@@ -24,6 +26,7 @@ type Adapter struct {
 	Files      Files
 	Metadata   Metadata
 	TitleIndex *TitleIndex `toml:"title_index"`
+	Arguments  Arguments
 	Resume     Resume
 	Dials      Dials
 	Tail       Changes
@@ -86,6 +89,12 @@ type TitleIndex struct {
 	// session that a fork has its title from.
 	FirstPrompt []Source `toml:"first_prompt"`
 	Parent      []Source
+}
+
+// Arguments says how the agent reads its command line.
+type Arguments struct {
+	arguments.Grammar
+	Paths []string // These flags take paths, which are relative to the directory that the agent runs in.
 }
 
 // Resume says how to get back into a session.

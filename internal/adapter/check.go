@@ -31,6 +31,7 @@ func (a *Adapter) check() *fault {
 		a.Files.check(),
 		a.checkMetadata(),
 		a.checkTitleIndex(),
+		a.Arguments.check(),
 		a.Resume.check(),
 		a.checkTail(),
 		every(a.Dials.Model.Flags, flag.MatchString, "dials.model.flags", "is not a flag"),
@@ -115,6 +116,18 @@ func (a *Adapter) checkTitleIndex() *fault {
 		checkPath(t.Title, "title_index.title"),
 		a.checkSources(t.FirstPrompt, "title_index.first_prompt"),
 		a.checkSources(t.Parent, "title_index.parent"),
+	)
+}
+
+func (a *Arguments) check() *fault {
+	const notFlag = "is not a flag"
+	takesPaths := func(name string) bool { return name == "@" || flag.MatchString(name) }
+	return cmp.Or(
+		every(a.Valued, flag.MatchString, "arguments.valued", notFlag),
+		every(a.Optional, flag.MatchString, "arguments.optional", notFlag),
+		every(a.Lists, flag.MatchString, "arguments.lists", notFlag),
+		every(a.Switches, flag.MatchString, "arguments.switches", notFlag),
+		every(a.Paths, takesPaths, "arguments.paths", notFlag),
 	)
 }
 

@@ -49,10 +49,19 @@ func Load(dir string) ([]*Adapter, error) {
 	if err != nil {
 		return nil, err
 	}
+	own, err := LoadOwn(dir)
+	if err != nil {
+		return nil, err
+	}
 	byName := map[string]*Adapter{}
-	for _, adapter := range builtin {
+	for _, adapter := range slices.Concat(builtin, own) {
 		byName[adapter.Name] = adapter
 	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b *Adapter) int { return strings.Compare(a.Name, b.Name) }), nil
+}
+
+// LoadOwn returns the adapters in dir, which need not exist.
+func LoadOwn(dir string) (own []*Adapter, err error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !files.Missing(err) {
 		return nil, exit.Errorf(exit.Usage, "%s: %s", dir, files.Cause(err))
@@ -66,9 +75,9 @@ func Load(dir string) ([]*Adapter, error) {
 		if err != nil {
 			return nil, err
 		}
-		byName[adapter.Name] = adapter
+		own = append(own, adapter)
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b *Adapter) int { return strings.Compare(a.Name, b.Name) }), nil
+	return own, nil
 }
 
 // Read reads the document in a file.

@@ -4,6 +4,7 @@ package agent
 
 import (
 	"ompkit/internal/adapter"
+	"ompkit/internal/arguments"
 	"ompkit/internal/config"
 	"ompkit/internal/environ"
 	"ompkit/internal/metadata"
@@ -27,6 +28,8 @@ type Agent interface {
 	Destination(env environ.Env, set *roots.Set) (*roots.Root, error)
 	// Dials returns what can be chosen for a session.
 	Dials() *adapter.Dials
+	// Grammar returns how the agent reads its command line.
+	Grammar() arguments.Grammar
 	// Forwarded returns what the user's own arguments choose.
 	Forwarded(args []string) Choice
 	// Start returns the invocation that starts a session in the requested root.

@@ -1,31 +1,28 @@
 package agent
 
 import (
-	"slices"
 	"strings"
 
 	"ompkit/internal/adapter"
+	"ompkit/internal/arguments"
 )
 
 // Dials returns the adapter's.
 func (p Plain) Dials() *adapter.Dials { return &p.Spec.Dials }
 
 // Forwarded looks for the adapter's flags.
-func (p Plain) Forwarded(args []string) Choice {
-	if end := slices.Index(args, "--"); end >= 0 {
-		args = args[:end]
-	}
+func (p Plain) Forwarded(argv []string) Choice {
+	args := p.Grammar().Parse(argv)
 	return Choice{Model: lastValue(args, p.Spec.Dials.Model), Thinking: lastValue(args, p.Spec.Dials.Thinking)}
 }
 
-func lastValue(args []string, option adapter.Option) (last string) {
-	for i, arg := range args {
+func lastValue(args arguments.Args, option adapter.Option) (last string) {
+	for _, arg := range args {
 		for _, flag := range option.Flags {
-			value, found := strings.CutPrefix(arg, flag+"=")
-			if arg == flag && i+1 < len(args) {
-				value, found = args[i+1], true
-			} else if !found && len(flag) == len("-m") {
-				value, found = strings.CutPrefix(arg, flag)
+			value, found := arg.Value, arg.Flag == flag
+			if !found && isShort(flag) { // The value may be joined to it, as in -mgpt or -m=gpt.
+				value, found = strings.CutPrefix(arg.Flag, flag)
+				value = strings.TrimPrefix(value, "=")
 			}
 			if value, ours := strings.CutPrefix(value, option.Prefix); found && ours {
 				last = value

@@ -86,7 +86,7 @@ func (p Plain) Start(request Request) (Invocation, error) {
 	if p.Spec.Home.Env == "" && p.activeHome(request.Env) != request.Account().Dir {
 		return Invocation{}, exit.Errorf(exit.Usage, "%s cannot be told to use %s, as its adapter has no home.env", p.Name(), request.Into.Dir)
 	}
-	return p.Invoke(request, append(request.Choice.Args(p.Dials()), request.Args...)), p.RefuseConflicts(request.Args)
+	return p.Invoke(request, append(request.Choice.Args(p.Dials()), request.Args...)), p.RefuseConflicts(p.Grammar().Parse(request.Args))
 }
 
 // Resume fills in the adapter's arguments.
@@ -100,7 +100,8 @@ func (p Plain) Resume(request Request) (Invocation, error) {
 	if request.Choice != (Choice{}) || p.Forwarded(request.Args) != (Choice{}) {
 		args = append(args, slices.DeleteFunc(slices.Clone(p.Spec.Dials.Resume), func(arg string) bool { return slices.Contains(request.Args, arg) })...)
 	}
-	return p.Invoke(request, slices.Concat(args, request.Choice.Args(p.Dials()), request.Args)), p.RefuseConflicts(request.Args)
+	forwarded := request.AnchorPaths(p.Grammar().Parse(request.Args), p.Spec.Arguments.Paths)
+	return p.Invoke(request, slices.Concat(args, request.Choice.Args(p.Dials()), forwarded.Words())), p.RefuseConflicts(forwarded)
 }
 
 // Restore fills in the adapter's arguments for it.
@@ -128,28 +129,6 @@ func (p Plain) NameSession(request Request, idMisleads bool) ([]string, error) {
 			Hint("first move %s out of %s", twin.Path, s.Root().Dir)
 	}
 	return nil, exit.Errorf(exit.Failure, "%s would not find the session by its ID %s, and its adapter has no resume.by_path", p.Name(), s.ID)
-}
-
-// RefuseConflicts returns an error if a flag would have the agent open something other than the session.
-func (p Plain) RefuseConflicts(args []string) error {
-	for _, arg := range args {
-		if arg == "--" {
-			break
-		}
-		if i := slices.IndexFunc(p.Spec.Resume.Conflicts, func(flag string) bool { return spells(arg, flag) }); i >= 0 {
-			return exit.Errorf(exit.Usage, "%s would make %s open another session or directory", p.Spec.Resume.Conflicts[i], p.Name()).
-				Hint("leave it out")
-		}
-	}
-	return nil
-}
-
-// spells reports whether arg is the flag: alone, with its value, or last of two short ones.
-func spells(arg, flag string) bool {
-	if len(flag) == len("-c") {
-		return strings.HasPrefix(arg, flag) || len(arg) == len("-pc") && arg[0] == '-' && arg[2] == flag[1]
-	}
-	return arg == flag || strings.HasPrefix(arg, flag+"=")
 }
 
 // Invoke returns an invocation in the session's own account, whatever the environment selects.

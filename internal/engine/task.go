@@ -63,6 +63,8 @@ func (e *Engine) Give(task Task, own []string) (Invocation, error) {
 			Hint("put it in a file and name that in the prompt; headless, all but cursor take %d MiB", MaxPrompt>>20)
 	case onStdin:
 		call.Args, call.Stdin = slices.Concat(call.Args, e.readsStdin), text
+	case e.promptFirst:
+		call.Args = slices.Concat([]string{text}, call.Args)
 	default:
 		call.Args = slices.Concat(call.Args, []string{"--", text})
 	}
@@ -89,4 +91,12 @@ func escapeTrimmed(prompt string) string {
 		return prompt + " "
 	}
 	return prompt
+}
+
+// escapeForPi also keeps a prompt from being a flag or a file, which no "--" can do there.
+func escapeForPi(prompt string) string {
+	if strings.HasPrefix(prompt, "-") || strings.HasPrefix(prompt, "@") {
+		return " " + prompt
+	}
+	return escapeTrimmed(prompt)
 }

@@ -33,7 +33,7 @@ type listed struct {
 func (l Launcher) newHistory() *history {
 	return &history{
 		list: l.List, pane: pane.Pane{Events: l.Events, Sought: l.Sought, Layout: transcript.Layout{Colour: l.Colour, Location: time.Local}},
-		picker: picker.Picker{All: l.All, Whole: l.Whole, View: l.View, Colour: l.Colour},
+		picker: picker.Picker{All: l.All, Whole: l.Whole, Query: l.Filter, View: l.View, Colour: l.Colour},
 	}
 }
 

@@ -33,6 +33,7 @@ type Launcher struct {
 
 	All     bool // these two as for a picker
 	Whole   string
+	Filter  string // with which the history opens
 	View    render.View
 	Colour  bool
 	Pretend string // says so if Enter will only print, such as "dry run"

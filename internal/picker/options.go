@@ -26,7 +26,7 @@ func (p *Picker) options(l layout, words labels, position, rows int) []string {
 		"--print0", "--print-query", "--accept-nth=1", "--no-clear", "--no-multi",
 		"--layout=reverse", "--info=inline-right", "--highlight-line", "--footer-border=line",
 		"--tabstop=1000", "--no-hscroll", "--ellipsis=",
-		"--prompt="+words.prompt, "--footer="+strings.Join(words.footer, "\n"), "--query="+p.query,
+		"--prompt="+words.prompt, "--footer="+strings.Join(words.footer, "\n"), "--query="+p.Query,
 		"--with-shell=/bin/sh -c", "--preview=printf '%s\\n' {3}", "--preview-window="+inspection,
 
 		onRow("enter", Choose), onRow("ctrl-t", Read),

@@ -38,8 +38,8 @@ type Picker struct {
 	Alone   bool             // there is no generator to customize in or to collapse to
 	Pending *session.Session // the launcher's target
 	Note    string
+	Query   string
 
-	query string
 	focus *session.Session
 }
 
@@ -52,7 +52,7 @@ func (p *Picker) Pick(on *screen.Screen, ranked []session.Row, here *repo.Place)
 		}
 		l := newLayout(on.Size())
 		items := p.items(rows, l.list)
-		start := position(p.query, items, p.focusIn(rows))
+		start := position(p.Query, items, p.focusIn(rows))
 		answer, err := runFzf(on, p.options(l, p.labels(l, here, len(rows), len(ranked)), start, len(rows)), items.reader(0, len(rows)))
 		if err = cmp.Or(on.Interrupted(), err); err != nil {
 			return "", session.Row{}, err
@@ -62,18 +62,18 @@ func (p *Picker) Pick(on *screen.Screen, ranked []session.Row, here *repo.Place)
 		if answer.index >= 0 && answer.index < len(rows) {
 			row = rows[answer.index]
 			// A focus that this scope lacks is kept for the other one, until the user moves.
-			if start > 0 || p.focus == nil || answer.query != p.query || position(p.query, items, answer.index) > 1 {
+			if start > 0 || p.focus == nil || answer.query != p.Query || position(p.Query, items, answer.index) > 1 {
 				p.focus = row.Session
 			}
 		}
-		switch p.query = answer.query; answer.action {
+		switch p.Query = answer.query; answer.action {
 		case rescope:
 			p.All = !p.All
 		case refit:
 		case Choose, Customize, Read:
 			// The key can overtake the search, and then means a result of an older query. Unbinding it
 			// until the "result" event would do as well, but fzf can deadlock on that event.
-			if row.Session != nil && matches(p.query, items, answer.index) {
+			if row.Session != nil && matches(p.Query, items, answer.index) {
 				p.focus = row.Session
 				return answer.action, row, nil
 			}

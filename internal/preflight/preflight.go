@@ -118,8 +118,18 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 	if setup.Choice = r.Choice; r.Resume == nil {
 		setup.Choice = r.Dials.Choice(r.Provider())
 	}
-	if e := engine.Named(r.Provider()); r.Resume == nil && e != nil && e.IDFlag != "" && !omp.Parse(r.Args).Has(e.IDFlag, "--bg", "--background") {
-		planned.SessionID, setup.Args = p.newID, append([]string{e.IDFlag, p.newID}, setup.Args...)
+	if e := engine.Named(r.Provider()); r.Resume == nil && e != nil {
+		args := target.Agent.Grammar().Parse(r.Args)
+		if err := e.RefuseChoosers(args); err != nil {
+			return planned, err
+		}
+		if id, given := args.Last(e.IDFlag); e.IDFlag != "" && !args.Has("--bg", "--background") {
+			planned.SessionID = id
+			if !given {
+				planned.SessionID = p.newID
+				setup.Args = append([]string{e.IDFlag, p.newID}, setup.Args...)
+			}
+		}
 	}
 	if r.Provider() == omp.Name {
 		if model, given := omp.Parse(r.Args).Last("--model"); given && model == "" { // it would undo ours

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"ompkit/internal/agent/omp"
+	"ompkit/internal/arguments"
 	"ompkit/internal/catalog"
 	"ompkit/internal/environ"
 	"ompkit/internal/exit"
@@ -28,7 +29,7 @@ func Exec(argv []string, warn func([]catalog.Skip)) error {
 	}
 	argv, env := append([]string{omp.Name}, argv...), os.Environ()
 	args := omp.Parse(argv[1:])
-	switch ref, found := args.Reference(); {
+	switch ref, found := omp.FindReference(args); {
 	case !found:
 	case ref.IsPath():
 		if err := checkPath(ref); err != nil {
@@ -47,7 +48,7 @@ func Exec(argv []string, warn func([]catalog.Skip)) error {
 	return exit.Errorf(exit.Failure, "cannot start %s: %v", program, syscall.Exec(program, argv, env))
 }
 
-func open(args omp.Args) (*toolkit.Kit, error) {
+func open(args arguments.Args) (*toolkit.Kit, error) {
 	env, err := environ.Current()
 	if err != nil {
 		return nil, err
@@ -83,7 +84,7 @@ func refuseRunning(env environ.Env, path string, ref omp.Reference) error {
 		return err
 	}
 	if s, err := kit.Resolver().Resolve(resolve.Reference{Path: path}); err == nil {
-		return launch.AlreadyRunning(kit.Target(s), launch.Setup{Args: ref.Rest.Without("--profile", "--session-dir").Words()})
+		return launch.AlreadyRunning(kit.Target(s), launch.Setup{Args: omp.Join(ref.Rest.Without("--profile", "--session-dir"))})
 	}
 	return exit.Errorf(exit.Failure, "%s is being written, and a second agent on it could lose its turns", path).Hint("command omp goes ahead")
 }
@@ -98,7 +99,7 @@ func plan(ref omp.Reference, warn func([]catalog.Skip)) (launch.Command, error) 
 		return launch.Command{}, err
 	}
 	resolver := kit.Resolver()
-	setup := launch.Setup{Env: kit.Env, Fork: ref.Fork, Args: ref.Rest.Without("--profile", "--session-dir").Words()}
+	setup := launch.Setup{Env: kit.Env, Fork: ref.Fork, Args: omp.Join(ref.Rest.Without("--profile", "--session-dir"))}
 	resolver.Suggest = func(s *session.Session, naming []string) string {
 		if s.Provider != omp.Name {
 			return launch.Setup{}.Suggest(naming)
@@ -121,7 +122,7 @@ func plan(ref omp.Reference, warn func([]catalog.Skip)) (launch.Command, error) 
 		return launch.Command{}, launch.AlreadyRunning(target, setup)
 	}
 	if ref.Fork { // the copy goes where an explicit --session-dir says
-		setup.Args = ref.Rest.Words()
+		setup.Args = omp.Join(ref.Rest)
 	}
 	if launch.NeedsDirectory(target.Row) {
 		setup.In, _ = ref.Rest.Last("--cwd")

@@ -13,6 +13,7 @@ import (
 	"ompkit/internal/agent/claude"
 	"ompkit/internal/agent/codex"
 	"ompkit/internal/agent/omp"
+	"ompkit/internal/arguments"
 	"ompkit/internal/catalog"
 	"ompkit/internal/config"
 	"ompkit/internal/environ"
@@ -39,7 +40,7 @@ type Kit struct {
 
 // Open reads the adapters and the configuration, and finds the roots. It reads no session.
 func Open(env environ.Env, selector roots.Selector) (*Kit, error) {
-	adapters, err := adapter.Load(filepath.Join(env.ConfigDir(), "adapters"))
+	adapters, err := adapter.Load(adapterDir(env))
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +82,23 @@ func NewAgent(spec *adapter.Adapter) agent.Agent {
 	}
 	return plain
 }
+
+// Grammar returns how to read a command line before it is known which agent it is for.
+// An adapter of the user's that cannot be loaded is left out, and Open says what is wrong with it.
+func Grammar() arguments.Grammar {
+	adapters, _ := adapter.Builtin()
+	if env, err := environ.Current(); err == nil {
+		own, _ := adapter.LoadOwn(adapterDir(env))
+		adapters = append(adapters, own...)
+	}
+	var grammars []arguments.Grammar
+	for _, spec := range adapters {
+		grammars = append(grammars, NewAgent(spec).Grammar())
+	}
+	return arguments.Union(grammars...)
+}
+
+func adapterDir(env environ.Env) string { return filepath.Join(env.ConfigDir(), "adapters") }
 
 // Catalog returns the sessions, reading them on the first call.
 func (k *Kit) Catalog() *catalog.Catalog { return k.Resolver().Catalog }

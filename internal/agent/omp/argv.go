@@ -4,19 +4,23 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"ompkit/internal/arguments"
 )
 
-// OMP's grammar, the same in 17 and 18.
-var (
-	// These take the next word, even one with a dash.
-	alwaysValued = strings.Fields(`--add-dir --api-key --append-system-prompt --approval-mode --config --cwd
+// grammar is the same in 17 and 18. It is here and not in the adapter because the shim reads no adapter.
+var grammar = arguments.Grammar{
+	Valued: strings.Fields(`--add-dir --api-key --append-system-prompt --approval-mode --config --cwd
 		--export --extension -e --fork --hook --max-time --mode --model --models --plan-yolo-into --plugin-dir
 		--prewalk-into --prompt-cache-key --provider --provider-session-id --service-tier --session-dir --skills
-		--slow --smol --system-prompt --thinking --tools --trusted-extension`)
-	// These take none. Any other long flag, and -r, takes the next word if it has no dash.
-	neverValued = strings.Fields(`--advisor --allow-home --auto-approve --continue --external-thinking
+		--slow --smol --system-prompt --thinking --tools --trusted-extension`),
+	Optional: strings.Fields(`--alias --plan --profile --resume -r --session`),
+	Switches: strings.Fields(`--advisor --allow-home --auto-approve --continue --external-thinking
 		--from-claude --from-codex --help --hide-thinking --no-extensions --no-lsp --no-prewalk --no-pty --no-rules
-		--no-session --no-skills --no-title --no-tools --plan-yolo --prewalk --print --print-thoughts --version --yolo`)
+		--no-session --no-skills --no-title --no-tools --plan-yolo --prewalk --print --print-thoughts --version --yolo`),
+}
+
+var (
 	// The subcommands that start no session; "launch" and "acp" do.
 	utilities = strings.Fields(`agents auth-broker auth-gateway bench browser-relay cleanse collab commit
 		completions __complete compress config dry-balance gallery gc git grep grievances help if-bench images img
@@ -29,87 +33,21 @@ var (
 // ResumeFlags are the spellings of --resume.
 var ResumeFlags = []string{"--resume", "-r", "--session"}
 
-// Arg is a flag with its value, or a word on its own.
-type Arg struct {
-	Flag  string // "" for a word; "--" for that separator and everything after it
-	Value string
-	Raw   []string // as typed
-}
+// Grammar returns OMP's.
+func (Agent) Grammar() arguments.Grammar { return grammar }
 
-// Bare reports whether arg is a flag that was given no value, not even an empty one.
-func (arg Arg) Bare() bool { return slices.Equal(arg.Raw, []string{arg.Flag}) }
+// Parse reads arguments as OMP does.
+func Parse(argv []string) arguments.Args { return grammar.Parse(argv) }
 
-// Args is a command line as OMP reads it.
-type Args []Arg
-
-// Parse reads arguments by OMP's grammar. Switches are further flags that take no value.
-func Parse(argv []string, switches ...string) Args {
-	var args Args
-	for len(argv) > 0 {
-		arg, length := Arg{Flag: argv[0]}, 1
-		switch word := argv[0]; {
-		case word == "--":
-			length = len(argv)
-		case word == "-" || !strings.HasPrefix(word, "-"):
-			arg = Arg{Value: word}
-		case strings.HasPrefix(word, "--") && strings.Contains(word, "="):
-			arg.Flag, arg.Value, _ = strings.Cut(word, "=")
-		case len(argv) > 1 && !slices.Contains(switches, word) && takes(word, argv[1]):
-			arg.Value, length = argv[1], 2
-		}
-		arg.Raw, argv = argv[:length], argv[length:]
-		args = append(args, arg)
-	}
-	return args
-}
-
-func takes(flag, next string) bool {
-	optional := flag == "-r" || strings.HasPrefix(flag, "--") && !slices.Contains(neverValued, flag)
-	return slices.Contains(alwaysValued, flag) || optional && !strings.HasPrefix(next, "-")
-}
-
-// Last returns the value of the last of these flags, which is the one that OMP obeys.
-func (args Args) Last(flags ...string) (value string, found bool) {
-	for _, arg := range slices.Backward(args) {
-		if slices.Contains(flags, arg.Flag) {
-			return arg.Value, true
-		}
-	}
-	return "", false
-}
-
-// Has reports whether any of these flags is present.
-func (args Args) Has(flags ...string) bool {
-	_, found := args.Last(flags...)
-	return found
-}
-
-// Without returns the arguments other than these flags.
-func (args Args) Without(flags ...string) Args {
-	return slices.DeleteFunc(slices.Clone(args), func(arg Arg) bool { return slices.Contains(flags, arg.Flag) })
-}
-
-// Only returns the arguments that are these flags.
-func (args Args) Only(flags ...string) Args {
-	return slices.DeleteFunc(slices.Clone(args), func(arg Arg) bool { return !slices.Contains(flags, arg.Flag) })
-}
-
-func (args Args) flags() (flags []string) {
-	for _, arg := range args {
-		flags = append(flags, arg.Flag)
-	}
-	return flags
-}
-
-// Words returns the arguments as typed. Where a removal has left a flag next to
-// a word that it would now take as its value, the flag moves behind the words.
-func (args Args) Words() []string {
+// Join returns the words of arguments from which some of OMP's own have been removed. Where that
+// has left a flag next to a word that it would now take as its value, the flag moves behind the words.
+func Join(args arguments.Args) []string {
 	var words, moved []string
 	for i, arg := range args {
-		if arg.Flag == "--" {
+		if arg.Flag == arguments.End {
 			return slices.Concat(words, moved, arg.Raw)
 		}
-		if i+1 < len(args) && arg.Bare() && takes(arg.Flag, args[i+1].Raw[0]) {
+		if i+1 < len(args) && arg.Bare() && grammar.Takes(arg.Flag, args[i+1].Raw[0]) {
 			moved = append(moved, arg.Flag)
 		} else {
 			words = append(words, arg.Raw...)
@@ -118,13 +56,8 @@ func (args Args) Words() []string {
 	return append(words, moved...)
 }
 
-// FirstWord returns the index of the first argument that is no flag, where a subcommand would be, or -1.
-func (args Args) FirstWord() int {
-	return slices.IndexFunc(args, func(arg Arg) bool { return arg.Flag == "" })
-}
-
 // startsWithUtility reports whether OMP would take the first word for a subcommand that starts no session.
-func (args Args) startsWithUtility() bool {
+func startsWithUtility(args arguments.Args) bool {
 	first := args.FirstWord()
 	return first >= 0 && slices.Contains(utilities, args[first].Value)
 }
@@ -133,7 +66,7 @@ func (args Args) startsWithUtility() bool {
 type Reference struct {
 	Value string
 	Fork  bool
-	Rest  Args // the command line without the reference
+	Rest  arguments.Args // the command line without the reference
 }
 
 // IsPath reports whether OMP would open the value as a file.
@@ -141,9 +74,14 @@ func (r Reference) IsPath() bool {
 	return strings.ContainsAny(r.Value, `/\`) || strings.HasSuffix(r.Value, ".jsonl")
 }
 
-// Reference returns the session that OMP would open, if the arguments name one.
-func (args Args) Reference() (Reference, bool) {
-	if args.startsWithUtility() || args.Has("--help", "-h", "--version", "-v") {
+// opensNoSession reports whether OMP would only print something, or run a utility.
+func opensNoSession(args arguments.Args) bool {
+	return startsWithUtility(args) || args.Has("--help", "-h", "--version", "-v")
+}
+
+// FindReference returns the session that OMP would open, if the arguments name one.
+func FindReference(args arguments.Args) (Reference, bool) {
+	if opensNoSession(args) {
 		return Reference{}, false
 	}
 	rest := args.Without(ResumeFlags...).Without("--fork", "--continue", "-c")
@@ -153,13 +91,13 @@ func (args Args) Reference() (Reference, bool) {
 	if value, found := args.Last(ResumeFlags...); found {
 		return Reference{Value: value, Rest: rest}, value != ""
 	}
-	return args.continued()
+	return continuedByID(args)
 }
 
-// continued finds the full UUID that turns --continue into --resume: the only
+// continuedByID finds the full UUID that turns --continue into --resume: the only
 // message, or the word right after the flag. Anything shorter is a prompt.
-func (args Args) continued() (Reference, bool) {
-	flag := slices.IndexFunc(args, func(arg Arg) bool { return arg.Flag == "--continue" || arg.Flag == "-c" })
+func continuedByID(args arguments.Args) (Reference, bool) {
+	flag := slices.IndexFunc(args, func(arg arguments.Arg) bool { return arg.Flag == "--continue" || arg.Flag == "-c" })
 	if flag < 0 {
 		return Reference{}, false
 	}

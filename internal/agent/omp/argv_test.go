@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"ompkit/internal/arguments"
 	"ompkit/internal/testkit/seeded"
 )
 
@@ -40,8 +41,8 @@ func TestReference(t *testing.T) {
 		"--resume abcd --help":          "",
 	} {
 		got := ""
-		if ref, found := Parse(strings.Fields(strings.ReplaceAll(line, "ID", id))).Reference(); found {
-			got = strings.ReplaceAll(ref.Value, id, "ID") + "|" + strings.Join(ref.Rest.Words(), " ")
+		if ref, found := FindReference(Parse(strings.Fields(strings.ReplaceAll(line, "ID", id)))); found {
+			got = strings.ReplaceAll(ref.Value, id, "ID") + "|" + strings.Join(Join(ref.Rest), " ")
 			if ref.Fork {
 				got = "fork " + got
 			}
@@ -54,7 +55,7 @@ func TestReference(t *testing.T) {
 
 func TestRemovingAFlagChangesTheMeaningOfNoOther(t *testing.T) {
 	word := rapid.SampledFrom([]string{"--resume", "--profile", "--model", "--yolo", "--unknown", "--x=y", "-p", "--", "word", "other", ""})
-	meaning := func(args Args) (flags []string, words []string) {
+	meaning := func(args arguments.Args) (flags []string, words []string) {
 		for _, arg := range args {
 			if arg.Flag == "" {
 				words = append(words, arg.Value)
@@ -67,13 +68,13 @@ func TestRemovingAFlagChangesTheMeaningOfNoOther(t *testing.T) {
 	}
 	seeded.Check(t, func(t *rapid.T) {
 		argv := append(rapid.SliceOfN(word, 0, 12).Draw(t, "argv"), "last")
-		if got := Parse(argv).Words(); !slices.Equal(got, argv) {
+		if got := Join(Parse(argv)); !slices.Equal(got, argv) {
 			t.Fatalf("%q came back as %q", argv, got)
 		}
 		kept := Parse(argv).Without("--resume", "--profile")
 		wantFlags, wantWords := meaning(kept)
-		if flags, words := meaning(Parse(kept.Words())); !slices.Equal(flags, wantFlags) || !slices.Equal(words, wantWords) {
-			t.Fatalf("%q became %q", argv, kept.Words())
+		if flags, words := meaning(Parse(Join(kept))); !slices.Equal(flags, wantFlags) || !slices.Equal(words, wantWords) {
+			t.Fatalf("%q became %q", argv, Join(kept))
 		}
 	})
 }

@@ -6,23 +6,25 @@ import (
 	"strings"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/arguments"
 	"ompkit/internal/environ"
 	"ompkit/internal/files"
 )
 
 // invoke returns OMP in the request's account and vault, with some arguments of ours ahead of the user's.
-func (a Agent) invoke(request agent.Request, own []string, forwarded Args) agent.Invocation {
+func (a Agent) invoke(request agent.Request, own []string, forwarded arguments.Args) agent.Invocation {
 	env := request.Env
 	forwarded = anchorPaths(forwarded.Without("--profile", "--session-dir"), env)
+	forwarded = request.AnchorPaths(forwarded, []string{"--add-dir", "--trusted-extension", agent.Attachment})
 	own = slices.Concat([]string{"--profile", request.Account().Profile}, own, request.Choice.Args(a.Dials()))
 	if request.Overlay != "" { // the last one wins, and ours is what the screen showed
 		own = slices.Concat(own, forwarded.Only("--config").Words(), []string{"--config", request.Overlay})
 		forwarded = forwarded.Without("--config")
 	}
-	if forwarded.startsWithUtility() { // it is a prompt here
+	if startsWithUtility(forwarded) { // it is a prompt here
 		own = append([]string{"launch"}, own...)
 	}
-	call := a.Invoke(request, append(own, forwarded.Words()...))
+	call := a.Invoke(request, append(own, Join(forwarded)...))
 
 	if vault := request.Vault; vault != nil {
 		call.Set[brokerURLVar], call.Secrets = vault.BrokerURL, map[string]string{brokerTokenVar: vault.TokenFile}
@@ -49,12 +51,12 @@ var (
 )
 
 // anchorPaths makes absolute the paths that OMP reads from its launch directory, which is about to change.
-func anchorPaths(args Args, env environ.Env) Args {
+func anchorPaths(args arguments.Args, env environ.Env) arguments.Args {
 	for i, arg := range args {
 		path := env.Abs(arg.Value)
 		isPath := slices.Contains(pathFlags, arg.Flag) || slices.Contains(pathOrNameFlags, arg.Flag) && files.Exists(path)
 		if isPath && arg.Value != "" && path != arg.Value {
-			args[i] = Arg{Flag: arg.Flag, Value: path, Raw: []string{arg.Flag, path}}
+			args[i] = arguments.Arg{Flag: arg.Flag, Value: path, Raw: []string{arg.Flag, path}}
 		}
 	}
 	return args

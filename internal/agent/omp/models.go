@@ -40,7 +40,7 @@ func (Agent) Forwarded(argv []string) agent.Choice {
 
 // WithoutModel returns the arguments other than those that choose a model.
 func WithoutModel(argv []string) []string {
-	return Parse(argv).Without("--model", "--provider").Words()
+	return Join(Parse(argv).Without("--model", "--provider"))
 }
 
 // SplitLevel takes the thinking level off a selector such as "acme/one:low".

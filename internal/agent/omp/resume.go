@@ -8,6 +8,7 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
+	"ompkit/internal/arguments"
 	"ompkit/internal/files"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
@@ -35,11 +36,11 @@ func (a Agent) Resume(request agent.Request) (agent.Invocation, error) {
 	if err != nil {
 		return agent.Invocation{}, err
 	}
-	return a.invoke(request, append(own, name...), forwarded), a.RefuseConflicts(forwarded.flags())
+	return a.invoke(request, append(own, name...), forwarded), a.RefuseConflicts(forwarded)
 }
 
 // forkArgs leaves it to OMP where the copy goes, unless the user has said.
-func forkArgs(request agent.Request, forwarded Args) []string {
+func forkArgs(request agent.Request, forwarded arguments.Args) []string {
 	args := []string{"--fork", request.Session.Path}
 	if dir := explicitSessionDir(request.Env, forwarded); dir != "" {
 		return append([]string{"--session-dir", request.Env.Abs(dir)}, args...)

@@ -3,6 +3,7 @@ package omp
 import (
 	"cmp"
 
+	"ompkit/internal/arguments"
 	"ompkit/internal/environ"
 	"ompkit/internal/files"
 	"ompkit/internal/roots"
@@ -10,7 +11,7 @@ import (
 
 // Narrow returns the roots to which OMP's arguments and environment explicitly
 // confine it, and the environment as OMP would see it after those arguments.
-func Narrow(env environ.Env, args Args) (roots.Selector, environ.Env) {
+func Narrow(env environ.Env, args arguments.Args) (roots.Selector, environ.Env) {
 	explicit := envProfile(env) != "" || env.Get(agentDirVar) != ""
 	if profile, _ := args.Last("--profile"); profile != "" {
 		explicit = true
@@ -28,7 +29,7 @@ func Narrow(env environ.Env, args Args) (roots.Selector, environ.Env) {
 	return selector, env
 }
 
-func explicitSessionDir(env environ.Env, args Args) string {
+func explicitSessionDir(env environ.Env, args arguments.Args) string {
 	dir, _ := args.Last("--session-dir")
 	return cmp.Or(dir, env.Get(sessionDirVar))
 }

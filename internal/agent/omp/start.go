@@ -55,10 +55,6 @@ func (a Agent) Destination(env environ.Env, set *roots.Set) (*roots.Root, error)
 // Start pins OMP to the root.
 func (a Agent) Start(request agent.Request) (agent.Invocation, error) {
 	root, forwarded := request.Into, Parse(request.Args)
-	if chooser := forwarded.Only("--continue", "-c", "--fork"); len(chooser) > 0 {
-		return agent.Invocation{}, exit.Errorf(exit.Usage, "%s would have OMP choose a session instead of starting one", chooser[0].Flag).
-			Hint("pick it in code history, or name it with --resume")
-	}
 	var own []string
 	// OMP fills the variable from a .env file even where it is set to nothing, so only the flag will do.
 	redirected := slices.ContainsFunc([]string{request.Dir, request.Env.Home, activeLayout(request.Env).base(), root.Account.Dir},

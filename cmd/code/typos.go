@@ -1,0 +1,91 @@
+package main
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hbollon/go-edlib"
+
+	"ompkit/internal/agent/omp"
+	"ompkit/internal/arguments"
+	"ompkit/internal/exit"
+	"ompkit/internal/render"
+	"ompkit/internal/vscode"
+)
+
+// refuseTypos keeps a word that was meant for code from being sent to a model as a prompt.
+func (c *command) refuseTypos(args arguments.Args) error {
+	own := c.ownGrammar()
+	ownFlags := slices.Concat(own.Valued, own.Optional, own.Switches)
+	for _, arg := range args {
+		if arg.IsWord() || arg.Flag == arguments.End || c.grammar().Knows(arg.Flag) {
+			continue
+		}
+		if meant := nearest(arg.Flag, ownFlags); meant != "" {
+			return exit.Errorf(exit.Usage, "unknown flag %s", arg.Flag).Hint("did you mean %s?", meant)
+		}
+	}
+
+	first := args.FirstWord()
+	if first < 0 || isSubcommand(args[first].Value) || c.new && first > 0 || args[:first].Has(omp.ResumeFlags...) {
+		return nil
+	}
+	word := args[first].Value
+	meant := nearest(word, []string{"history", "resume", "session", "init", "help"})
+	if !isBareWord(word) || first > 0 && meant == "" {
+		return nil
+	}
+	failure := exit.Errorf(exit.Usage, "unknown command %q", word)
+	if meantFlag := nearest("--"+word, ownFlags); meant == "" {
+		meant = meantFlag
+	}
+	switch {
+	case meant != "":
+		failure = failure.Hint("did you mean code %s?", meant)
+	case likeID.MatchString(word):
+		failure = failure.Hint("did you mean code resume %s?", render.Shell(word))
+	case vscode.Wants(args):
+		failure = failure.Hint("it looks meant for VS Code, but there is no other code on PATH")
+	default:
+		failure = failure.Hint("to look for a session: code history %s", render.Shell(word))
+	}
+	return failure.Hint("to send a prompt, put several words in quotes, or write: code -- %s", render.Shell(word))
+}
+
+var likeID = regexp.MustCompile(`^(\w+:)?[[:xdigit:]-]{4,}$|\.jsonl$`)
+
+// isBareWord reports whether an argument is one word, and not a file to attach or a sentence in a script that has no spaces.
+func isBareWord(argument string) bool {
+	inSentence := func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	}
+	return !strings.HasPrefix(argument, "@") && !strings.ContainsFunc(argument, inSentence)
+}
+
+// nearest returns the name of which typed is a near miss, or "". Dashes and letter case
+// do not count, and the longer a name is, the more slips it allows.
+func nearest(typed string, names []string) (found string) {
+	const shortest, oneSlip, twoSlips = 2, 4, 7
+	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "-", "")) }
+	typed = fold(typed)
+	best := 0
+	for _, name := range names {
+		folded, allowed := fold(name), 0
+		switch {
+		case len(folded) < shortest || len(typed) > 2*len(folded):
+			continue
+		case len(folded) >= twoSlips:
+			allowed = 2
+		case len(folded) >= oneSlip || strings.HasPrefix(name, "--") && len(folded) > shortest:
+			allowed = 1
+		}
+		distance := edlib.OSADamerauLevenshteinDistance(typed, folded)
+		cutShort := len(typed) > shortest && strings.HasPrefix(folded, typed)
+		if (distance <= allowed || cutShort) && (found == "" || distance < best) {
+			found, best = name, distance
+		}
+	}
+	return found
+}

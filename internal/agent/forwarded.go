@@ -1,0 +1,78 @@
+package agent
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ompkit/internal/arguments"
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+)
+
+// Grammar returns the adapter's, in which the flags of its dials take a value even if it does not list them.
+func (p Plain) Grammar() arguments.Grammar {
+	grammar := p.Spec.Arguments.Grammar
+	grammar.Optional = slices.Concat(grammar.Optional, p.Spec.Dials.Model.Flags, p.Spec.Dials.Thinking.Flags)
+	return grammar
+}
+
+// RefuseConflicts returns an error if a flag would have the agent open something other than the session.
+func (p Plain) RefuseConflicts(args arguments.Args) error {
+	grammar := p.Grammar()
+	for _, arg := range args {
+		for _, conflict := range p.Spec.Resume.Conflicts {
+			named := arg.Flag == conflict || arg.IsWord() && arg.Value == conflict
+			if named || !grammar.Knows(arg.Flag) && hasShortFlag(arg.Flag, conflict) {
+				return exit.Errorf(exit.Usage, "%s would make %s open another session or directory", conflict, p.Name()).
+					Hint("leave it out")
+			}
+		}
+	}
+	return nil
+}
+
+func isShort(flag string) bool { return len(flag) == len("-c") }
+
+// hasShortFlag reports whether a word is a short flag with its value joined on, or two short flags that end in it.
+func hasShortFlag(word, flag string) bool {
+	if !isShort(flag) {
+		return false
+	}
+	return strings.HasPrefix(word, flag) || len(word) == len("-pc") && word[0] == '-' && word[2] == flag[1]
+}
+
+// Attachment stands among the flags that take a path for a word such as @notes.md.
+const Attachment = "@"
+
+// AnchorPaths makes absolute the values of some flags, where they name a file here and the agent
+// is to run elsewhere. It would otherwise take another file of the same name, or none.
+func (r Request) AnchorPaths(args arguments.Args, flags []string) arguments.Args {
+	if r.Dir == r.Env.Dir {
+		return args
+	}
+	anchor := func(value string) string {
+		path := filepath.Join(r.Env.Dir, value)
+		if value == "" || filepath.IsAbs(value) || !files.Exists(path) {
+			return value
+		}
+		return path
+	}
+	anchored := slices.Clone(args)
+	for i, arg := range args {
+		attached, isAttachment := strings.CutPrefix(arg.Value, Attachment)
+		switch {
+		case arg.IsWord() && isAttachment && slices.Contains(flags, Attachment):
+			anchored[i].Raw = []string{Attachment + anchor(attached)}
+		case !slices.Contains(flags, arg.Flag) || arg.Bare():
+		case len(arg.Raw) == 1:
+			anchored[i].Raw = []string{arg.Flag + "=" + anchor(arg.Value)}
+		default:
+			anchored[i].Raw = []string{arg.Flag}
+			for _, value := range arg.Raw[1:] {
+				anchored[i].Raw = append(anchored[i].Raw, anchor(value))
+			}
+		}
+	}
+	return anchored
+}
