@@ -18,6 +18,7 @@ import (
 //	tui start COLSxROWS [-ahead=KEYS] PROGRAM ARGS...
 //	tui send KEYS        type them in one burst
 //	tui press KEYS       the same, once a person could have seen the screen; a launch takes that
+//	tui hold KEY         hold it down for a second, so that it repeats after half of that
 //	tui wait REGEXP      until the screen matches, which then is stdout
 //	tui resize COLSxROWS
 //	tui signal NAME      send that, such as TERM, to the program alone
@@ -52,6 +53,9 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 	case "press":
 		require(testkit.Await(patience, func() bool { return terminal.Quiet() > screen.ReactionTime }), "the screen never came to rest")
 		ts.Check(terminal.Send(unescape(ts, strings.Join(args, ""))))
+	case "hold":
+		require(testkit.Await(patience, func() bool { return terminal.Quiet() > screen.ReactionTime }), "the screen never came to rest")
+		ts.Check(terminal.Hold(unescape(ts, args[0])))
 	case "resize":
 		ts.Check(terminal.Resize(size(ts, args[0])))
 	case "signal":

@@ -31,7 +31,7 @@ type Pane struct {
 func (p Pane) Show(on *screen.Screen, s *session.Session) error {
 	p.Layout.BreakCode = true
 	m := &model{session: s, events: p.Events, sought: p.Sought, view: view{layout: p.Layout, following: true}}
-	err := on.Run(m)
+	err := on.RunReadOnly(m)
 	m.feed.stop()
 	return cmp.Or(err, exit.Quietly(m.status))
 }

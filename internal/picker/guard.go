@@ -16,9 +16,6 @@ const ctrlT = 0x14
 // A key that a person presses arrives alone, or at most with the moves just before it.
 var pressed = regexp.MustCompile(`^(\x1b[\[O][AB]|\x0e|\x10)*[\r\n]$`)
 
-// The terminal's answers to what the screen before asked it, which come late over a slow link. fzf would take them for typing.
-var answers = regexp.MustCompile(`\x1b\[\?[0-9;]*(\$y|c|u)`)
-
 // guard lets Enter through only when it means "the row that I am looking at":
 // not before there is a list, and not as part of a paste or of keys typed ahead.
 //
@@ -44,7 +41,7 @@ func (g *guard) shown(now time.Time) {
 func (g *guard) filter(burst []byte, now time.Time) []byte {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	burst = answers.ReplaceAll(burst, nil)
+	burst = screen.Replies.ReplaceAll(burst, nil) // fzf would take them for typing.
 	deliberate := !g.armedAt.IsZero() && pressed.Match(burst)
 	if deliberate && now.Before(g.armedAt) {
 		deliberate, g.armedAt = false, now.Add(screen.ReactionTime)

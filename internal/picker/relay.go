@@ -47,7 +47,10 @@ func relay(child *exec.Cmd, on *screen.Screen) (exit.Status, error) {
 	var relays sync.WaitGroup
 	relays.Go(func() {
 		_, _ = master.Write(enter.filter(on.TypedAhead(), time.Time{})) // the next write would fail too
-		forward(master, keys.Read, func(burst []byte) []byte { return enter.filter(burst, time.Now()) })
+		forward(master, keys.Read, func(burst []byte) []byte {
+			arrived := time.Now()
+			return enter.filter(on.WithoutHeldEnter(burst), arrived)
+		})
 	})
 	relays.Go(func() {
 		forward(terminal, master.Read, func(output []byte) []byte {

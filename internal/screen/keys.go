@@ -3,6 +3,7 @@ package screen
 import (
 	"bytes"
 	"os"
+	"regexp"
 	"slices"
 	"sync/atomic"
 
@@ -13,7 +14,9 @@ import (
 // what was typed ahead. Its letters would be taken for commands, and its newline for a launch.
 type keys struct {
 	*os.File
-	pasting bool // the terminal has marked the start of a paste, and not yet its end
+	filter    func(burst []byte) []byte
+	marksText bool
+	pasting   bool // the terminal has marked the start of a paste, and not yet its end
 	// afterTab is the rest of a read that began with that key, which opens another program.
 	afterTab atomic.Pointer[[]byte]
 }
@@ -22,11 +25,15 @@ var pasteStart, pasteEnd = []byte(ansi.BracketedPasteStart), []byte(ansi.Bracket
 
 func (k *keys) Read(buffer []byte) (int, error) {
 	n, err := k.File.Read(buffer[:max(len(buffer)-len(pasteStart)-len(pasteEnd), 1)])
-	if rest, found := bytes.CutPrefix(buffer[:n], []byte{'\t'}); found && !k.pasting {
+	burst := k.filter(buffer[:n])
+	if !k.marksText {
+		return len(burst), err
+	}
+	if rest, found := bytes.CutPrefix(burst, []byte{'\t'}); found && !k.pasting {
 		k.afterTab.Store(new(slices.Clone(rest)))
 		return 1, err
 	}
-	return copy(buffer, k.mark(buffer[:n])), err
+	return copy(buffer, k.mark(burst)), err
 }
 
 func (k *keys) mark(burst []byte) []byte {
@@ -41,9 +48,15 @@ func (k *keys) mark(burst []byte) []byte {
 	return slices.Concat(pasteStart, text, pasteEnd, burst[len(text):])
 }
 
-// isText reports whether the bytes of one read are more than a person presses at once. Over
-// a slow link a few keys do come together, and those that start or clear nothing are let through.
+// moves matches a run of the keys that move and turn, and perhaps one more that only opens or closes something.
+var moves = regexp.MustCompile(`^[hjkl]+[ /?\tprvq]?$`)
+
+// isText reports whether the bytes of one read are more than a person presses at once. Over a slow link
+// keys do come together, so any number of moves are let through, and a few others that start or clear nothing.
 func isText(burst []byte) bool {
+	if moves.Match(burst) {
+		return false
+	}
 	const few = 3
 	printable := bytes.ContainsFunc(burst, func(r rune) bool { return r >= ' ' && r != ansi.DEL })
 	return len(burst) > 1 && printable && (len(burst) > few || bytes.ContainsAny(burst, "\r\nux"))

@@ -9,6 +9,9 @@ func TestTextIsMarkedAsAPaste(t *testing.T) {
 	marks := strings.NewReplacer("<", string(pasteStart), ">", string(pasteEnd))
 	for reads, want := range map[string]string{ // "|" parts the reads
 		"u|\r|jj|\x1b[B\r": "u\rjj\x1b[B\r",
+		"kkkk|jjjl/":       "kkkkjjjl/",
+		"kill":             "<kill>",
+		"ll\r":             "<ll\r>",
 		"ls\n":             "<ls\n>",
 		"pu":               "<pu>",
 		"prove":            "<prove>",

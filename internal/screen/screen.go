@@ -29,6 +29,7 @@ type Screen struct {
 	File *os.File
 
 	keys    *keys
+	held    heldEnter
 	cooked  *term.State
 	signals chan os.Signal
 	ctx     context.Context
@@ -85,9 +86,18 @@ func (s *Screen) TypedAhead() []byte {
 	return nil
 }
 
-// Run runs a model until it quits.
+// Run runs a model that can launch until it quits. Text that arrives in one burst reaches it as a paste.
 func (s *Screen) Run(model tea.Model) error {
-	s.keys = &keys{File: s.File}
+	return s.run(model, &keys{File: s.File, filter: s.WithoutHeldEnter, marksText: true})
+}
+
+// RunReadOnly runs a model in which no key can do harm, and so gets each key of a burst.
+func (s *Screen) RunReadOnly(model tea.Model) error {
+	return s.run(model, &keys{File: s.File, filter: s.WithoutHeldEnter})
+}
+
+func (s *Screen) run(model tea.Model, input *keys) error {
+	s.keys = input
 	// Bubble Tea's own handler would have a SIGTERM look like a key that quits.
 	program := tea.NewProgram(model, tea.WithInput(s.keys), tea.WithOutput(display{s.File}), tea.WithoutSignalHandler())
 	s.running.Store(program)

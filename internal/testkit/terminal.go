@@ -84,6 +84,21 @@ func (t *Terminal) Send(keys string) error {
 	return err
 }
 
+// Hold types a key as a keyboard does while it is held down for a second.
+func (t *Terminal) Hold(key string) error {
+	const delay, gap, repeats = 500 * time.Millisecond, 10 * time.Millisecond, 50
+	keyboard := time.NewTicker(delay)
+	defer keyboard.Stop()
+	for range repeats {
+		if err := t.Send(key); err != nil {
+			return err
+		}
+		<-keyboard.C
+		keyboard.Reset(gap)
+	}
+	return nil
+}
+
 // Signal sends a signal to the program alone.
 func (t *Terminal) Signal(sig os.Signal) error { return t.cmd.Process.Signal(sig) }
 
