@@ -20,7 +20,7 @@ buildGoModule {
   src = lib.cleanSource ../.;
 
   # scripts/update-vendor-hash keeps this current.
-  vendorHash = "sha256-uhuA+H7f6zF2+ueUyXkNBQCzP3gTfQaaC8/BMBzj0Ug=";
+  vendorHash = "sha256-j/xOuNG6n9zZM/hi48ZSEsEHg7+eE6jxwpH1QQcl1Ww=";
 
   env.CGO_ENABLED = 0;
   ldflags = [ "-s" "-w" ];

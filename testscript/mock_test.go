@@ -52,6 +52,9 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		Messages, Input json.RawMessage
 	}
 	label, endpoint, _ := strings.Cut(r.URL.Path[1:], "/")
+	if strings.HasPrefix(endpoint, "v1/snapshot") { // OMP takes the mock for an auth broker.
+		fmt.Fprintf(&m.log, "broker %s %s\n", label, r.Header.Get("Authorization"))
+	}
 	if json.Unmarshal(body, &request) != nil || endpoint != "v1/messages" && endpoint != "v1/responses" {
 		http.NotFound(w, r)
 		return

@@ -43,6 +43,7 @@ func TestRealAgents(t *testing.T) {
 				mock := &mockModel{}
 				server := httptest.NewServer(mock)
 				mock.url, env.Values[mockKey{}] = server.URL, mock
+				env.Setenv("MOCK", server.URL)
 				env.Defer(func() { server.CloseClientConnections(); server.Close() })
 				return setup(env)
 			}

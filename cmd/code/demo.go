@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"ompkit/internal/demo"
-	"ompkit/internal/dials"
 	"ompkit/internal/launcher"
 	"ompkit/internal/render"
 )
@@ -22,7 +21,6 @@ func (c *command) runDemo() error {
 	const thinkingTime = 400 * time.Millisecond // enough to see that the screen does not wait
 	c.launcher = launcher.Launcher{
 		Preflight: samples.Preflight(thinkingTime), View: samples.View, Events: demo.Events, Pretend: "demo",
-		Remember: func(func(dials.Dials) dials.Dials) error { return nil },
 		List: func() (*launcher.Listing, error) {
 			return &launcher.Listing{Rows: samples.Rows, Here: samples.Here, Target: samples.Target}, nil
 		},

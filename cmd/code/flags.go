@@ -9,6 +9,7 @@ import (
 	"ompkit/internal/complete"
 	"ompkit/internal/dials"
 	"ompkit/internal/launcher"
+	"ompkit/internal/preflight"
 	"ompkit/internal/toolkit"
 )
 
@@ -35,7 +36,10 @@ VS Code's flags or subcommands, goes to the other code on PATH.
       --vault NAME       one of its [vaults], or default for OMP's own login
       --no-model-check   do not ask OMP whether the vault serves the model
       --in DIR           where to run, if the session's directory is gone
-      --force            resume although the session is running
+      --force            resume although it is running, or has a successor
+      --create-profile   let OMP create a profile that does not exist
+      --allow-broker     let the project's .env choose OMP's broker
+      --use-home         run in a home that may be another agent's
       --dry-run          print {argv, env, dir} and start no session
       --all              open the history on all sessions
       --grep REGEXP      open it on those that say this; -i ignores case
@@ -69,14 +73,17 @@ type command struct {
 	in, engine, preset, vault, grep string
 
 	history, new, demo, force, ignoreCase bool
-	all, print, dryRun, unchecked         bool
+	all, print, dryRun                    bool
+	allowed                               preflight.Allowed
 
 	agentsGrammar arguments.Grammar
 
-	kit        *toolkit.Kit
-	remembered dials.Dials
-	launcher   launcher.Launcher
-	listed     atomic.Pointer[toolkit.Kit] // that of the last listing
+	kit               *toolkit.Kit
+	remembered        dials.Dials
+	dialsFault        error // why they are not known; it stops whatever they would apply to
+	agentIsRemembered bool
+	launcher          launcher.Launcher
+	listed            atomic.Pointer[toolkit.Kit] // that of the last listing
 
 	terminal     *os.File // nil if there is nobody to ask
 	stdinIsSpent bool     // on rows or a prompt
@@ -86,6 +93,7 @@ type command struct {
 func (c *command) launchFlags() {
 	c.RootFlags()
 	c.StringFlag(&c.engine, "engine")
+	c.Flags.BoolVar(&c.allowed.NewProfile, "create-profile", false, "")
 	c.Values["engine"] = complete.Providers
 	c.setupFlags()
 }
@@ -95,7 +103,9 @@ func (c *command) setupFlags() {
 	c.StringFlag(&c.preset, "preset")
 	c.StringFlag(&c.vault, "vault")
 	c.Flags.BoolVar(&c.dryRun, "dry-run", false, "")
-	c.Flags.BoolVar(&c.unchecked, "no-model-check", false, "")
+	c.Flags.BoolVar(&c.allowed.Unchecked, "no-model-check", false, "")
+	c.Flags.BoolVar(&c.allowed.ProjectBroker, "allow-broker", false, "")
+	c.Flags.BoolVar(&c.allowed.SharedHome, "use-home", false, "")
 	c.Values["preset"], c.Values["vault"] = presets, vaults
 }
 

@@ -22,6 +22,9 @@ func (c *command) runHistory() error {
 		return exit.Errorf(exit.Failure, "the picker needs a terminal").
 			Hint("name the session with --resume REF; omp-sessions lists them")
 	}
+	if c.dialsFault != nil && !c.print {
+		return c.dialsFault
+	}
 	if err := c.kit.Roots.Check(); err != nil {
 		return err
 	}
@@ -72,7 +75,7 @@ func (c *command) list() (*launcher.Listing, error) {
 }
 
 func listing(kit *toolkit.Kit, sessions []*session.Session) *launcher.Listing {
-	rows, here := kit.Rank(sessions, kit.Env.Dir)
+	rows, here := kit.Rank(session.WithoutContinued(sessions), kit.Env.Dir)
 	return &launcher.Listing{Rows: rows, Here: here, Target: kit.Target}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"strings"
 
@@ -10,7 +9,7 @@ import (
 	"ompkit/internal/exit"
 	"ompkit/internal/host"
 	"ompkit/internal/preflight"
-	"ompkit/internal/process"
+	"ompkit/internal/render"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 )
@@ -19,6 +18,9 @@ func (c *command) runGenerator() error {
 	if c.terminal == nil {
 		return exit.Errorf(exit.Failure, "the launcher needs a terminal").
 			Hint("--new starts a session at once, and --resume REF resumes one; omp-sessions lists them")
+	}
+	if c.dialsFault != nil {
+		return c.dialsFault
 	}
 	// No dial can make a root trusted.
 	if _, err := c.launcher.Preflight.Plan(c.launcher.Request); err != nil && exit.From(err).Status == exit.Untrusted {
@@ -61,11 +63,13 @@ func (c *command) resumeAtOnce(s *session.Session, in string) error {
 
 // prepare opens no screen, unless there is something to ask and somebody to ask it.
 func (c *command) prepare(r preflight.Request) (preflight.Launch, error) {
+	if c.dialsFault != nil && (r.Resume == nil || r.Provider() == omp.Name) {
+		return preflight.Launch{}, c.dialsFault
+	}
 	c.sayRemembered(r)
-	ctx, stop := process.UntilSignal(context.Background())
-	prepared, err := c.launcher.Preflight.Prepare(ctx, r)
-	if sig := stop(); sig != 0 {
-		return prepared, exit.Quietly(exit.Signalled(sig))
+	prepared, err := c.launcher.Preflight.PrepareAtOnce(r)
+	if err == nil && r.Resume == nil && prepared.Root.Why != "" {
+		c.Say("%s starts in %s (%s)", prepared.Engine, render.Tilde(prepared.Root.Dir, c.kit.View().Home), prepared.Owner())
 	}
 	if question, stopped := errors.AsType[*preflight.Stop](err); stopped && c.terminal != nil {
 		c.launcher.Request = r
@@ -76,9 +80,6 @@ func (c *command) prepare(r preflight.Request) (preflight.Launch, error) {
 
 // sayRemembered names the dials that a launch has from the last visit to the launcher, since no screen does.
 func (c *command) sayRemembered(r preflight.Request) {
-	if c.launcher.Notice != "" {
-		c.Say("%s", c.launcher.Notice)
-	}
 	var kept []string
 	keep := func(applies bool, name, value string) {
 		if applies && value != "" {
@@ -86,7 +87,7 @@ func (c *command) sayRemembered(r preflight.Request) {
 		}
 	}
 	isOMP, isNew, choice := r.Provider() == omp.Name, r.Resume == nil, r.Dials.Choice(r.Provider())
-	keep(isNew && !isOMP && c.engine == "", "agent", c.remembered.Agent)
+	keep(isNew && !isOMP && c.agentIsRemembered, "agent", c.remembered.Agent)
 	keep(isOMP && c.preset == "", "preset", r.Dials.Preset)
 	keep(isNew, "model", choice.Model)
 	keep(isNew, "thinking", choice.Thinking)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mattn/go-isatty"
+
 	"ompkit/internal/cli"
 	"ompkit/internal/complete"
 	"ompkit/internal/records"
@@ -25,6 +27,7 @@ TASK is one of:
       --skill NAME       one of the agent's skills
       --workflow NAME    one of [sessions.workflows], yours or the project's
 
+      --allow-prompt     allow a project's prompt, until it changes
       --engine E         omp, claude, codex, pi or cursor; as for code --new
       --host H           terminal, tmux, orca, cmux, or the engine's own name,
                          which for claude is its background mode
@@ -35,9 +38,8 @@ TASK is one of:
       --format FORMAT    text or json
   -h, --help             print this
 
-launch also takes code's --preset, --vault, --profile, --root, --session-dir and
---no-model-check. Where attach resumes, it takes the first two and the last, and
---in and --force.
+launch also takes the flags of code --new, and attach, where it resumes, those of
+code --resume other than the selectors.
 
 Examples:
   code session launch --workflow review
@@ -89,8 +91,11 @@ func (c *command) records(all bool) []records.Record {
 
 // agentsStdin returns what an interactive agent is to read.
 func (c *command) agentsStdin() *os.File {
-	if c.stdinIsSpent && c.terminal != nil {
-		return c.terminal
+	switch {
+	case !c.stdinIsSpent || c.terminal == nil:
+		return os.Stdin
+	case isatty.IsTerminal(os.Stdout.Fd()): // OMP names its breadcrumb after stdin, and /dev/tty is the name of every terminal.
+		return os.Stdout
 	}
-	return os.Stdin
+	return c.terminal
 }

@@ -13,7 +13,6 @@ import (
 	"ompkit/internal/launch"
 	"ompkit/internal/preflight"
 	"ompkit/internal/records"
-	"ompkit/internal/render"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
@@ -53,6 +52,9 @@ func (c *command) runAttach(args []string) error {
 	}
 	a.session, a.handle = string(a.HostSessionID), string(a.HostHandle)
 
+	if old := a.continued(); old != nil {
+		return a.resumeAtOnce(old, host.Terminal) // That stops, and offers the successor.
+	}
 	switch name := string(a.Host); {
 	case engine.Named(name) != nil && name != a.Engine:
 		return exit.Errorf(exit.Failure, "the launch %s has the host %s and the engine %s, which cannot be", a.ID, name, a.Engine)
@@ -85,6 +87,19 @@ func (a *attachment) find(given string) (err error) {
 		}
 	}
 	return err
+}
+
+// continued returns the launch's session if its conversation has gone on in another, to which the host does not lead.
+func (a attachment) continued() *session.Session {
+	known := a.kit.Agents[a.Engine]
+	leadsOn := a.Host == "" || a.Host == engine.Claude && a.handle != ""
+	if a.force || leadsOn || a.session == "" || known == nil || known.Adapter().Metadata.ContinuedIn == nil {
+		return nil
+	}
+	if s, err := a.kit.Resolver().Resolve(a.reference()); err == nil && s.Successor != nil {
+		return s
+	}
+	return nil
 }
 
 // holder returns a launch that is running this one's session, or nil.
@@ -133,7 +148,11 @@ func (a attachment) toCursor() error {
 	if command.Dir, err = launch.Substitute(a.kit.Env, a.Cwd); err != nil {
 		return err
 	}
-	return a.start(preflight.Launch{Command: command, Engine: engine.Cursor, SessionID: a.session}, order{host: engine.Cursor})
+	return a.start(preflight.Launch{
+		Command: command, Engine: engine.Cursor, SessionID: a.session, Force: a.force,
+		Takes: &session.Session{Provider: engine.Cursor, ID: a.session, Roots: []*roots.Root{{}}},
+		Taken: exit.Errorf(exit.Failure, "the chat %s is running, and a second agent on it could mix up its turns", a.session).Hint("--force goes ahead"),
+	}, order{host: engine.Cursor})
 }
 
 // toUnknownCodex leaves the choice to the user, since Codex does not say which thread it has started.
@@ -175,11 +194,6 @@ func (a attachment) resume() error {
 	if err != nil {
 		return err
 	}
-	// Two OMPs on one session can erase each other's entries.
-	if holder := a.holder(); a.Engine == engine.OMP && holder != nil && !a.force {
-		return exit.Errorf(exit.Failure, "its session is still running, in the launch %s (host %s)", holder.ID, hostOf(*holder)).
-			Hint("follow it: omp-tail %s", render.Shell(a.kit.Resolver().Naming(s)...)).Hint("--force goes ahead")
-	}
 	return a.resumeAtOnce(s, string(a.Host))
 }
 
@@ -190,7 +204,7 @@ func (a attachment) inRoot(dir string, args ...string) (l preflight.Launch, err 
 		set.Selector.Root = a.kit.Env.Canonical(string(a.Root))
 	}
 	target := launch.Target{Agent: a.kit.Agents[a.Engine], Trust: set.Trust}
-	if target.Into, err = target.Agent.Destination(a.kit.Env, &set); err != nil {
+	if target.Into, err = target.Agent.Destination(&set); err != nil {
 		return l, exit.Errorf(exit.From(err).Status, "the root of the launch %s is not one of yours: %s", a.ID, a.Root).
 			Hint("if it should be, add it to the [[roots]] of your config")
 	}

@@ -20,14 +20,14 @@ import (
 	"ompkit/internal/launch"
 	"ompkit/internal/preflight"
 	"ompkit/internal/process"
-	"ompkit/internal/render"
-	"ompkit/internal/toolkit"
 )
 
 // order is a launch as the flags and the configuration describe it.
 type order struct {
 	engine.Task
 	host, workflow string
+	allowPrompt    bool
+	projectPrompt  *projectPrompt // nil unless the prompt is one that the user has not written
 }
 
 func (c *command) runLaunch(args []string) error {
@@ -58,10 +58,14 @@ func (c *command) runLaunch(args []string) error {
 		}
 	}
 
+	if err := c.askAboutPrompt(o); err != nil {
+		return err
+	}
+
 	var l preflight.Launch
 	if e.Name == engine.Cursor {
 		l, err = c.prepareCursor(o)
-	} else if err = c.setUp(); err == nil {
+	} else if err = c.applyFlags(); err == nil {
 		l, err = c.prepare(c.launcher.Request)
 	}
 	if err != nil {
@@ -77,6 +81,7 @@ func (c *command) parseLaunch(args []string) (o order, err error) {
 	c.StringFlag(&o.workflow, "workflow")
 	c.StringFlag(&o.Skill, "skill")
 	c.StringFlag(&o.Prompt, "prompt")
+	c.Flags.BoolVar(&o.allowPrompt, "allow-prompt", false, "")
 	c.Flags.BoolVar(&o.Headless, "headless", false, "")
 	c.Values["engine"], c.Values["host"], c.Values["workflow"] = complete.Words(engine.Names()...), complete.Words(host.Names()...), workflows
 	if err := c.Parse(args, sessionUsage); err != nil {
@@ -125,10 +130,9 @@ func (c *command) applyDefaults(o *order) error {
 	var w config.Workflow
 	if o.workflow != "" {
 		var err error
-		if o.workflow, w, err = c.workflow(o.workflow); err != nil {
+		if w, err = c.takeWorkflow(o); err != nil {
 			return err
 		}
-		o.Prompt = w.Prompt
 	}
 	flagged := o.host != ""
 	if !o.Headless {
@@ -138,14 +142,11 @@ func (c *command) applyDefaults(o *order) error {
 	case c.engine != "":
 	case engine.Named(o.host) != nil:
 		c.engine = o.host
-	case c.onlyOMP():
-		c.engine = engine.OMP
 	default:
-		i := slices.IndexFunc(engine.Names(), c.installed)
-		if i < 0 {
-			return exit.Errorf(exit.Failure, "no engine is on PATH").Hint("install one of: %s", strings.Join(engine.Names(), ", "))
+		var err error
+		if c.engine, err = c.defaultEngine(); err != nil {
+			return err
 		}
-		c.engine = engine.Names()[i]
 	}
 	if engine.Named(c.engine) == nil {
 		return exit.Errorf(exit.Usage, "unknown engine %q", c.engine).Hint("the engines are: %s", strings.Join(engine.Names(), ", "))
@@ -164,36 +165,26 @@ func (c *command) applyDefaults(o *order) error {
 	}
 }
 
+// defaultEngine is the agent that code --new would start, or Cursor if that is all there is.
+func (c *command) defaultEngine() (string, error) {
+	name := c.defaultAgent()
+	switch {
+	case c.dialsFault != nil:
+		return "", c.dialsFault
+	case c.agentIsRemembered || c.onlyOMP() || c.installed(name):
+		return name, nil
+	case c.installed(engine.Cursor):
+		return engine.Cursor, nil
+	}
+	return "", exit.Errorf(exit.Failure, "no engine is on PATH").Hint("install one of: %s", strings.Join(engine.Names(), ", "))
+}
+
 func (c *command) installed(name string) bool {
 	if name == engine.Cursor {
 		_, err := launch.Find(engine.CursorProgram())
 		return err == nil
 	}
-	return preflight.New(c.kit).Installed(name)
-}
-
-func projectConfig(kit *toolkit.Kit) (*config.Project, error) {
-	if kit.Roots.Trust.Refuses(kit.Env.Dir) {
-		return &config.Project{}, nil
-	}
-	return config.LoadProject(cmp.Or(kit.Place(kit.Env.Dir).Worktree, kit.Env.Dir))
-}
-
-// workflow looks one up, and shows a prompt that the user has not written.
-func (c *command) workflow(given string) (name string, w config.Workflow, err error) {
-	project, err := projectConfig(c.kit)
-	if err != nil {
-		return "", w, err
-	}
-	name, w, foreign, err := c.kit.Config.Workflow(given, project)
-	if foreign {
-		notice := exit.Errorf(exit.OK, "the prompt of %s comes from %s:", name, project.Path)
-		for line := range strings.Lines(w.Prompt) {
-			notice = notice.Hint("%s", render.Visible(strings.TrimRight(line, "\r\n")))
-		}
-		c.Report(notice)
-	}
-	return name, w, err
+	return c.launcher.Preflight.Installed(name)
 }
 
 func (c *command) prepareCursor(o order) (l preflight.Launch, err error) {

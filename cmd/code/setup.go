@@ -20,24 +20,25 @@ func (c *command) open() error {
 	if err := c.openKit(); err != nil {
 		return err
 	}
-	return c.setUp()
+	return c.applyFlags()
 }
 
 func (c *command) openKit() (err error) {
-	c.kit, err = c.Open()
-	return err
+	if c.kit, err = c.Open(); err != nil {
+		return err
+	}
+	c.remembered, c.dialsFault = dials.Load(c.kit.Env)
+	c.launcher = launcher.Launcher{Preflight: preflight.New(c.kit), View: c.kit.View(), List: c.list, Events: c.events}
+	return nil
 }
 
-func (c *command) setUp() (err error) {
-	env := c.kit.Env
-	c.launcher = launcher.Launcher{
-		Preflight: preflight.New(c.kit), View: c.kit.View(), List: c.list, Events: c.events,
-		Remember: func(change func(dials.Dials) dials.Dials) error { return dials.Remember(env, change) },
+// defaultAgent returns the agent of a new session for which no flag names one.
+func (c *command) defaultAgent() string {
+	if c.onlyOMP() {
+		return omp.Name
 	}
-	if c.remembered, err = dials.Load(env); err != nil {
-		c.launcher.Notice = err.Error()
-	}
-	return c.applyFlags()
+	c.agentIsRemembered = c.remembered.Agent != ""
+	return cmp.Or(c.remembered.Agent, c.launcher.Preflight.Agents()[0])
 }
 
 // applyFlags completes the launcher. A flag turns a dial for this run only.
@@ -58,21 +59,20 @@ func (c *command) applyFlags() error {
 			return err
 		}
 	}
-	switch {
-	case c.engine != "":
+	if c.engine == "" {
+		d.Agent = c.defaultAgent()
+	} else {
 		if d.Agent = strings.ToLower(c.engine); c.onlyOMP() && d.Agent != omp.Name {
 			return c.Usagef("--preset, --vault and --session-dir are for omp, and not for %s", d.Agent)
 		}
 		if err := resolve.CheckProvider(l.Preflight.Kit.Agents, d.Agent); err != nil {
 			return err
 		}
-	case c.onlyOMP():
-		d.Agent = omp.Name
-	default:
-		d.Agent = cmp.Or(d.Agent, l.Preflight.Agents()[0])
 	}
 
-	l.Request = preflight.Request{Dials: d, In: c.in, Args: c.forwarded, Unchecked: c.unchecked, Force: c.force}
+	l.Request = preflight.Request{Dials: d, In: c.in, Args: c.forwarded, DryRun: c.dryRun, Allowed: c.allowed}
+	l.Request.Running = c.force
+	l.Request.Continued = c.force
 	l.Filter = render.Text(c.filter)
 	l.All, l.Colour = c.all, cli.ColourAllowed()
 	for _, flag := range [][2]string{{"--preset", c.preset}, {"--vault", c.vault}} {

@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"ompkit/internal/agent/omp"
+	"ompkit/internal/claims"
+	"ompkit/internal/dials"
 	"ompkit/internal/engine"
 	"ompkit/internal/exit"
 	"ompkit/internal/host"
@@ -33,7 +35,7 @@ func (c *command) join(command launch.Command) error {
 	return cmp.Or(err, exit.Quietly(status))
 }
 
-// start is the one way in which a session is launched: with its root remembered, and a record.
+// start is the one way in which a session is launched: with a claim, its root remembered, and a record.
 func (c *command) start(l preflight.Launch, o order) error {
 	if l.Joins {
 		return c.join(l.Command)
@@ -44,14 +46,19 @@ func (c *command) start(l preflight.Launch, o order) error {
 		}
 		return render.JSON(c.Out, l.DryRun(c.kit.Env))
 	}
-	job := supervise.Job{Command: l.Command, Record: records.New(l.Engine, o.host, l.Dir), Warn: func(err error) { c.Report(err) }}
+	claim, err := c.launcher.Preflight.Claim(l, func(err error) { c.Report(err) })
+	if err != nil {
+		return err
+	}
+	c.remember(l)
+	job := supervise.Job{
+		Command: l.Command, Record: records.New(l.Engine, o.host, l.Dir), Warn: func(err error) { c.Report(err) },
+		Claim: claim, Claims: claims.StoreOf(c.kit.Env),
+	}
+	defer job.Claims.Release()
 	job.Record.HostSessionID, job.Record.Workflow = records.Word(l.SessionID), records.Text(o.workflow)
 	if l.Root != nil {
 		job.Record.Root = records.Text(l.Root.Dir)
-		// First, since the session is there even if code does not live to see it end.
-		if err := c.kit.Roots.Remember(c.kit.Env, l.Root); err != nil {
-			c.Say("%s will not be listed without its flag or variable: %v", l.Root.Dir, err)
-		}
 	}
 	if l.Engine == omp.Name {
 		job.Breadcrumbs = omp.BreadcrumbDirs(c.kit.Env, l.Account)
@@ -61,7 +68,6 @@ func (c *command) start(l preflight.Launch, o order) error {
 	}
 	job.Save(c.kit.Stores(c.kit.Place(l.Dir).Repo))
 
-	var err error
 	switch {
 	case o.Headless:
 		c.sayWayBack(&job)
@@ -80,6 +86,24 @@ func (c *command) start(l preflight.Launch, o order) error {
 	}
 	// These had no terminal of ours to show anything on, so the record is the result.
 	return cmp.Or(c.printRecords(job.Record), err)
+}
+
+// remember stores what outlasts a launch. It comes first, since the session is there even if code does not live to see it end.
+func (c *command) remember(l preflight.Launch) {
+	env := c.kit.Env
+	if l.Root != nil {
+		if err := c.kit.Roots.Remember(env, l.Root); err != nil {
+			c.Say("%s will not be listed without its flag or variable: %v", l.Root.Dir, err)
+		}
+	}
+	if err := dials.Remember(env, l.Turned); err != nil {
+		c.Say("the dials are not remembered: %v", err)
+	}
+	for _, given := range l.Consents {
+		if err := given.Remember(env); err != nil {
+			c.Say("you will be asked again: %v", err)
+		}
+	}
 }
 
 func (c *command) sayWayBack(job *supervise.Job) {

@@ -8,7 +8,7 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/complete"
 	"ompkit/internal/exit"
-	"ompkit/internal/launch"
+	"ompkit/internal/preflight"
 	"ompkit/internal/render"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
@@ -65,7 +65,7 @@ func run(p *cli.Program, args []string) error {
 	case *execOMP && (p.Flags.NFlag() > 1 || p.Flags.NArg() > 0 && p.Flags.ArgsLenAtDash() != 0):
 		return p.Usagef("--exec takes only OMP's own arguments, after --")
 	case *execOMP:
-		return shim.Exec(p.Flags.Args(), p.WarnSkipped)
+		return shim.Exec(p.Flags.Args(), p)
 	case p.Flags.NArg() > 1:
 		return p.Usagef("more than one reference; pipe them in, one to a line")
 	case p.Flags.NArg() == 0 && !piped:
@@ -124,11 +124,14 @@ func (c *command) resolve(ref resolve.Reference) error {
 	if s.Running == session.Running {
 		c.Say("%s is running now; end that before you run this", s.Ref())
 	}
-	plan, err := launch.Plan(c.kit.Target(s), launch.Setup{Env: c.kit.Env, Commands: c.kit.Config.Commands})
+	target := c.kit.Target(s)
+	checks := preflight.New(c.kit)
+	request := preflight.Request{Resume: &target, Plain: true, Allowed: preflight.Allowed{Running: true}}
+	plan, err := checks.Review(request)
 	if err != nil {
-		return err
+		return checks.ReferToCode(request, err)
 	}
-	_, err = fmt.Fprintln(c.Out, plan)
+	_, err = fmt.Fprintln(c.Out, plan.Command)
 	return err
 }
 

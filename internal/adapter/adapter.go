@@ -39,8 +39,12 @@ type Home struct {
 	Root       string   // the subdirectory reported as a row's root; the home itself if empty
 	Companions []string // variables that make sense only for the home they were set with
 
-	// EnvIsShared says that another agent reads Env too, and that its value is taken for that one's.
+	// EnvIsShared says that another agent reads Env too. Without Signs, its value is taken for that one's.
 	EnvIsShared bool `toml:"env_is_shared"`
+	// Signs are globs for what only this agent makes in a home, by which a shared variable is decided.
+	Signs []string
+	// SessionDirEnv is the variable that names a directory in which session files lie directly.
+	SessionDirEnv string `toml:"session_dir_env"`
 }
 
 // Files says which files below a home are sessions.
@@ -58,6 +62,8 @@ type Metadata struct {
 	ID, Cwd, Title, Created, Updated []Source
 
 	Subagent           []Source
+	Foreign            []Source // A value shows that another agent wrote the file.
+	ContinuedIn        []Source `toml:"continued_in"`
 	PromptTitle        []Source `toml:"prompt_title"`
 	PromptTitlePattern Pattern  `toml:"prompt_title_pattern"`
 	PromptInTitle      Pattern  `toml:"prompt_in_title"` // It matches the part of a title that is a prompt.
@@ -103,6 +109,7 @@ type Resume struct {
 	ByPath    []string `toml:"by_path"`
 	Unset     []string
 	Conflicts []string
+	Forks     []string // With one of these flags the agent goes on in a copy.
 	Restore   []string
 }
 

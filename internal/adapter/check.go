@@ -22,6 +22,8 @@ var (
 	placeholder = regexp.MustCompile(`\{\w+\}`)
 )
 
+const notGlob = "is not a glob inside the home (** is not supported)"
+
 // check returns the first fault in the adapter, or nil.
 func (a *Adapter) check() *fault {
 	return cmp.Or(
@@ -45,12 +47,13 @@ func (h *Home) check() *fault {
 		require(h.Env == "" || variable.MatchString(h.Env), "home.env", "must name a variable"),
 		require(h.Env != "" || !h.EnvIsShared, "home.env_is_shared", "needs home.env"),
 		require(h.Root == "" || filepath.IsLocal(h.Root), "home.root", "must stay inside the home"),
+		every(h.Signs, validGlob, "home.signs", notGlob),
+		require(h.SessionDirEnv == "" || variable.MatchString(h.SessionDirEnv), "home.session_dir_env", "must name a variable"),
 		every(h.Companions, variable.MatchString, "home.companions", "is not a variable's name"),
 	)
 }
 
 func (f *Files) check() *fault {
-	const notGlob = "is not a glob inside the home (** is not supported)"
 	return cmp.Or(
 		require(len(f.Sessions) > 0, "files.sessions", "is missing"),
 		every(f.Sessions, validGlob, "files.sessions", notGlob),
@@ -72,6 +75,8 @@ func (a *Adapter) checkMetadata() *fault {
 		a.checkSources(m.Created, "metadata.created"),
 		a.checkSources(m.Updated, "metadata.updated"),
 		a.checkSources(m.Subagent, "metadata.subagent"),
+		a.checkSources(m.Foreign, "metadata.foreign"),
+		a.checkSources(m.ContinuedIn, "metadata.continued_in"),
 		a.checkSources(m.PromptTitle, "metadata.prompt_title"),
 	)
 }
@@ -143,6 +148,7 @@ func (r *Resume) check() *fault {
 			"resume.args", "must name the session with {id} or {path}"),
 		require(r.ByPath == nil || strings.Contains(strings.Join(r.ByPath, " "), "{path}"),
 			"resume.by_path", "must name the session with {path}"),
+		every(r.Forks, flag.MatchString, "resume.forks", "is not a flag"),
 		every(r.Unset, variable.MatchString, "resume.unset", "is not a variable's name"),
 	)
 }

@@ -21,11 +21,13 @@ type Agent interface {
 	Continues() bool
 	// Generation orders the files that continue one session: the greatest is current.
 	Generation(path string) string
+	// Forks reports whether the user's arguments make a resume go on in a copy.
+	Forks(args []string) bool
 	// Witness gathers the proof of which sessions are running, without the agent noticing.
 	// written has the files that are open for writing.
 	Witness(set *roots.Set, written map[string]bool) Witness
 	// Destination returns the root in which a new session is to go.
-	Destination(env environ.Env, set *roots.Set) (*roots.Root, error)
+	Destination(set *roots.Set) (*roots.Root, error)
 	// Dials returns what can be chosen for a session.
 	Dials() *adapter.Dials
 	// Grammar returns how the agent reads its command line.

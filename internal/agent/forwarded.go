@@ -76,3 +76,6 @@ func (r Request) AnchorPaths(args arguments.Args, flags []string) arguments.Args
 	}
 	return anchored
 }
+
+// Forks looks for the adapter's flags.
+func (p Plain) Forks(argv []string) bool { return p.Grammar().Parse(argv).Has(p.Spec.Resume.Forks...) }

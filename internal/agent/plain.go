@@ -1,18 +1,13 @@
 package agent
 
 import (
-	"cmp"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/environ"
 	"ompkit/internal/exit"
-	"ompkit/internal/files"
 	"ompkit/internal/metadata"
-	"ompkit/internal/roots"
 )
 
 // Plain is an agent that its adapter describes completely.
@@ -33,60 +28,17 @@ func (Plain) Continues() bool { return false }
 // Generation is the same for every file: none continues another.
 func (Plain) Generation(string) string { return "" }
 
-// Distrust adds nothing to what the user has configured.
-func (Plain) Distrust(roots.Search) []string { return nil }
-
-// Locate returns the default home, the configured ones and the environment's.
-func (p Plain) Locate(search roots.Search, _ roots.Trust) []*roots.Root {
-	env := search.Env
-	root := func(home, profile, origin string) *roots.Root {
-		account := roots.Account{Dir: env.Canonical(home)}
-		// The spelling decides: to Claude, a symlink to the default home is another account.
-		if filepath.Clean(env.Abs(home)) != filepath.Clean(env.Abs(p.Spec.Home.Default)) && p.Spec.Home.Env != "" {
-			account.Env = map[string]string{p.Spec.Home.Env: env.Abs(home)}
-		}
-		return p.HomeRoot(account.Dir, profile, origin, account)
-	}
-
-	found := []*roots.Root{root(p.Spec.Home.Default, roots.DefaultProfile, roots.FromDefault)}
-	for _, configured := range search.Configured {
-		found = append(found, root(configured.Home, cmp.Or(configured.Name, roots.DefaultProfile), roots.FromConfig))
-	}
-	if home := p.namedHome(env); home != "" {
-		found = append(found, root(home, roots.DefaultProfile, "$"+p.Spec.Home.Env))
-	}
-	return found
-}
-
-// HomeRoot returns the root whose files the adapter's globs find below home.
-func (p Plain) HomeRoot(home, profile, origin string, account roots.Account) *roots.Root {
-	home = files.Canonical(home)
-	return &roots.Root{
-		Provider: p.Name(), Profile: profile, Origin: origin, Account: account,
-		Home: home, Dir: files.Canonical(filepath.Join(home, p.Spec.Home.Root)),
-	}
-}
-
-// Destination is the root that the selector names, or else the one that the agent would use by itself.
-func (p Plain) Destination(env environ.Env, set *roots.Set) (*roots.Root, error) {
-	if set.Selector.NamesRoot() {
-		return set.Only(p.Name())
-	}
-	home := cmp.Or(p.namedHome(env), p.Spec.Home.Default)
-	account := roots.Account{Dir: env.Canonical(home), Env: map[string]string{}}
-	origin := roots.FromDefault
-	if p.namedHome(env) != "" {
-		origin, account.Env[p.Spec.Home.Env] = "$"+p.Spec.Home.Env, env.Abs(home)
-	}
-	return p.HomeRoot(account.Dir, roots.DefaultProfile, origin, account), nil
-}
-
 // Start passes the choice and the user's arguments.
 func (p Plain) Start(request Request) (Invocation, error) {
-	if p.Spec.Home.Env == "" && p.activeHome(request.Env) != request.Account().Dir {
+	home := &p.Spec.Home
+	if home.Env == "" && p.activeHome(request.Env) != request.Account().Dir {
 		return Invocation{}, exit.Errorf(exit.Usage, "%s cannot be told to use %s, as its adapter has no home.env", p.Name(), request.Into.Dir)
 	}
-	return p.Invoke(request, append(request.Choice.Args(p.Dials()), request.Args...)), p.RefuseConflicts(p.Grammar().Parse(request.Args))
+	call := p.Invoke(request, append(request.Choice.Args(p.Dials()), request.Args...))
+	if request.Into.Home == "" && home.SessionDirEnv != "" {
+		call.Set[home.SessionDirEnv] = request.Into.Dir
+	}
+	return call, p.RefuseConflicts(p.Grammar().Parse(request.Args))
 }
 
 // Resume fills in the adapter's arguments.
@@ -143,18 +95,6 @@ func (p Plain) Invoke(request Request, args []string) Invocation {
 		call.Unset = append(call.Unset, home.Companions...)
 	}
 	return call
-}
-
-func (p Plain) activeHome(env environ.Env) string {
-	return env.Canonical(cmp.Or(p.namedHome(env), p.Spec.Home.Default))
-}
-
-// namedHome returns the home that the environment names for this agent, or "".
-func (p Plain) namedHome(env environ.Env) string {
-	if p.Spec.Home.EnvIsShared {
-		return ""
-	}
-	return env.Get(p.Spec.Home.Env)
 }
 
 func fill(template []string, request Request) []string {

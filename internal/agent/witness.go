@@ -1,17 +1,31 @@
 package agent
 
 import (
+	"ompkit/internal/claims"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
 
-// Witness says whether a session was running at the moment when it was made.
-type Witness func(*session.Session) session.Life
-
-// Witness knows nothing: an adapter has no way to prove that a process runs.
-func (Plain) Witness(*roots.Set, map[string]bool) Witness {
-	return func(*session.Session) session.Life { return session.Life{} }
+// Witness is what an agent's own files and processes showed at one moment.
+type Witness interface {
+	// Life says whether they prove a session to be open, or rule that out.
+	Life(s *session.Session) session.Life
+	// Left reports whether the agent that has a claim on a session is seen on another.
+	// It is asked only about a session that Life does not find open.
+	Left(claim *claims.Claim, s *session.Session) bool
 }
+
+// NoWitness is that of an agent which leaves nothing behind to go by.
+type NoWitness struct{}
+
+// Life is never proven.
+func (NoWitness) Life(*session.Session) session.Life { return session.Life{} }
+
+// Left is never seen, so a claim lasts as long as its process.
+func (NoWitness) Left(*claims.Claim, *session.Session) bool { return false }
+
+// Witness returns NoWitness, since an adapter has no way to prove that a process runs.
+func (Plain) Witness(*roots.Set, map[string]bool) Witness { return NoWitness{} }
 
 // Strongest asks each home that reaches a session. One proof is enough, and it takes them all to rule it out.
 func Strongest(s *session.Session, ask func(home string) session.Life) session.Life {

@@ -12,8 +12,8 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/files"
 	"ompkit/internal/metadata"
-	"ompkit/internal/process"
 	"ompkit/internal/roots"
+	"ompkit/internal/running"
 	"ompkit/internal/session"
 )
 
@@ -69,13 +69,8 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 	background.Wait()
 	var titles indexes
 	background.Go(func() { titles = readIndexes(set, agents) })
-	witnesses := map[string]agent.Witness{}
-	background.Go(func() {
-		written := process.Writing()
-		for name, a := range agents {
-			witnesses[name] = a.Witness(set, written)
-		}
-	})
+	var survey *running.Survey
+	background.Go(func() { survey = running.Look(set, agents) })
 	inParallel(found, set.Trust, func(f *file, reader *metadata.Reader) { f.known, f.err = memory.recall(f, reader) })
 	background.Wait()
 
@@ -84,6 +79,8 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 	for _, f := range found {
 		switch {
 		case slices.ContainsFunc(f.rivals, f.yieldsTo):
+		case f.strayed():
+			c.Skipped = append(c.Skipped, leftOut(f.via, f.entry, Foreign))
 		case f.err != nil:
 			c.Skipped = append(c.Skipped, Skip{Root: f.via, Path: f.entry, Reason: files.Cause(f.err)})
 		case f.known.Fault != "":
@@ -101,8 +98,9 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 
 	c.Sessions = merge(whole)
 	for _, s := range c.Sessions {
-		s.Life = witnesses[s.Provider](s)
+		s.Life = survey.Life(s)
 	}
+	linkSuccessors(c.Sessions, survey)
 	session.Abbreviate(c.Sessions)
 	return c
 }

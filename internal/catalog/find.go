@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"ompkit/internal/agent"
@@ -68,17 +69,33 @@ func find(set *roots.Set, agents map[string]agent.Agent) (found []*file, skipped
 	return found, skipped
 }
 
-// yieldsTo reports whether a file is rather another agent's: only that one can
-// read it, or only that one has it in its default or a configured root.
+// yieldsTo reports whether a file is rather another agent's: only that one can read it,
+// its records show that, or only that one has it in its default or a configured root.
 func (f *file) yieldsTo(rival *file) bool {
-	return rival.readable() && (!f.readable() || rival.declared() && !f.declared())
+	switch {
+	case !rival.readable() || rival.strayed():
+		return false
+	case !f.readable():
+		return true
+	case f.known.Foreign != rival.known.Foreign:
+		return f.known.Foreign
+	}
+	return rival.declared() && !f.declared()
+}
+
+// strayed reports whether another agent wrote a file in a session directory that only a variable has named for this one.
+func (f *file) strayed() bool {
+	named := func(root *roots.Root) bool {
+		return root.Home != "" || root.Origin != roots.FromLaunch && !strings.HasPrefix(root.Origin, "$")
+	}
+	return f.known.Foreign && !named(f.via) && !slices.ContainsFunc(f.others, named)
 }
 
 func (f *file) readable() bool { return f.err == nil && f.known.Fault == "" }
 
 func (f *file) declared() bool {
 	declares := func(root *roots.Root) bool {
-		return root.Origin == roots.FromDefault || root.Origin == roots.FromConfig
+		return root.Origin == roots.FromDefault || root.Origin == roots.FromProfile || root.Origin == roots.FromConfig
 	}
 	return declares(f.via) || slices.ContainsFunc(f.others, declares)
 }

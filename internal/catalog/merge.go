@@ -58,9 +58,12 @@ func newSession(f *file) *session.Session {
 		Created:  f.created(),
 		Updated:  time.UnixMilli(cmp.Or(f.known.Updated, f.known.Created, f.known.Stamp.ModifiedMillis())),
 		Archived: f.archived,
-		Path:     f.path,
-		Entry:    f.entry,
-		Roots:    append([]*roots.Root{f.via}, f.others...),
+
+		ContinuedIn: f.known.ContinuedIn,
+
+		Path:  f.path,
+		Entry: f.entry,
+		Roots: append([]*roots.Root{f.via}, f.others...),
 	}
 }
 

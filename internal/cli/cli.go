@@ -146,14 +146,17 @@ func (p *Program) Usagef(format string, args ...any) error {
 }
 
 // Report prints an error, and returns the status that goes with it.
-func (p *Program) Report(err error) exit.Status {
+func (p *Program) Report(err error) exit.Status { return p.ReportTo(os.Stderr, err) }
+
+// ReportTo is Report for a message that has to be seen wherever stderr leads.
+func (p *Program) ReportTo(w io.Writer, err error) exit.Status {
 	if err == nil {
 		return exit.OK
 	}
 	failure := exit.From(err)
 	if failure.Message != "" {
 		p.ClearProgress()
-		stderr := bufio.NewWriter(os.Stderr)
+		stderr := bufio.NewWriter(w)
 		fmt.Fprintf(stderr, "%s: %s\n", p.Name, render.Text(failure.Message))
 		for _, hint := range failure.Hints {
 			fmt.Fprintf(stderr, "  %s\n", render.Text(hint))

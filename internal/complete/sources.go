@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ompkit/internal/render"
+	"ompkit/internal/session"
 	"ompkit/internal/toolkit"
 )
 
@@ -32,7 +33,7 @@ var Sessions = Source{Files: true, List: func(kit *toolkit.Kit, typed string) (a
 	if strings.Contains(typed, "/") {
 		return nil
 	}
-	rows, _ := kit.Rank(kit.Catalog().Selected(), kit.Env.Dir)
+	rows, _ := kit.Rank(session.WithoutContinued(kit.Catalog().Selected()), kit.Env.Dir)
 	for _, row := range rows {
 		forms := []string{row.ShortID, row.ID, row.Ref(), row.Provider + ":" + row.ID}
 		if i := slices.IndexFunc(forms, func(form string) bool { return strings.HasPrefix(form, typed) }); i >= 0 && forms[i][0] != '-' {

@@ -2,13 +2,12 @@
 package dials
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"path/filepath"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/environ"
+	"ompkit/internal/exit"
 	"ompkit/internal/files"
 	"ompkit/internal/state"
 )
@@ -59,21 +58,29 @@ func (d Dials) WithChoice(provider string, c agent.Choice) Dials {
 
 func path(env environ.Env) string { return filepath.Join(env.StateDir(), "dials.json") }
 
-// Load returns the dials as they were left. With an error, it returns untouched ones.
+// Load returns the dials as they were left. A file that cannot be used is an error,
+// since the defaults in its place could be another vault or model than the user had chosen.
 func Load(env environ.Env) (Dials, error) {
 	s, err := state.Read[stored](path(env), version)
 	if err != nil && !files.Missing(err) {
-		return Dials{}, fmt.Errorf("%s cannot be used, so the dials are at their defaults: %s", path(env), files.Cause(err))
+		return Dials{}, exit.Errorf(exit.Usage, "%s cannot be used: %s", path(env), files.Cause(err)).
+			Hint("it is left as it is; mend it, or remove it to reset the dials")
 	}
 	return s.Dials, nil
 }
 
-// Remember applies a change to the stored dials. Another launcher may have changed
+// Remember applies some changes to the stored dials. Another launcher may have changed
 // others of them, and this one may have some from flags that are only for this run.
-func Remember(env environ.Env, change func(Dials) Dials) error {
-	s, err := state.Read[stored](path(env), version)
-	if errors.Is(err, state.ErrNewer) {
-		return fmt.Errorf("%s is left as it is: %w", path(env), err)
+func Remember(env environ.Env, changes []func(Dials) Dials) error {
+	if len(changes) == 0 {
+		return nil
 	}
-	return state.Write(path(env), stored{Version: version, Dials: change(s.Dials)})
+	d, err := Load(env)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		d = change(d)
+	}
+	return state.Write(path(env), stored{Version: version, Dials: d})
 }

@@ -30,6 +30,7 @@ type Target struct {
 	Trust      roots.Trust
 	Naming     []string // the arguments that name it to code --resume, for a message
 	WayIn      *Command // that joins it where it is running, if one is known
+	Next       *Target  // its successor, if the conversation has been carried on in one
 }
 
 // Setup is how the user wants it run.

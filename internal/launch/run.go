@@ -17,6 +17,7 @@ import (
 type Streams struct {
 	In       io.Reader
 	Out, Err io.Writer
+	Started  func(pid int) // It is called once the command runs, unless it is nil.
 }
 
 // Run runs the command, and returns its exit status.
@@ -36,7 +37,7 @@ func Run(c Command, streams Streams) (exit.Status, error) {
 		defer os.Remove(c.Overlay.Path)
 		cmd.ExtraFiles = []*os.File{lock}
 	}
-	status, err := process.Supervise(cmd)
+	status, err := process.Supervise(cmd, streams.Started)
 	if err != nil {
 		return status, exit.Errorf(exit.Failure, "cannot start %s in %s: %s", cmd.Path, c.Dir, files.Cause(err))
 	}

@@ -10,7 +10,6 @@ import (
 	"context"
 	"os"
 
-	"ompkit/internal/dials"
 	"ompkit/internal/exit"
 	"ompkit/internal/launch"
 	"ompkit/internal/pane"
@@ -26,7 +25,6 @@ import (
 type Launcher struct {
 	Preflight *preflight.Preflight
 	Request   preflight.Request // as the screen opens
-	Remember  func(change func(dials.Dials) dials.Dials) error
 	List      func() (*Listing, error)
 	Events    pane.Events
 	Sought    pane.Finder // where a conversation is to open; nil for its end
@@ -37,7 +35,6 @@ type Launcher struct {
 	View    render.View
 	Colour  bool
 	Pretend string // says so if Enter will only print, such as "dry run"
-	Notice  string // to open with
 }
 
 // Listing is the sessions as they were at one time.

@@ -19,7 +19,7 @@ func (m *model) showOptions(name string) {
 	}
 	if d := current(); d.name != name || d.set == nil {
 		m.ignoreTyping()
-		m.Notice = "the " + name + " cannot be changed here"
+		m.notice = "the " + name + " cannot be changed here"
 		return
 	}
 	m.focus = name

@@ -26,10 +26,12 @@ type model struct {
 	request preflight.Request
 	planned preflight.Launch
 	problem error // why Enter cannot launch it
+	turned  []func(dials.Dials) dials.Dials
 
 	agents     []string // those to offer
 	hasSandbox bool
 
+	notice        string
 	width, height int
 	focus         string // the name of a dial
 	menu          *menu
@@ -115,7 +117,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 		m.disarm()
 		return
 	}
-	switch m.Notice, m.typingUntil = "", (time.Time{}); {
+	switch m.notice, m.typingUntil = "", (time.Time{}); {
 	case name == "ctrl+c":
 		m.quit()
 	case m.menu != nil:
@@ -128,7 +130,7 @@ func (m *model) press(key tea.KeyPressMsg) {
 // ignoreTyping is for a user who types as if to search: the u of "auth" must not start the sandbox.
 func (m *model) ignoreTyping() {
 	const pause = time.Second
-	m.Notice, m.typingUntil = "to search, press tab for sessions or / for models", m.now().Add(pause)
+	m.notice, m.typingUntil = "to search, press tab for sessions or / for models", m.now().Add(pause)
 }
 
 // pressInGenerator reports whether the key has a meaning there.
@@ -176,7 +178,7 @@ func (m *model) pressPanel(key string) {
 	known := m.answersFor(m.request)
 	switch {
 	case m.request.Provider() != omp.Name:
-		m.Notice = "routing, usage and vaults are OMP's"
+		m.notice = "routing, usage and vaults are OMP's"
 	case key == "p":
 		folded := !m.request.Dials.Folded
 		m.change(func(d dials.Dials) dials.Dials { d.Folded = folded; return d })
@@ -190,18 +192,16 @@ func (m *model) pressPanel(key string) {
 	}
 }
 
-// change turns a dial that is remembered.
+// change turns a dial that is remembered if a launch follows.
 func (m *model) change(turn func(dials.Dials) dials.Dials) {
 	m.request.Dials = turn(m.request.Dials)
-	if err := m.Remember(turn); err != nil {
-		m.Notice = "not remembered: " + err.Error()
-	}
+	m.turned = append(m.turned, turn)
 	m.replan()
 }
 
 func (m *model) startSandbox() {
 	if sandbox, err := m.Preflight.Sandbox(); err != nil {
-		m.Notice = err.Error()
+		m.notice = err.Error()
 	} else {
 		m.next, m.launched = toShell, sandbox
 	}

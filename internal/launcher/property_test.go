@@ -12,7 +12,6 @@ import (
 	"pgregory.net/rapid"
 
 	"ompkit/internal/demo"
-	"ompkit/internal/dials"
 	"ompkit/internal/picker"
 	"ompkit/internal/preflight"
 	"ompkit/internal/screen"
@@ -56,8 +55,7 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 		v := &visit{t: t, samples: samples}
 		v.model = Launcher{
 			Preflight: samples.Preflight(0), View: samples.View, Colour: rapid.Bool().Draw(t, "colour"),
-			Request:  preflight.Request{Args: rapid.SampledFrom([][]string{nil, nil, {"--model", "openai/gpt-5"}}).Draw(t, "args")},
-			Remember: func(func(dials.Dials) dials.Dials) error { return nil },
+			Request: preflight.Request{Args: rapid.SampledFrom([][]string{nil, nil, {"--model", "openai/gpt-5"}}).Draw(t, "args")},
 		}.newModel(context.Background(), func() {})
 		defer v.jobs.wait()
 		v.now = func() time.Time { return v.clock }

@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 	"ompkit/internal/exit"
 	"ompkit/internal/launch"
 	"ompkit/internal/render"
-	"ompkit/internal/roots"
 )
 
 const (
@@ -93,7 +91,7 @@ func (m *model) generatorBottom() (bottom []line) {
 	} else {
 		bottom = m.wrap(explain(m.problem), render.Red)
 	}
-	bottom = append(m.wrap(m.Notice, render.Yellow), bottom...)
+	bottom = append(m.wrap(m.notice, render.Yellow), bottom...)
 	const minDials = 3
 	bottom = bottom[:min(len(bottom), max(m.height-3-minDials, 1))]
 
@@ -128,15 +126,10 @@ func (m *model) whereabouts() []line {
 	fact := func(name, value string) line {
 		return line{text: m.paint(name, render.Faint) + render.ClipStart(value, max(m.room()-len(name), 1))}
 	}
-	root, account := m.planned.Root, m.planned.Account
-	if root == nil {
+	if m.planned.Root == nil {
 		return nil
 	}
-	owner := " (profile " + cmp.Or(root.Profile, account.Profile, roots.DefaultProfile) + ")"
-	if m.planned.NewProfile() {
-		owner = " (new profile " + account.Profile + ")"
-	}
-	lines := []line{fact("root ", m.tilde(root.Dir)+owner)}
+	lines := []line{fact("root ", m.tilde(m.planned.Root.Dir)+" ("+m.planned.Owner()+")")}
 	switch {
 	case m.request.NeedsDirectory():
 		lines = append(lines, fact("in   ", "a directory that you will be asked for"))

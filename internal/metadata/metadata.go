@@ -30,9 +30,11 @@ type Metadata struct {
 	ID, Title, Cwd   string
 	Created, Updated int64 // Unix milliseconds; 0 if no record says
 
-	Parent string // the session that it was forked from, where that gave it its title
+	Parent      string // the session that it was forked from, where that gave it its title
+	ContinuedIn string // the session in which the agent has carried the conversation on
 
 	Subagent bool
+	Foreign  bool   // Another agent wrote the file.
 	Fault    string // why the file is not a session; it never quotes the file
 
 	// opening is the start of the first prompt. It is unexported so that no encoder can store it.
@@ -73,7 +75,9 @@ func (r *Reader) Read(format Format, path, side string) (Metadata, error) {
 			file.side = []byte(text)
 		}
 	}
-	return file.extract(format), r.records.Err()
+	found := file.extract(format)
+	found.Foreign = slices.ContainsFunc(format.Adapter().Metadata.Foreign, file.has)
+	return found, r.records.Err()
 }
 
 // load points the records at a file of some size, and returns the length of its content.
@@ -107,8 +111,10 @@ func (f *File) extract(format Format) Metadata {
 		ID:      id,
 		Title:   f.title(fields),
 		Cwd:     f.Text(fields.Cwd, Near),
-		Created: f.time(fields.Created),
-		Updated: f.time(fields.Updated),
+		Created: f.Time(fields.Created),
+		Updated: f.Time(fields.Updated),
+
+		ContinuedIn: f.sessionID(fields.ContinuedIn),
 	}
 	if index := spec.TitleIndex; index != nil {
 		found.Parent = f.sessionID(index.Parent)
@@ -141,7 +147,8 @@ func ValidID(id string) bool {
 		!strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' || r == '/' || r == ':' })
 }
 
-func (f *File) time(sources []adapter.Source) int64 {
+// Time returns the time that the sources give in Unix milliseconds, or 0.
+func (f *File) Time(sources []adapter.Source) int64 {
 	parsed, err := time.Parse(time.RFC3339, f.Text(sources, Near))
 	if err != nil {
 		return 0

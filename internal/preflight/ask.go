@@ -41,6 +41,8 @@ func (p *Preflight) asking(r Request) (launch.Command, error) {
 		return launch.Command{}, errors.New("only OMP can be asked")
 	case r.Resume == nil && Launch{Root: target.Into, Account: target.Into.Account}.NewProfile():
 		return launch.Command{}, errors.New("the profile does not exist yet, and asking would create it")
+	case p.Kit.Roots.Rival(omp.Name, target.Into.Account) != "":
+		return launch.Command{}, errors.New("the home may be another agent's, and asking could change it")
 	}
 	setup := launch.Setup{Env: p.Kit.Env, Commands: p.Kit.Config.Commands}
 	if setup.Vault, err = p.Kit.Config.Vault(r.Vault()); err != nil {

@@ -1,46 +1,25 @@
 package preflight
 
 import (
-	"cmp"
 	"context"
-	"strings"
+	"slices"
 
 	"ompkit/internal/agent/omp"
+	"ompkit/internal/consent"
 	"ompkit/internal/exit"
-	"ompkit/internal/files"
 	"ompkit/internal/launch"
+	"ompkit/internal/process"
 	"ompkit/internal/session"
 )
 
-// Stop is a launch that needs an answer from the user. As an error, it names the flags that give one.
-type Stop struct {
-	Reason   StopReason
-	Model    string
-	WayIn    *launch.Command // to a session that is running, if there is one
-	restored bool            // the model is the session's own
-	cause    *exit.Error
-}
-
-// StopReason is what a Stop asks.
-type StopReason int
-
-// The reasons.
-const (
-	NoDirectory StopReason = iota
-	Running                // an agent has the session open
-	Unserved               // the vault cannot serve the model
-	Unverified             // whether it can is not known
-)
-
-func (s *Stop) Error() string { return s.cause.Message }
-func (s *Stop) Unwrap() error { return s.cause }
-
-// ServedBy reports whether the model is among those of a vault.
-func (s *Stop) ServedBy(models []omp.Model) bool {
-	if s.restored {
-		return omp.Restores(models, s.Model)
+// PrepareAtOnce is Prepare for a caller with no screen, where a signal cancels the check.
+func (p *Preflight) PrepareAtOnce(r Request) (Launch, error) {
+	ctx, stop := process.UntilSignal(context.Background())
+	prepared, err := p.Prepare(ctx, r)
+	if sig := stop(); sig != 0 {
+		return prepared, exit.Quietly(exit.Signalled(sig))
 	}
-	return omp.Find(models, s.Model) != nil
+	return prepared, err
 }
 
 // Prepare plans a request anew, as things are now, and checks it. Its error is a *Stop if the user can get past it.
@@ -50,15 +29,10 @@ func (p *Preflight) Prepare(ctx context.Context, r Request) (Launch, error) {
 		if err != nil {
 			return Launch{}, err
 		}
-		if r.Resume = &confirmed; confirmed.Running == session.Running && !r.Force {
-			return Launch{}, &Stop{Reason: Running, WayIn: confirmed.WayIn, cause: launch.AlreadyRunning(confirmed, p.Setup(r))}
-		}
+		r.Resume = &confirmed
 	}
-	planned, err := p.Plan(r)
-	switch {
-	case err != nil && r.NeedsDirectory() && exit.From(err).Status == exit.Failure:
-		return Launch{}, &Stop{Reason: NoDirectory, cause: exit.From(err)}
-	case err != nil:
+	planned, err := p.Review(r)
+	if err != nil {
 		return Launch{}, err
 	}
 	if err := p.Check(planned.Command); err != nil {
@@ -71,40 +45,83 @@ func (p *Preflight) Prepare(ctx context.Context, r Request) (Launch, error) {
 	return planned, p.checkModel(ctx, r, planned)
 }
 
-// checkModel stops a launch in which OMP would use another model than the one that is meant, which it does without a word.
-func (p *Preflight) checkModel(ctx context.Context, r Request, planned Launch) error {
-	stop := &Stop{Reason: Unverified, Model: planned.Choice.Model}
-	unverified := func(cause string) error {
-		stop.cause = exit.Errorf(exit.Failure, "cannot check that the vault %q serves %s: %s", r.Vault(), cmp.Or(stop.Model, "the session's model"), cause).
-			Hint("--no-model-check goes ahead, and OMP may then use another model; --vault NAME takes another vault")
-		return stop
+// Review plans a request, and makes the checks for which no program has to be run.
+func (p *Preflight) Review(r Request) (Launch, error) {
+	if err := p.checkSession(r); err != nil {
+		return Launch{}, err
 	}
-	if role, _ := omp.SplitLevel(stop.Model); strings.HasPrefix(role, "@") {
-		stop.Model = cmp.Or(planned.Roles[role[1:]], stop.Model)
+	planned, err := p.Plan(r)
+	switch {
+	case err != nil && r.NeedsDirectory() && exit.From(err).Status == exit.Failure:
+		return Launch{}, &Stop{Reason: NoDirectory, cause: exit.From(err)}
+	case err != nil:
+		return Launch{}, err
 	}
-	if stop.restored = stop.Model == "" && r.Resume != nil; stop.restored {
-		var err error
-		if stop.Model, err = p.RestoredModel(r.Resume.Path); err != nil {
-			return unverified(files.Cause(err))
+	if err := p.checkAccount(r, planned); err != nil {
+		return Launch{}, err
+	}
+	if r.Provider() == omp.Name {
+		planned.Consents, err = p.checkBroker(r, planned.Command)
+	}
+	return planned, err
+}
+
+// checkSession stops a resume that would split a conversation. A fork leaves its original as it is, and is not stopped.
+func (p *Preflight) checkSession(r Request) error {
+	target := r.Resume
+	switch {
+	case target == nil || r.Fork || target.Agent.Forks(r.Args):
+	case target.Next != nil && !r.Continued:
+		return &Stop{Reason: Continued, Next: target.Next, WayIn: target.Next.WayIn, cause: launch.AlreadyContinued(*target, p.Setup(r))}
+	case target.Running == session.Running && !r.Running:
+		return &Stop{Reason: Running, WayIn: target.WayIn, cause: launch.AlreadyRunning(*target, p.Setup(r))}
+	case target.OnlyInJob && target.WayIn != nil:
+		cause := exit.Errorf(exit.Failure, "%s is a background job that has had no prompt yet, and so cannot be resumed", target.Ref()).
+			Hint("attach to it: %s", target.WayIn)
+		return &Stop{Reason: OnlyInJob, WayIn: target.WayIn, cause: cause}
+	}
+	return nil
+}
+
+// checkAccount stops a launch that would make an account, or run an agent in the home of another.
+func (p *Preflight) checkAccount(r Request, planned Launch) error {
+	account := planned.Account
+	if rival := p.Kit.Roots.Rival(planned.Engine, account); rival != "" && !r.SharedHome {
+		cause := exit.Errorf(exit.Failure, "%s may be the home of %s, whose settings %s could change", account.Dir, rival, planned.Engine).
+			Hint("--use-home runs %s there all the same, and is remembered", planned.Engine).
+			Hint("if it is %s's, say so in the config: [[roots]] with provider = %[1]q and that home", rival)
+		return &Stop{Reason: SharedHome, cause: cause}
+	}
+	if r.Resume == nil && planned.NewProfile() && !r.NewProfile {
+		cause := exit.Errorf(exit.Failure, "OMP has no profile %q, and would create it with no logins", account.Profile).
+			Hint("--create-profile goes ahead; omp-sessions --roots lists the profiles")
+		return &Stop{Reason: NewProfile, cause: cause}
+	}
+	return nil
+}
+
+// checkBroker stops a launch in which a project would choose OMP's broker. It returns what the user has newly allowed.
+func (p *Preflight) checkBroker(r Request, c launch.Command) (allowed []consent.Consent, err error) {
+	env := p.Kit.Env
+	isSet := func(variable string) bool {
+		return env.Get(variable) != "" || c.Set[variable] != "" || c.Secrets[variable] != ""
+	}
+	// The launch loads the first directory's files, and the check of its model those of the second.
+	for _, dir := range slices.Compact([]string{c.Dir, env.Canonical(workingDir(c))}) {
+		broker := omp.FindProjectBroker(p.Kit.Roots.Trust.ReadText, dir, isSet)
+		if broker == nil || dir == env.Canonical(env.Home) { // The files at home are the user's own.
+			continue
+		}
+		asked := consent.Consent{Kind: "broker", Subject: dir, Content: broker.Content}
+		switch {
+		case asked.Given(env):
+		case r.ProjectBroker:
+			allowed = append(allowed, asked)
+		default:
+			cause := exit.Errorf(exit.Failure, "%s, so the project would choose OMP's logins, and could get your broker's token", broker.Claim).
+				Hint("--allow-broker lets it, until its .env files change; --vault NAME takes a broker of your own")
+			return nil, &Stop{Reason: ProjectBroker, cause: cause}
 		}
 	}
-	if !omp.Exact(stop.Model) {
-		return nil
-	}
-
-	// Where the session will run, since a project's settings and extensions have their say.
-	asking := planned.Command
-	if dir, _ := omp.Parse(asking.Argv[1:]).Last("--cwd"); dir != "" {
-		asking.Dir = dir
-	}
-	switch models, err := p.askModels(ctx, asking); {
-	case err != nil:
-		return unverified(err.Error())
-	case stop.ServedBy(models):
-		return nil
-	}
-	stop.Reason = Unserved
-	stop.cause = exit.Errorf(exit.Failure, "the vault %q cannot serve %s, and OMP would switch to another model", r.Vault(), stop.Model).
-		Hint("choose another vault with --vault NAME, or another model with --model NAME")
-	return stop
+	return allowed, nil
 }

@@ -7,12 +7,14 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/google/uuid"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/config"
+	"ompkit/internal/consent"
 	"ompkit/internal/dials"
 	"ompkit/internal/engine"
 	"ompkit/internal/exit"
@@ -31,10 +33,23 @@ type Request struct {
 	// Choice is for a resume, which the dials' own models never reach.
 	Choice agent.Choice
 
-	In        string
-	Args      []string
-	Unchecked bool // the model is not to be checked
-	Force     bool // resume although it is running
+	In   string
+	Args []string
+	Fork bool // It goes on in a copy, in the current directory.
+	// Plain leaves out the preset and the vault, even those that the config puts in the place of the built-in ones.
+	Plain  bool
+	DryRun bool
+	Allowed
+}
+
+// Allowed are the stops that the user has chosen to go past.
+type Allowed struct {
+	Unchecked     bool // The model is not to be checked.
+	Running       bool // The session may be running.
+	Continued     bool // The session may have a successor.
+	NewProfile    bool // OMP may create the profile.
+	SharedHome    bool // The home may be another agent's.
+	ProjectBroker bool // The project may choose OMP's broker.
 }
 
 // Provider returns the agent that the request is for.
@@ -53,7 +68,7 @@ func (r Request) Preset() string { return cmp.Or(r.Dials.Preset, config.NoPreset
 
 // NeedsDirectory reports whether the user has yet to say where to run.
 func (r Request) NeedsDirectory() bool {
-	return r.Resume != nil && r.In == "" && launch.NeedsDirectory(r.Resume.Row)
+	return r.Resume != nil && !r.Fork && r.In == "" && launch.NeedsDirectory(r.Resume.Row)
 }
 
 // Machine is all that a preflight does besides planning. The demo has one that does nothing.
@@ -93,12 +108,33 @@ type Launch struct {
 	Root      *roots.Root
 	Account   roots.Account
 	Roles     map[string]string // that the overlay sets
+
+	// Takes is the session that must be claimed before the command runs, or nil.
+	Takes *session.Session
+	Force bool  // It is taken although it may be running.
+	Taken error // This is the error if another launch takes it first.
+
+	// These two are remembered once the launch goes ahead.
+	Consents []consent.Consent
+	Turned   []func(dials.Dials) dials.Dials
 }
 
 // NewProfile reports whether OMP would have to create the account.
 func (l Launch) NewProfile() bool {
 	named := l.Account.Profile != "" && l.Account.Profile != roots.DefaultProfile
 	return named && !files.Exists(l.Account.Dir) && (l.Root.Home == "" || !files.Exists(l.Root.Home))
+}
+
+// Owner names the account, and what has chosen it if that was the caller's environment.
+func (l Launch) Owner() string {
+	owner := "profile " + cmp.Or(l.Root.Profile, l.Account.Profile, roots.DefaultProfile)
+	switch {
+	case l.NewProfile():
+		owner = "new profile " + l.Account.Profile
+	case strings.HasPrefix(l.Root.Origin, "$") && l.Root.Profile == roots.DefaultProfile && l.Root.Why != "":
+		return l.Root.Why // The home has no name of its own.
+	}
+	return strings.TrimSuffix(owner+", "+l.Root.Why, ", ")
 }
 
 // Plan returns what a request would run. It starts nothing and reads no session.
@@ -109,7 +145,13 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 	}
 	planned := Launch{Engine: r.Provider(), Root: target.Into}
 	if r.Resume != nil {
-		planned.SessionID, planned.Root, planned.Account = target.ID, target.Root(), target.Account()
+		planned.Root, planned.Account = target.Root(), target.Account()
+		if !r.Fork && !target.Agent.Forks(r.Args) {
+			planned.SessionID = target.ID
+			planned.Takes = target.Session
+			planned.Force = r.Running
+			planned.Taken = launch.AlreadyRunning(target, p.Setup(r))
+		}
 	} else {
 		planned.Account = target.Into.Account
 	}
@@ -131,7 +173,7 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 			}
 		}
 	}
-	if r.Provider() == omp.Name {
+	if r.Provider() == omp.Name && !r.Plain {
 		if model, given := omp.Parse(r.Args).Last("--model"); given && model == "" { // it would undo ours
 			return planned, exit.Errorf(exit.Usage, "--model needs a name, and this one is empty")
 		}
@@ -157,7 +199,7 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 
 // Setup returns the part of a request that owes nothing to the dials.
 func (p *Preflight) Setup(r Request) launch.Setup {
-	return launch.Setup{Env: p.Kit.Env, Commands: p.Kit.Config.Commands, In: r.In, Args: r.Args, Flags: p.Flags}
+	return launch.Setup{Env: p.Kit.Env, Commands: p.Kit.Config.Commands, In: r.In, Fork: r.Fork, Args: r.Args, Flags: p.Flags}
 }
 
 func (p *Preflight) target(r Request) (launch.Target, error) {
@@ -169,7 +211,7 @@ func (p *Preflight) target(r Request) (launch.Target, error) {
 	}
 	target := launch.Target{Agent: p.Kit.Agents[r.Provider()], Trust: p.Kit.Roots.Trust}
 	var err error
-	target.Into, err = target.Agent.Destination(p.Kit.Env, p.Kit.Roots)
+	target.Into, err = target.Agent.Destination(p.Kit.Roots)
 	return target, err
 }
 

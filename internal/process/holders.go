@@ -69,20 +69,21 @@ func ReadLocks() Locks {
 	return locks
 }
 
-// Held reports whether a file is locked.
-func (locks Locks) Held(path string) bool {
+// Holder returns the process that has locked a file, if one has.
+func (locks Locks) Holder(path string) (pid int, held bool) {
 	var stat unix.Stat_t
 	if unix.Stat(path, &stat) != nil {
-		return false
+		return 0, false
 	}
 	device := uint64(stat.Dev) //nolint:unconvert // it is narrower on macOS
 	for _, l := range locks[stat.Ino] {
 		// On btrfs and overlayfs, the table has another device than stat gives.
 		if l.device == fmt.Sprintf("%02x:%02x", unix.Major(device), unix.Minor(device)) || hasOpen(l.pid, path) {
-			return true
+			pid, _ = strconv.Atoi(l.pid)
+			return pid, true
 		}
 	}
-	return false
+	return 0, false
 }
 
 func hasOpen(pid, path string) bool {

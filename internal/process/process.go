@@ -1,4 +1,4 @@
-// Package process runs a child that takes over the terminal.
+// Package process runs a child that takes over the terminal, and looks at other processes without touching them.
 package process
 
 import (
@@ -41,12 +41,15 @@ func UntilSignal(parent context.Context) (context.Context, func() syscall.Signal
 }
 
 // Supervise runs a command to its end and returns its status as a shell would.
-// Signals go to the child, which decides whether they end it.
-func Supervise(cmd *exec.Cmd) (exit.Status, error) {
+// Signals go to the child, which decides whether they end it. started, unless it is nil, gets the child's ID.
+func Supervise(cmd *exec.Cmd, started func(pid int)) (exit.Status, error) {
 	signals := EndingSignals()
 	defer signal.Stop(signals)
 	if err := cmd.Start(); err != nil {
 		return exit.Failure, err
+	}
+	if started != nil {
+		started(cmd.Process.Pid)
 	}
 
 	ended := make(chan error, 1)
@@ -55,7 +58,7 @@ func Supervise(cmd *exec.Cmd) (exit.Status, error) {
 		select {
 		case sig := <-signals:
 			// The terminal sends these two to the child itself, and agents quit on a second Ctrl-C.
-			if fromKeyboard := sig == syscall.SIGINT || sig == syscall.SIGQUIT; !fromKeyboard || !inForeground() {
+			if fromKeyboard := sig == syscall.SIGINT || sig == syscall.SIGQUIT; !fromKeyboard || !InForeground() {
 				_ = cmd.Process.Signal(sig)             // it may have just ended
 				_ = cmd.Process.Signal(syscall.SIGCONT) // or have stopped itself, and would never hear
 			}
@@ -76,7 +79,8 @@ func Status(cmd *exec.Cmd, err error) (exit.Status, error) {
 	return exit.Status(cmd.ProcessState.ExitCode()), nil
 }
 
-func inForeground() bool {
+// InForeground reports whether this process may read its terminal.
+func InForeground() bool {
 	terminal, err := os.Open("/dev/tty")
 	if err != nil {
 		return false

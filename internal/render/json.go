@@ -50,7 +50,8 @@ func JSONRow(w *bufio.Writer, row session.Row) error {
 		time("updated", row.Updated).
 		text("relation", row.Relation.String()).
 		literal("running", [...]string{session.Unproven: "null", session.Running: "true", session.Stopped: "false"}[row.Running]).
-		literal("archived", strconv.FormatBool(row.Archived))
+		literal("archived", strconv.FormatBool(row.Archived)).
+		text("continued_in", row.ContinuedIn)
 	return writeLine(w, append(line, '}'))
 }
 

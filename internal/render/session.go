@@ -101,6 +101,9 @@ func note(row session.Row) string {
 	if row.Running == session.Running {
 		notes = append(notes, "running")
 	}
+	if row.Successor != nil {
+		notes = append(notes, "continued")
+	}
 	if row.Archived {
 		notes = append(notes, "archived")
 	}
@@ -130,6 +133,9 @@ func (v View) fields(row session.Row) []field {
 	}
 	if row.Running == session.Running {
 		agent += " (running)"
+	}
+	if row.Successor != nil {
+		agent += " (continued in " + row.Successor.ShortID + ")"
 	}
 	switch row.Place.State {
 	case repo.Missing:

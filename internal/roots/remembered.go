@@ -38,13 +38,25 @@ func (s *Set) Remember(env environ.Env, root *Root) error {
 	fleeting := func(root *Root) bool { return root.Origin == FromFlag || strings.HasPrefix(root.Origin, "$") }
 	if !fleeting(root) || slices.ContainsFunc(s.Roots, func(known *Root) bool {
 		covers := known.Home != "" && filepath.Dir(root.Dir) == known.Dir || known.Dir == root.Dir && (root.Unowned || known.Account.Dir == root.Account.Dir)
-		return covers && !fleeting(known) && known.Only == nil
+		return covers && known.Provider == root.Provider && !fleeting(known) && known.Only == nil
 	}) {
 		return nil
 	}
 	r := remembered{Version: rememberedVersion, Provider: root.Provider, Profile: root.Profile, Dir: root.Dir, Home: root.Home, Unowned: root.Unowned}
 	r.Account.Dir, r.Account.Profile, r.Account.Env = root.Account.Dir, root.Account.Profile, root.Account.Env
-	return state.Write(filepath.Join(rememberedDir(env), fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(root.Dir)))), r)
+	return state.Write(rememberedPath(env, root), r)
+}
+
+// rememberedPath names a root's file after its directory, and also after its agent if another has that directory too.
+func rememberedPath(env environ.Env, root *Root) string {
+	named := func(key string) string {
+		return filepath.Join(rememberedDir(env), fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(key))))
+	}
+	other, err := state.Read[remembered](named(root.Dir), rememberedVersion)
+	if err == nil && other.Provider != root.Provider {
+		return named(root.Provider + ":" + root.Dir)
+	}
+	return named(root.Dir)
 }
 
 // recall returns the remembered roots that are still there.

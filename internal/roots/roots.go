@@ -5,6 +5,7 @@ package roots
 import (
 	"slices"
 
+	"ompkit/internal/adapter"
 	"ompkit/internal/config"
 	"ompkit/internal/environ"
 )
@@ -15,6 +16,7 @@ const DefaultProfile = "default"
 // Origins that more than one place needs to know. The others are only shown.
 const (
 	FromDefault = "default"
+	FromProfile = "profile"
 	FromConfig  = "config"
 	FromFlag    = "--session-dir"
 	FromLaunch  = "launched"
@@ -25,6 +27,7 @@ type Root struct {
 	Provider string
 	Profile  string // "" for a bare session directory
 	Origin   string // how it was found
+	Why      string // for a new session, what in the caller's environment has placed it here
 
 	Dir  string   // canonical; what a row calls its root
 	Home string   // canonical start of the adapter's globs; "" if the files lie directly in Dir
@@ -48,6 +51,7 @@ type Account struct {
 // Locator knows where one agent keeps sessions.
 type Locator interface {
 	Name() string
+	Adapter() *adapter.Adapter
 	// Distrust returns directories that the agent's own conventions mark as untrusted.
 	Distrust(search Search) []string
 	// Locate returns the agent's roots. Where two reach one file, the earlier owns it.
@@ -66,6 +70,9 @@ type Set struct {
 	Roots    []*Root
 	Trust    Trust
 	Selector Selector
+	Env      environ.Env
+
+	shared map[string]sharedHome // by provider
 }
 
 // Resolve finds the roots of all agents. The selector marks some of them as
@@ -84,14 +91,19 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 		distrusted = append(distrusted, locator.Distrust(searches[i])...)
 	}
 
-	set := &Set{Trust: newTrust(env, distrusted), Selector: selector}
+	set := &Set{Trust: newTrust(env, distrusted), Selector: selector, Env: env}
+	remembered := recall(env)
+	set.shared = decideSharedHomes(locators, searches, set.Trust, remembered)
 	for i, locator := range locators {
+		if home := set.shared[locator.Name()]; home.standing == stranger {
+			searches[i].Env = env.With(home.variable, "")
+		}
 		for _, root := range locator.Locate(searches[i], set.Trust) {
 			set.add(root)
 		}
 	}
 	// Last, so that whatever says today whose a directory is comes before a memory of it.
-	for _, root := range recall(env) {
+	for _, root := range remembered {
 		if slices.ContainsFunc(locators, func(locator L) bool { return locator.Name() == root.Provider }) {
 			set.add(root)
 		}
@@ -107,6 +119,16 @@ func (s *Set) Homes(provider string) (homes []string) {
 		}
 	}
 	return homes
+}
+
+// ProfileOf returns the name under which a root's home is listed.
+func (s *Set) ProfileOf(root *Root) string {
+	for _, known := range s.Roots {
+		if known.Provider == root.Provider && known.Home == root.Home {
+			return known.Profile
+		}
+	}
+	return root.Profile
 }
 
 func (s *Set) add(root *Root) {

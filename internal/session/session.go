@@ -22,6 +22,12 @@ type Session struct {
 	Archived bool
 	Life
 
+	// ContinuedIn is the ID under which the agent has carried the conversation on. Successor is the
+	// last session on that way which has the conversation, or nil. Its Path is "" while it has no file.
+	ContinuedIn string
+	Successor   *Session
+	OnlyInJob   bool // It is a successor whose conversation is in no file yet, so that it can only be attached to.
+
 	Path    string   // canonical
 	Entry   string   // the name under which the agent finds it; Path, unless that is a symlink
 	Aliases []string // the other files that were merged into this session
@@ -32,7 +38,7 @@ type Session struct {
 // Life is whether an agent has a session open.
 type Life struct {
 	Running Liveness
-	Job     string // the ID under which its agent runs it in the background, if it does
+	Job     string // the ID under which its agent has it as a background job, if it does
 }
 
 // Liveness is only ever what can be proven.
@@ -71,6 +77,18 @@ func (s *Session) Under(dir, profile string) *Session {
 
 // Ref is the session's short name, for a message or a command that the user may copy.
 func (s *Session) Ref() string { return s.Provider + ":" + s.ShortID }
+
+// WithoutContinued returns the sessions other than those whose successor is among them.
+func WithoutContinued(sessions []*Session) []*Session {
+	if !slices.ContainsFunc(sessions, func(s *Session) bool { return s.Successor != nil }) {
+		return sessions
+	}
+	listed := make(map[string]bool, len(sessions))
+	for _, s := range sessions {
+		listed[s.Path] = true
+	}
+	return slices.DeleteFunc(slices.Clone(sessions), func(s *Session) bool { return s.Successor != nil && listed[s.Successor.Path] })
+}
 
 // CompareIdentity orders sessions in a way that owes nothing to time or place.
 func CompareIdentity(a, b *Session) int {

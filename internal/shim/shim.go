@@ -1,10 +1,9 @@
-// Package shim stands in front of omp, so that "omp --resume ID" finds the
-// session in whichever root has it, and refuses an ID that is ambiguous.
+// Package shim stands in front of omp, so that "omp --resume ID" finds the session in whichever
+// root has it, refuses an ID that is ambiguous, and makes the checks that code --resume makes.
 package shim
 
 import (
 	"os"
-	"path/filepath"
 	"syscall"
 
 	"ompkit/internal/agent/omp"
@@ -14,92 +13,106 @@ import (
 	"ompkit/internal/exit"
 	"ompkit/internal/files"
 	"ompkit/internal/launch"
-	"ompkit/internal/process"
+	"ompkit/internal/preflight"
 	"ompkit/internal/resolve"
-	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/toolkit"
 )
 
-// Exec replaces this process with omp. It returns only an error, and never reads stdin.
-func Exec(argv []string, warn func([]catalog.Skip)) error {
+// Reporter prints what does not stop the shim.
+type Reporter interface {
+	WarnSkipped([]catalog.Skip)
+	Report(error) exit.Status
+}
+
+// Exec replaces this process with omp, which so keeps any claim of it. It returns only an error, and never reads stdin.
+func Exec(argv []string, reporter Reporter) error {
 	program, err := launch.Find(omp.Name)
 	if err != nil {
 		return err
 	}
-	argv, env := append([]string{omp.Name}, argv...), os.Environ()
-	args := omp.Parse(argv[1:])
-	switch ref, found := omp.FindReference(args); {
-	case !found:
-	case ref.IsPath():
-		if err := checkPath(ref); err != nil {
-			return err
+	args := omp.Parse(argv)
+	argv = append([]string{omp.Name}, argv...)
+	env := os.Environ()
+	ref, found := omp.FindReference(args)
+	switch {
+	case found && ref.IsPath():
+		err = checkPath(ref, reporter)
+	case found:
+		var command launch.Command
+		if command, err = resume(ref, reporter); err == nil {
+			argv = command.Argv
+			env = command.Environ(env)
 		}
-	default:
-		command, err := plan(ref, warn)
-		if err != nil {
-			return err
-		}
-		if err := os.Chdir(command.Dir); err != nil {
-			return exit.Errorf(exit.Failure, "cannot run in %s: %s", command.Dir, files.Cause(err))
-		}
-		argv, env = command.Argv, command.Environ(env)
+	case omp.Continues(args):
+		err = checkContinued(args, reporter)
+	}
+	if err != nil {
+		return err
 	}
 	return exit.Errorf(exit.Failure, "cannot start %s: %v", program, syscall.Exec(program, argv, env))
 }
 
+// open returns the toolkit as OMP's own arguments and variables narrow it.
 func open(args arguments.Args) (*toolkit.Kit, error) {
 	env, err := environ.Current()
 	if err != nil {
 		return nil, err
 	}
 	selector, env := omp.Narrow(env, args)
-	return toolkit.Open(env, selector)
+	kit, err := toolkit.Open(env, selector)
+	if err != nil {
+		return nil, err
+	}
+	kit.Config.Commands = nil // The user has typed omp, and means that.
+	return kit, nil
 }
 
-func checkPath(ref omp.Reference) error {
-	kit, err := open(ref.Rest)
-	if err != nil {
-		return err
-	}
-	paths := []string{ref.Value}
-	if cwd, given := ref.Rest.Last("--cwd"); given && !filepath.IsAbs(ref.Value) { // OMP goes there first
-		paths = append(paths, filepath.Join(kit.Env.Canonical(cwd), ref.Value))
-	}
-	for _, path := range paths {
-		if kit.Roots.Trust.Refuses(kit.Env.Canonical(path)) {
-			return roots.Refusal(ref.Value)
-		}
-	}
-	if path := kit.Env.Canonical(paths[len(paths)-1]); !ref.Fork && process.Writing()[path] {
-		return refuseRunning(kit.Env, path, ref)
-	}
-	return nil
+// withoutSelectors returns the arguments that a command which names the session exactly still needs.
+func withoutSelectors(args arguments.Args) []string {
+	return omp.Join(args.Without("--profile", "--session-dir"))
 }
 
-// refuseRunning looks in every root: OMP opens a path whatever the selectors say.
-func refuseRunning(env environ.Env, path string, ref omp.Reference) error {
-	kit, err := toolkit.Open(env, roots.Selector{})
-	if err != nil {
-		return err
-	}
-	if s, err := kit.Resolver().Resolve(resolve.Reference{Path: path}); err == nil {
-		return launch.AlreadyRunning(kit.Target(s), launch.Setup{Args: omp.Join(ref.Rest.Without("--profile", "--session-dir"))})
-	}
-	return exit.Errorf(exit.Failure, "%s is being written, and a second agent on it could lose its turns", path).Hint("command omp goes ahead")
-}
-
-func plan(ref omp.Reference, warn func([]catalog.Skip)) (launch.Command, error) {
-	reference, err := resolve.Parse(ref.Value)
-	if err != nil {
-		return launch.Command{}, err
-	}
+// resume checks and claims the session that an ID names, moves to its directory, and returns the command for it.
+func resume(ref omp.Reference, reporter Reporter) (launch.Command, error) {
 	kit, err := open(ref.Rest)
 	if err != nil {
 		return launch.Command{}, err
+	}
+	checks := preflight.New(kit)
+	request := preflight.Request{Plain: true, Fork: ref.Fork, Args: withoutSelectors(ref.Rest)}
+	target, err := find(kit, ref.Value, checks.Setup(request), reporter)
+	if err != nil {
+		return launch.Command{}, err
+	}
+	request.Resume = &target
+	if ref.Fork { // The copy goes where an explicit --session-dir says.
+		request.Args = omp.Join(ref.Rest)
+	}
+	if launch.NeedsDirectory(target.Row) {
+		request.In, _ = ref.Rest.Last("--cwd")
+	}
+
+	prepared, err := checks.PrepareAtOnce(request)
+	if err != nil {
+		return launch.Command{}, checks.ReferToCode(request, err)
+	}
+	if _, err := checks.Claim(prepared, func(err error) { reporter.Report(err) }); err != nil {
+		return launch.Command{}, err
+	}
+	if err := os.Chdir(prepared.Dir); err != nil {
+		return launch.Command{}, exit.Errorf(exit.Failure, "cannot run in %s: %s", prepared.Dir, files.Cause(err))
+	}
+	return prepared.Command, nil
+}
+
+// find resolves an ID. Its errors suggest, for each candidate, the command that would open it with the same setup.
+func find(kit *toolkit.Kit, id string, setup launch.Setup, reporter Reporter) (launch.Target, error) {
+	reference, err := resolve.Parse(id)
+	if err != nil {
+		return launch.Target{}, err
 	}
 	resolver := kit.Resolver()
-	setup := launch.Setup{Env: kit.Env, Fork: ref.Fork, Args: omp.Join(ref.Rest.Without("--profile", "--session-dir"))}
 	resolver.Suggest = func(s *session.Session, naming []string) string {
 		if s.Provider != omp.Name {
 			return launch.Setup{}.Suggest(naming)
@@ -111,21 +124,8 @@ func plan(ref omp.Reference, warn func([]catalog.Skip)) (launch.Command, error) 
 	}
 	chosen, err := resolver.Resolve(reference)
 	if err != nil {
-		return launch.Command{}, err
+		return launch.Target{}, err
 	}
-	warn(resolver.Unreadable(reference))
-	target, err := kit.Confirm(chosen)
-	if err != nil {
-		return launch.Command{}, err
-	}
-	if target.Running == session.Running && !ref.Fork {
-		return launch.Command{}, launch.AlreadyRunning(target, setup)
-	}
-	if ref.Fork { // the copy goes where an explicit --session-dir says
-		setup.Args = omp.Join(ref.Rest)
-	}
-	if launch.NeedsDirectory(target.Row) {
-		setup.In, _ = ref.Rest.Last("--cwd")
-	}
-	return launch.Plan(target, setup)
+	reporter.WarnSkipped(resolver.Unreadable(reference))
+	return kit.Target(chosen), nil
 }

@@ -48,8 +48,7 @@ func watchBreadcrumb(dirs []string, terminal *os.File, root string) func() strin
 			if stamp == before[path] {
 				continue
 			}
-			const maxSize = 16 << 10
-			text, _ := files.ReadText(path, maxSize) // it may be half written, and is then read again
+			text, _ := files.ReadText(path, omp.MaxBreadcrumb) // it may be half written, and is then read again
 			if file, id := omp.ReadBreadcrumb(text); files.Within(root, files.Canonical(file)) && len(continued) == 0 {
 				return id
 			}

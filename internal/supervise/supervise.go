@@ -6,7 +6,9 @@ import (
 	"os"
 	"os/signal"
 	"strings"
+	"sync"
 
+	"ompkit/internal/claims"
 	"ompkit/internal/engine"
 	"ompkit/internal/exit"
 	"ompkit/internal/launch"
@@ -19,6 +21,10 @@ type Job struct {
 	Command launch.Command
 	Record  records.Record
 	Saved   records.Saved // zero if the record could not be written
+
+	// Claim is held for as long as the agent runs, from when the session's ID is known.
+	Claim  claims.Claim
+	Claims claims.Store
 
 	// Breadcrumbs are where an interactive OMP will name its session.
 	Breadcrumbs []string
@@ -90,9 +96,25 @@ func (j *Job) run(streams launch.Streams, learn func() string) error {
 	signals := process.EndingSignals()
 	defer signal.Stop(signals)
 
+	defer j.Claims.Release()
+	var claiming sync.Mutex // The ID is learned in the background.
+	claim := func(change func(*claims.Claim)) {
+		claiming.Lock()
+		defer claiming.Unlock()
+		change(&j.Claim)
+		if j.Claim.ID != "" {
+			_ = j.Claims.Write(j.Claim) // The agent has the terminal by now, so there is nobody to tell.
+		}
+	}
+	j.Claim.Add(os.Getpid())
+	streams.Started = func(pid int) { claim(func(c *claims.Claim) { c.Add(pid) }) }
+
 	learned := func() {}
 	if learn != nil && j.Record.HostSessionID == "" {
-		learned = poll(learn, func(id string) { j.Update(func(r *records.Record) { r.HostSessionID = records.Text(id) }) })
+		learned = poll(learn, func(id string) {
+			claim(func(c *claims.Claim) { c.ID = id })
+			j.Update(func(r *records.Record) { r.HostSessionID = records.Text(id) })
+		})
 	}
 	status, err := launch.Run(j.Command, streams)
 	if learned(); err != nil {

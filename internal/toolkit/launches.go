@@ -42,8 +42,13 @@ func (k *Kit) Target(s *session.Session) launch.Target {
 		Row: k.Row(s), Agent: k.Agents[s.Provider], Trust: k.Roots.Trust,
 		Lookalikes: k.Resolver().Lookalikes(s), Naming: k.Resolver().Naming(s),
 	}
-	if s.Running == session.Running {
+	if s.Running == session.Running || s.OnlyInJob {
 		target.WayIn = k.wayIn(target)
+	}
+	if s.Successor != nil {
+		last := *s.Successor
+		last.Successor = nil
+		target.Next = new(k.Target(&last))
 	}
 	return target
 }

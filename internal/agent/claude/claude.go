@@ -14,14 +14,23 @@ import (
 // Agent is Claude Code.
 type Agent struct{ agent.Plain }
 
-var latestCwd = []adapter.Source{{In: adapter.Tail, Path: "cwd"}}
+var (
+	latestCwd   = []adapter.Source{{In: adapter.Tail, Path: "cwd"}}
+	continuedAt = []adapter.Source{{In: adapter.Tail, Where: map[string]string{"type": "continued-in"}, Path: "timestamp"}}
+	repliedAt   = []adapter.Source{{In: adapter.Tail, Where: map[string]string{"type": "assistant"}, Path: "timestamp"}}
+)
 
 // Refine looks further back for the record of a /cd, which one long turn can
 // push out of the part that is normally read. The sign is a session that is
 // neither filed under the directory found nor still at work there.
+//
+// It also forgets a successor once the session has had a turn of its own since, which the successor lacks.
 func (a Agent) Refine(file *metadata.File, found *metadata.Metadata) {
 	if filedElsewhere(file.Path, found.Cwd) && file.Text(latestCwd, metadata.Near) != found.Cwd {
 		found.Cwd = file.Text(a.Spec.Metadata.Cwd, metadata.Far)
+	}
+	if found.ContinuedIn != "" && file.Time(repliedAt) > file.Time(continuedAt) {
+		found.ContinuedIn = ""
 	}
 }
 

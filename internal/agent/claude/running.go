@@ -4,60 +4,118 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/claims"
 	"ompkit/internal/metadata"
 	"ompkit/internal/process"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
 
-// Witness reads the file that each Claude keeps under its process ID. That outlives a kill, so the process's start has to agree.
+type witness struct {
+	// files are those that each Claude keeps under its process ID, by home. A home of an older Claude has no entry.
+	files map[string][]statusFile
+	// jobs has the directory of each background job, which is named after the start of its session's ID.
+	jobs map[string]bool
+}
+
+type statusFile struct {
+	session string // It is "" while the file is being rewritten.
+	pid     int
+	life    session.Life
+}
+
+// Witness reads those files. One outlives a kill, so its process's start has to agree.
 func (a Agent) Witness(set *roots.Set, _ map[string]bool) agent.Witness {
-	homes := map[string]map[string]session.Life{}
+	w := witness{files: map[string][]statusFile{}, jobs: map[string]bool{}}
 	for _, home := range set.Homes(a.Name()) {
+		jobs, _ := os.ReadDir(filepath.Join(home, "jobs"))
+		for _, job := range jobs {
+			w.jobs[filepath.Join(home, "jobs", job.Name())] = true
+		}
 		entries, err := os.ReadDir(filepath.Join(home, "sessions"))
-		if err != nil { // an older Claude keeps none
+		if err != nil {
 			continue
 		}
-		homes[home] = map[string]session.Life{}
+		w.files[home] = []statusFile{}
 		for _, entry := range entries {
-			if filepath.Ext(entry.Name()) != ".json" { // beside each lies a key
+			if filepath.Ext(entry.Name()) != ".json" { // Beside each lies a key.
 				continue
 			}
 			const maxSize = 64 << 10
 			text, _ := set.Trust.ReadText(filepath.Join(home, "sessions", entry.Name()), maxSize)
-			if id := gjson.Get(text, "sessionId").Str; homes[home][id].Running != session.Running {
-				homes[home][id] = lifeOf(gjson.Parse(text))
-			}
+			w.files[home] = append(w.files[home], parseStatus(gjson.Parse(text)))
 		}
 	}
-	return func(s *session.Session) session.Life {
-		return agent.Strongest(s, func(home string) session.Life {
-			life, named := homes[home][s.ID]
-			_, unreadable := homes[home][""] // as one is while it is rewritten
-			if homes[home] != nil && !named && !unreadable {
-				life.Running = session.Stopped
-			}
-			return life
-		})
-	}
+	return w
 }
 
-func lifeOf(file gjson.Result) (life session.Life) {
-	ours, _ := os.Readlink("/proc/self/ns/pid")
-	domain, start := file.Get("pidDomain").Str, file.Get("procStart").String()
-	switch {
-	case runtime.GOOS != "linux" || start == "" || domain != "" && !strings.HasSuffix(domain, ours): // its process is out of sight
-	case strings.HasSuffix(process.StartOf(int(file.Get("pid").Int())), ":"+start):
-		if life.Running = session.Running; metadata.ValidID(file.Get("jobId").Str) {
-			life.Job = file.Get("jobId").Str
-		}
-	default:
-		life.Running = session.Stopped
+// Life also names the job of a session that is not running, since to attach to a job starts it again.
+func (w witness) Life(s *session.Session) session.Life {
+	life := w.lifeOfProcess(s)
+	const jobIDLength = 8
+	job := s.ID[:min(len(s.ID), jobIDLength)]
+	if life.Running != session.Running && len(w.jobs) > 0 && w.jobs[filepath.Join(s.Root().Home, "jobs", job)] {
+		life.Job = job
 	}
 	return life
+}
+
+func (w witness) lifeOfProcess(s *session.Session) session.Life {
+	return agent.Strongest(s, func(home string) (life session.Life) {
+		if w.files[home] != nil {
+			life.Running = session.Stopped
+		}
+		for _, file := range w.files[home] {
+			switch {
+			case file.session == s.ID && file.life.Running == session.Running:
+				return file.life
+			case file.session == "", file.session == s.ID && file.life.Running == session.Unproven:
+				life.Running = session.Unproven
+			}
+		}
+		return life
+	})
+}
+
+// Left goes by the file of the claim's own Claude, which follows /clear and /resume.
+func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
+	elsewhere := func(file statusFile) bool {
+		return file.life.Running == session.Running && file.session != "" && claim.Covers(file.pid)
+	}
+	// While a file cannot be read, it may be that of the claim's Claude, and the other that of one which it has started.
+	return w.Life(s).Running == session.Stopped &&
+		slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return slices.ContainsFunc(w.files[root.Home], elsewhere) })
+}
+
+func parseStatus(file gjson.Result) statusFile {
+	status := statusFile{session: file.Get("sessionId").Str, pid: int(file.Get("pid").Int())}
+	status.life.Running = livenessOf(status.pid, file.Get("procStart").String(), file.Get("pidDomain").Str)
+	if job := file.Get("jobId").Str; status.life.Running == session.Running && metadata.ValidID(job) {
+		status.life.Job = job
+	}
+	return status
+}
+
+// livenessOf checks a process against the start that Claude has noted: on Linux in ticks since the boot, and on macOS as ps prints it.
+func livenessOf(pid int, start, domain string) session.Liveness {
+	_, namespace, _ := strings.Cut(process.Domain(), ":")
+	inOtherDomain := domain != "" && (!strings.HasPrefix(domain, runtime.GOOS) || !strings.HasSuffix(domain, namespace))
+	printed, err := time.Parse(time.ANSIC, strings.TrimSpace(start))
+	isPrinted := err == nil
+	if start == "" || inOtherDomain || !isPrinted && runtime.GOOS != "linux" {
+		return session.Unproven
+	}
+	info, running := process.Lookup(pid)
+	const rounding = 2 * time.Second // ps prints whole seconds.
+	if running && (strings.HasSuffix(info.Start, ":"+start) || isPrinted && info.Started.Sub(printed).Abs() < rounding) {
+		return session.Running
+	}
+	return session.Stopped
 }

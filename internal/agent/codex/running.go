@@ -4,35 +4,68 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/claims"
 	"ompkit/internal/process"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
 
+type witness struct {
+	held    map[string]map[string]threadLock // by home and thread; a home whose locks cannot be seen has no entry
+	written map[string]bool
+}
+
+type threadLock struct {
+	holder int
+	made   time.Time
+}
+
 // Witness looks for each thread's lock in the kernel's table. To try the lock itself could make Codex's own try fail.
 func (a Agent) Witness(set *roots.Set, written map[string]bool) agent.Witness {
-	held, locks := map[string]map[string]bool{}, process.ReadLocks()
+	w := witness{held: map[string]map[string]threadLock{}, written: written}
+	locks := process.ReadLocks()
 	for _, home := range set.Homes(a.Name()) {
 		dir, err := set.Trust.Admit(filepath.Join(home, "thread-writer-locks"))
 		entries, listErr := os.ReadDir(dir)
 		if err != nil || listErr != nil || locks == nil {
 			continue
 		}
-		held[home] = map[string]bool{}
+		w.held[home] = map[string]threadLock{}
 		for _, entry := range entries {
-			held[home][strings.TrimSuffix(entry.Name(), ".lock")] = locks.Held(filepath.Join(dir, entry.Name()))
+			holder, held := locks.Holder(filepath.Join(dir, entry.Name()))
+			if !held || strings.HasPrefix(entry.Name(), ".") {
+				continue
+			}
+			if info, err := entry.Info(); err == nil {
+				w.held[home][strings.TrimSuffix(entry.Name(), ".lock")] = threadLock{holder, info.ModTime()}
+			}
 		}
 	}
-	return func(s *session.Session) session.Life {
-		return agent.Strongest(s, func(home string) (life session.Life) {
-			if held[home][s.ID] || written[s.Path] { // an older Codex has only the descriptor
-				life.Running = session.Running
-			} else if held[home] != nil {
-				life.Running = session.Stopped
-			}
-			return life
-		})
+	return w
+}
+
+func (w witness) Life(s *session.Session) session.Life {
+	return agent.Strongest(s, func(home string) (life session.Life) {
+		if _, locked := w.held[home][s.ID]; locked || w.written[s.Path] { // An older Codex has only the descriptor.
+			life.Running = session.Running
+		} else if w.held[home] != nil {
+			life.Running = session.Stopped
+		}
+		return life
+	})
+}
+
+// Left looks for a thread that has been opened since the claim. The daemon does not say for which of its windows,
+// but it keeps a thread for a minute after /new, so by then the claim's Codex has long had time to load its own.
+func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
+	const daemonKeeps = time.Minute
+	for _, lock := range w.held[s.Root().Home] {
+		if !lock.made.Before(claim.Since) && (claim.Covers(lock.holder) || time.Since(claim.Since) > daemonKeeps) {
+			return true
+		}
 	}
+	return false
 }

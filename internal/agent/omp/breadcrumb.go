@@ -1,13 +1,23 @@
 package omp
 
 import (
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/environ"
+	"ompkit/internal/files"
+	"ompkit/internal/jsonl"
 	"ompkit/internal/roots"
 )
+
+// MaxBreadcrumb is more than the two paths in one can take.
+const MaxBreadcrumb = 16 << 10
 
 // BreadcrumbDirs returns where an account's OMP may note the session that it has made on each terminal.
 func BreadcrumbDirs(env environ.Env, account roots.Account) []string {
@@ -27,4 +37,71 @@ func ReadBreadcrumb(text string) (file, id string) {
 	}
 	_, id, _ = strings.Cut(adapter.Stem(lines[1]), "_")
 	return lines[1], id
+}
+
+// breadcrumbName returns the name of a terminal's breadcrumb, such as pts-3 for /dev/pts/3.
+func breadcrumbName(terminal string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(terminal, "/dev/"), "/", "-")
+}
+
+// breadcrumbs are those of all the accounts in a set of roots.
+type breadcrumbs struct {
+	dirs  []string
+	trust roots.Trust
+}
+
+func breadcrumbsIn(set *roots.Set) breadcrumbs {
+	b := breadcrumbs{trust: set.Trust}
+	for _, root := range set.Roots {
+		if root.Provider != Name || root.Excluded != "" {
+			continue
+		}
+		for _, dir := range BreadcrumbDirs(set.Env, root.Account) {
+			if !slices.Contains(b.dirs, dir) && files.Exists(dir) {
+				b.dirs = append(b.dirs, dir)
+			}
+		}
+	}
+	return b
+}
+
+// openSince returns the canonical file that an OMP has last opened on a terminal after some time and not closed, or "".
+func (b breadcrumbs) openSince(terminal string, since time.Time) (open string) {
+	for _, dir := range b.dirs {
+		path := filepath.Join(dir, breadcrumbName(terminal))
+		info, err := os.Stat(path)
+		if err != nil || !info.ModTime().After(since) {
+			continue
+		}
+		text, _ := b.trust.ReadText(path, MaxBreadcrumb)
+		if file, _ := ReadBreadcrumb(text); file != "" && !b.closedSince(file, info.ModTime()) {
+			open = files.Canonical(file)
+			since = info.ModTime()
+		}
+	}
+	return open
+}
+
+// closedSince reports whether a session's last record says that its OMP has ended after some time.
+// That is how the breadcrumb of a second OMP is known, which was run on the terminal while the first was suspended.
+func (b breadcrumbs) closedSince(path string, since time.Time) bool {
+	path, err := b.trust.Admit(path)
+	if err != nil {
+		return false
+	}
+	file, info, err := files.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var records jsonl.Reader
+	records.Reset(file, info.Size())
+	const exitFits = 4 << 10
+	for last := range records.Backward(exitFits) {
+		if gjson.GetBytes(last.Bytes, "customType").Str != "session_exit" {
+			break
+		}
+		return !gjson.GetBytes(last.Bytes, "timestamp").Time().Before(since.Truncate(time.Millisecond))
+	}
+	return false
 }

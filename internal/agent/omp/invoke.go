@@ -61,17 +61,3 @@ func anchorPaths(args arguments.Args, env environ.Env) arguments.Args {
 	}
 	return args
 }
-
-// dotenvMentions reports whether one of the .env files in a directory may set a variable.
-func dotenvMentions(request agent.Request, dir, variable string) bool {
-	const maxDotenv = 1 << 20
-	for _, mode := range []string{"", ".development", ".production", ".test"} {
-		for _, name := range []string{".env" + mode, ".env" + mode + ".local"} {
-			text, err := request.ReadText(filepath.Join(dir, name), maxDotenv)
-			if strings.Contains(text, variable) || err != nil && !files.Missing(err) {
-				return true
-			}
-		}
-	}
-	return false
-}

@@ -62,7 +62,7 @@ type owner struct {
 func (f *finder) findHomes() {
 	standard := defaultLayout(f.Env)
 	f.addHome(standard, roots.DefaultProfile, roots.FromDefault)
-	f.addProfiles(standard.base(), standard, "profile", f.addHome)
+	f.addProfiles(standard.base(), standard, roots.FromProfile, f.addHome)
 
 	current := f.active.withAgentDir("")
 	if current.configDir != defaultConfigDir {

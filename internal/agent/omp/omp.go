@@ -29,9 +29,11 @@ const sessionDirSuffix = "CODING_AGENT_SESSION_DIR"
 
 // The variables by which OMP takes its logins from a broker.
 const (
-	brokerURLVar   = "OMP_AUTH_BROKER_URL"
-	brokerTokenVar = "OMP_AUTH_BROKER_TOKEN"
-	brokerCacheVar = "OMP_AUTH_BROKER_SNAPSHOT_TTL_MS"
+	brokerURLVar      = "OMP_AUTH_BROKER_URL"
+	brokerTokenVar    = "OMP_AUTH_BROKER_TOKEN"
+	brokerPoolVar     = "OMP_AUTH_BROKER_ACCOUNT_POOL_FILE"
+	brokerSnapshotVar = "OMP_AUTH_BROKER_SNAPSHOT_CACHE"
+	brokerCacheVar    = "OMP_AUTH_BROKER_SNAPSHOT_TTL_MS"
 )
 
 // Agent is OMP.

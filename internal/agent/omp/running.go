@@ -1,17 +1,74 @@
 package omp
 
 import (
+	"slices"
+
 	"ompkit/internal/agent"
+	"ompkit/internal/claims"
+	"ompkit/internal/process"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
 
-// Witness looks for a descriptor on the file. OMP opens one only when it first appends, so none proves nothing.
-func (Agent) Witness(_ *roots.Set, written map[string]bool) agent.Witness {
-	return func(s *session.Session) (life session.Life) {
-		if written[s.Path] {
-			life.Running = session.Running
-		}
-		return life
+// witness has two proofs. OMP holds a descriptor on its file only from an append until the next
+// rewrite, and at other times the breadcrumb of its terminal has to tell.
+type witness struct {
+	written map[string]bool
+	crumbs  breadcrumbs
+	on      map[string][]process.Info // the OMPs on each terminal
+	named   map[string]bool           // the files that their breadcrumbs name
+}
+
+// Witness takes a breadcrumb for proof if it is newer than the only OMP on its terminal.
+func (Agent) Witness(set *roots.Set, written map[string]bool) agent.Witness {
+	w := witness{written: written, crumbs: breadcrumbsIn(set), named: map[string]bool{}}
+	if len(w.crumbs.dirs) > 0 {
+		w.on = byTerminal(process.Named(Name))
 	}
+	for terminal, all := range w.on {
+		if len(all) == 1 {
+			w.named[w.crumbs.openSince(terminal, all[0].Started)] = true
+		}
+	}
+	delete(w.named, "")
+	return w
+}
+
+// byTerminal counts a wrapper script and the OMP that it has started as one.
+func byTerminal(all []process.Info) map[string][]process.Info {
+	on := map[string][]process.Info{}
+	for _, p := range all {
+		if terminal := process.TerminalOf(p.PID); terminal != "" {
+			on[terminal] = append(on[terminal], p)
+		}
+	}
+	for terminal, there := range on {
+		on[terminal] = slices.DeleteFunc(slices.Clone(there), func(p process.Info) bool {
+			return slices.ContainsFunc(there, func(other process.Info) bool { return process.DescendsFrom(p.Parent, other.PID) })
+		})
+	}
+	return on
+}
+
+// Life rules nothing out, since an OMP without a terminal has no breadcrumb.
+func (w witness) Life(s *session.Session) (life session.Life) {
+	if w.written[s.Path] || w.named[s.Path] {
+		life.Running = session.Running
+	}
+	return life
+}
+
+// Left goes by the breadcrumb of the claim's terminal, unless another OMP there may have written that.
+func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
+	holders := claim.Holders()
+	if holders == nil {
+		return false
+	}
+	terminal := process.TerminalOf(holders[len(holders)-1])
+	isOther := func(p process.Info) bool { return !claim.Covers(p.PID) }
+	if terminal == "" || slices.ContainsFunc(w.on[terminal], isOther) {
+		return false
+	}
+	file := w.crumbs.openSince(terminal, claim.Since)
+	return file != "" && file != s.Path
 }

@@ -1,0 +1,114 @@
+package omp
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/joho/godotenv"
+
+	"ompkit/internal/arguments"
+	"ompkit/internal/environ"
+	"ompkit/internal/files"
+	"ompkit/internal/process"
+)
+
+// Continues reports whether arguments in which FindReference finds nothing leave it to OMP to choose a session.
+func Continues(args arguments.Args) bool {
+	return args.Has("--continue", "-c") && !args.Has(ResumeFlags...) && !args.Has("--no-session") && !opensNoSession(args)
+}
+
+// ContinuedFile returns the file that a bare --continue will open if this process becomes OMP, or "" if it will
+// start a session. As OMP does, it takes the one last used on this terminal in this directory, or else the newest.
+func ContinuedFile(env environ.Env, args arguments.Args) string {
+	_, env = Narrow(withDotenvSelectors(env), args)
+	l := activeLayout(env)
+	cwd := workingDir(env, args)
+	dir := filepath.Join(cmp.Or(l.xdgData(), l.settings()), "sessions", bucket(cwd, env))
+	within := "/"
+	if named := explicitSessionDir(env, args); named != "" {
+		dir = env.Canonical(named)
+		within = dir
+	}
+
+	for _, crumbs := range slices.Backward(BreadcrumbDirs(env, l.account())) {
+		text, _ := files.ReadText(filepath.Join(crumbs, terminalID(env)), MaxBreadcrumb)
+		file, _ := ReadBreadcrumb(text)
+		lines := strings.Split(text, "\n")
+		switch {
+		case file == "" || !files.Within(within, files.Canonical(file)):
+		case !files.Exists(file) && slices.Contains(lines, "fresh"):
+			return ""
+		case files.Exists(file) && files.Canonical(lines[0]) == cwd:
+			return file
+		}
+	}
+	return newestSession(dir)
+}
+
+// withDotenvSelectors returns the environment with the variables that choose a root filled in from .env files.
+func withDotenvSelectors(env environ.Env) environ.Env {
+	for _, path := range []string{filepath.Join(env.Dir, ".env.local"), filepath.Join(env.Dir, ".env"), filepath.Join(env.Home, ".env")} {
+		text, _ := files.ReadText(path, maxSettings)
+		values, _ := godotenv.Unmarshal(text)
+		for _, variable := range []string{profileVar, oldProfileVar, configDirVar, agentDirVar, sessionDirVar, dataHomeVar} {
+			value := cmp.Or(values[strings.Replace(variable, "PI_", "OMP_", 1)], values[variable])
+			if value != "" && env.Get(variable) == "" {
+				env = env.With(variable, value)
+			}
+		}
+	}
+	return env
+}
+
+// workingDir returns where OMP will work. Started in the home directory, it moves to a temporary one.
+func workingDir(env environ.Env, args arguments.Args) string {
+	if dir, _ := args.Last("--cwd"); dir != "" {
+		return env.Canonical(dir)
+	}
+	if env.Dir != files.Canonical(env.Home) || args.Has("--allow-home") {
+		return env.Dir
+	}
+	if own := filepath.Join(env.Home, "tmp"); files.Exists(own) {
+		return files.Canonical(own)
+	}
+	return files.Canonical("/tmp")
+}
+
+// terminalID returns the name of this process's breadcrumb, or "". Without a terminal on stdin, OMP goes by its variables.
+func terminalID(env environ.Env) string {
+	if terminal := process.TerminalOf(os.Getpid()); terminal != "" {
+		return breadcrumbName(terminal)
+	}
+	if name := env.Get("ZELLIJ_SESSION_NAME"); name != "" && env.Get("ZELLIJ_PANE_ID") != "" {
+		return "zellij-" + strings.NewReplacer("/", "-", `\`, "-").Replace(name) + "-" + env.Get("ZELLIJ_PANE_ID")
+	}
+	for _, kind := range [][2]string{
+		{"zellij", "ZELLIJ_PANE_ID"}, {"tmux", "TMUX_PANE"}, {"cmux", "CMUX_SURFACE_ID"}, {"kitty", "KITTY_WINDOW_ID"},
+		{"wezterm", "WEZTERM_PANE"}, {"apple", "TERM_SESSION_ID"}, {"wt", "WT_SESSION"},
+	} {
+		if id := env.Get(kind[1]); id != "" {
+			return kind[0] + "-" + id
+		}
+	}
+	return ""
+}
+
+func newestSession(dir string) (newest string) {
+	var modified time.Time
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if filepath.Ext(path) != ".jsonl" {
+			continue
+		}
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(modified) {
+			newest = path
+			modified = info.ModTime()
+		}
+	}
+	return newest
+}

@@ -1,0 +1,89 @@
+package omp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ompkit/internal/environ"
+	"ompkit/internal/exit"
+	"ompkit/internal/files"
+	"ompkit/internal/roots"
+)
+
+// Destination is where OMP would put a session by the selectors and the caller's variables. No .env file counts.
+func (a Agent) Destination(set *roots.Set) (*roots.Root, error) {
+	selector := set.Selector
+	if selector.Root != "" {
+		return set.Only(Name)
+	}
+	env, passedOver := set.EnvOf(Name)
+	root, err := a.homeDestination(set, env)
+	if err != nil {
+		return nil, err
+	}
+	root.Why = cmp.Or(root.Why, passedOver)
+
+	flat := &roots.Root{Provider: Name, Origin: roots.FromFlag, Dir: selector.SessionDir, Account: root.Account, Why: root.Why}
+	if dir := env.Get(sessionDirVar); flat.Dir == "" && dir != "" {
+		flat.Origin = "$" + sessionDirVar
+		flat.Dir = env.Canonical(dir)
+		flat.Why = strings.TrimPrefix(root.Why+" and from "+flat.Origin, " and ")
+	}
+	if flat.Dir == "" {
+		return root, nil
+	}
+	// The sessions that are in the directory already would otherwise change accounts.
+	owned := func(known *roots.Root) bool {
+		return known.Provider == Name && known.Dir == flat.Dir && known.Home == "" && known.Only == nil && !known.Unowned
+	}
+	accountWasNamed := selector.Profile != "" || strings.HasPrefix(root.Why, "from ")
+	if i := slices.IndexFunc(set.Roots, owned); i >= 0 && !accountWasNamed {
+		flat.Account = set.Roots[i].Account
+	}
+	return flat, nil
+}
+
+// homeDestination returns the root of the profile that the selector names, or else the environment.
+func (a Agent) homeDestination(set *roots.Set, env environ.Env) (*roots.Root, error) {
+	l := activeLayout(env)
+	selected := set.Selector.Profile
+	if selected != "" {
+		l = l.withProfile(strings.ToLower(selected))
+	}
+	configured := func(known *roots.Root) bool {
+		return known.Provider == Name && known.Origin == roots.FromConfig && strings.EqualFold(known.Profile, selected)
+	}
+	if i := slices.IndexFunc(set.Roots, configured); selected != "" && l.named() && i >= 0 && !files.Exists(l.settings()) {
+		return new(*set.Roots[i]), nil
+	}
+
+	root := a.HomeRoot(cmp.Or(l.xdgData(), l.settings()), l.profile, roots.FromProfile, l.account())
+	root.Why = whyChosen(l, selected != "")
+	if l.configDir != defaultConfigDir {
+		root.Origin = "$" + configDirVar
+	}
+	same := func(known *roots.Root) bool { return known.Provider == Name && known.Home == root.Home }
+	if i := slices.IndexFunc(set.Roots, same); i >= 0 {
+		root.Origin = set.Roots[i].Origin
+		root.Profile = set.Roots[i].Profile
+	} else if !validProfile.MatchString(l.profile) {
+		return nil, exit.Errorf(exit.Usage, "%q is not a name that OMP accepts for a profile", cmp.Or(selected, l.profile))
+	}
+	return root, nil
+}
+
+// whyChosen names the variable that has chosen another account than the default one, or returns "".
+func whyChosen(l layout, profileWasSelected bool) string {
+	switch {
+	case l.named() && !profileWasSelected && l.env.Get(profileVar) != "":
+		return "from $" + profileVar
+	case l.named() && !profileWasSelected:
+		return "from $" + oldProfileVar
+	case l.hasOwnAgentDir():
+		return "from $" + agentDirVar
+	case l.configDir != defaultConfigDir:
+		return "from $" + configDirVar
+	}
+	return ""
+}

@@ -1,0 +1,100 @@
+package omp
+
+import (
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/files"
+)
+
+// OMP fills every variable that is unset or empty from the .env files in the directory that it is started in.
+
+const maxSettings = 1 << 20
+
+// dotenvNames are the files that OMP or Bun may load, by the value of NODE_ENV.
+var dotenvNames = strings.Fields(`.env .env.local .env.development .env.development.local
+	.env.production .env.production.local .env.test .env.test.local`)
+
+// readText reads a file, unless it is untrusted.
+type readText func(path string, limit int64) (string, error)
+
+// dotenvMentions reports whether one of the .env files in a directory may set a variable.
+func dotenvMentions(request agent.Request, dir, variable string) bool {
+	return slices.ContainsFunc(readDotenvs(request.ReadText, dir), func(d dotenv) bool { return d.maySet(variable) })
+}
+
+type dotenv struct {
+	path, text string
+	err        error // The file is there, and OMP may be able to read what we cannot.
+}
+
+func readDotenvs(read readText, dir string) (found []dotenv) {
+	for _, name := range dotenvNames {
+		path := filepath.Join(dir, name)
+		info, err := os.Stat(path)
+		if err != nil || info.IsDir() { // A Python environment often has that name.
+			continue
+		}
+		text, err := read(path, maxSettings)
+		if !errors.Is(err, os.ErrPermission) {
+			found = append(found, dotenv{path, text, err})
+		}
+	}
+	return found
+}
+
+// maySet does not parse the file, since Bun and OMP each have their own rules. It passes over only a line that is surely a comment.
+func (d dotenv) maySet(variable string) bool {
+	for _, line := range strings.FieldsFunc(d.text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		before, _, found := strings.Cut(line, variable)
+		isComment := strings.HasPrefix(strings.TrimSpace(before), "#") && !strings.ContainsAny(before, "\"'`")
+		if found && !isComment {
+			return true
+		}
+	}
+	return d.err != nil
+}
+
+// ProjectBroker is a project's say in where OMP gets its logins. OMP sends
+// the user's own token to whichever broker it is given, and no value unsets a variable.
+type ProjectBroker struct {
+	Claim   string // what the project does, for the user to read
+	Content string // all that the user's consent depends on
+}
+
+// FindProjectBroker returns how a directory's .env files choose the broker, or nil if they do not.
+// A variable for which isSet is true is out of their reach.
+func FindProjectBroker(read readText, dir string, isSet func(variable string) bool) *ProjectBroker {
+	var broker ProjectBroker
+	for _, d := range readDotenvs(read, dir) {
+		broker.Content += d.path + "\x00" + d.text + "\x00"
+		for _, variable := range []string{brokerURLVar, brokerTokenVar, brokerPoolVar, brokerSnapshotVar} {
+			if broker.Claim == "" && !isSet(variable) && d.maySet(variable) {
+				broker.Claim = d.describe(variable)
+			}
+		}
+	}
+	if broker.Claim == "" {
+		return nil
+	}
+	return &broker
+}
+
+// describe shows no value but a broker's address, since the others are secrets.
+func (d dotenv) describe(variable string) string {
+	if d.err != nil {
+		return d.path + " may set " + variable + ", and cannot be checked (" + files.Cause(d.err) + ")"
+	}
+	values, _ := godotenv.Unmarshal(d.text)
+	if address, err := url.Parse(values[variable]); err == nil && variable == brokerURLVar && address.Host != "" {
+		return d.path + " sets " + variable + " to " + address.Scheme + "://" + address.Host
+	}
+	return d.path + " sets " + variable
+}

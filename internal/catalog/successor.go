@@ -1,0 +1,45 @@
+package catalog
+
+import (
+	"slices"
+
+	"ompkit/internal/running"
+	"ompkit/internal/session"
+)
+
+// linkSuccessors finds, for each session that its agent has carried on under another ID, where the conversation is now.
+//
+// Until its next prompt, a successor has no file or one with only its title. Its job has the conversation
+// all the same. If that job has been removed, the old session is all that there is.
+func linkSuccessors(all []*session.Session, survey *running.Survey) {
+	if !slices.ContainsFunc(all, func(s *session.Session) bool { return s.ContinuedIn != "" }) {
+		return
+	}
+	byID := make(map[identity]*session.Session, len(all))
+	for _, s := range all {
+		byID[identity{s.Provider, s.Root().Dir, s.ID}] = s
+	}
+	for _, s := range all {
+		seen := map[string]bool{s.ID: true}
+		for last := s; last.ContinuedIn != "" && !seen[last.ContinuedIn]; {
+			seen[last.ContinuedIn] = true
+			next := byID[identity{s.Provider, s.Root().Dir, last.ContinuedIn}]
+			if next == nil {
+				next = &session.Session{Provider: s.Provider, ID: last.ContinuedIn, ShortID: last.ContinuedIn, Roots: s.Roots}
+				next.Life = survey.Life(next)
+			}
+			if next.Cwd == "" && next.Job == "" && next.Running != session.Running {
+				break
+			}
+			if next.Cwd == "" {
+				next.Cwd = last.Cwd
+				next.OnlyInJob = true
+			}
+			s.Successor = next
+			last = next
+		}
+		if s.Successor != nil && s.Successor.ContinuedIn == s.ID { // In a circle, none is later than the others.
+			s.Successor = nil
+		}
+	}
+}

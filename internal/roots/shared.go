@@ -1,0 +1,119 @@
+package roots
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+
+	"ompkit/internal/environ"
+)
+
+// Two agents can take their home from one variable, as OMP and pi do. The variable does not say which of them
+// it was set for, and one agent run in the other's home may rewrite its settings. So the directory has to tell.
+
+// standing is how an agent stands to the directory that a shared variable names.
+type standing int
+
+const (
+	owner     standing = iota // The directory is this agent's, or shows no sign of either.
+	contested                 // It has signs of both.
+	guest                     // It is the other agent's, but this one has left something there.
+	stranger                  // It is the other agent's alone.
+)
+
+// sharedHome is one agent's standing in such a directory.
+type sharedHome struct {
+	variable, dir string
+	standing      standing
+	rival         string // the other agent
+}
+
+// evidence is what speaks for a directory being one agent's home.
+type evidence struct {
+	declared   bool // It is the agent's default home, a profile, or in the config.
+	signs      bool
+	remembered bool // code has launched the agent there.
+}
+
+// beats reports whether the evidence outweighs another agent's.
+func (e evidence) beats(other evidence) bool {
+	switch {
+	case e.declared != other.declared:
+		return e.declared
+	case e.signs != other.signs:
+		return e.signs
+	}
+	return e.remembered && !other.remembered
+}
+
+// decideSharedHomes returns, by provider, the standing of each agent that is not the owner of the home that its variable names.
+func decideSharedHomes[L Locator](locators []L, searches []Search, trust Trust, remembered []*Root) map[string]sharedHome {
+	homes := map[string]sharedHome{}
+	for i, locator := range locators {
+		spec, env := locator.Adapter().Home, searches[i].Env
+		if env.Get(spec.Env) == "" {
+			continue
+		}
+		dir := env.Canonical(env.Get(spec.Env))
+		if spec.EnvIsShared && spec.Signs == nil { // Its own homes stay its own, so dir is left out.
+			homes[locator.Name()] = sharedHome{variable: spec.Env, standing: stranger, rival: "another agent"}
+			continue
+		}
+		for j, rival := range locators {
+			if i == j || rival.Adapter().Home.Env != spec.Env || trust.Refuses(dir) {
+				continue
+			}
+			own := gather(locator, searches[i], dir, trust, remembered)
+			theirs := gather(rival, searches[j], dir, trust, remembered)
+			if s := judge(own, theirs); s > homes[locator.Name()].standing {
+				homes[locator.Name()] = sharedHome{variable: spec.Env, dir: dir, standing: s, rival: rival.Name()}
+			}
+		}
+	}
+	return homes
+}
+
+func judge(own, theirs evidence) standing {
+	switch {
+	case theirs.beats(own) && own.signs:
+		return guest
+	case theirs.beats(own):
+		return stranger
+	case own.signs && theirs.signs && !own.declared && !own.remembered:
+		return contested
+	}
+	return owner
+}
+
+func gather(locator Locator, search Search, dir string, trust Trust, remembered []*Root) evidence {
+	spec := locator.Adapter().Home
+	isHome := func(root *Root) bool { return root.Provider == locator.Name() && root.Home == dir }
+	isThere := func(glob string) bool {
+		matches, _ := fs.Glob(os.DirFS(dir), glob) // The adapter has checked its globs.
+		return len(matches) > 0
+	}
+	search.Env = search.Env.With(spec.Env, "")
+	return evidence{
+		declared:   slices.ContainsFunc(locator.Locate(search, trust), isHome),
+		signs:      slices.ContainsFunc(spec.Signs, isThere),
+		remembered: slices.ContainsFunc(remembered, isHome),
+	}
+}
+
+// EnvOf returns the caller's environment as it applies to a new session of an agent, which is without a variable
+// that was set for another agent. It then also returns a few words that say so.
+func (s *Set) EnvOf(provider string) (env environ.Env, passedOver string) {
+	home := s.shared[provider]
+	if home.standing < guest {
+		return s.Env, ""
+	}
+	return s.Env.With(home.variable, ""), "since $" + home.variable + " is " + home.rival + "'s"
+}
+
+// Rival returns the other agent whose home an account's directory is or may be, or "".
+func (s *Set) Rival(provider string, account Account) string {
+	if home := s.shared[provider]; home.dir == account.Dir {
+		return home.rival
+	}
+	return ""
+}

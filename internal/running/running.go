@@ -1,0 +1,69 @@
+// Package running is the one check of whether a session is open. It weighs
+// what each agent leaves behind together with the claims of our own launches.
+package running
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/claims"
+	"ompkit/internal/files"
+	"ompkit/internal/process"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+)
+
+// Survey is the evidence as it was at one moment.
+type Survey struct {
+	witnesses map[string]agent.Witness
+	claims    []claims.Claim
+}
+
+// Look gathers the evidence.
+func Look(set *roots.Set, agents map[string]agent.Agent) *Survey {
+	// The claims are read first. An agent whose claim ends meanwhile has ended too.
+	s := &Survey{witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
+	written := process.Writing()
+	for name, a := range agents {
+		s.witnesses[name] = a.Witness(set, written)
+	}
+	return s
+}
+
+// Life says whether a session is open.
+func (s *Survey) Life(of *session.Session) session.Life {
+	witness := s.witnesses[of.Provider]
+	if witness == nil { // An engine with no adapter has only claims.
+		witness = agent.NoWitness{}
+	}
+	life := witness.Life(of)
+	for i := range s.claims {
+		if life.Running != session.Running && s.claims[i].IsOn(of) && !witness.Left(&s.claims[i], of) {
+			life.Running = session.Running
+		}
+	}
+	return life
+}
+
+// ErrOpen is the error for taking a session that is open.
+var ErrOpen = errors.New("the session is running")
+
+// Take claims a session for this process, unless it is open and force is false. Of several that try at once,
+// only one finds it free. Any error but ErrOpen says that the session is free and no claim could be stored.
+func Take(set *roots.Set, agents map[string]agent.Agent, s *session.Session, force bool) (claims.Claim, error) {
+	claim, store := claims.On(s), claims.StoreOf(set.Env)
+	unlock, err := store.Lock()
+	if err == nil {
+		defer unlock()
+	}
+	if !force && Look(set, agents).Life(s).Running == session.Running {
+		return claim, ErrOpen
+	}
+	if err != nil {
+		return claim, fmt.Errorf("cannot write %s: %s", store, files.Cause(err))
+	}
+	claim.Add(os.Getpid())
+	return claim, store.Write(claim)
+}
