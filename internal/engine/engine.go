@@ -45,17 +45,17 @@ const (
 // All are the engines.
 var All = []*Engine{
 	{
-		Name: Claude, IDFlag: "--session-id", skill: slash, escape: escapeTrimmed,
-		choosers: []string{"--resume"},
-		headless: []string{"-p", "--output-format", "stream-json", "--verbose"}, readsStdin: []string{},
-		idType: "system", idKey: "session_id",
-	},
-	{
 		// OMP expands the first form only when it is typed, but its model can always read the second.
 		Name: OMP, skill: func(name string) string { return "/skill:" + name + " (read skill://" + name + " and follow it)" }, escape: escapeWithSpace,
 		choosers: []string{"--resume", "-r", "--session", "--continue", "-c", "--fork"},
 		headless: []string{"--mode", "json", "-p"}, readsStdin: []string{},
 		idType: "session", idKey: "id",
+	},
+	{
+		Name: Claude, IDFlag: "--session-id", skill: slash, escape: escapeTrimmed,
+		choosers: []string{"--resume"},
+		headless: []string{"-p", "--output-format", "stream-json", "--verbose"}, readsStdin: []string{},
+		idType: "system", idKey: "session_id",
 	},
 	{
 		Name: Codex, skill: func(name string) string { return "$" + name }, escape: escapeWithSpace,
