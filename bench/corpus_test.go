@@ -53,7 +53,7 @@ func generate(b *testing.B, shape shape) *corpus {
 		start := time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(random.Int64N(int64(365 * 24 * time.Hour))))
 		millis := start.UnixMilli()
 		s := testkit.Session{
-			Provider: agent.provider, Start: start, Cwd: dirs[random.IntN(len(dirs))],
+			Agent: agent.provider, Start: start, Cwd: dirs[random.IntN(len(dirs))],
 			ID: fmt.Sprintf("%08x-%04x-7%03x-8%03x-%012x", millis>>16, millis&0xffff, random.IntN(1<<12), random.IntN(1<<12), random.Int64N(1<<48)),
 		}
 		if random.IntN(4) > 0 {
@@ -63,7 +63,7 @@ func generate(b *testing.B, shape shape) *corpus {
 		size := shape.size(random)
 		s.Turns = 1 + size/turnSize
 		s.Padding = max(size/s.Turns-turnOverhead, 0)
-		if s.Provider == "codex" {
+		if s.Agent == "codex" {
 			s.Preamble = shape.header
 		}
 

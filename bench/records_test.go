@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"ompkit/internal/files"
-	"ompkit/internal/records"
+	"ompkit/internal/launch/records"
+	"ompkit/internal/sys/files"
 	"ompkit/internal/testkit"
 )
 

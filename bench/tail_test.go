@@ -110,7 +110,7 @@ func BenchmarkFollow(b *testing.B) {
 			defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
 			lines := bufio.NewScanner(stdout)
 			lines.Scan()
-			s := testkit.Session{Provider: sample.provider, ID: strings.TrimSuffix(filepath.Base(large.path), ".jsonl")}
+			s := testkit.Session{Agent: sample.provider, ID: strings.TrimSuffix(filepath.Base(large.path), ".jsonl")}
 
 			var delays []time.Duration
 			for b.Loop() {

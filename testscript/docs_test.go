@@ -11,8 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"mvdan.cc/sh/v3/syntax"
 
-	"ompkit/internal/screen"
 	"ompkit/internal/testkit"
+	"ompkit/internal/ui/screen"
 )
 
 var (

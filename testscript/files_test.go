@@ -46,7 +46,7 @@ func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 	}
 
 	s := testkit.Session{
-		Provider: args[0], ID: args[1], Cwd: inHome(take("cwd", ".")), Title: take("title", ""), Turns: number(ts, take("turns", "1")),
+		Agent: args[0], ID: args[1], Cwd: inHome(take("cwd", ".")), Title: take("title", ""), Turns: number(ts, take("turns", "1")),
 		Start:   time.Date(2026, time.January, number(ts, take("day", "1")), 12, 0, 0, 0, time.UTC),
 		Padding: number(ts, take("padding", "0")), Preamble: number(ts, take("preamble", "0")),
 	}
@@ -54,7 +54,7 @@ func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 	if base, length, ok := strings.Cut(take("base", ""), ":"); ok {
 		s.Base, s.BaseLength = base, number(ts, length)
 	}
-	home := inHome(take("home", defaultHomes[s.Provider]))
+	home := inHome(take("home", defaultHomes[s.Agent]))
 	path := s.Path(home)
 	if dir := take("in", ""); dir != "" {
 		path = filepath.Join(dir, filepath.Base(path))

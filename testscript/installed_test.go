@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ompkit/internal/files"
+	"ompkit/internal/sys/files"
 )
 
 // TestInstalled uses the install that .ci/installs has made.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ompkit/internal/files"
+	"ompkit/internal/sys/files"
 )
 
 // record ID [KEY=VALUE...] writes a launch record: in the repository if the script is at the top

@@ -9,8 +9,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/sys/unix"
 
-	"ompkit/internal/screen"
 	"ompkit/internal/testkit"
+	"ompkit/internal/ui/screen"
 )
 
 // tui drives one program in a terminal. Keys may use Go's escapes.

@@ -1,9 +1,9 @@
 package main
 
 import (
-	"ompkit/internal/complete"
+	"ompkit/internal/cli/complete"
 	"ompkit/internal/config"
-	"ompkit/internal/render"
+	"ompkit/internal/sys/printable"
 	"ompkit/internal/toolkit"
 )
 
@@ -23,7 +23,7 @@ var (
 	launches = complete.Source{List: func(kit *toolkit.Kit, _ string) (all []complete.Candidate) {
 		found, _ := kit.Stores(kit.Place(kit.Env.Dir).Repo).List()
 		for _, r := range found {
-			detail := string(r.State()) + ": " + r.Engine + ", " + hostOf(r) + ", " + render.Tilde(r.Cwd, kit.View().Home)
+			detail := string(r.State()) + ": " + r.Agent + ", " + hostOf(r) + ", " + printable.Tilde(r.Cwd, kit.View().Home)
 			all = append(all, complete.Candidate{Value: r.ID, Detail: detail})
 		}
 		return all

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"time"
 
-	"ompkit/internal/demo"
-	"ompkit/internal/launcher"
-	"ompkit/internal/render"
+	"ompkit/internal/machine/demo"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/launcher"
+	"ompkit/internal/wire"
 )
 
 func (c *command) runDemo() error {
@@ -44,12 +45,12 @@ func (c *command) runDemo() error {
 		return err
 	}
 	if c.dryRun {
-		return render.JSON(c.Out, launched.DryRun(samples.Kit.Env))
+		return wire.JSON(c.Out, launched.DryRun(samples.Kit.Env))
 	}
 	c.Say("this is a demo, and would have run")
 	fmt.Fprintln(c.Out, launched.Command)
 	if launched.Overlay != nil {
-		fmt.Fprintf(c.Out, "# where that --config holds %s\n", render.Text(string(launched.Overlay.Content)))
+		fmt.Fprintf(c.Out, "# where that --config holds %s\n", printable.Text(string(launched.Overlay.Content)))
 	}
 	return nil
 }

@@ -4,13 +4,13 @@ import (
 	"os"
 	"sync/atomic"
 
-	"ompkit/internal/arguments"
 	"ompkit/internal/cli"
-	"ompkit/internal/complete"
-	"ompkit/internal/dials"
-	"ompkit/internal/launcher"
+	"ompkit/internal/cli/complete"
+	"ompkit/internal/launch/dials"
 	"ompkit/internal/preflight"
+	"ompkit/internal/sys/arguments"
 	"ompkit/internal/toolkit"
+	"ompkit/internal/ui/launcher"
 )
 
 const usage = `Usage: code [ARGUMENTS...]                   the launcher
@@ -94,7 +94,7 @@ func (c *command) launchFlags() {
 	c.RootFlags()
 	c.StringFlag(&c.engine, "engine")
 	c.Flags.BoolVar(&c.allowed.NewProfile, "create-profile", false, "")
-	c.Values["engine"] = complete.Providers
+	c.Values["engine"] = complete.Agents
 	c.setupFlags()
 }
 

@@ -7,14 +7,14 @@ import (
 
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation"
-	"ompkit/internal/exit"
-	"ompkit/internal/launcher"
-	"ompkit/internal/render"
+	"ompkit/internal/conversation/search"
+	"ompkit/internal/conversation/tail"
 	"ompkit/internal/resolve"
-	"ompkit/internal/search"
 	"ompkit/internal/session"
-	"ompkit/internal/tail"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
 	"ompkit/internal/toolkit"
+	"ompkit/internal/ui/launcher"
 )
 
 func (c *command) runHistory() error {
@@ -100,7 +100,7 @@ func (c *command) search(sessions []*session.Session) ([]*session.Session, error
 	defer c.ClearProgress()
 	hits := search.New(c.kit, pattern).Hits(sessions, func(err error) { c.Report(err) }, c.Progress("searching", len(sessions)))
 	if c.launcher.Sought, c.launcher.Whole = pattern.Find, "matching sessions"; hits == nil {
-		return nil, exit.Errorf(exit.Failure, "no match in %s", render.Count(len(sessions), "session"))
+		return nil, exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))
 	}
 	return hits, nil
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/complete"
+	"ompkit/internal/cli/complete"
 	"ompkit/shell"
 )
 

@@ -6,12 +6,12 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/exit"
-	"ompkit/internal/host"
+	"ompkit/internal/launch/host"
 	"ompkit/internal/preflight"
-	"ompkit/internal/render"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
 )
 
 func (c *command) runGenerator() error {
@@ -46,8 +46,8 @@ func (c *command) runResume() error {
 }
 
 func (c *command) resumeAtOnce(s *session.Session, in string) error {
-	if s.Provider != omp.Name && (c.preset != "" || c.vault != "") {
-		return c.Usagef("--preset and --vault are for omp, and %s is a session of %s", s.Ref(), s.Provider)
+	if s.Agent != omp.Name && (c.preset != "" || c.vault != "") {
+		return c.Usagef("--preset and --vault are for omp, and %s is a session of %s", s.Ref(), s.Agent)
 	}
 	r := c.launcher.Request
 	if r.Resume = new(c.kit.Target(s)); c.preset != "" { // named together with the session, it is chosen for it
@@ -63,13 +63,13 @@ func (c *command) resumeAtOnce(s *session.Session, in string) error {
 
 // prepare opens no screen, unless there is something to ask and somebody to ask it.
 func (c *command) prepare(r preflight.Request) (preflight.Launch, error) {
-	if c.dialsFault != nil && (r.Resume == nil || r.Provider() == omp.Name) {
+	if c.dialsFault != nil && (r.Resume == nil || r.Agent() == omp.Name) {
 		return preflight.Launch{}, c.dialsFault
 	}
 	c.sayRemembered(r)
 	prepared, err := c.launcher.Preflight.PrepareAtOnce(r)
 	if err == nil && r.Resume == nil && prepared.Root.Why != "" {
-		c.Say("%s starts in %s (%s)", prepared.Engine, render.Tilde(prepared.Root.Dir, c.kit.View().Home), prepared.Owner())
+		c.Say("%s starts in %s (%s)", prepared.Agent, printable.Tilde(prepared.Root.Dir, c.kit.View().Home), prepared.Owner())
 	}
 	if question, stopped := errors.AsType[*preflight.Stop](err); stopped && c.terminal != nil {
 		c.launcher.Request = r
@@ -86,7 +86,7 @@ func (c *command) sayRemembered(r preflight.Request) {
 			kept = append(kept, name+" "+value)
 		}
 	}
-	isOMP, isNew, choice := r.Provider() == omp.Name, r.Resume == nil, r.Dials.Choice(r.Provider())
+	isOMP, isNew, choice := r.Agent() == omp.Name, r.Resume == nil, r.Dials.Choice(r.Agent())
 	keep(isNew && !isOMP && c.agentIsRemembered, "agent", c.remembered.Agent)
 	keep(isOMP && c.preset == "", "preset", r.Dials.Preset)
 	keep(isNew, "model", choice.Model)

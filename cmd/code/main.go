@@ -3,10 +3,10 @@ package main
 
 import (
 	"ompkit/internal/cli"
-	"ompkit/internal/picker"
-	"ompkit/internal/supervise"
+	"ompkit/internal/cli/vscode"
+	"ompkit/internal/launch/supervise"
 	"ompkit/internal/toolkit"
-	"ompkit/internal/vscode"
+	"ompkit/internal/ui/picker"
 )
 
 func main() { cli.Main("code", run) }

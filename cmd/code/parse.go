@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/arguments"
-	"ompkit/internal/complete"
-	"ompkit/internal/vscode"
+	"ompkit/internal/cli/complete"
+	"ompkit/internal/cli/vscode"
+	"ompkit/internal/sys/arguments"
 )
 
 // launcherWords are the subcommands that take the launcher's flags, before them or after.

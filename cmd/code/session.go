@@ -9,9 +9,9 @@ import (
 	"github.com/mattn/go-isatty"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/complete"
-	"ompkit/internal/records"
-	"ompkit/internal/repo"
+	"ompkit/internal/cli/complete"
+	"ompkit/internal/launch/records"
+	"ompkit/internal/sys/repo"
 )
 
 const sessionUsage = `Usage: code session launch [TASK] [--engine E] [--host H | --headless] [-- ARGUMENTS...]

@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"ompkit/internal/engine"
-	"ompkit/internal/exit"
-	"ompkit/internal/host"
 	"ompkit/internal/launch"
+	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/records"
 	"ompkit/internal/preflight"
-	"ompkit/internal/records"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/exit"
 )
 
 // attachment is the way back to one launch. Of its record, only plain words reach a command,
@@ -56,8 +57,8 @@ func (c *command) runAttach(args []string) error {
 		return a.resumeAtOnce(old, host.Terminal) // That stops, and offers the successor.
 	}
 	switch name := string(a.Host); {
-	case engine.Named(name) != nil && name != a.Engine:
-		return exit.Errorf(exit.Failure, "the launch %s has the host %s and the engine %s, which cannot be", a.ID, name, a.Engine)
+	case engine.Named(name) != nil && name != a.Agent:
+		return exit.Errorf(exit.Failure, "the launch %s has the host %s and the engine %s, which cannot be", a.ID, name, a.Agent)
 	case a.last && (name != engine.Codex || a.session != ""):
 		return c.Usagef("--last is for a launch in the host codex whose session is not known")
 	case name == "":
@@ -91,7 +92,7 @@ func (a *attachment) find(given string) (err error) {
 
 // continued returns the launch's session if its conversation has gone on in another, to which the host does not lead.
 func (a attachment) continued() *session.Session {
-	known := a.kit.Agents[a.Engine]
+	known := a.kit.Agents[a.Agent]
 	leadsOn := a.Host == "" || a.Host == engine.Claude && a.handle != ""
 	if a.force || leadsOn || a.session == "" || known == nil || known.Adapter().Metadata.ContinuedIn == nil {
 		return nil
@@ -115,7 +116,7 @@ func (a attachment) holder() *records.Record {
 func (a attachment) toTmux() error {
 	over, there := a.State().Over(), a.handle != "" && host.TmuxHas(context.Background(), a.handle)
 	if there && !over {
-		return a.join(launch.Command{Argv: host.Return(host.Tmux, a.handle)})
+		return a.join(child.Command{Argv: host.Return(host.Tmux, a.handle)})
 	}
 	if a.tellWindow(); there {
 		a.tell("Its window is still there, with its last words:", host.Return(host.Tmux, a.handle)...)
@@ -149,8 +150,8 @@ func (a attachment) toCursor() error {
 		return err
 	}
 	return a.start(preflight.Launch{
-		Command: command, Engine: engine.Cursor, SessionID: a.session, Force: a.force,
-		Takes: &session.Session{Provider: engine.Cursor, ID: a.session, Roots: []*roots.Root{{}}},
+		Command: command, Agent: engine.Cursor, SessionID: a.session, Force: a.force,
+		Takes: &session.Session{Agent: engine.Cursor, ID: a.session, Roots: []*roots.Root{{}}},
 		Taken: exit.Errorf(exit.Failure, "the chat %s is running, and a second agent on it could mix up its turns", a.session).Hint("--force goes ahead"),
 	}, order{host: engine.Cursor})
 }
@@ -172,7 +173,7 @@ func (a attachment) toUnknownCodex() error {
 	const lastHint = "--last lets Codex take its latest thread there, which may be another"
 	dir, root, since := a.kit.Env.Canonical(a.Cwd), string(a.Root), a.StartedAt.Truncate(time.Second)
 	candidates := slices.DeleteFunc(a.kit.Catalog().Selected(), func(s *session.Session) bool {
-		return s.Provider != engine.Codex || s.Created.Before(since) || root != "" && s.Under(root, "") == nil || a.kit.Env.Canonical(s.Cwd) != dir
+		return s.Agent != engine.Codex || s.Created.Before(since) || root != "" && s.Under(root, "") == nil || a.kit.Env.Canonical(s.Cwd) != dir
 	})
 	switch {
 	case len(candidates) == 0:
@@ -203,12 +204,12 @@ func (a attachment) inRoot(dir string, args ...string) (l preflight.Launch, err 
 	if a.Root != "" {
 		set.Selector.Root = a.kit.Env.Canonical(string(a.Root))
 	}
-	target := launch.Target{Agent: a.kit.Agents[a.Engine], Trust: set.Trust}
-	if target.Into, err = target.Agent.Destination(&set); err != nil {
+	target := launch.Target{By: a.kit.Agents[a.Agent], Trust: set.Trust}
+	if target.Into, err = target.By.Destination(&set); err != nil {
 		return l, exit.Errorf(exit.From(err).Status, "the root of the launch %s is not one of yours: %s", a.ID, a.Root).
 			Hint("if it should be, add it to the [[roots]] of your config")
 	}
 	l.Command, err = launch.Plan(target, launch.Setup{Env: a.kit.Env, Commands: a.kit.Config.Commands})
-	l.Argv, l.Dir, l.Root, l.Engine = append(l.Argv, args...), dir, target.Into, a.Engine
+	l.Argv, l.Dir, l.Root, l.Agent = append(l.Argv, args...), dir, target.Into, a.Agent
 	return l, err
 }

@@ -10,16 +10,16 @@ import (
 
 	"golang.org/x/text/transform"
 
-	"ompkit/internal/arguments"
-	"ompkit/internal/complete"
+	"ompkit/internal/cli/complete"
 	"ompkit/internal/config"
 	"ompkit/internal/engine"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
-	"ompkit/internal/host"
-	"ompkit/internal/launch"
+	"ompkit/internal/launch/host"
 	"ompkit/internal/preflight"
-	"ompkit/internal/process"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/process"
 )
 
 // order is a launch as the flags and the configuration describe it.
@@ -53,7 +53,7 @@ func (c *command) runLaunch(args []string) error {
 		c.forwarded = append([]string{"--bg"}, call.Args...)
 	}
 	if host.Detached(o.host) {
-		if _, err := launch.Find(host.Program(o.host)); err != nil {
+		if _, err := child.Find(host.Program(o.host)); err != nil {
 			return err
 		}
 	}
@@ -138,7 +138,7 @@ func (c *command) applyDefaults(o *order) error {
 	if !o.Headless {
 		o.host = strings.ToLower(cmp.Or(o.host, w.Host, c.kit.Config.Host.Default, host.Terminal))
 	}
-	switch c.engine = strings.ToLower(cmp.Or(c.engine, w.Engine)); {
+	switch c.engine = strings.ToLower(cmp.Or(c.engine, w.Agent)); {
 	case c.engine != "":
 	case engine.Named(o.host) != nil:
 		c.engine = o.host
@@ -181,7 +181,7 @@ func (c *command) defaultEngine() (string, error) {
 
 func (c *command) installed(name string) bool {
 	if name == engine.Cursor {
-		_, err := launch.Find(engine.CursorProgram())
+		_, err := child.Find(engine.CursorProgram())
 		return err == nil
 	}
 	return c.launcher.Preflight.Installed(name)
@@ -194,9 +194,9 @@ func (c *command) prepareCursor(o order) (l preflight.Launch, err error) {
 	if err := engine.Named(engine.Cursor).RefuseChoosers(arguments.Grammar{}.Parse(c.forwarded)); err != nil {
 		return l, err
 	}
-	if l.Engine = engine.Cursor; !o.Headless && !c.dryRun {
+	if l.Agent = engine.Cursor; !o.Headless && !c.dryRun {
 		l.SessionID = engine.NewCursorChat(context.Background(), c.kit.Env.Dir)
 	}
 	l.Command = engine.CursorCommand(c.kit.Env.Dir, l.SessionID, c.forwarded)
-	return l, launch.Check(l.Command)
+	return l, child.Check(l.Command)
 }

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/complete"
-	"ompkit/internal/host"
-	"ompkit/internal/records"
-	"ompkit/internal/render"
+	"ompkit/internal/cli/complete"
+	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/records"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/render"
+	"ompkit/internal/wire"
 )
 
 // headless stands for a record's missing host, in the table and to --host.
@@ -56,7 +58,7 @@ var recordColumns = []render.Column{
 func (c *command) printRecords(all ...records.Record) error {
 	if c.JSON() {
 		for _, r := range all {
-			if err := render.JSON(c.Out, struct {
+			if err := wire.JSON(c.Out, struct {
 				records.Record
 				State records.State `json:"state"`
 			}{r, r.State()}); err != nil {
@@ -69,8 +71,8 @@ func (c *command) printRecords(all ...records.Record) error {
 	for i, r := range all {
 		const shortID = 8
 		rows[i] = []render.Cell{
-			{Text: r.ID, Style: render.Yellow}, stateCell(r), {Text: r.Engine, Style: render.Cyan}, {Text: hostOf(r)},
-			{Text: render.Age(r.StartedAt, view.Now), Style: render.Faint}, {Text: render.Tilde(r.Cwd, view.Home)},
+			{Text: r.ID, Style: render.Yellow}, stateCell(r), {Text: r.Agent, Style: render.Cyan}, {Text: hostOf(r)},
+			{Text: printable.Age(r.StartedAt, view.Now), Style: render.Faint}, {Text: printable.Tilde(r.Cwd, view.Home)},
 			{Text: string(r.Workflow)}, {Text: string(r.HostSessionID[max(len(r.HostSessionID)-shortID, 0):]), Style: render.Faint},
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"ompkit/internal/engine"
-	"ompkit/internal/host"
-	"ompkit/internal/records"
-	"ompkit/internal/render"
+	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/records"
 	"ompkit/internal/resolve"
+	"ompkit/internal/sys/printable"
 )
 
 // What attach says where it cannot join this terminal to a launch.
@@ -26,26 +26,26 @@ func (a attachment) standing() string {
 }
 
 func (a attachment) tell(what string, command ...string) {
-	fmt.Fprintln(a.Out, render.Text(what))
+	fmt.Fprintln(a.Out, printable.Text(what))
 	if len(command) > 0 {
-		fmt.Fprintln(a.Out, "  "+render.Text(render.Shell(command...)))
+		fmt.Fprintln(a.Out, "  "+printable.Text(printable.Shell(command...)))
 	}
 }
 
 func (a attachment) reference() resolve.Reference {
-	return resolve.Reference{Provider: a.Engine, ID: a.session, Root: string(a.Root), Row: true}
+	return resolve.Reference{Agent: a.Agent, ID: a.session, Root: string(a.Root), Row: true}
 }
 
 // naming returns the arguments that name the session to our commands, or nil if they do not know it.
 func (a attachment) naming() []string {
-	if a.session == "" || a.kit.Agents[a.Engine] == nil {
+	if a.session == "" || a.kit.Agents[a.Agent] == nil {
 		return nil
 	}
 	if s, err := a.kit.Resolver().Resolve(a.reference()); err == nil {
 		return a.kit.Resolver().Naming(s)
 	}
 	// The agents write no file before the first prompt. With the root, a twin elsewhere is not taken for it.
-	return slices.Concat([]string{a.Engine + ":" + a.session}, flagWith("--root", string(a.Root)))
+	return slices.Concat([]string{a.Agent + ":" + a.session}, flagWith("--root", string(a.Root)))
 }
 
 func flagWith(flag, value string) []string {
@@ -89,11 +89,11 @@ func (a attachment) tellWindow() {
 	switch naming := a.naming(); {
 	case naming != nil:
 		a.tell(reopen, slices.Concat([]string{"code", "--resume"}, naming)...)
-	case a.Engine == engine.Cursor && a.session != "":
+	case a.Agent == engine.Cursor && a.session != "":
 		a.tell(reopen, engine.CursorCommand(a.Cwd, a.session, nil).Argv...)
-	case a.Engine == engine.Cursor:
+	case a.Agent == engine.Cursor:
 		a.tell("Its chat's ID is not known. To pick it, in that directory:", engine.CursorProgram(), "ls")
-	case a.kit.Agents[a.Engine] != nil:
+	case a.kit.Agents[a.Agent] != nil:
 		a.tell("Its session's ID is not known. To pick it, in that directory:", "code", "history")
 	}
 }

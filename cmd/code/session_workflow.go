@@ -7,10 +7,10 @@ import (
 
 	"ompkit/internal/cli"
 	"ompkit/internal/config"
-	"ompkit/internal/consent"
-	"ompkit/internal/exit"
-	"ompkit/internal/process"
-	"ompkit/internal/render"
+	"ompkit/internal/launch/consent"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/sys/process"
 	"ompkit/internal/toolkit"
 )
 
@@ -37,7 +37,7 @@ func (c *command) takeWorkflow(o *order) (config.Workflow, error) {
 	o.workflow = name
 	o.Prompt = w.Prompt
 	if promptIsProjects {
-		content := strings.Join([]string{w.Engine, w.Host, w.Prompt}, "\x00")
+		content := strings.Join([]string{w.Agent, w.Host, w.Prompt}, "\x00")
 		o.projectPrompt = &projectPrompt{project.Path, consent.Consent{Kind: "workflow", Subject: project.Path + "#" + name, Content: content}}
 	}
 	return w, err
@@ -51,7 +51,7 @@ func (c *command) askAboutPrompt(o order) error {
 	}
 	shown := exit.Errorf(exit.OK, "the prompt of %s comes from %s:", o.workflow, asked.path)
 	for line := range strings.Lines(o.Prompt) {
-		shown = shown.Hint("│ %s", render.Visible(strings.TrimRight(line, "\r\n")))
+		shown = shown.Hint("│ %s", printable.Visible(strings.TrimRight(line, "\r\n")))
 	}
 	switch {
 	case o.allowPrompt:

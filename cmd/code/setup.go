@@ -8,11 +8,11 @@ import (
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/cli"
 	"ompkit/internal/config"
-	"ompkit/internal/dials"
-	"ompkit/internal/launcher"
+	"ompkit/internal/launch/dials"
 	"ompkit/internal/preflight"
-	"ompkit/internal/render"
 	"ompkit/internal/resolve"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/launcher"
 )
 
 // open reads the configuration and the remembered dials. It reads no session.
@@ -65,7 +65,7 @@ func (c *command) applyFlags() error {
 		if d.Agent = strings.ToLower(c.engine); c.onlyOMP() && d.Agent != omp.Name {
 			return c.Usagef("--preset, --vault and --session-dir are for omp, and not for %s", d.Agent)
 		}
-		if err := resolve.CheckProvider(l.Preflight.Kit.Agents, d.Agent); err != nil {
+		if err := resolve.CheckAgent(l.Preflight.Kit.Agents, d.Agent); err != nil {
 			return err
 		}
 	}
@@ -73,7 +73,7 @@ func (c *command) applyFlags() error {
 	l.Request = preflight.Request{Dials: d, In: c.in, Args: c.forwarded, DryRun: c.dryRun, Allowed: c.allowed}
 	l.Request.Running = c.force
 	l.Request.Continued = c.force
-	l.Filter = render.Text(c.filter)
+	l.Filter = printable.Text(c.filter)
 	l.All, l.Colour = c.all, cli.ColourAllowed()
 	for _, flag := range [][2]string{{"--preset", c.preset}, {"--vault", c.vault}} {
 		if flag[1] != "" {

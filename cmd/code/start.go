@@ -6,16 +6,16 @@ import (
 	"os"
 
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/claims"
-	"ompkit/internal/dials"
 	"ompkit/internal/engine"
-	"ompkit/internal/exit"
-	"ompkit/internal/host"
-	"ompkit/internal/launch"
+	"ompkit/internal/launch/dials"
+	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/records"
+	"ompkit/internal/launch/supervise"
 	"ompkit/internal/preflight"
-	"ompkit/internal/records"
-	"ompkit/internal/render"
-	"ompkit/internal/supervise"
+	"ompkit/internal/running/claims"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/wire"
 )
 
 // launch starts in this terminal what the launcher has returned.
@@ -27,11 +27,11 @@ func (c *command) launch(l preflight.Launch, err error) error {
 }
 
 // join runs a command that leads to what is there already, and so gets no record of its own.
-func (c *command) join(command launch.Command) error {
+func (c *command) join(command child.Command) error {
 	if command.Dir = cmp.Or(command.Dir, c.kit.Env.Dir); c.dryRun {
-		return render.JSON(c.Out, command.DryRun(c.kit.Env))
+		return wire.JSON(c.Out, command.DryRun(c.kit.Env))
 	}
-	status, err := launch.Run(command, launch.Streams{In: c.agentsStdin(), Out: os.Stdout, Err: os.Stderr})
+	status, err := child.Run(command, child.Streams{In: c.agentsStdin(), Out: os.Stdout, Err: os.Stderr})
 	return cmp.Or(err, exit.Quietly(status))
 }
 
@@ -44,7 +44,7 @@ func (c *command) start(l preflight.Launch, o order) error {
 		if host.Detached(o.host) {
 			c.Say("it would run in %s", o.host)
 		}
-		return render.JSON(c.Out, l.DryRun(c.kit.Env))
+		return wire.JSON(c.Out, l.DryRun(c.kit.Env))
 	}
 	claim, err := c.launcher.Preflight.Claim(l, func(err error) { c.Report(err) })
 	if err != nil {
@@ -52,7 +52,7 @@ func (c *command) start(l preflight.Launch, o order) error {
 	}
 	c.remember(l)
 	job := supervise.Job{
-		Command: l.Command, Record: records.New(l.Engine, o.host, l.Dir), Warn: func(err error) { c.Report(err) },
+		Command: l.Command, Record: records.New(l.Agent, o.host, l.Dir), Warn: func(err error) { c.Report(err) },
 		Claim: claim, Claims: claims.StoreOf(c.kit.Env),
 	}
 	defer job.Claims.Release()
@@ -60,7 +60,7 @@ func (c *command) start(l preflight.Launch, o order) error {
 	if l.Root != nil {
 		job.Record.Root = records.Text(l.Root.Dir)
 	}
-	if l.Engine == omp.Name {
+	if l.Agent == omp.Name {
 		job.Breadcrumbs = omp.BreadcrumbDirs(c.kit.Env, l.Account)
 	}
 	if !host.Detached(o.host) {
@@ -72,7 +72,7 @@ func (c *command) start(l preflight.Launch, o order) error {
 	case o.Headless:
 		c.sayWayBack(&job)
 		if err = job.Headless(); err != nil && job.Record.LogPath != "" {
-			c.Say("%s failed; its output is in %s", l.Engine, job.Record.LogPath)
+			c.Say("%s failed; its output is in %s", l.Agent, job.Record.LogPath)
 		}
 	case o.host == engine.Claude:
 		err = job.Background()
@@ -108,6 +108,6 @@ func (c *command) remember(l preflight.Launch) {
 
 func (c *command) sayWayBack(job *supervise.Job) {
 	if job.Saved != (records.Saved{}) {
-		c.Say("launched %s; code session attach %s leads to it", job.Record.Engine, job.Record.ID)
+		c.Say("launched %s; code session attach %s leads to it", job.Record.Agent, job.Record.ID)
 	}
 }

@@ -9,10 +9,10 @@ import (
 	"github.com/hbollon/go-edlib"
 
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/arguments"
-	"ompkit/internal/exit"
-	"ompkit/internal/render"
-	"ompkit/internal/vscode"
+	"ompkit/internal/cli/vscode"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
 )
 
 // refuseTypos keeps a word that was meant for code from being sent to a model as a prompt.
@@ -45,13 +45,13 @@ func (c *command) refuseTypos(args arguments.Args) error {
 	case meant != "":
 		failure = failure.Hint("did you mean code %s?", meant)
 	case likeID.MatchString(word):
-		failure = failure.Hint("did you mean code resume %s?", render.Shell(word))
+		failure = failure.Hint("did you mean code resume %s?", printable.Shell(word))
 	case vscode.Wants(args):
 		failure = failure.Hint("it looks meant for VS Code, but there is no other code on PATH")
 	default:
-		failure = failure.Hint("to look for a session: code history %s", render.Shell(word))
+		failure = failure.Hint("to look for a session: code history %s", printable.Shell(word))
 	}
-	return failure.Hint("to send a prompt, put several words in quotes, or write: code -- %s", render.Shell(word))
+	return failure.Hint("to send a prompt, put several words in quotes, or write: code -- %s", printable.Shell(word))
 }
 
 var likeID = regexp.MustCompile(`^(\w+:)?[[:xdigit:]-]{4,}$|\.jsonl$`)

@@ -5,15 +5,16 @@ import (
 	"cmp"
 	"fmt"
 
+	"ompkit/internal/agent/omp/shim"
 	"ompkit/internal/cli"
-	"ompkit/internal/complete"
-	"ompkit/internal/exit"
+	"ompkit/internal/cli/complete"
 	"ompkit/internal/preflight"
-	"ompkit/internal/render"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
-	"ompkit/internal/shim"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
 	"ompkit/internal/toolkit"
+	"ompkit/internal/ui/render"
 )
 
 const usage = `Usage: omp-resolve [--command] [--scan] [SELECTORS] [REF]
@@ -137,7 +138,7 @@ func (c *command) resolve(ref resolve.Reference) error {
 
 func (c *command) suggest(_ *session.Session, naming []string) string {
 	if c.printCommand {
-		return "omp-resolve --command " + render.Shell(naming...)
+		return "omp-resolve --command " + printable.Shell(naming...)
 	}
-	return "omp-resolve " + render.Shell(naming...)
+	return "omp-resolve " + printable.Shell(naming...)
 }

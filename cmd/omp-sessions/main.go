@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/complete"
+	"ompkit/internal/cli/complete"
 	"ompkit/internal/session"
 )
 

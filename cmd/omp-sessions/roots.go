@@ -6,15 +6,17 @@ import (
 	"strconv"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/files"
-	"ompkit/internal/render"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/printable"
 	"ompkit/internal/toolkit"
+	"ompkit/internal/ui/render"
+	"ompkit/internal/wire"
 )
 
 // rootRow is the public form of a root.
 type rootRow struct {
-	Provider *string    `json:"provider"` // It is nil for an entry of the config's untrusted list.
+	Agent    *string    `json:"provider"` // It is nil for an entry of the config's untrusted list.
 	Root     string     `json:"root"`
 	Exists   bool       `json:"exists"`
 	Profile  *string    `json:"profile"`
@@ -42,7 +44,7 @@ func printRoots(p *cli.Program, kit *toolkit.Kit) error {
 	rows := append(rootRows(kit), untrustedRows(kit)...)
 	if p.JSON() {
 		for _, row := range rows {
-			if err := render.JSON(p.Out, row); err != nil {
+			if err := wire.JSON(p.Out, row); err != nil {
 				return err
 			}
 		}
@@ -53,13 +55,13 @@ func printRoots(p *cli.Program, kit *toolkit.Kit) error {
 	var cells [][]render.Cell
 	var notes []string
 	for _, row := range rows {
-		root, count := render.Tilde(row.Root, home), strconv.Itoa(row.Sessions)
+		root, count := printable.Tilde(row.Root, home), strconv.Itoa(row.Sessions)
 		if row.Excluded != nil {
 			count = "excluded"
 			notes = append(notes, describeExcluded(row, root))
 		}
 		cells = append(cells, []render.Cell{
-			{Text: *cmp.Or(row.Provider, new("-")), Style: render.Cyan}, {Text: *cmp.Or(row.Profile, new("-"))},
+			{Text: *cmp.Or(row.Agent, new("-")), Style: render.Cyan}, {Text: *cmp.Or(row.Profile, new("-"))},
 			{Text: count}, {Text: row.Origin, Style: render.Faint}, {Text: root},
 		})
 		notes = append(notes, describeSkipped(row, home)...)
@@ -69,14 +71,14 @@ func printRoots(p *cli.Program, kit *toolkit.Kit) error {
 		fmt.Fprintln(p.Out)
 	}
 	for _, note := range notes {
-		fmt.Fprintln(p.Out, render.Text(note))
+		fmt.Fprintln(p.Out, printable.Text(note))
 	}
 	return nil
 }
 
 func describeExcluded(row *rootRow, root string) string {
 	switch {
-	case row.Provider != nil:
+	case row.Agent != nil:
 		return fmt.Sprintf("excluded %s: %s", root, *row.Excluded)
 	case row.Exists:
 		return fmt.Sprintf("untrusted %s: it exists, and nothing below it is read", root)
@@ -90,13 +92,13 @@ func describeSkipped(row *rootRow, home string) []string {
 	counts := map[string]int{}
 	for _, skip := range row.Skipped {
 		if skip.Fault {
-			notes = append(notes, fmt.Sprintf("skipped %s: %s", render.Tilde(skip.Path, home), skip.Reason))
+			notes = append(notes, fmt.Sprintf("skipped %s: %s", printable.Tilde(skip.Path, home), skip.Reason))
 		} else if counts[skip.Reason]++; counts[skip.Reason] == 1 {
 			reasons = append(reasons, skip.Reason)
 		}
 	}
 	for _, reason := range reasons {
-		notes = append(notes, fmt.Sprintf("excluded %s in %s: %s", render.Count(counts[reason], "file"), render.Tilde(row.Root, home), reason))
+		notes = append(notes, fmt.Sprintf("excluded %s in %s: %s", printable.Count(counts[reason], "file"), printable.Tilde(row.Root, home), reason))
 	}
 	return notes
 }
@@ -106,7 +108,7 @@ func rootRows(kit *toolkit.Kit) []*rootRow {
 	byRoot := map[*roots.Root]*rootRow{}
 	for _, root := range kit.Roots.Roots {
 		byRoot[root] = &rootRow{
-			Provider: &root.Provider, Root: root.Dir, Exists: files.MayExist(root.Dir), Profile: orNull(root.Profile),
+			Agent: &root.Agent, Root: root.Dir, Exists: files.MayExist(root.Dir), Profile: orNull(root.Profile),
 			Origin: root.Origin, Excluded: orNull(root.Excluded),
 		}
 		if kit.Roots.Selector.Admits(root) {

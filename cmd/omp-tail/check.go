@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/classify"
+	"ompkit/internal/adapter/jq"
 	"ompkit/internal/cli"
-	"ompkit/internal/exit"
-	"ompkit/internal/render"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/render"
 )
 
 // checkAdapter runs a document's examples, and prints a diff for each that fails.
@@ -18,7 +19,7 @@ func checkAdapter(p *cli.Program, path string) error {
 	if err != nil {
 		return err
 	}
-	program, err := classify.Compile(spec)
+	program, err := jq.Compile(spec)
 	if err != nil {
 		return err
 	}
@@ -26,15 +27,15 @@ func checkAdapter(p *cli.Program, path string) error {
 	if err != nil {
 		return err
 	}
-	failures := slices.DeleteFunc(slices.Clone(examples), classify.Example.Passes)
+	failures := slices.DeleteFunc(slices.Clone(examples), jq.Example.Passes)
 	for _, example := range failures {
-		fmt.Fprintf(p.Out, "%s:%d: - expected, + given\n", render.Text(path), example.Line)
+		fmt.Fprintf(p.Out, "%s:%d: - expected, + given\n", printable.Text(path), example.Line)
 		printDiff(p, example.Want, example.Got)
 	}
 	if len(failures) > 0 {
-		return exit.Errorf(exit.Usage, "%s: %d of %s failed", path, len(failures), render.Count(len(examples), "example"))
+		return exit.Errorf(exit.Usage, "%s: %d of %s failed", path, len(failures), printable.Count(len(examples), "example"))
 	}
-	_, err = fmt.Fprintf(p.Out, "%s: %s passed\n", render.Text(path), render.Count(len(examples), "example"))
+	_, err = fmt.Fprintf(p.Out, "%s: %s passed\n", printable.Text(path), printable.Count(len(examples), "example"))
 	return err
 }
 
@@ -43,7 +44,7 @@ func printDiff(p *cli.Program, want, got []string) {
 	_, colour := cli.Screen()
 	line := func(sign string, events []string, i int, style render.Style) {
 		if i < len(events) {
-			fmt.Fprintln(p.Out, style.PaintIf(colour, sign+render.Text(events[i])))
+			fmt.Fprintln(p.Out, style.PaintIf(colour, sign+printable.Text(events[i])))
 		}
 	}
 	for i := range max(len(want), len(got)) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
-	"ompkit/internal/tail"
+	"ompkit/internal/conversation/tail"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
 )
 
 // cursorFile holds the cursor of the last event that was written.

@@ -2,10 +2,10 @@ package main
 
 import (
 	"ompkit/internal/cli"
-	"ompkit/internal/complete"
+	"ompkit/internal/cli/complete"
 	"ompkit/internal/conversation"
-	"ompkit/internal/search"
-	"ompkit/internal/tail"
+	"ompkit/internal/conversation/search"
+	"ompkit/internal/conversation/tail"
 	"ompkit/internal/toolkit"
 )
 

@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/event"
-	"ompkit/internal/exit"
-	"ompkit/internal/render"
+	"ompkit/internal/conversation/search"
 	"ompkit/internal/resolve"
-	"ompkit/internal/search"
 	"ompkit/internal/session"
-	"ompkit/internal/transcript"
+	"ompkit/internal/session/event"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/transcript"
 )
 
 // runGrep succeeds if anything matches. Otherwise its status is that of the first fault, which may have hidden a match.
@@ -38,7 +38,7 @@ func (c *command) runGrep() error {
 	case found || err != nil:
 		return err
 	case status == exit.OK && !c.JSON():
-		return exit.Errorf(exit.Failure, "no match in %s", render.Count(len(sessions), "session"))
+		return exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))
 	}
 	return exit.Quietly(cmp.Or(status, exit.Failure))
 }

@@ -9,11 +9,11 @@ import (
 	"ompkit/internal/catalog"
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation"
-	"ompkit/internal/environ"
-	"ompkit/internal/exit"
-	"ompkit/internal/render"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
 	"ompkit/internal/toolkit"
 )
 
@@ -41,7 +41,7 @@ func run(p *cli.Program, args []string) error {
 		return err
 	}
 	c.opener = &conversation.Opener{Kit: c.kit}
-	c.kit.Resolver().Suggest = func(_ *session.Session, naming []string) string { return "omp-tail " + render.Shell(naming...) }
+	c.kit.Resolver().Suggest = func(_ *session.Session, naming []string) string { return "omp-tail " + printable.Shell(naming...) }
 	p.ExitWhenStdoutCloses()
 
 	if c.pattern != nil {
@@ -100,7 +100,7 @@ func (c *command) resolve(ref resolve.Reference) (*session.Session, error) {
 	}
 	failure := exit.From(err)
 	damaged := slices.ContainsFunc(c.kit.Resolver().Skipped(ref), func(skip catalog.Skip) bool { return skip.Kind == catalog.Damaged })
-	hasCursor := func(s *session.Session) bool { return c.options.After.IsOf(s.Provider, s.ID) }
+	hasCursor := func(s *session.Session) bool { return c.options.After.IsOf(s.Agent, s.ID) }
 	switch {
 	case failure.Status != exit.Failure:
 	case damaged:

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/event"
-	"ompkit/internal/render"
+	"ompkit/internal/conversation/tail"
 	"ompkit/internal/session"
-	"ompkit/internal/tail"
-	"ompkit/internal/transcript"
+	"ompkit/internal/session/event"
+	"ompkit/internal/ui/transcript"
+	"ompkit/internal/wire"
 )
 
 // print writes a session's events until the tail ends.
@@ -62,7 +62,7 @@ func (c *command) deliver(batch tail.Batch, write func([]event.Event)) error {
 
 func (c *command) writeJSON(events []event.Event) {
 	for i := range events {
-		_ = render.JSONEvent(c.Out, &events[i])
+		_ = wire.JSONEvent(c.Out, &events[i])
 	}
 }
 

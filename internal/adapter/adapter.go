@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/arguments"
+	"ompkit/internal/sys/arguments"
 )
 
 // Adapter is the fenced blocks of one document.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/environ"
+	"ompkit/internal/sys/environ"
 )
 
 // fault is what is wrong with the value at a dotted key.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"ompkit/adapters"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
-	"ompkit/internal/tomldoc"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/tomldoc"
 )
 
 const (

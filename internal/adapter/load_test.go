@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"ompkit/internal/exit"
+	"ompkit/internal/sys/exit"
 )
 
 const valid = "# Prose\n\n```toml\n" + // so the TOML starts on line 4

@@ -4,18 +4,18 @@ package agent
 
 import (
 	"ompkit/internal/adapter"
-	"ompkit/internal/arguments"
 	"ompkit/internal/config"
-	"ompkit/internal/environ"
-	"ompkit/internal/metadata"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/store/logfile"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/environ"
 )
 
 // Agent is what the toolkit needs to know about one coding agent.
 type Agent interface {
 	roots.Locator
-	metadata.Format
+	logfile.Format
 
 	// Continues reports whether the agent ever goes on with a session in a new file.
 	Continues() bool

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/arguments"
+	"ompkit/internal/sys/arguments"
 )
 
 // Dials returns the adapter's.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/arguments"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
 )
 
 // Grammar returns the adapter's, in which the flags of its dials take a value even if it does not list them.

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"ompkit/internal/environ"
-	"ompkit/internal/files"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/files"
 )
 
 // Distrust adds nothing to what the user has configured.
@@ -44,7 +44,7 @@ func (p Plain) Locate(search roots.Search, _ roots.Trust) []*roots.Root {
 func (p Plain) HomeRoot(home, profile, origin string, account roots.Account) *roots.Root {
 	home = files.Canonical(home)
 	return &roots.Root{
-		Provider: p.Name(), Profile: profile, Origin: origin, Account: account,
+		Agent: p.Name(), Profile: profile, Origin: origin, Account: account,
 		Home: home, Dir: files.Canonical(filepath.Join(home, p.Spec.Home.Root)),
 	}
 }
@@ -55,7 +55,7 @@ func (p Plain) sessionDirRoot(env environ.Env, account roots.Account) *roots.Roo
 	if env.Get(variable) == "" {
 		return nil
 	}
-	return &roots.Root{Provider: p.Name(), Origin: "$" + variable, Dir: env.Canonical(env.Get(variable)), Account: account}
+	return &roots.Root{Agent: p.Name(), Origin: "$" + variable, Dir: env.Canonical(env.Get(variable)), Account: account}
 }
 
 // Destination is the root that the selector names, or else the one that the agent would use by itself.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/exit"
-	"ompkit/internal/metadata"
+	"ompkit/internal/store/logfile"
+	"ompkit/internal/sys/exit"
 )
 
 // Plain is an agent that its adapter describes completely.
@@ -20,7 +20,7 @@ func (p Plain) Name() string { return p.Spec.Name }
 func (p Plain) Adapter() *adapter.Adapter { return p.Spec }
 
 // Refine leaves the metadata as the adapter found it.
-func (Plain) Refine(*metadata.File, *metadata.Metadata) {}
+func (Plain) Refine(*logfile.File, *logfile.Metadata) {}
 
 // Continues is false: a session is one file.
 func (Plain) Continues() bool { return false }

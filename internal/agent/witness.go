@@ -1,8 +1,8 @@
 package agent
 
 import (
-	"ompkit/internal/claims"
 	"ompkit/internal/roots"
+	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
 )
 

@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/files"
-	"ompkit/internal/metadata"
 	"ompkit/internal/roots"
+	"ompkit/internal/store/logfile"
+	"ompkit/internal/sys/files"
 )
 
 // cacheVersion must change with the layout of record, and with any Go code
@@ -29,11 +29,11 @@ const maxCacheSize = 1 << 30
 
 // record is what is known about a file, and the state in which it was read.
 type record struct {
-	Provider    string
+	Agent       string
 	Entry       string
 	Stamp, Side files.Stamp
 	Settled     bool // a later change is sure to alter the stamps
-	metadata.Metadata
+	logfile.Metadata
 	// Cleared is the title in the agent's index, once that is known to be no prompt.
 	Cleared string
 }
@@ -65,10 +65,10 @@ func newCache(dir string, trust roots.Trust, agents map[string]agent.Agent) *cac
 }
 
 // recall returns a file's record, reading the file only if it has changed.
-func (c *cache) recall(f *file, reader *metadata.Reader) (record, error) {
+func (c *cache) recall(f *file, reader *logfile.Reader) (record, error) {
 	// The stamps are taken first, so that a write during the read shows next time.
 	now := time.Now()
-	current := record{Provider: f.via.Provider, Entry: f.entry}
+	current := record{Agent: f.via.Agent, Entry: f.entry}
 	var err error
 	if current.Stamp, err = files.StampOf(f.path); err != nil {
 		return record{}, err
@@ -79,7 +79,7 @@ func (c *cache) recall(f *file, reader *metadata.Reader) (record, error) {
 			side = ""
 		}
 	}
-	if known := c.records[recordKey{current.Provider, f.entry}]; known != nil && known.Settled && known.Stamp == current.Stamp && known.Side == current.Side {
+	if known := c.records[recordKey{current.Agent, f.entry}]; known != nil && known.Settled && known.Stamp == current.Stamp && known.Side == current.Side {
 		return *known, nil
 	}
 	current.Settled = current.Stamp.Settled(now) && current.Side.Settled(now)
@@ -117,7 +117,7 @@ func (c *cache) load() {
 	}
 	c.records = make(map[recordKey]*record, len(records))
 	for i := range records {
-		c.records[recordKey{records[i].Provider, records[i].Entry}] = &records[i]
+		c.records[recordKey{records[i].Agent, records[i].Entry}] = &records[i]
 	}
 }
 

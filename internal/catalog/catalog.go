@@ -10,11 +10,11 @@ import (
 	"sync/atomic"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/files"
-	"ompkit/internal/metadata"
 	"ompkit/internal/roots"
 	"ompkit/internal/running"
 	"ompkit/internal/session"
+	"ompkit/internal/store/logfile"
+	"ompkit/internal/sys/files"
 )
 
 // maxReaders bounds memory on a large machine; the page cache is the limit well before it.
@@ -71,7 +71,7 @@ func Load(set *roots.Set, agents map[string]agent.Agent, cacheDir string) *Catal
 	background.Go(func() { titles = readIndexes(set, agents) })
 	var survey *running.Survey
 	background.Go(func() { survey = running.Look(set, agents) })
-	inParallel(found, set.Trust, func(f *file, reader *metadata.Reader) { f.known, f.err = memory.recall(f, reader) })
+	inParallel(found, set.Trust, func(f *file, reader *logfile.Reader) { f.known, f.err = memory.recall(f, reader) })
 	background.Wait()
 
 	c := &Catalog{Set: set, Skipped: append(skipped, titles.skipped...)}
@@ -121,12 +121,12 @@ func (c *Catalog) Faults() []Skip {
 }
 
 // inParallel calls read for each file, with a reader that no other call is using.
-func inParallel(all []*file, trust roots.Trust, read func(*file, *metadata.Reader)) {
+func inParallel(all []*file, trust roots.Trust, read func(*file, *logfile.Reader)) {
 	var next atomic.Int64
 	var readers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxReaders) {
 		readers.Go(func() {
-			reader := metadata.Reader{ReadText: trust.ReadText}
+			reader := logfile.Reader{ReadText: trust.ReadText}
 			for i := next.Add(1) - 1; i < int64(len(all)); i = next.Add(1) - 1 {
 				read(all[i], &reader)
 			}

@@ -24,14 +24,14 @@ type file struct {
 // identity is what the files of one session have in common.
 type identity struct{ provider, root, id string }
 
-func (f *file) identity() identity { return identity{f.via.Provider, f.via.Dir, f.known.ID} }
+func (f *file) identity() identity { return identity{f.via.Agent, f.via.Dir, f.known.ID} }
 
 // find walks all roots, and returns each file once.
 func find(set *roots.Set, agents map[string]agent.Agent) (found []*file, skipped []Skip) {
 	byRoot := make([]findings, len(set.Roots))
 	var walks sync.WaitGroup
 	for i, root := range set.Roots {
-		walks.Go(walk{findings: &byRoot[i], root: root, spec: &agents[root.Provider].Adapter().Files, trust: &set.Trust}.start)
+		walks.Go(walk{findings: &byRoot[i], root: root, spec: &agents[root.Agent].Adapter().Files, trust: &set.Trust}.start)
 	}
 	walks.Wait()
 
@@ -44,7 +44,7 @@ func find(set *roots.Set, agents map[string]agent.Agent) (found []*file, skipped
 	for _, root := range byRoot {
 		skipped = append(skipped, root.skipped...)
 		for _, seen := range root.seen {
-			provider := seen.via.Provider
+			provider := seen.via.Agent
 			switch f := byPath[key{provider, seen.path}]; {
 			case f == nil:
 				f = &file{agent: agents[provider], sighting: seen}
@@ -58,7 +58,7 @@ func find(set *roots.Set, agents map[string]agent.Agent) (found []*file, skipped
 	}
 	for _, f := range found {
 		for provider := range agents {
-			if provider == f.via.Provider {
+			if provider == f.via.Agent {
 				continue
 			}
 			if rival := byPath[key{provider, f.path}]; rival != nil {

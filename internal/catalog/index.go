@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/files"
-	"ompkit/internal/metadata"
 	"ompkit/internal/roots"
+	"ompkit/internal/store/logfile"
+	"ompkit/internal/sys/files"
 )
 
 // indexes are the titles that agents keep apart from their sessions. They are
@@ -20,14 +20,14 @@ type indexes struct {
 func readIndexes(set *roots.Set, agents map[string]agent.Agent) indexes {
 	all := indexes{titles: map[*roots.Root]map[string]string{}}
 	for _, root := range set.Roots {
-		index := agents[root.Provider].Adapter().TitleIndex
+		index := agents[root.Agent].Adapter().TitleIndex
 		if index == nil || root.Home == "" || root.Excluded != "" {
 			continue
 		}
 		entry := filepath.Join(root.Home, index.File)
 		path, err := set.Trust.Admit(entry)
 		if err == nil {
-			all.titles[root], err = metadata.ReadTitles(index, path)
+			all.titles[root], err = logfile.ReadTitles(index, path)
 		}
 		if err != nil && !files.Missing(err) {
 			all.skipped = append(all.skipped, Skip{Root: root, Path: entry, Reason: files.Cause(err)})
@@ -47,13 +47,13 @@ func (all indexes) giveTitles(whole []*file, trust roots.Trust, memory *cache) {
 			continue
 		}
 		byID[f.identity()] = append(byID[f.identity()], f)
-		f.indexed = metadata.WithoutPrompt(&spec.Metadata, all.titles[f.via][f.known.ID])
+		f.indexed = logfile.WithoutPrompt(&spec.Metadata, all.titles[f.via][f.known.ID])
 		if f.indexed != f.known.Cleared {
 			unchecked = append(unchecked, f)
 		}
 	}
 
-	inParallel(unchecked, trust, func(f *file, reader *metadata.Reader) {
+	inParallel(unchecked, trust, func(f *file, reader *logfile.Reader) {
 		if f.indexed != "" && repeatsPrompt(f.indexed, lineage(f, byID), reader) {
 			f.indexed = ""
 		}
@@ -80,7 +80,7 @@ func lineage(f *file, byID map[identity][]*file) (related []*file) {
 	return related
 }
 
-func repeatsPrompt(title string, related []*file, reader *metadata.Reader) bool {
+func repeatsPrompt(title string, related []*file, reader *logfile.Reader) bool {
 	for _, f := range related {
 		found := f.known.Metadata
 		if !found.KnowsFirstPrompt() {

@@ -51,7 +51,7 @@ func supersedes(a, b *file) bool {
 
 func newSession(f *file) *session.Session {
 	return &session.Session{
-		Provider: f.via.Provider,
+		Agent:    f.via.Agent,
 		ID:       f.known.ID,
 		Title:    cmp.Or(f.indexed, f.known.Title),
 		Cwd:      f.known.Cwd,

@@ -17,15 +17,15 @@ func linkSuccessors(all []*session.Session, survey *running.Survey) {
 	}
 	byID := make(map[identity]*session.Session, len(all))
 	for _, s := range all {
-		byID[identity{s.Provider, s.Root().Dir, s.ID}] = s
+		byID[identity{s.Agent, s.Root().Dir, s.ID}] = s
 	}
 	for _, s := range all {
 		seen := map[string]bool{s.ID: true}
 		for last := s; last.ContinuedIn != "" && !seen[last.ContinuedIn]; {
 			seen[last.ContinuedIn] = true
-			next := byID[identity{s.Provider, s.Root().Dir, last.ContinuedIn}]
+			next := byID[identity{s.Agent, s.Root().Dir, last.ContinuedIn}]
 			if next == nil {
-				next = &session.Session{Provider: s.Provider, ID: last.ContinuedIn, ShortID: last.ContinuedIn, Roots: s.Roots}
+				next = &session.Session{Agent: s.Agent, ID: last.ContinuedIn, ShortID: last.ContinuedIn, Roots: s.Roots}
 				next.Life = survey.Life(next)
 			}
 			if next.Cwd == "" && next.Job == "" && next.Running != session.Running {

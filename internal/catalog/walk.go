@@ -10,8 +10,8 @@ import (
 	"syscall"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/files"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/files"
 )
 
 // sighting is one way to a file that may hold a session.

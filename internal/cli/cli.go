@@ -16,12 +16,12 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"ompkit/internal/complete"
-	"ompkit/internal/environ"
-	"ompkit/internal/exit"
-	"ompkit/internal/process"
-	"ompkit/internal/render"
+	"ompkit/internal/cli/complete"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/sys/process"
 	"ompkit/internal/toolkit"
 )
 
@@ -117,7 +117,7 @@ const SelectorUsage = `Selectors:
 
 // SelectorFlags adds the flags that narrow a search.
 func (p *Program) SelectorFlags() {
-	p.StringFlag(&p.Selector.Provider, "provider")
+	p.StringFlag(&p.Selector.Agent, "provider")
 	p.RootFlags()
 }
 
@@ -157,9 +157,9 @@ func (p *Program) ReportTo(w io.Writer, err error) exit.Status {
 	if failure.Message != "" {
 		p.ClearProgress()
 		stderr := bufio.NewWriter(w)
-		fmt.Fprintf(stderr, "%s: %s\n", p.Name, render.Text(failure.Message))
+		fmt.Fprintf(stderr, "%s: %s\n", p.Name, printable.Text(failure.Message))
 		for _, hint := range failure.Hints {
-			fmt.Fprintf(stderr, "  %s\n", render.Text(hint))
+			fmt.Fprintf(stderr, "  %s\n", printable.Text(hint))
 		}
 		stderr.Flush()
 	}

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"ompkit/internal/exit"
-	"ompkit/internal/process"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/process"
 )
 
 // ExitWhenStdoutCloses does for a program that waits what SIGPIPE does for one that writes.

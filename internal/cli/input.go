@@ -15,10 +15,10 @@ import (
 	"github.com/mattn/go-isatty"
 	"golang.org/x/text/transform"
 
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
 )
 
 const (

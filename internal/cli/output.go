@@ -10,8 +10,9 @@ import (
 	"golang.org/x/term"
 
 	"ompkit/internal/catalog"
-	"ompkit/internal/render"
 	"ompkit/internal/session"
+	"ompkit/internal/ui/render"
+	"ompkit/internal/wire"
 )
 
 // format is the value of --format; "" leaves it to where stdout leads.
@@ -57,7 +58,7 @@ func (p *Program) PrintTable(columns []render.Column, rows [][]render.Cell) {
 func (p *Program) PrintRows(view render.View, rows []session.Row) error {
 	if p.JSON() {
 		for _, row := range rows {
-			if err := render.JSONRow(p.Out, row); err != nil {
+			if err := wire.JSONRow(p.Out, row); err != nil {
 				return err
 			}
 		}
@@ -74,7 +75,7 @@ func (p *Program) PrintRows(view render.View, rows []session.Row) error {
 // PrintRow prints one session as a line of JSON or in full as text.
 func (p *Program) PrintRow(view render.View, row session.Row) error {
 	if p.JSON() {
-		return render.JSONRow(p.Out, row)
+		return wire.JSONRow(p.Out, row)
 	}
 	if p.inspected {
 		fmt.Fprintln(p.Out)

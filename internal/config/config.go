@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"ompkit/internal/environ"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
-	"ompkit/internal/tomldoc"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/tomldoc"
 )
 
 const (
@@ -39,7 +39,7 @@ type Config struct {
 
 // Root is one [[roots]] entry. Exactly one of Home and SessionDir is set.
 type Root struct {
-	Provider   string
+	Agent      string `toml:"provider"`
 	Name       string
 	Home       string
 	SessionDir string `toml:"session_dir"`
@@ -145,7 +145,7 @@ func (n normalizer) untrusted(path *string) error {
 }
 
 func (n normalizer) root(root *Root, index string) error {
-	if err := n.provider(&root.Provider, "roots", index, "provider"); err != nil {
+	if err := n.provider(&root.Agent, "roots", index, "provider"); err != nil {
 		return err
 	}
 	switch {
@@ -153,8 +153,8 @@ func (n normalizer) root(root *Root, index string) error {
 		return n.doc.Errorf(tomldoc.Key{"roots", index}, "a root needs either home or session_dir")
 	case root.Home != "":
 		return n.path(&root.Home, "roots", index, "home")
-	case root.Provider != "omp":
-		return n.doc.Errorf(tomldoc.Key{"roots", index, "session_dir"}, "session_dir is for omp only; give %s a home", root.Provider)
+	case root.Agent != "omp":
+		return n.doc.Errorf(tomldoc.Key{"roots", index, "session_dir"}, "session_dir is for omp only; give %s a home", root.Agent)
 	}
 	return n.path(&root.SessionDir, "roots", index, "session_dir")
 }

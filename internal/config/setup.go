@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/exit"
-	"ompkit/internal/tomldoc"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/tomldoc"
 )
 
 // The names that stand for no preset and for OMP's current login, unless the config gives them a meaning.

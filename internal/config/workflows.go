@@ -7,16 +7,19 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
-	"ompkit/internal/tomldoc"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/tomldoc"
 )
 
 // Sessions is the one table that a project's config may have too.
 type Sessions struct{ Workflows map[string]Workflow }
 
 // Workflow is a launch that has a name.
-type Workflow struct{ Engine, Host, Prompt string }
+type Workflow struct {
+	Agent        string `toml:"engine"`
+	Host, Prompt string
+}
 
 // Project is the config that comes with a repository, and so is not to be trusted with more than this.
 type Project struct {
@@ -66,6 +69,6 @@ func (c *Config) Workflow(given string, project *Project) (name string, w Workfl
 	// In whatever case the project spells it, or it could get around the user's.
 	find := func(s Sessions) Workflow { return s.Workflows[Spelling(slices.Sorted(maps.Keys(s.Workflows)), name)] }
 	own, theirs := find(c.Sessions), find(project.Sessions)
-	w = Workflow{cmp.Or(own.Engine, theirs.Engine), cmp.Or(own.Host, theirs.Host), cmp.Or(own.Prompt, theirs.Prompt)}
+	w = Workflow{cmp.Or(own.Agent, theirs.Agent), cmp.Or(own.Host, theirs.Host), cmp.Or(own.Prompt, theirs.Prompt)}
 	return name, w, own.Prompt == "" && theirs.Prompt != "", nil
 }

@@ -8,18 +8,18 @@ import (
 	"slices"
 	"sync"
 
+	"ompkit/internal/adapter/jq"
 	"ompkit/internal/catalog"
-	"ompkit/internal/classify"
+	"ompkit/internal/conversation/tail"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
-	"ompkit/internal/tail"
 	"ompkit/internal/toolkit"
 )
 
 // Opener opens the sessions of one catalog. It is not safe for concurrent use.
 type Opener struct {
 	Kit      *toolkit.Kit
-	programs map[string]*classify.Program
+	programs map[string]*jq.Program
 	surveys  map[*roots.Root]func() (entries, dirs []string)
 }
 
@@ -38,23 +38,23 @@ func (o *Opener) Events(ctx context.Context, s *session.Session, options tail.Op
 
 // Open returns a tail of a session.
 func (o *Opener) Open(s *session.Session, options tail.Options) (*tail.Tail, error) {
-	agent, set := o.Kit.Agents[s.Provider], o.Kit.Roots
+	agent, set := o.Kit.Agents[s.Agent], o.Kit.Roots
 	spec := agent.Adapter()
-	if o.programs[s.Provider] == nil {
-		program, err := classify.Compile(spec)
+	if o.programs[s.Agent] == nil {
+		program, err := jq.Compile(spec)
 		if err != nil {
 			return nil, err
 		}
 		if o.programs == nil {
-			o.programs, o.surveys = map[string]*classify.Program{}, map[*roots.Root]func() (entries, dirs []string){}
+			o.programs, o.surveys = map[string]*jq.Program{}, map[*roots.Root]func() (entries, dirs []string){}
 		}
-		o.programs[s.Provider] = program
+		o.programs[s.Agent] = program
 	}
-	source := tail.Source{Adapter: spec, Program: o.programs[s.Provider], ID: s.ID, Entry: s.Entry, Admit: set.Trust.Admit}
+	source := tail.Source{Adapter: spec, Program: o.programs[s.Agent], ID: s.ID, Entry: s.Entry, Admit: set.Trust.Admit}
 
 	// One file can move to any root. Files that continue each other stay in theirs,
 	// and a copy in another is not what their agent would read.
-	reach := slices.DeleteFunc(slices.Clone(set.Roots), func(root *roots.Root) bool { return root.Provider != s.Provider })
+	reach := slices.DeleteFunc(slices.Clone(set.Roots), func(root *roots.Root) bool { return root.Agent != s.Agent })
 	if agent.Continues() {
 		source.Generation, reach = agent.Generation, []*roots.Root{s.Root()}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"ompkit/internal/launch"
+	"ompkit/internal/sys/child"
 )
 
 // Cursor keeps its chats in SQLite, so it has no adapter, and all that is known of it is here.
@@ -16,7 +16,7 @@ import (
 func CursorProgram() string {
 	const older, newer = "cursor-agent", "agent"
 	for _, name := range []string{older, newer} {
-		if _, err := launch.Find(name); err == nil {
+		if _, err := child.Find(name); err == nil {
 			return name
 		}
 	}
@@ -25,12 +25,12 @@ func CursorProgram() string {
 
 // CursorCommand returns the command that runs Cursor in a directory, in a chat if one is given.
 // Resumed without --workspace, a chat's transcript is split in two.
-func CursorCommand(dir, chat string, args []string) launch.Command {
+func CursorCommand(dir, chat string, args []string) child.Command {
 	argv := []string{CursorProgram()}
 	if chat != "" {
 		argv = append(argv, "--resume", chat)
 	}
-	return launch.Command{Argv: slices.Concat(argv, []string{"--workspace", dir}, args), Dir: dir}
+	return child.Command{Argv: slices.Concat(argv, []string{"--workspace", dir}, args), Dir: dir}
 }
 
 var chatID = regexp.MustCompile(`^[[:xdigit:]]+-[[:xdigit:]-]+$`)
@@ -39,6 +39,6 @@ var chatID = regexp.MustCompile(`^[[:xdigit:]]+-[[:xdigit:]-]+$`)
 func NewCursorChat(ctx context.Context, dir string) string {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	output, _ := launch.Ask(ctx, launch.Command{Argv: []string{CursorProgram(), "create-chat"}, Dir: dir}) // the launch will say what is wrong
+	output, _ := child.Ask(ctx, child.Command{Argv: []string{CursorProgram(), "create-chat"}, Dir: dir}) // the launch will say what is wrong
 	return chatID.FindString(strings.TrimSpace(string(output)))
 }

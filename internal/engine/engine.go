@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"ompkit/internal/arguments"
-	"ompkit/internal/exit"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/exit"
 )
 
 // Engine is an agent that can be launched with a prompt.

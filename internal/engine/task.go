@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"ompkit/internal/exit"
+	"ompkit/internal/sys/exit"
 )
 
 const (

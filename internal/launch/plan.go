@@ -12,25 +12,26 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/config"
-	"ompkit/internal/environ"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
-	"ompkit/internal/render"
-	"ompkit/internal/repo"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/sys/repo"
 )
 
 // Target is the session to resume or, if there is none, the root for a new one.
 type Target struct {
 	session.Row
 	Into       *roots.Root
-	Agent      agent.Agent
+	By         agent.Agent
 	Lookalikes []*session.Session
 	Trust      roots.Trust
-	Naming     []string // the arguments that name it to code --resume, for a message
-	WayIn      *Command // that joins it where it is running, if one is known
-	Next       *Target  // its successor, if the conversation has been carried on in one
+	Naming     []string       // the arguments that name it to code --resume, for a message
+	WayIn      *child.Command // that joins it where it is running, if one is known
+	Next       *Target        // its successor, if the conversation has been carried on in one
 }
 
 // Setup is how the user wants it run.
@@ -41,7 +42,7 @@ type Setup struct {
 	Fork     bool
 	Args     []string
 	Choice   agent.Choice // which Args beat
-	Overlay  *Overlay
+	Overlay  *child.Overlay
 	Vault    *config.Vault
 	Flags    []string // code's own; they change no plan, but a suggested command must keep them
 }
@@ -52,12 +53,12 @@ func (s Setup) Suggest(naming []string) string {
 	if s.In != "" {
 		flags = append([]string{"--in", s.In}, flags...)
 	}
-	return "code --resume " + render.Shell(slices.Concat(naming, flags, Mask(s.Args))...)
+	return "code --resume " + printable.Shell(slices.Concat(naming, flags, child.Mask(s.Args))...)
 }
 
 // Plan returns the command that starts or resumes exactly the target.
-func Plan(target Target, setup Setup) (Command, error) {
-	program := cmp.Or(setup.Commands[target.Agent.Name()], target.Agent.Adapter().Command)
+func Plan(target Target, setup Setup) (child.Command, error) {
+	program := cmp.Or(setup.Commands[target.By.Name()], target.By.Adapter().Command)
 	request := agent.Request{
 		Session: target.Session, Into: target.Into, Lookalikes: target.Lookalikes, ReadText: target.Trust.ReadText,
 		Dir: setup.Env.Dir, Fork: setup.Fork, Args: setup.Args, Env: setup.Env, Vault: setup.Vault,
@@ -65,27 +66,27 @@ func Plan(target Target, setup Setup) (Command, error) {
 	if setup.Overlay != nil {
 		request.Overlay = setup.Overlay.Path
 	}
-	passed, effective, err := precedence(setup.Choice, target.Agent.Forwarded(setup.Args))
+	passed, effective, err := precedence(setup.Choice, target.By.Forwarded(setup.Args))
 	if request.Choice = passed; err != nil {
-		return Command{}, err
+		return child.Command{}, err
 	}
 
-	invoke := target.Agent.Start
+	invoke := target.By.Start
 	switch {
 	case target.Session == nil && target.Trust.RefusesRoot(target.Into):
-		return Command{}, roots.Refusal("the root " + target.Into.Dir)
+		return child.Command{}, roots.Refusal("the root " + target.Into.Dir)
 	case target.Session == nil:
 	case target.Archived:
-		return Command{}, archived(target, request, program)
+		return child.Command{}, archived(target, request, program)
 	default:
 		if request.Dir, err = directory(target, setup); err != nil {
-			return Command{}, err
+			return child.Command{}, err
 		}
-		invoke, request.Moved = target.Agent.Resume, NeedsDirectory(target.Row)
+		invoke, request.Moved = target.By.Resume, NeedsDirectory(target.Row)
 	}
 	call, err := invoke(request)
 	if err != nil {
-		return Command{}, err
+		return child.Command{}, err
 	}
 	command := newCommand(program, call, request.Dir)
 	command.Choice, command.Overlay = effective, setup.Overlay
@@ -157,11 +158,15 @@ func Substitute(env environ.Env, in string) (string, error) {
 func archived(target Target, request agent.Request, program string) error {
 	failure := exit.Errorf(exit.Failure, "%s is archived", target.Ref())
 	var steps []string
-	for _, call := range target.Agent.Restore(request) {
+	for _, call := range target.By.Restore(request) {
 		steps = append(steps, newCommand(program, call, "").String())
 	}
 	if steps == nil {
 		return failure.Hint("restore %s with %s first", target.Path, program)
 	}
 	return failure.Hint("restore it first: %s", strings.Join(steps, " && "))
+}
+
+func newCommand(program string, call agent.Invocation, dir string) child.Command {
+	return child.Command{Argv: append([]string{cmp.Or(call.Program, program)}, call.Args...), Dir: dir, Set: call.Set, Unset: call.Unset, Secrets: call.Secrets}
 }

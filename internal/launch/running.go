@@ -3,14 +3,14 @@ package launch
 import (
 	"slices"
 
-	"ompkit/internal/exit"
-	"ompkit/internal/render"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
 )
 
 // AlreadyRunning returns the error for resuming a session that is running, with the commands that get past it.
 func AlreadyRunning(target Target, setup Setup) *exit.Error {
 	failure := exit.Errorf(exit.Failure, "%s is running, and a second agent on it could lose or mix up its turns", target.Ref()).
-		Hint("follow it: omp-tail %s", render.Shell(target.Naming...))
+		Hint("follow it: omp-tail %s", printable.Shell(target.Naming...))
 	if target.WayIn != nil {
 		failure = failure.Hint("attach to it: %s", target.WayIn)
 	}

@@ -10,6 +10,7 @@ import (
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/launch"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/child"
 )
 
 // Login is whose models and usage a request has. Requests with equal ones get the same answers.
@@ -28,25 +29,25 @@ func (p *Preflight) Login(r Request) Login {
 
 // asking returns a launch in a request's account and vault, to derive a question from. It is
 // at home: OMP loads a project's extensions to answer, and the user has yet to say that it may.
-func (p *Preflight) asking(r Request) (launch.Command, error) {
+func (p *Preflight) asking(r Request) (child.Command, error) {
 	target, err := p.target(r)
 	if err != nil {
-		return launch.Command{}, err
+		return child.Command{}, err
 	}
 	if r.Resume != nil {
-		target = launch.Target{Agent: target.Agent, Trust: target.Trust, Into: &roots.Root{Dir: target.Root().Dir, Account: target.Account()}}
+		target = launch.Target{By: target.By, Trust: target.Trust, Into: &roots.Root{Dir: target.Root().Dir, Account: target.Account()}}
 	}
 	switch {
-	case r.Provider() != omp.Name:
-		return launch.Command{}, errors.New("only OMP can be asked")
+	case r.Agent() != omp.Name:
+		return child.Command{}, errors.New("only OMP can be asked")
 	case r.Resume == nil && Launch{Root: target.Into, Account: target.Into.Account}.NewProfile():
-		return launch.Command{}, errors.New("the profile does not exist yet, and asking would create it")
+		return child.Command{}, errors.New("the profile does not exist yet, and asking would create it")
 	case p.Kit.Roots.Rival(omp.Name, target.Into.Account) != "":
-		return launch.Command{}, errors.New("the home may be another agent's, and asking could change it")
+		return child.Command{}, errors.New("the home may be another agent's, and asking could change it")
 	}
 	setup := launch.Setup{Env: p.Kit.Env, Commands: p.Kit.Config.Commands}
 	if setup.Vault, err = p.Kit.Config.Vault(r.Vault()); err != nil {
-		return launch.Command{}, err
+		return child.Command{}, err
 	}
 	command, err := launch.Plan(target, setup)
 	command.Dir = p.Kit.Env.Home
@@ -71,12 +72,12 @@ func (p *Preflight) Usage(ctx context.Context, r Request) ([]omp.Limit, error) {
 	return ask(ctx, p, asking, omp.AskUsage, omp.ParseUsage)
 }
 
-func (p *Preflight) askModels(ctx context.Context, c launch.Command) ([]omp.Model, error) {
+func (p *Preflight) askModels(ctx context.Context, c child.Command) ([]omp.Model, error) {
 	return ask(ctx, p, c, omp.AskModels, omp.ParseModels)
 }
 
 // ask puts a question to OMP in the very environment of a command.
-func ask[T any](ctx context.Context, p *Preflight, c launch.Command, question string, parse func([]byte) (T, error)) (answer T, err error) {
+func ask[T any](ctx context.Context, p *Preflight, c child.Command, question string, parse func([]byte) (T, error)) (answer T, err error) {
 	argv := slices.Clone(c.Argv[1:])
 	if c.Overlay != nil { // it does not exist yet, and has no say in what is served
 		i := slices.Index(argv, c.Overlay.Path)

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/consent"
-	"ompkit/internal/exit"
 	"ompkit/internal/launch"
-	"ompkit/internal/process"
+	"ompkit/internal/launch/consent"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/process"
 )
 
 // PrepareAtOnce is Prepare for a caller with no screen, where a signal cancels the check.
@@ -39,7 +40,7 @@ func (p *Preflight) Prepare(ctx context.Context, r Request) (Launch, error) {
 		return Launch{}, err
 	}
 	// A key on the command line serves models that no listing knows of.
-	if r.Provider() != omp.Name || r.Unchecked || omp.Parse(r.Args).Has("--api-key") {
+	if r.Agent() != omp.Name || r.Unchecked || omp.Parse(r.Args).Has("--api-key") {
 		return planned, nil
 	}
 	return planned, p.checkModel(ctx, r, planned)
@@ -60,7 +61,7 @@ func (p *Preflight) Review(r Request) (Launch, error) {
 	if err := p.checkAccount(r, planned); err != nil {
 		return Launch{}, err
 	}
-	if r.Provider() == omp.Name {
+	if r.Agent() == omp.Name {
 		planned.Consents, err = p.checkBroker(r, planned.Command)
 	}
 	return planned, err
@@ -70,7 +71,7 @@ func (p *Preflight) Review(r Request) (Launch, error) {
 func (p *Preflight) checkSession(r Request) error {
 	target := r.Resume
 	switch {
-	case target == nil || r.Fork || target.Agent.Forks(r.Args):
+	case target == nil || r.Fork || target.By.Forks(r.Args):
 	case target.Next != nil && !r.Continued:
 		return &Stop{Reason: Continued, Next: target.Next, WayIn: target.Next.WayIn, cause: launch.AlreadyContinued(*target, p.Setup(r))}
 	case target.Running == session.Running && !r.Running:
@@ -86,9 +87,9 @@ func (p *Preflight) checkSession(r Request) error {
 // checkAccount stops a launch that would make an account, or run an agent in the home of another.
 func (p *Preflight) checkAccount(r Request, planned Launch) error {
 	account := planned.Account
-	if rival := p.Kit.Roots.Rival(planned.Engine, account); rival != "" && !r.SharedHome {
-		cause := exit.Errorf(exit.Failure, "%s may be the home of %s, whose settings %s could change", account.Dir, rival, planned.Engine).
-			Hint("--use-home runs %s there all the same, and is remembered", planned.Engine).
+	if rival := p.Kit.Roots.Rival(planned.Agent, account); rival != "" && !r.SharedHome {
+		cause := exit.Errorf(exit.Failure, "%s may be the home of %s, whose settings %s could change", account.Dir, rival, planned.Agent).
+			Hint("--use-home runs %s there all the same, and is remembered", planned.Agent).
 			Hint("if it is %s's, say so in the config: [[roots]] with provider = %[1]q and that home", rival)
 		return &Stop{Reason: SharedHome, cause: cause}
 	}
@@ -101,7 +102,7 @@ func (p *Preflight) checkAccount(r Request, planned Launch) error {
 }
 
 // checkBroker stops a launch in which a project would choose OMP's broker. It returns what the user has newly allowed.
-func (p *Preflight) checkBroker(r Request, c launch.Command) (allowed []consent.Consent, err error) {
+func (p *Preflight) checkBroker(r Request, c child.Command) (allowed []consent.Consent, err error) {
 	env := p.Kit.Env
 	isSet := func(variable string) bool {
 		return env.Get(variable) != "" || c.Set[variable] != "" || c.Secrets[variable] != ""

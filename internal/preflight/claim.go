@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"ompkit/internal/claims"
 	"ompkit/internal/running"
+	"ompkit/internal/running/claims"
 )
 
 // Claim takes a launch's session for this process. It is the last check, since another launch may have
@@ -13,7 +13,7 @@ import (
 // For a new session it stores nothing, and returns the claim that is to be held once the agent runs.
 func (p *Preflight) Claim(l Launch, warn func(error)) (claims.Claim, error) {
 	if l.Takes == nil {
-		claim := claims.Claim{Provider: l.Engine, ID: l.SessionID}
+		claim := claims.Claim{Agent: l.Agent, ID: l.SessionID}
 		if l.Root != nil {
 			claim.Root = l.Root.Dir
 		}

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
-	"ompkit/internal/launch"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
 )
 
 // checkModel stops a launch in which OMP would use another model than the one that is meant, which it does without a word.
@@ -49,7 +49,7 @@ func (p *Preflight) checkModel(ctx context.Context, r Request, planned Launch) e
 }
 
 // askingFor returns the launch that the question about its models is derived from.
-func (p *Preflight) askingFor(r Request, c launch.Command) launch.Command {
+func (p *Preflight) askingFor(r Request, c child.Command) child.Command {
 	if !r.DryRun { // A project's settings and extensions have their say in what is served.
 		c.Dir = workingDir(c)
 		return c
@@ -62,7 +62,7 @@ func (p *Preflight) askingFor(r Request, c launch.Command) launch.Command {
 }
 
 // workingDir returns the directory that OMP will move to once it has started.
-func workingDir(c launch.Command) string {
+func workingDir(c child.Command) string {
 	dir, _ := omp.Parse(c.Argv[1:]).Last("--cwd")
 	return cmp.Or(dir, c.Dir)
 }

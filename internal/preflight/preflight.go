@@ -14,15 +14,16 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/config"
-	"ompkit/internal/consent"
-	"ompkit/internal/dials"
 	"ompkit/internal/engine"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
 	"ompkit/internal/launch"
+	"ompkit/internal/launch/consent"
+	"ompkit/internal/launch/dials"
 	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
 	"ompkit/internal/toolkit"
 )
 
@@ -52,10 +53,10 @@ type Allowed struct {
 	ProjectBroker bool // The project may choose OMP's broker.
 }
 
-// Provider returns the agent that the request is for.
-func (r Request) Provider() string {
+// Agent returns the agent that the request is for.
+func (r Request) Agent() string {
 	if r.Resume != nil {
-		return r.Resume.Provider
+		return r.Resume.Agent
 	}
 	return cmp.Or(r.Dials.Agent, omp.Name)
 }
@@ -76,8 +77,8 @@ type Machine struct {
 	Confirm       func(*session.Session) (launch.Target, error)
 	RestoredModel func(path string) (string, error)
 	Find          func(program string) (string, error)
-	Check         func(launch.Command) error
-	Ask           func(context.Context, launch.Command) ([]byte, error)
+	Check         func(child.Command) error
+	Ask           func(context.Context, child.Command) ([]byte, error)
 }
 
 // Preflight plans the launches of one run of code. It is safe for concurrent use.
@@ -91,19 +92,19 @@ type Preflight struct {
 
 // New returns a preflight on this machine.
 func New(kit *toolkit.Kit) *Preflight {
-	return On(kit, Machine{Confirm: kit.Confirm, RestoredModel: omp.RestoredModel, Find: launch.Find, Check: launch.Check, Ask: launch.Ask})
+	return On(kit, Machine{Confirm: kit.Confirm, RestoredModel: omp.RestoredModel, Find: child.Find, Check: child.Check, Ask: child.Ask})
 }
 
 // On returns a preflight on any machine.
 func On(kit *toolkit.Kit, machine Machine) *Preflight {
-	return &Preflight{Kit: kit, Machine: machine, overlayPath: launch.NewOverlayPath(kit.Env), newID: uuid.NewString()}
+	return &Preflight{Kit: kit, Machine: machine, overlayPath: child.NewOverlayPath(kit.Env), newID: uuid.NewString()}
 }
 
 // Launch is a command, and what there is to say about it.
 type Launch struct {
-	launch.Command
+	child.Command
 	Joins     bool // it only leads to what is running already
-	Engine    string
+	Agent     string
 	SessionID string // if it is known ahead
 	Root      *roots.Root
 	Account   roots.Account
@@ -143,10 +144,10 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 	if err != nil {
 		return Launch{}, err
 	}
-	planned := Launch{Engine: r.Provider(), Root: target.Into}
+	planned := Launch{Agent: r.Agent(), Root: target.Into}
 	if r.Resume != nil {
 		planned.Root, planned.Account = target.Root(), target.Account()
-		if !r.Fork && !target.Agent.Forks(r.Args) {
+		if !r.Fork && !target.By.Forks(r.Args) {
 			planned.SessionID = target.ID
 			planned.Takes = target.Session
 			planned.Force = r.Running
@@ -158,10 +159,10 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 
 	setup := p.Setup(r)
 	if setup.Choice = r.Choice; r.Resume == nil {
-		setup.Choice = r.Dials.Choice(r.Provider())
+		setup.Choice = r.Dials.Choice(r.Agent())
 	}
-	if e := engine.Named(r.Provider()); r.Resume == nil && e != nil {
-		args := target.Agent.Grammar().Parse(r.Args)
+	if e := engine.Named(r.Agent()); r.Resume == nil && e != nil {
+		args := target.By.Grammar().Parse(r.Args)
 		if err := e.RefuseChoosers(args); err != nil {
 			return planned, err
 		}
@@ -173,7 +174,7 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 			}
 		}
 	}
-	if r.Provider() == omp.Name && !r.Plain {
+	if r.Agent() == omp.Name && !r.Plain {
 		if model, given := omp.Parse(r.Args).Last("--model"); given && model == "" { // it would undo ours
 			return planned, exit.Errorf(exit.Usage, "--model needs a name, and this one is empty")
 		}
@@ -190,7 +191,7 @@ func (p *Preflight) Plan(r Request) (Launch, error) {
 		// The overlay alone would lose to a session, and fall back without a word, so the choice is in the arguments too.
 		overlay := omp.NewOverlay(preset, setup.Choice, r.Dials.Advisor)
 		if planned.Roles = overlay.Roles; overlay.Content() != nil {
-			setup.Overlay = &launch.Overlay{Path: p.overlayPath, Content: overlay.Content()}
+			setup.Overlay = &child.Overlay{Path: p.overlayPath, Content: overlay.Content()}
 		}
 	}
 	planned.Command, err = launch.Plan(target, setup)
@@ -206,12 +207,12 @@ func (p *Preflight) target(r Request) (launch.Target, error) {
 	if r.Resume != nil {
 		return *r.Resume, nil
 	}
-	if err := resolve.CheckProvider(p.Kit.Agents, r.Provider()); err != nil {
+	if err := resolve.CheckAgent(p.Kit.Agents, r.Agent()); err != nil {
 		return launch.Target{}, err
 	}
-	target := launch.Target{Agent: p.Kit.Agents[r.Provider()], Trust: p.Kit.Roots.Trust}
+	target := launch.Target{By: p.Kit.Agents[r.Agent()], Trust: p.Kit.Roots.Trust}
 	var err error
-	target.Into, err = target.Agent.Destination(p.Kit.Roots)
+	target.Into, err = target.By.Destination(p.Kit.Roots)
 	return target, err
 }
 
@@ -236,5 +237,5 @@ const sandboxProgram = "ompu"
 // Sandbox returns a new session of the ompu launcher here. Nothing of the setup goes in with it.
 func (p *Preflight) Sandbox() (Launch, error) {
 	_, err := p.Find(sandboxProgram)
-	return Launch{Engine: sandboxProgram, Command: launch.Command{Argv: []string{sandboxProgram, "--cwd", p.Kit.Env.Dir}, Dir: p.Kit.Env.Dir}}, err
+	return Launch{Agent: sandboxProgram, Command: child.Command{Argv: []string{sandboxProgram, "--cwd", p.Kit.Env.Dir}, Dir: p.Kit.Env.Dir}}, err
 }

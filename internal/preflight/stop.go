@@ -5,16 +5,17 @@ import (
 	"slices"
 
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/exit"
 	"ompkit/internal/launch"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/exit"
 )
 
 // Stop is a launch that needs an answer from the user. As an error, it names the flags that give one.
 type Stop struct {
 	Reason StopReason
 	Model  string
-	WayIn  *launch.Command // to a session that is running, if there is one
-	Next   *launch.Target  // the successor of a session that has been continued
+	WayIn  *child.Command // to a session that is running, if there is one
+	Next   *launch.Target // the successor of a session that has been continued
 
 	restored bool // The model is the session's own.
 	cause    *exit.Error

@@ -6,11 +6,12 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/catalog"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
-	"ompkit/internal/render"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/render"
 )
 
 // explainMiss says why no candidate matched. Elsewhere are the trusted
@@ -24,8 +25,8 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 	switch {
 	case len(elsewhere) > 0 && r.piped != nil && slices.ContainsFunc(elsewhere, r.Catalog.Wants):
 		return exit.Errorf(exit.Failure, "%s is not among the rows on stdin", ref).Hint("--scan ignores stdin and searches every root")
-	case len(elsewhere) > 0 && selector.Provider != "" && elsewhere[0].Provider != selector.Provider:
-		return r.list(exit.Errorf(exit.Failure, "%s is a session of %s, not of %s", ref, elsewhere[0].Provider, selector.Provider), elsewhere)
+	case len(elsewhere) > 0 && selector.Agent != "" && elsewhere[0].Agent != selector.Agent:
+		return r.list(exit.Errorf(exit.Failure, "%s is a session of %s, not of %s", ref, elsewhere[0].Agent, selector.Agent), elsewhere)
 	case len(elsewhere) > 0:
 		return r.list(exit.Errorf(exit.Failure, "%s is not in the root selected by %s", ref, selector), elsewhere)
 	case ref.Path == "" && len(ref.ID) < minAbbreviation:
@@ -72,7 +73,7 @@ func (r *Resolver) fileNames(path string, ref Reference) bool {
 		return false
 	}
 	for name, agent := range r.Agents {
-		allowed := (ref.Provider == "" || ref.Provider == name) && (r.Catalog.Set.Selector.Provider == "" || r.Catalog.Set.Selector.Provider == name)
+		allowed := (ref.Agent == "" || ref.Agent == name) && (r.Catalog.Set.Selector.Agent == "" || r.Catalog.Set.Selector.Agent == name)
 		if allowed && abbreviates(session.Fold(ref.ID), session.Fold(agent.Adapter().Files.ProposedID(path))) {
 			return true
 		}
@@ -85,7 +86,7 @@ func (r *Resolver) list(failure *exit.Error, sessions []*session.Session) error 
 	const maxTitle = 60
 	slices.SortFunc(sessions, session.CompareIdentity)
 	for _, s := range sessions {
-		failure = failure.Hint("%s  %s  %s  in %s", render.Agent(s), s.ID, render.Clip(render.Title(s).Text, maxTitle), s.Root().Dir)
+		failure = failure.Hint("%s  %s  %s  in %s", render.Agent(s), s.ID, printable.Clip(render.Title(s).Text, maxTitle), s.Root().Dir)
 		failure = failure.Hint("    %s", r.Suggest(s, r.Naming(s)))
 	}
 	return failure
@@ -93,7 +94,7 @@ func (r *Resolver) list(failure *exit.Error, sessions []*session.Session) error 
 
 // Naming returns arguments that name exactly this session to omp-resolve or code --resume.
 func (r *Resolver) Naming(s *session.Session) []string {
-	naming := []string{s.Provider + ":" + s.ID}
+	naming := []string{s.Agent + ":" + s.ID}
 	if len(r.SameID(s)) > 0 {
 		naming[0] = s.Path
 	}

@@ -73,7 +73,7 @@ func reversed(id string) string {
 // SameID returns the agent's other sessions that have this one's ID.
 func (r *Resolver) SameID(s *session.Session) []*session.Session {
 	return slices.DeleteFunc(r.startingWith(s.ID), func(other *session.Session) bool {
-		return other.Path == s.Path || other.Provider != s.Provider || len(other.ID) != len(s.ID)
+		return other.Path == s.Path || other.Agent != s.Agent || len(other.ID) != len(s.ID)
 	})
 }
 
@@ -82,11 +82,11 @@ func (r *Resolver) SameID(s *session.Session) []*session.Session {
 func (r *Resolver) Lookalikes(s *session.Session) []*session.Session {
 	if r.byName == nil {
 		r.byName = newIndex(r.Catalog.Sessions, func(s *session.Session) string {
-			return session.Fold(r.Agents[s.Provider].Adapter().Files.ProposedID(s.Entry))
+			return session.Fold(r.Agents[s.Agent].Adapter().Files.ProposedID(s.Entry))
 		})
 	}
 	return slices.DeleteFunc(append(r.startingWith(s.ID), r.byName.startingWith(session.Fold(s.ID))...), func(other *session.Session) bool {
-		return other.Provider != s.Provider || other.Path == s.Path
+		return other.Agent != s.Agent || other.Path == s.Path
 	})
 }
 

@@ -9,17 +9,17 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/exit"
-	"ompkit/internal/jsonl"
-	"ompkit/internal/metadata"
 	"ompkit/internal/session"
+	"ompkit/internal/store/logfile"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/jsonl"
 )
 
 // Reference is what a user or a piped row says about the session that is meant.
 type Reference struct {
-	Provider string
-	ID       string
-	Path     string
+	Agent string
+	ID    string
+	Path  string
 
 	// A piped row gives its ID in full, and its root.
 	Row           bool
@@ -28,7 +28,7 @@ type Reference struct {
 
 // RowOf returns the reference that a session's row makes.
 func RowOf(s *session.Session) Reference {
-	return Reference{Provider: s.Provider, ID: s.ID, Path: s.Path, Row: true, Root: s.Root().Dir, Profile: s.Root().Profile}
+	return Reference{Agent: s.Agent, ID: s.ID, Path: s.Path, Row: true, Root: s.Root().Dir, Profile: s.Root().Profile}
 }
 
 // Parse reads a REF: [provider:]ID, or the path of a session's file.
@@ -39,9 +39,9 @@ func Parse(text string) (Reference, error) {
 	}
 	ref := Reference{ID: text}
 	if provider, id, found := strings.Cut(text, ":"); found {
-		ref = Reference{Provider: strings.ToLower(provider), ID: id}
+		ref = Reference{Agent: strings.ToLower(provider), ID: id}
 	}
-	if !metadata.ValidID(ref.ID) || ref.Provider != "" && !metadata.ValidID(ref.Provider) {
+	if !logfile.ValidID(ref.ID) || ref.Agent != "" && !logfile.ValidID(ref.Agent) {
 		return Reference{}, exit.Errorf(exit.Usage, "%q is not a reference to a session", text).
 			Hint("give [provider:]ID or the path of its file; a title will not do")
 	}
@@ -69,8 +69,8 @@ func ParseLine(line string) (Reference, error) {
 		return Reference{}, exit.Errorf(exit.Usage, "not a whole JSON row").Hint("rows come one to a line, as from jq -c")
 	}
 	row := gjson.GetMany(line, "provider", "id", "path", "root", "profile", "type")
-	ref := Reference{Provider: strings.ToLower(row[0].Str), ID: row[1].Str, Path: row[2].Str, Root: row[3].Str, Profile: row[4].Str, Row: true}
-	if cmp.Or(ref.ID, ref.Path) == "" || ref.ID != "" && !metadata.ValidID(ref.ID) || row[5].Exists() {
+	ref := Reference{Agent: strings.ToLower(row[0].Str), ID: row[1].Str, Path: row[2].Str, Root: row[3].Str, Profile: row[4].Str, Row: true}
+	if cmp.Or(ref.ID, ref.Path) == "" || ref.ID != "" && !logfile.ValidID(ref.ID) || row[5].Exists() {
 		return Reference{}, exit.Errorf(exit.Usage, "JSON, but not a session's row").Hint("a row has an id or a path, as from omp-sessions")
 	}
 	return ref, nil
@@ -80,8 +80,8 @@ func (r Reference) String() string {
 	switch {
 	case r.ID == "":
 		return r.Path
-	case r.Provider == "":
+	case r.Agent == "":
 		return r.ID
 	}
-	return r.Provider + ":" + r.ID
+	return r.Agent + ":" + r.ID
 }

@@ -9,10 +9,10 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/catalog"
-	"ompkit/internal/environ"
-	"ompkit/internal/exit"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
 )
 
 const minAbbreviation = 4
@@ -45,7 +45,7 @@ func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 	var candidates []*session.Session
 	for _, s := range matches {
 		if r.piped != nil {
-			s = r.piped[sessionKey{s.Provider, s.Path}]
+			s = r.piped[sessionKey{s.Agent, s.Path}]
 		}
 		if s != nil && r.Catalog.Wants(s) {
 			candidates = append(candidates, s)
@@ -73,15 +73,15 @@ func (r *Resolver) OnlyAmong(refs []Reference) {
 			r.pipedUntrusted = append(r.pipedUntrusted, ref)
 		}
 		for _, s := range preferFull(matches, ref) {
-			r.piped[sessionKey{s.Provider, s.Path}] = s
+			r.piped[sessionKey{s.Agent, s.Path}] = s
 		}
 	}
 }
 
 // match returns every trusted session that ref could mean, selected or not.
 func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
-	if ref.Provider != "" {
-		if err := CheckProvider(r.Agents, ref.Provider); err != nil {
+	if ref.Agent != "" {
+		if err := CheckAgent(r.Agents, ref.Agent); err != nil {
 			return nil, err
 		}
 	}
@@ -101,7 +101,7 @@ func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
 	var matches []*session.Session
 	for _, s := range pool {
 		named := id == "" || session.Fold(s.ID) == id || !ref.Row && len(id) >= minAbbreviation
-		if !named || ref.Provider != "" && s.Provider != ref.Provider {
+		if !named || ref.Agent != "" && s.Agent != ref.Agent {
 			continue
 		}
 		if root != "" {
@@ -114,8 +114,8 @@ func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
 	return matches, nil
 }
 
-// CheckProvider returns an error that lists the providers if name is not one.
-func CheckProvider(agents map[string]agent.Agent, name string) error {
+// CheckAgent returns an error that lists the providers if name is not one.
+func CheckAgent(agents map[string]agent.Agent, name string) error {
 	if agents[name] != nil {
 		return nil
 	}

@@ -8,9 +8,9 @@ import (
 	"pgregory.net/rapid"
 
 	"ompkit/internal/catalog"
-	"ompkit/internal/exit"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/exit"
 	"ompkit/internal/testkit/seeded"
 )
 
@@ -20,10 +20,10 @@ var collidingID = rapid.Custom(func(t *rapid.T) string {
 })
 
 func resolverOf(ids []string) *Resolver {
-	root := &roots.Root{Provider: "omp", Dir: "/root"}
+	root := &roots.Root{Agent: "omp", Dir: "/root"}
 	all := &catalog.Catalog{Set: &roots.Set{Roots: []*roots.Root{root}}}
 	for _, id := range ids {
-		all.Sessions = append(all.Sessions, &session.Session{Provider: "omp", ID: id, Path: "/root/" + id, Roots: all.Set.Roots})
+		all.Sessions = append(all.Sessions, &session.Session{Agent: "omp", ID: id, Path: "/root/" + id, Roots: all.Set.Roots})
 	}
 	session.Abbreviate(all.Sessions)
 	return &Resolver{Catalog: all, Suggest: func(*session.Session, []string) string { return "" }}

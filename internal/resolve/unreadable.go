@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"ompkit/internal/catalog"
-	"ompkit/internal/exit"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/exit"
 )
 
 // Unreadable returns what could not be read and may hold the session that the user means: a file
 // whose name matches ref, or a directory in a root that neither ref nor a selector leaves out.
 func (r *Resolver) Unreadable(ref Reference) (skipped []catalog.Skip) {
 	for _, fault := range r.Catalog.Faults() {
-		ofProvider := ref.Provider == "" || ref.Provider == fault.Root.Provider
+		ofProvider := ref.Agent == "" || ref.Agent == fault.Root.Agent
 		if fault.Kind == catalog.Unlisted && ofProvider || r.fileNames(fault.Path, ref) {
 			skipped = append(skipped, fault)
 		}

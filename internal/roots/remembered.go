@@ -9,22 +9,22 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/environ"
-	"ompkit/internal/files"
-	"ompkit/internal/state"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/state"
 )
 
 const rememberedVersion = 1
 
 // remembered is a root that code has launched into. Each has a file of its own, so that two launches cannot lose one.
 type remembered struct {
-	Version  int    `json:"version"`
-	Provider string `json:"provider"`
-	Profile  string `json:"profile"`
-	Dir      string `json:"dir"`
-	Home     string `json:"home"`
-	Unowned  bool   `json:"unowned"`
-	Account  struct {
+	Version int    `json:"version"`
+	Agent   string `json:"provider"`
+	Profile string `json:"profile"`
+	Dir     string `json:"dir"`
+	Home    string `json:"home"`
+	Unowned bool   `json:"unowned"`
+	Account struct {
 		Dir     string            `json:"dir"`
 		Profile string            `json:"profile"`
 		Env     map[string]string `json:"env"`
@@ -38,11 +38,11 @@ func (s *Set) Remember(env environ.Env, root *Root) error {
 	fleeting := func(root *Root) bool { return root.Origin == FromFlag || strings.HasPrefix(root.Origin, "$") }
 	if !fleeting(root) || slices.ContainsFunc(s.Roots, func(known *Root) bool {
 		covers := known.Home != "" && filepath.Dir(root.Dir) == known.Dir || known.Dir == root.Dir && (root.Unowned || known.Account.Dir == root.Account.Dir)
-		return covers && known.Provider == root.Provider && !fleeting(known) && known.Only == nil
+		return covers && known.Agent == root.Agent && !fleeting(known) && known.Only == nil
 	}) {
 		return nil
 	}
-	r := remembered{Version: rememberedVersion, Provider: root.Provider, Profile: root.Profile, Dir: root.Dir, Home: root.Home, Unowned: root.Unowned}
+	r := remembered{Version: rememberedVersion, Agent: root.Agent, Profile: root.Profile, Dir: root.Dir, Home: root.Home, Unowned: root.Unowned}
 	r.Account.Dir, r.Account.Profile, r.Account.Env = root.Account.Dir, root.Account.Profile, root.Account.Env
 	return state.Write(rememberedPath(env, root), r)
 }
@@ -53,8 +53,8 @@ func rememberedPath(env environ.Env, root *Root) string {
 		return filepath.Join(rememberedDir(env), fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(key))))
 	}
 	other, err := state.Read[remembered](named(root.Dir), rememberedVersion)
-	if err == nil && other.Provider != root.Provider {
-		return named(root.Provider + ":" + root.Dir)
+	if err == nil && other.Agent != root.Agent {
+		return named(root.Agent + ":" + root.Dir)
 	}
 	return named(root.Dir)
 }
@@ -62,7 +62,7 @@ func rememberedPath(env environ.Env, root *Root) string {
 // recall returns the remembered roots that are still there.
 func recall(env environ.Env) (found []*Root) {
 	unusable := func(path, reason string) {
-		found = append(found, &Root{Provider: "omp", Origin: FromLaunch, Dir: path, Excluded: reason, Unreadable: true})
+		found = append(found, &Root{Agent: "omp", Origin: FromLaunch, Dir: path, Excluded: reason, Unreadable: true})
 	}
 	entries, err := os.ReadDir(rememberedDir(env))
 	if err != nil && !files.Missing(err) {
@@ -82,7 +82,7 @@ func recall(env environ.Env) (found []*Root) {
 			continue
 		}
 		// A directory may since have become a link, and trust goes by where that leads.
-		root := &Root{Provider: r.Provider, Profile: r.Profile, Origin: FromLaunch, Dir: files.Canonical(r.Dir), Account: Account(r.Account), Unowned: r.Unowned}
+		root := &Root{Agent: r.Agent, Profile: r.Profile, Origin: FromLaunch, Dir: files.Canonical(r.Dir), Account: Account(r.Account), Unowned: r.Unowned}
 		if root.Account.Dir = files.Canonical(root.Account.Dir); r.Home != "" {
 			root.Home = files.Canonical(r.Home)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/config"
-	"ompkit/internal/environ"
+	"ompkit/internal/sys/environ"
 )
 
 // DefaultProfile names the root that an agent uses when it is told nothing.
@@ -24,10 +24,10 @@ const (
 
 // Root is a place where one agent keeps sessions.
 type Root struct {
-	Provider string
-	Profile  string // "" for a bare session directory
-	Origin   string // how it was found
-	Why      string // for a new session, what in the caller's environment has placed it here
+	Agent   string
+	Profile string // "" for a bare session directory
+	Origin  string // how it was found
+	Why     string // for a new session, what in the caller's environment has placed it here
 
 	Dir  string   // canonical; what a row calls its root
 	Home string   // canonical start of the adapter's globs; "" if the files lie directly in Dir
@@ -84,7 +84,7 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 	for i, locator := range locators {
 		searches[i] = Search{Env: env, Selector: selector}
 		for _, root := range cfg.Roots {
-			if root.Provider == locator.Name() {
+			if root.Agent == locator.Name() {
 				searches[i].Configured = append(searches[i].Configured, root)
 			}
 		}
@@ -104,7 +104,7 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 	}
 	// Last, so that whatever says today whose a directory is comes before a memory of it.
 	for _, root := range remembered {
-		if slices.ContainsFunc(locators, func(locator L) bool { return locator.Name() == root.Provider }) {
+		if slices.ContainsFunc(locators, func(locator L) bool { return locator.Name() == root.Agent }) {
 			set.add(root)
 		}
 	}
@@ -114,7 +114,7 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 // Homes returns those of an agent that may be read.
 func (s *Set) Homes(provider string) (homes []string) {
 	for _, root := range s.Roots {
-		if root.Provider == provider && root.Home != "" && root.Excluded == "" {
+		if root.Agent == provider && root.Home != "" && root.Excluded == "" {
 			homes = append(homes, root.Home)
 		}
 	}
@@ -124,7 +124,7 @@ func (s *Set) Homes(provider string) (homes []string) {
 // ProfileOf returns the name under which a root's home is listed.
 func (s *Set) ProfileOf(root *Root) string {
 	for _, known := range s.Roots {
-		if known.Provider == root.Provider && known.Home == root.Home {
+		if known.Agent == root.Agent && known.Home == root.Home {
 			return known.Profile
 		}
 	}
@@ -134,7 +134,7 @@ func (s *Set) ProfileOf(root *Root) string {
 func (s *Set) add(root *Root) {
 	// A variable often just points at a root that is already known, by a better name.
 	if root.Home != "" && slices.ContainsFunc(s.Roots, func(known *Root) bool {
-		return known.Provider == root.Provider && known.Home == root.Home &&
+		return known.Agent == root.Agent && known.Home == root.Home &&
 			(known.Profile == root.Profile || root.Profile == DefaultProfile)
 	}) {
 		return

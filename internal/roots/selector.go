@@ -4,15 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/environ"
-	"ompkit/internal/exit"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
 )
 
 // Selector narrows a search to some roots. The zero value selects them all.
 type Selector struct {
-	Provider string
-	Profile  string
-	Root     string // a row's root, or the home that holds it
+	Agent   string
+	Profile string
+	Root    string // a row's root, or the home that holds it
 	// SessionDir adds an OMP session directory and selects it. Profile and
 	// Accounts then say whose it is.
 	SessionDir string
@@ -21,7 +21,7 @@ type Selector struct {
 }
 
 func (s Selector) canonical(env environ.Env) Selector {
-	s.Provider = strings.ToLower(s.Provider)
+	s.Agent = strings.ToLower(s.Agent)
 	for _, dir := range []*string{&s.Root, &s.SessionDir} {
 		if *dir != "" {
 			*dir = env.Canonical(*dir)
@@ -36,7 +36,7 @@ func (s Selector) NamesRoot() bool { return s.Profile != "" || s.Root != "" || s
 // Admits reports whether the selector wants a root.
 func (s Selector) Admits(root *Root) bool {
 	switch {
-	case s.Provider != "" && s.Provider != root.Provider:
+	case s.Agent != "" && s.Agent != root.Agent:
 		return false
 	case s.Root != "" && s.Root != root.Dir && s.Root != root.Home:
 		return false
@@ -84,7 +84,7 @@ func (s *Set) Check() error {
 // Only returns the first of an agent's roots that the selector wants, for a new session to go in.
 func (s *Set) Only(provider string) (*Root, error) {
 	for _, root := range s.Roots {
-		if root.Provider == provider && root.Only == nil && s.Selector.Admits(root) {
+		if root.Agent == provider && root.Only == nil && s.Selector.Admits(root) {
 			return root, nil
 		}
 	}
@@ -98,7 +98,7 @@ func (s Selector) String() string {
 	}
 	var words []string
 	for _, flag := range [][2]string{
-		{"--provider", s.Provider}, {"--profile", s.Profile}, {"--root", s.Root}, {"--session-dir", s.SessionDir},
+		{"--provider", s.Agent}, {"--profile", s.Profile}, {"--root", s.Root}, {"--session-dir", s.SessionDir},
 	} {
 		if flag[1] != "" {
 			words = append(words, flag[:]...)

@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"ompkit/internal/environ"
+	"ompkit/internal/sys/environ"
 )
 
 // Two agents can take their home from one variable, as OMP and pi do. The variable does not say which of them
@@ -87,7 +87,7 @@ func judge(own, theirs evidence) standing {
 
 func gather(locator Locator, search Search, dir string, trust Trust, remembered []*Root) evidence {
 	spec := locator.Adapter().Home
-	isHome := func(root *Root) bool { return root.Provider == locator.Name() && root.Home == dir }
+	isHome := func(root *Root) bool { return root.Agent == locator.Name() && root.Home == dir }
 	isThere := func(glob string) bool {
 		matches, _ := fs.Glob(os.DirFS(dir), glob) // The adapter has checked its globs.
 		return len(matches) > 0

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/environ"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
 )
 
 const (

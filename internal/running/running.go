@@ -8,11 +8,11 @@ import (
 	"os"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/claims"
-	"ompkit/internal/files"
-	"ompkit/internal/process"
 	"ompkit/internal/roots"
+	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/process"
 )
 
 // Survey is the evidence as it was at one moment.
@@ -34,7 +34,7 @@ func Look(set *roots.Set, agents map[string]agent.Agent) *Survey {
 
 // Life says whether a session is open.
 func (s *Survey) Life(of *session.Session) session.Life {
-	witness := s.witnesses[of.Provider]
+	witness := s.witnesses[of.Agent]
 	if witness == nil { // An engine with no adapter has only claims.
 		witness = agent.NoWitness{}
 	}

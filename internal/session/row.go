@@ -3,8 +3,8 @@ package session
 import (
 	"slices"
 
-	"ompkit/internal/files"
-	"ompkit/internal/repo"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/repo"
 )
 
 // Relation is how close a session's directory is to the user's. Closer sorts first.

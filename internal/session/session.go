@@ -12,7 +12,7 @@ import (
 
 // Session is one conversation in a trusted root.
 type Session struct {
-	Provider string
+	Agent    string
 	ID       string
 	ShortID  string
 	Title    string
@@ -76,7 +76,7 @@ func (s *Session) Under(dir, profile string) *Session {
 }
 
 // Ref is the session's short name, for a message or a command that the user may copy.
-func (s *Session) Ref() string { return s.Provider + ":" + s.ShortID }
+func (s *Session) Ref() string { return s.Agent + ":" + s.ShortID }
 
 // WithoutContinued returns the sessions other than those whose successor is among them.
 func WithoutContinued(sessions []*Session) []*Session {
@@ -93,7 +93,7 @@ func WithoutContinued(sessions []*Session) []*Session {
 // CompareIdentity orders sessions in a way that owes nothing to time or place.
 func CompareIdentity(a, b *Session) int {
 	return cmp.Or(
-		strings.Compare(a.Provider, b.Provider),
+		strings.Compare(a.Agent, b.Agent),
 		strings.Compare(a.Root().Dir, b.Root().Dir),
 		strings.Compare(a.ID, b.ID),
 		strings.Compare(a.Path, b.Path),

@@ -17,8 +17,8 @@ const Canary = "CANARY"
 
 // Session is a made-up session, in the shape that its agent writes.
 type Session struct {
-	Provider, ID, Cwd, Title string
-	Start                    time.Time
+	Agent, ID, Cwd, Title string
+	Start                 time.Time
 
 	Turns    int // each is a prompt, a tool's output and a reply, a second apart
 	Padding  int // bytes added to each tool output
@@ -36,7 +36,7 @@ var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
 func (s Session) Path(home string) string {
 	bucket, started := notAlphanumeric.ReplaceAllString(s.Cwd, "-"), s.Start.UTC().Format("2006-01-02T15-04-05")
 	bucket = bucket[:min(len(bucket), 200)]
-	switch s.Provider {
+	switch s.Agent {
 	case "claude":
 		return filepath.Join(home, "projects", bucket, s.ID+".jsonl")
 	case "codex":
@@ -51,7 +51,7 @@ func (s Session) Write(path, home string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	if s.Provider == "codex" && s.Title != "" {
+	if s.Agent == "codex" && s.Title != "" {
 		line := fmt.Sprintf(`{"id":%s,"thread_name":%s,"updated_at":%s}`+"\n", quote(s.ID), quote(s.Title), s.at(0))
 		if err := Append(filepath.Join(home, "session_index.jsonl"), []byte(line)); err != nil {
 			return err
@@ -67,7 +67,7 @@ func (s Session) Bytes() []byte {
 	id, cwd := quote(s.ID), quote(s.Cwd)
 	var message func(role, text string, second int)
 
-	switch s.Provider {
+	switch s.Agent {
 	case "claude":
 		line(`{"type":"mode","mode":"normal","sessionId":%s}`, id)
 		line(`{"type":"queue-operation","operation":"enqueue","timestamp":%s,"sessionId":%s,"content":"%s"}`, s.at(0), id, filler(s.Preamble))
@@ -103,7 +103,7 @@ func (s Session) Bytes() []byte {
 		message("user", output, 3*turn+2)
 		message("assistant", Canary+" reply", 3*turn+3)
 	}
-	if s.Provider == "claude" {
+	if s.Agent == "claude" {
 		line(`{"type":"last-prompt","lastPrompt":"%s prompt","sessionId":%s}`, Canary, id)
 		if s.Title != "" {
 			line(`{"type":"ai-title","aiTitle":%s,"sessionId":%s}`, quote(s.Title), id)
@@ -115,7 +115,7 @@ func (s Session) Bytes() []byte {
 // Prompt returns a record, with its newline, in which the user says something.
 // Its own ID is made from the text, so that a rewritten file can keep it.
 func (s Session) Prompt(text string) []byte {
-	switch s.Provider {
+	switch s.Agent {
 	case "claude":
 		return fmt.Appendf(nil, `{"type":"user","message":{"content":%s},"timestamp":%s,"cwd":%s,"sessionId":%s}`+"\n", quote(text), s.at(0), quote(s.Cwd), quote(s.ID))
 	case "codex":

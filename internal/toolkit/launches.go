@@ -3,11 +3,12 @@ package toolkit
 import (
 	"path/filepath"
 
-	"ompkit/internal/files"
-	"ompkit/internal/host"
 	"ompkit/internal/launch"
-	"ompkit/internal/records"
+	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/records"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/files"
 )
 
 // Stores returns where the records of launches in a repository, or in none, are kept.
@@ -19,18 +20,18 @@ func (k *Kit) Stores(repository string) records.Stores {
 }
 
 // wayIn returns the command that joins a running session where it is, or nil if none is known.
-func (k *Kit) wayIn(target launch.Target) *launch.Command {
+func (k *Kit) wayIn(target launch.Target) *child.Command {
 	if target.Job != "" {
-		inRoot := launch.Target{Agent: target.Agent, Trust: target.Trust, Into: target.Root()}
+		inRoot := launch.Target{By: target.By, Trust: target.Trust, Into: target.Root()}
 		if command, err := launch.Plan(inRoot, launch.Setup{Env: k.Env, Commands: k.Config.Commands, Args: []string{"attach", target.Job}}); err == nil {
 			return &command
 		}
 	}
 	launches, _ := k.Stores(target.Place.Repo).List()
-	of := records.Record{Engine: target.Provider, HostSessionID: records.Text(target.ID), Root: records.Text(target.Root().Dir)}
+	of := records.Record{Agent: target.Agent, HostSessionID: records.Text(target.ID), Root: records.Text(target.Root().Dir)}
 	for _, r := range launches {
 		if r.SameSession(of) && r.State() == records.Running && host.Detached(string(r.Host)) && r.HostHandle != "" {
-			return &launch.Command{Argv: host.Return(string(r.Host), string(r.HostHandle))}
+			return &child.Command{Argv: host.Return(string(r.Host), string(r.HostHandle))}
 		}
 	}
 	return nil
@@ -39,7 +40,7 @@ func (k *Kit) wayIn(target launch.Target) *launch.Command {
 // Target returns a session as something to launch.
 func (k *Kit) Target(s *session.Session) launch.Target {
 	target := launch.Target{
-		Row: k.Row(s), Agent: k.Agents[s.Provider], Trust: k.Roots.Trust,
+		Row: k.Row(s), By: k.Agents[s.Agent], Trust: k.Roots.Trust,
 		Lookalikes: k.Resolver().Lookalikes(s), Naming: k.Resolver().Naming(s),
 	}
 	if s.Running == session.Running || s.OnlyInJob {

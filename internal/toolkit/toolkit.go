@@ -13,18 +13,18 @@ import (
 	"ompkit/internal/agent/claude"
 	"ompkit/internal/agent/codex"
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/arguments"
 	"ompkit/internal/catalog"
 	"ompkit/internal/config"
-	"ompkit/internal/environ"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
 	"ompkit/internal/launch"
-	"ompkit/internal/render"
-	"ompkit/internal/repo"
 	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/repo"
+	"ompkit/internal/ui/render"
 )
 
 // Kit is the user's agents, configuration and roots.
@@ -59,8 +59,8 @@ func Assemble(env environ.Env, selector roots.Selector, adapters []*adapter.Adap
 	if kit.Config, err = configure(names); err != nil {
 		return nil, err
 	}
-	if selector.Provider != "" {
-		if err := resolve.CheckProvider(kit.Agents, strings.ToLower(selector.Provider)); err != nil {
+	if selector.Agent != "" {
+		if err := resolve.CheckAgent(kit.Agents, strings.ToLower(selector.Agent)); err != nil {
 			return nil, err
 		}
 	}

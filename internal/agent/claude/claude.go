@@ -8,7 +8,7 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
-	"ompkit/internal/metadata"
+	"ompkit/internal/store/logfile"
 )
 
 // Agent is Claude Code.
@@ -25,9 +25,9 @@ var (
 // neither filed under the directory found nor still at work there.
 //
 // It also forgets a successor once the session has had a turn of its own since, which the successor lacks.
-func (a Agent) Refine(file *metadata.File, found *metadata.Metadata) {
-	if filedElsewhere(file.Path, found.Cwd) && file.Text(latestCwd, metadata.Near) != found.Cwd {
-		found.Cwd = file.Text(a.Spec.Metadata.Cwd, metadata.Far)
+func (a Agent) Refine(file *logfile.File, found *logfile.Metadata) {
+	if filedElsewhere(file.Path, found.Cwd) && file.Text(latestCwd, logfile.Near) != found.Cwd {
+		found.Cwd = file.Text(a.Spec.Metadata.Cwd, logfile.Far)
 	}
 	if found.ContinuedIn != "" && file.Time(repliedAt) > file.Time(continuedAt) {
 		found.ContinuedIn = ""

@@ -11,11 +11,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/claims"
-	"ompkit/internal/metadata"
-	"ompkit/internal/process"
 	"ompkit/internal/roots"
+	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
+	"ompkit/internal/store/logfile"
+	"ompkit/internal/sys/process"
 )
 
 type witness struct {
@@ -97,7 +97,7 @@ func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
 func parseStatus(file gjson.Result) statusFile {
 	status := statusFile{session: file.Get("sessionId").Str, pid: int(file.Get("pid").Int())}
 	status.life.Running = livenessOf(status.pid, file.Get("procStart").String(), file.Get("pidDomain").Str)
-	if job := file.Get("jobId").Str; status.life.Running == session.Running && metadata.ValidID(job) {
+	if job := file.Get("jobId").Str; status.life.Running == session.Running && logfile.ValidID(job) {
 		status.life.Job = job
 	}
 	return status

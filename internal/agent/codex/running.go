@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/claims"
-	"ompkit/internal/process"
 	"ompkit/internal/roots"
+	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/process"
 )
 
 type witness struct {

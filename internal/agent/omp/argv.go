@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/arguments"
+	"ompkit/internal/sys/arguments"
 )
 
 // grammar is the same in 17 and 18. It is here and not in the adapter because the shim reads no adapter.

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ompkit/internal/arguments"
+	"ompkit/internal/sys/arguments"
 	"ompkit/internal/testkit/seeded"
 )
 

@@ -10,10 +10,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/environ"
-	"ompkit/internal/files"
-	"ompkit/internal/jsonl"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/jsonl"
 )
 
 // MaxBreadcrumb is more than the two paths in one can take.
@@ -53,7 +53,7 @@ type breadcrumbs struct {
 func breadcrumbsIn(set *roots.Set) breadcrumbs {
 	b := breadcrumbs{trust: set.Trust}
 	for _, root := range set.Roots {
-		if root.Provider != Name || root.Excluded != "" {
+		if root.Agent != Name || root.Excluded != "" {
 			continue
 		}
 		for _, dir := range BreadcrumbDirs(set.Env, root.Account) {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/joho/godotenv"
 
-	"ompkit/internal/arguments"
-	"ompkit/internal/environ"
-	"ompkit/internal/files"
-	"ompkit/internal/process"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/process"
 )
 
 // Continues reports whether arguments in which FindReference finds nothing leave it to OMP to choose a session.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/environ"
-	"ompkit/internal/exit"
-	"ompkit/internal/files"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
 )
 
 // Destination is where OMP would put a session by the selectors and the caller's variables. No .env file counts.
@@ -24,7 +24,7 @@ func (a Agent) Destination(set *roots.Set) (*roots.Root, error) {
 	}
 	root.Why = cmp.Or(root.Why, passedOver)
 
-	flat := &roots.Root{Provider: Name, Origin: roots.FromFlag, Dir: selector.SessionDir, Account: root.Account, Why: root.Why}
+	flat := &roots.Root{Agent: Name, Origin: roots.FromFlag, Dir: selector.SessionDir, Account: root.Account, Why: root.Why}
 	if dir := env.Get(sessionDirVar); flat.Dir == "" && dir != "" {
 		flat.Origin = "$" + sessionDirVar
 		flat.Dir = env.Canonical(dir)
@@ -35,7 +35,7 @@ func (a Agent) Destination(set *roots.Set) (*roots.Root, error) {
 	}
 	// The sessions that are in the directory already would otherwise change accounts.
 	owned := func(known *roots.Root) bool {
-		return known.Provider == Name && known.Dir == flat.Dir && known.Home == "" && known.Only == nil && !known.Unowned
+		return known.Agent == Name && known.Dir == flat.Dir && known.Home == "" && known.Only == nil && !known.Unowned
 	}
 	accountWasNamed := selector.Profile != "" || strings.HasPrefix(root.Why, "from ")
 	if i := slices.IndexFunc(set.Roots, owned); i >= 0 && !accountWasNamed {
@@ -52,7 +52,7 @@ func (a Agent) homeDestination(set *roots.Set, env environ.Env) (*roots.Root, er
 		l = l.withProfile(strings.ToLower(selected))
 	}
 	configured := func(known *roots.Root) bool {
-		return known.Provider == Name && known.Origin == roots.FromConfig && strings.EqualFold(known.Profile, selected)
+		return known.Agent == Name && known.Origin == roots.FromConfig && strings.EqualFold(known.Profile, selected)
 	}
 	if i := slices.IndexFunc(set.Roots, configured); selected != "" && l.named() && i >= 0 && !files.Exists(l.settings()) {
 		return new(*set.Roots[i]), nil
@@ -63,7 +63,7 @@ func (a Agent) homeDestination(set *roots.Set, env environ.Env) (*roots.Root, er
 	if l.configDir != defaultConfigDir {
 		root.Origin = "$" + configDirVar
 	}
-	same := func(known *roots.Root) bool { return known.Provider == Name && known.Home == root.Home }
+	same := func(known *roots.Root) bool { return known.Agent == Name && known.Home == root.Home }
 	if i := slices.IndexFunc(set.Roots, same); i >= 0 {
 		root.Origin = set.Roots[i].Origin
 		root.Profile = set.Roots[i].Profile

@@ -11,7 +11,7 @@ import (
 	"github.com/joho/godotenv"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/files"
+	"ompkit/internal/sys/files"
 )
 
 // OMP fills every variable that is unset or empty from the .env files in the directory that it is started in.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/arguments"
-	"ompkit/internal/environ"
-	"ompkit/internal/files"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/files"
 )
 
 // invoke returns OMP in the request's account and vault, with some arguments of ours ahead of the user's.

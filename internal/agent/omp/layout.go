@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"strings"
 
-	"ompkit/internal/environ"
-	"ompkit/internal/files"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/files"
 )
 
 const defaultConfigDir = ".omp"

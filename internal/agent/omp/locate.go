@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/files"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/files"
 )
 
 // Distrust returns wherever a profile named "untrusted" keeps its state.
@@ -116,7 +116,7 @@ func (f *finder) addXDG(l layout, name, origin string) {
 }
 
 func (f *finder) addExcluded(dir, origin, reason string) *roots.Root {
-	root := &roots.Root{Provider: Name, Origin: origin, Dir: files.Canonical(dir), Excluded: reason}
+	root := &roots.Root{Agent: Name, Origin: origin, Dir: files.Canonical(dir), Excluded: reason}
 	f.found = append(f.found, root)
 	return root
 }
@@ -154,7 +154,7 @@ func (f *finder) addSelected() {
 }
 
 func (f *finder) addFlat(dir, origin string, l layout) *roots.Root {
-	root := &roots.Root{Provider: Name, Origin: origin, Dir: files.Canonical(dir), Account: l.account()}
+	root := &roots.Root{Agent: Name, Origin: origin, Dir: files.Canonical(dir), Account: l.account()}
 	f.found = append(f.found, root)
 	return root
 }

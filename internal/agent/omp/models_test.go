@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"ompkit/internal/environ"
+	"ompkit/internal/sys/environ"
 )
 
 func TestFindNeverGuesses(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
-	"ompkit/internal/metadata"
+	"ompkit/internal/store/logfile"
 )
 
 // Name is OMP's provider name, and that of its program.
@@ -46,9 +46,9 @@ var (
 
 // Refine drops the title that --from-codex gives a session, which it takes from
 // the column in which Codex keeps the first prompt.
-func (Agent) Refine(file *metadata.File, found *metadata.Metadata) {
-	if found.Title != "" && file.Text(titleSource, metadata.Near) != "user" &&
-		strings.HasPrefix(file.Text(firstMessageID, metadata.Far), "codex-") {
+func (Agent) Refine(file *logfile.File, found *logfile.Metadata) {
+	if found.Title != "" && file.Text(titleSource, logfile.Near) != "user" &&
+		strings.HasPrefix(file.Text(firstMessageID, logfile.Far), "codex-") {
 		found.Title = ""
 	}
 }

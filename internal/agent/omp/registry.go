@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"ompkit/internal/files"
-	"ompkit/internal/repo"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/repo"
 )
 
 const (
@@ -40,7 +40,7 @@ func (f *finder) findRegistered() {
 			for _, path := range paths {
 				dir := filepath.Dir(path)
 				if byDir[dir] == nil {
-					byDir[dir] = &roots.Root{Provider: Name, Origin: fromRegistry, Dir: dir, Account: account}
+					byDir[dir] = &roots.Root{Agent: Name, Origin: fromRegistry, Dir: dir, Account: account}
 					found, dirs = append(found, byDir[dir]), append(dirs, dir)
 				}
 				byDir[dir].Only = append(byDir[dir].Only, filepath.Base(path))

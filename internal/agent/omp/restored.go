@@ -5,8 +5,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"ompkit/internal/files"
-	"ompkit/internal/jsonl"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/jsonl"
 )
 
 // RestoredModel returns the model that OMP will try first when it resumes a file,

@@ -8,10 +8,10 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
-	"ompkit/internal/arguments"
-	"ompkit/internal/files"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/files"
 )
 
 // Resume pins OMP to the session's profile, directory and ID.

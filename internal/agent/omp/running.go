@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/claims"
-	"ompkit/internal/process"
 	"ompkit/internal/roots"
+	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/process"
 )
 
 // witness has two proofs. OMP holds a descriptor on its file only from an append until the next

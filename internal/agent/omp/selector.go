@@ -3,10 +3,10 @@ package omp
 import (
 	"cmp"
 
-	"ompkit/internal/arguments"
-	"ompkit/internal/environ"
-	"ompkit/internal/files"
 	"ompkit/internal/roots"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/files"
 )
 
 // Narrow returns the roots to which OMP's arguments and environment explicitly
@@ -17,7 +17,7 @@ func Narrow(env environ.Env, args arguments.Args) (roots.Selector, environ.Env) 
 		explicit = true
 		env = env.With(agentDirVar, activeLayout(env).agentDir).With(profileVar, profile)
 	}
-	selector := roots.Selector{Provider: Name, SessionDir: explicitSessionDir(env, args)}
+	selector := roots.Selector{Agent: Name, SessionDir: explicitSessionDir(env, args)}
 	switch active := activeLayout(env); {
 	case explicit:
 		settings := files.Canonical(active.settings())

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/environ"
-	"ompkit/internal/files"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/files"
 )
 
 // Start pins OMP to the root.

@@ -1,0 +1,80 @@
+package jq
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/goccy/go-json"
+)
+
+const maxDepth = 1000
+
+var (
+	errMalformed = errors.New("is not valid JSON")
+	errTooDeep   = fmt.Errorf("is nested deeper than the limit of %d levels", maxDepth)
+)
+
+// Record is a line of a session's file, decoded.
+type Record struct {
+	value any
+	size  int
+}
+
+func (r Record) isObject() bool {
+	_, ok := r.value.(map[string]any)
+	return ok
+}
+
+// Decode returns a line's record, which refers to the line's bytes. Its error
+// says what the line is, and never quotes it.
+func Decode(line []byte) (Record, error) {
+	if tooDeep(line) {
+		return Record{}, errTooDeep
+	}
+	record := Record{size: len(line)}
+	if !hasLongNumber(line) && json.UnmarshalWithOption(line, &record.value, json.DecodeNoCopyString()) == nil {
+		return record, nil
+	}
+	// This takes twice as long, but keeps whole the numbers that a float cannot hold, such as an ID in a tool's input.
+	exact := json.NewDecoder(bytes.NewReader(line))
+	exact.UseNumber()
+	if record.value = nil; exact.Decode(&record.value) != nil || exact.InputOffset() != int64(len(line)) {
+		return Record{}, errMalformed
+	}
+	return record, nil
+}
+
+// hasLongNumber reports whether a line may have an integer that a float would round.
+func hasLongNumber(line []byte) bool {
+	const length = 16
+	digit := func(i int) bool { return 0 <= i && i < len(line) && '0' <= line[i] && line[i] <= '9' }
+	for i := length - 1; i < len(line); i += length {
+		start, end := i+1, i
+		for digit(end) {
+			end++
+		}
+		for digit(start - 1) {
+			start--
+		}
+		if end-start >= length && (start == 0 || line[start-1] != '.' && line[start-1] != '"') {
+			return true
+		}
+		i = max(i, end-1)
+	}
+	return false
+}
+
+func tooDeep(line []byte) bool {
+	if bytes.Count(line, []byte("{"))+bytes.Count(line, []byte("[")) <= maxDepth {
+		return false
+	}
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(line), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	for tokens.StackDepth() <= maxDepth {
+		if _, err := tokens.ReadToken(); err != nil {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,92 @@
+package shim
+
+import (
+	"path/filepath"
+
+	"ompkit/internal/agent/omp"
+	"ompkit/internal/launch"
+	"ompkit/internal/preflight"
+	"ompkit/internal/resolve"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/toolkit"
+)
+
+// With a path or a bare --continue, OMP finds the file by itself and gets its arguments unchanged.
+
+// checkPath refuses a file that is untrusted or running, and claims any other.
+func checkPath(ref omp.Reference, reporter Reporter) error {
+	kit, err := open(ref.Rest)
+	if err != nil {
+		return err
+	}
+	paths := []string{ref.Value}
+	if cwd, given := ref.Rest.Last("--cwd"); given && !filepath.IsAbs(ref.Value) { // OMP goes there first.
+		paths = append(paths, filepath.Join(kit.Env.Canonical(cwd), ref.Value))
+	}
+	for _, path := range paths {
+		if kit.Roots.Trust.Refuses(kit.Env.Canonical(path)) {
+			return roots.Refusal(ref.Value)
+		}
+	}
+	if ref.Fork {
+		return nil
+	}
+	return claimFile(kit, kit.Env.Canonical(paths[len(paths)-1]), ref.Rest, reporter)
+}
+
+// checkContinued does the same for the file that OMP is going to choose.
+func checkContinued(args arguments.Args, reporter Reporter) error {
+	env, err := environ.Current()
+	if err != nil {
+		return err
+	}
+	path := omp.ContinuedFile(env, args)
+	if path == "" {
+		return nil
+	}
+	kit, err := open(args)
+	if err != nil {
+		return err
+	}
+	path = env.Canonical(path)
+	if kit.Roots.Trust.Refuses(path) { // The user has named that account, as one does inside its sandbox.
+		return nil
+	}
+	return claimFile(kit, path, args.Without("--continue", "-c"), reporter)
+}
+
+func claimFile(kit *toolkit.Kit, path string, rest arguments.Args, reporter Reporter) error {
+	// The file need be in no root, so the catalog is read only to explain a refusal.
+	file := &session.Session{Agent: omp.Name, ID: kit.Agents[omp.Name].Adapter().Files.ProposedID(path), Path: path}
+	file.Roots = append(rootsAround(kit, path), &roots.Root{Dir: filepath.Dir(path)})
+	taken := exit.Errorf(exit.Failure, "%s is running, and a second agent on it could lose its turns", path).Hint("command omp goes ahead")
+	_, err := preflight.New(kit).Claim(preflight.Launch{Takes: file, Taken: taken}, func(err error) { reporter.Report(err) })
+	if err == nil {
+		return nil
+	}
+
+	everywhere, openErr := toolkit.Open(kit.Env, roots.Selector{})
+	if openErr != nil {
+		return err
+	}
+	s, resolveErr := everywhere.Resolver().Resolve(resolve.Reference{Agent: omp.Name, Path: path})
+	if resolveErr != nil {
+		return err
+	}
+	return launch.AlreadyRunning(everywhere.Target(s), launch.Setup{Args: withoutSelectors(rest)})
+}
+
+// rootsAround returns the roots that a file lies in, by which the claim of a launch that knows only the ID is found.
+func rootsAround(kit *toolkit.Kit, path string) (around []*roots.Root) {
+	for _, root := range kit.Roots.Roots {
+		if root.Agent == omp.Name && files.Within(root.Dir, path) {
+			around = append(around, root)
+		}
+	}
+	return around
+}

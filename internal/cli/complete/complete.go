@@ -1,0 +1,118 @@
+// Package complete answers a shell that asks what a word could be. The scripts in shell/ know
+// no flag: they pass on the words, and the program answers from the flags that it really has.
+package complete
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/toolkit"
+)
+
+// Subcommand is the hidden first argument of such a question. The last is the word to complete.
+const Subcommand = "__complete"
+
+// Candidate is a word, and what to show beside it.
+type Candidate struct{ Value, Detail string }
+
+// Source knows what a flag's value or an operand can be. The zero one knows nothing.
+type Source struct {
+	List  func(kit *toolkit.Kit, typed string) []Candidate
+	Files bool // if no candidate fits, the shell is to offer file names
+}
+
+// Question is a word to complete, in its command line.
+type Question struct {
+	Before []string
+	Typed  string
+
+	Flags    *pflag.FlagSet
+	Usage    string // which describes them
+	Values   map[string]Source
+	Operands Source
+	Open     func() (*toolkit.Kit, error)
+}
+
+// Answer prints "files" or "words", and then a line for each candidate: its value, a tab and its detail.
+func (q Question) Answer(out io.Writer) error {
+	source, prefix := q.source()
+	var candidates []Candidate
+	if source.List != nil {
+		kit, err := q.Open()
+		if err != nil {
+			return err
+		}
+		candidates = fitting(source.List(kit, q.Typed[len(prefix):]), q.Typed[len(prefix):])
+	}
+	fmt.Fprintln(out, map[bool]string{true: "files", false: "words"}[source.Files && candidates == nil])
+	for _, candidate := range candidates {
+		const maxDetail = 72
+		fmt.Fprintf(out, "%s%s\t%s\n", prefix, candidate.Value, printable.Clip(candidate.Detail, maxDetail))
+	}
+	return nil
+}
+
+// source returns what the word is one of, and the part of it that is a flag's name.
+func (q Question) source() (source Source, prefix string) {
+	var last string
+	for _, last = range q.Before {
+		if last == "--" {
+			return Files, ""
+		}
+	}
+	name, _, joined := strings.Cut(q.Typed, "=")
+	switch {
+	case q.valued(last) != nil:
+		return q.Values[q.valued(last).Name], ""
+	case joined && q.valued(name) != nil:
+		return q.Values[q.valued(name).Name], name + "="
+	case strings.HasPrefix(q.Typed, "-"):
+		return Source{List: q.flags}, ""
+	}
+	return q.Operands, ""
+}
+
+// valued returns the flag that a word is, if that takes a value.
+func (q Question) valued(word string) (found *pflag.Flag) {
+	q.Flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.NoOptDefVal == "" && (word == "--"+flag.Name || flag.Shorthand != "" && word == "-"+flag.Shorthand) {
+			found = flag
+		}
+	})
+	return found
+}
+
+func (q Question) flags(*toolkit.Kit, string) (all []Candidate) {
+	help := map[string]string{}
+	for _, match := range regexp.MustCompile(`(?m)^ +(?:-\w, )?--(\S+)(?: [A-Z]+)?  +(.*)`).FindAllStringSubmatch(q.Usage, -1) {
+		help[match[1]] = strings.TrimSuffix(match[2], ",")
+	}
+	q.Flags.VisitAll(func(flag *pflag.Flag) { all = append(all, Candidate{"--" + flag.Name, help[flag.Name]}) })
+	return all
+}
+
+// fitting returns the first candidates that go on from what is typed, each once. A shell
+// inserts what they all begin with, so a later one is added if it begins otherwise.
+func fitting(all []Candidate, typed string) (fit []Candidate) {
+	const readable = 60
+	seen, shared := map[string]bool{"": true}, ""
+	for _, candidate := range all {
+		value := candidate.Value
+		if !strings.HasPrefix(value, typed) || seen[value] || value != printable.Text(value) || len(fit) >= readable && strings.HasPrefix(value, shared) {
+			continue
+		}
+		if fit == nil {
+			shared = value
+		}
+		for !strings.HasPrefix(value, shared) {
+			shared = shared[:len(shared)-1]
+		}
+		fit, seen[value] = append(fit, candidate), true
+	}
+	return fit
+}

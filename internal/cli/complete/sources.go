@@ -1,0 +1,64 @@
+package complete
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"ompkit/internal/session"
+	"ompkit/internal/toolkit"
+	"ompkit/internal/ui/render"
+)
+
+// Files leaves the word to the shell.
+var Files = Source{Files: true}
+
+// Words are a fixed few.
+func Words(words ...string) Source {
+	return Names(func(*toolkit.Kit) []string { return words })
+}
+
+// Names are words that depend on the user's setup, and need no detail.
+func Names(list func(*toolkit.Kit) []string) Source {
+	return Source{List: func(kit *toolkit.Kit, _ string) (all []Candidate) {
+		for _, name := range list(kit) {
+			all = append(all, Candidate{Value: name})
+		}
+		return all
+	}}
+}
+
+// Sessions are references, nearest first, each in the shortest form that goes on from what is typed.
+var Sessions = Source{Files: true, List: func(kit *toolkit.Kit, typed string) (all []Candidate) {
+	if strings.Contains(typed, "/") {
+		return nil
+	}
+	rows, _ := kit.Rank(session.WithoutContinued(kit.Catalog().Selected()), kit.Env.Dir)
+	for _, row := range rows {
+		forms := []string{row.ShortID, row.ID, row.Ref(), row.Agent + ":" + row.ID}
+		if i := slices.IndexFunc(forms, func(form string) bool { return strings.HasPrefix(form, typed) }); i >= 0 && forms[i][0] != '-' {
+			all = append(all, Candidate{forms[i], render.Agent(row.Session) + ": " + render.Title(row.Session).Text})
+		}
+	}
+	return all
+}}
+
+// Agents are the agents that have an adapter.
+var Agents = Names(func(kit *toolkit.Kit) []string { return slices.Sorted(maps.Keys(kit.Agents)) })
+
+var profiles = Names(func(kit *toolkit.Kit) (names []string) {
+	for _, root := range kit.Roots.Roots {
+		if root.Excluded == "" {
+			names = append(names, root.Profile)
+		}
+	}
+	return names
+})
+
+// ByFlag returns the sources for the flags that mean the same in every program.
+func ByFlag() map[string]Source {
+	return map[string]Source{
+		"format": Words("text", "json"), "provider": Agents, "profile": profiles,
+		"root": Files, "session-dir": Files,
+	}
+}

@@ -1,0 +1,154 @@
+package search
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf16"
+
+	"github.com/klauspost/compress/zstd"
+	"pgregory.net/rapid"
+
+	"ompkit/internal/conversation"
+	"ompkit/internal/conversation/tail"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/testkit"
+	"ompkit/internal/testkit/seeded"
+	"ompkit/internal/toolkit"
+)
+
+// pieces are what texts and patterns are both made of, so that they often meet.
+var pieces = []string{
+	"zebra", "ZEBRA", "zeb", "ra", "kiosk", "\u212aio\u017fk", "straße", "STRAẞE", "σοφός", "ΣΟΦΌΣ", "привет", "ПРИВЕТ", "検索語", "𐐀𐐀", "𐐨𐐨",
+	`"`, `\`, `\n`, `\u0041`, "\n", "\t", " ", "/", "<", "\x1b[31m", "4242", "message", "role", "image",
+}
+
+func text(t *rapid.T, most int) string {
+	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, most).Draw(t, "pieces"), "")
+}
+
+// spell writes a string in one of the ways that JSON allows.
+func spell(t *rapid.T, s string) string {
+	escaped := rapid.SampledFrom([]string{"", "", "b", "éßσп検𐐀𐐨", "/"}).Draw(t, "escaped")
+	var spelled strings.Builder
+	for _, r := range s {
+		quoted, _ := json.Marshal(string(r))
+		if !strings.ContainsRune(escaped, r) {
+			spelled.Write(quoted[1 : len(quoted)-1])
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&spelled, `\u%04X`, unit)
+		}
+	}
+	return `"` + spelled.String() + `"`
+}
+
+var records = map[string][]string{
+	"omp": {
+		`{"type":"message","id":"ID","message":{"role":"user","content":[{"type":"text","text":TEXT},{"type":"image"}]}}`,
+		`{"type":"message","id":"ID","message":{"role":"assistant","content":[{"type":"toolCall","id":"c","name":"edit","arguments":{"zebra":[TEXT]}}]}}`,
+	},
+	"claude": {
+		`{"type":"user","message":{"content":TEXT}}`,
+		`{"type":"user","message":{"content":"<bash-stdout>zeb</bash-stdout><bash-stderr>ra</bash-stderr>"},"unseen":TEXT}`,
+	},
+	"codex": {
+		`{"type":"event_msg","payload":{"type":"agent_message","message":TEXT}}`,
+		`{"type":"response_item","payload":{"type":"function_call","name":"run","call_id":"c","arguments":NESTED}}`,
+	},
+}
+
+// write makes a session of each agent, and a fork of Codex's, which may be compressed.
+func write(t *rapid.T, home string) {
+	var base []byte
+	for i, provider := range []string{"omp", "claude", "codex", "codex"} {
+		s := testkit.Session{Agent: provider, ID: fmt.Sprintf("0000000%d-0000-7000-8000-000000000000", i), Cwd: home, Start: time.Unix(1e9, 0)}
+		if base != nil {
+			s.Base, s.BaseLength = "00000002-0000-7000-8000-000000000000", len(base)
+		}
+		content := s.Bytes()
+		for n := range rapid.IntRange(0, 3).Draw(t, "records") {
+			said := spell(t, text(t, 4))
+			nested, _ := json.Marshal(`{"cmd":` + said + `}`)
+			record := rapid.SampledFrom(records[provider]).Draw(t, "record")
+			content = append(content, strings.NewReplacer("TEXT", said, "NESTED", string(nested), "ID", fmt.Sprint(n)).Replace(record)+"\n"...)
+		}
+		path := s.Path(filepath.Join(home, map[string]string{"omp": ".omp/agent", "claude": ".claude", "codex": ".codex"}[provider]))
+		if provider == "codex" {
+			if base = content; rapid.Bool().Draw(t, "compressed") {
+				path, content = path+".zst", zstd.EncodeTo(nil, content)
+			}
+		}
+		if os.MkdirAll(filepath.Dir(path), 0o777) != nil || os.WriteFile(path, content, 0o666) != nil {
+			t.Fatal("cannot write ", path)
+		}
+	}
+}
+
+func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
+	scratch := t.TempDir()
+	var matched, passedOver int
+	seeded.Check(t, func(t *rapid.T) {
+		home, _ := os.MkdirTemp(scratch, "")
+		write(t, home)
+		kit, err := toolkit.Open(environ.New(home, map[string]string{"HOME": home}), roots.Selector{})
+		if err != nil || len(kit.Catalog().Sessions) != 4 {
+			t.Fatal(err, kit.Catalog().Skipped)
+		}
+		for range 4 {
+			shape := rapid.SampledFrom([]string{"A", "A", "A|B", "A.*B", "(A)?B", "^A$", "(?i:A)B", "(A){0,2}(B)+"}).Draw(t, "shape")
+			written := strings.NewReplacer("A", regexp.QuoteMeta(text(t, 2)), "B", regexp.QuoteMeta(text(t, 1))).Replace(shape)
+			pattern, err := Compile(written, rapid.Bool().Draw(t, "ignoreCase"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			s := New(kit, pattern)
+			for i, candidate := range s.Candidates(kit.Catalog().Sessions) {
+				of := kit.Catalog().Sessions[i]
+				var got []string
+				for e, err := range s.Events(context.Background(), of) {
+					if err != nil {
+						t.Fatal(err)
+					}
+					got = append(got, e.Cursor)
+				}
+				want := unsieved(t, s.opener, of, pattern)
+				if matched += len(want); !candidate {
+					passedOver, got = passedOver+1, nil
+				}
+				if !slices.Equal(got, want) {
+					content, _ := os.ReadFile(of.Path)
+					t.Fatalf("%s: %d events, want %d, in\n%s", pattern.re, len(got), len(want), bytes.ToValidUTF8(content, nil))
+				}
+			}
+		}
+	})
+	if matched < 100 || passedOver < 100 {
+		t.Errorf("only %d events matched, and %d files were passed over", matched, passedOver)
+	}
+}
+
+func unsieved(t *rapid.T, opener *conversation.Opener, s *session.Session, pattern *Pattern) (cursors []string) {
+	for batch, err := range opener.Events(context.Background(), s, tail.Options{}) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, e := range batch.Events {
+			if pattern.Matches(&e) {
+				cursors = append(cursors, e.Cursor)
+			}
+		}
+	}
+	return cursors
+}

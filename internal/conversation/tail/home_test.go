@@ -1,0 +1,88 @@
+package tail_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"ompkit/internal/conversation"
+	"ompkit/internal/conversation/tail"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/session/event"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/toolkit"
+)
+
+const testdata = "../../../testscript/testdata"
+
+// home is a copy of the sessions that the real agents wrote.
+type home struct {
+	conversation.Opener
+	dir string
+}
+
+type failer interface {
+	Helper()
+	Fatal(args ...any)
+}
+
+func check(t failer, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newHome(t *testing.T) *home {
+	h := &home{dir: t.TempDir()}
+	check(t, os.CopyFS(h.dir, os.DirFS(filepath.Join(testdata, "home"))))
+	var err error
+	h.Kit, err = toolkit.Open(environ.New(h.dir, map[string]string{"HOME": h.dir}), roots.Selector{})
+	check(t, err)
+	return h
+}
+
+// file returns the one file whose name ends so, as a session of its own, even if it is an old part or a sub-agent's.
+func (h *home) file(t *testing.T, provider, ending string) *session.Session {
+	for _, s := range h.Kit.Catalog().Sessions {
+		if s.Agent != provider {
+			continue
+		}
+		for _, dir := range []string{filepath.Dir(s.Path), filepath.Join(s.Root().Dir, "archived_sessions")} {
+			if paths, _ := filepath.Glob(filepath.Join(dir, "*"+ending+".jsonl")); len(paths) == 1 {
+				id := h.Kit.Agents[provider].Adapter().Files.ProposedID(paths[0])
+				return &session.Session{Agent: provider, ID: id, Path: paths[0], Entry: paths[0], Roots: s.Roots}
+			}
+		}
+	}
+	t.Fatalf("no file ends in %s", ending)
+	return nil
+}
+
+func (h *home) read(t failer, s *session.Session, options tail.Options) (events []event.Event) {
+	t.Helper()
+	for batch, err := range h.Events(context.Background(), s, options) {
+		check(t, err)
+		events = append(events, batch.Events...)
+	}
+	return events
+}
+
+func after(t failer, e event.Event) *tail.Cursor {
+	t.Helper()
+	cursor, err := tail.ParseCursor(e.Cursor)
+	check(t, err)
+	return cursor
+}
+
+// describe is the events without their cursors, which depend on where a tail began.
+func describe(events []event.Event) string {
+	var text strings.Builder
+	for _, e := range events {
+		text.WriteString(strings.Join([]string{e.Session, string(e.Kind), e.Type, e.Time.String(), e.Text, e.CallID, string(e.Input), "\n"}, "|"))
+	}
+	return text.String()
+}

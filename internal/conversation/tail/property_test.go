@@ -1,0 +1,93 @@
+package tail_test
+
+import (
+	"bytes"
+	"context"
+	"iter"
+	"os"
+	"regexp"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"ompkit/internal/conversation/tail"
+	"ompkit/internal/session/event"
+	"ompkit/internal/testkit"
+	"ompkit/internal/testkit/seeded"
+)
+
+// A session arrives in pieces cut at any byte. The follower is now and then
+// restarted from any cursor that it has given, and OMP now and then rewrites.
+func TestPiecesAndRestartsGiveOneCleanRead(t *testing.T) {
+	h := newHome(t)
+	for provider, ending := range map[string]string{"claude": "000000000002", "omp": "015b", "codex": "6fb54a"} {
+		t.Run(provider, func(t *testing.T) {
+			s := h.file(t, provider, ending)
+			whole, err := os.ReadFile(s.Path)
+			check(t, err)
+			want := h.read(t, s, tail.Options{})
+			header := regexp.MustCompile(`\A(.*\n){2}`).Find(whole)
+
+			seeded.Check(t, func(t *rapid.T) {
+				check(t, os.WriteFile(s.Path, header, 0o666))
+				var got []event.Event
+				options := tail.Options{Follow: true, Poll: time.Millisecond, NoNotify: true}
+				next, stop := iter.Pull2(h.Events(context.Background(), s, options))
+				defer func() { stop() }()
+				catchUp := func() {
+					for batch := (tail.Batch{}); !batch.CaughtUp; {
+						batch, err, _ = next()
+						check(t, err)
+						got = append(got, batch.Events...)
+					}
+				}
+				catchUp()
+
+				for rest := whole[len(header):]; len(rest) > 0; {
+					size := min(rapid.IntRange(1, 300).Draw(t, "bytes")+rapid.IntRange(0, 4).Draw(t, "eighths")*len(whole)/8, len(rest))
+					check(t, testkit.Append(s.Path, rest[:size]))
+					rest = rest[size:]
+					if provider == "omp" && rapid.Bool().Draw(t, "rewrite") {
+						rewrite(t, s.Path)
+					}
+					if len(got) > 0 && rapid.Bool().Draw(t, "restart") {
+						stop()
+						got = got[:rapid.IntRange(1, len(got)).Draw(t, "kept")]
+						options.After = after(t, got[len(got)-1])
+						next, stop = iter.Pull2(h.Events(context.Background(), s, options))
+					}
+					catchUp()
+				}
+				if describe(got) != describe(want) {
+					t.Fatalf("got:\n%swant:\n%s", describe(got), describe(want))
+				}
+			})
+		})
+	}
+}
+
+// rewrite replaces a file with one in which every whole record is longer, and so has moved.
+func rewrite(t failer, path string) {
+	data, err := os.ReadFile(path)
+	check(t, err)
+	check(t, os.WriteFile(path+".tmp", bytes.ReplaceAll(data, []byte("}\n"), []byte(",\"errorId\":0}\n")), 0o666))
+	check(t, os.Rename(path+".tmp", path))
+}
+
+// This is every event of every sample, so it needs no seed.
+func TestAnyCursorAndAnyCountGiveTheRest(t *testing.T) {
+	h := newHome(t)
+	for _, s := range h.Kit.Catalog().Sessions {
+		all := h.read(t, s, tail.Options{})
+		for i, e := range all {
+			want := describe(all[i+1:])
+			if got := describe(h.read(t, s, tail.Options{After: after(t, e)})); got != want {
+				t.Fatalf("%s after event %d:\n%swant:\n%s", s.Path, i, got, want)
+			}
+			if got := describe(h.read(t, s, tail.Options{Last: new(len(all) - i - 1)})); got != want {
+				t.Fatalf("%s, the last %d:\n%swant:\n%s", s.Path, len(all)-i-1, got, want)
+			}
+		}
+	}
+}

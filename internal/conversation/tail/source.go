@@ -1,0 +1,60 @@
+package tail
+
+import (
+	"cmp"
+	"slices"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/adapter/jq"
+)
+
+// Source is one session, and all that a tail may know of its surroundings.
+type Source struct {
+	Adapter *adapter.Adapter
+	Program *jq.Program
+
+	ID    string
+	Entry string   // the name of its current file
+	Roots []string // the directories of those that reach it
+	Twins []string // the names of other sessions with that ID, which are never its successors
+
+	// Survey returns the trusted files to which the session could have gone, and their directories.
+	Survey func() (entries, dirs []string)
+	// Admit returns the canonical form of a name, unless that is untrusted.
+	Admit func(entry string) (string, error)
+	// Generation orders the files that continue one session. It is nil if the agent makes none.
+	Generation func(entry string) string
+}
+
+// matching returns the entries for which keep is true, a plain file standing for its compressed copy.
+func matching(entries []string, keep func(entry string) bool) []string {
+	var kept []string
+	for _, entry := range entries {
+		if keep(entry) {
+			kept = append(kept, entry)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(kept), func(entry string) bool {
+		return slices.ContainsFunc(kept, func(other string) bool { return adapter.IsPlainFormOf(other, entry) })
+	})
+}
+
+// namesakes returns where a file may have gone. The agents keep a file's name when they move it.
+func (s *Source) namesakes(entry string) []string {
+	entries, _ := s.Survey()
+	return matching(entries, func(other string) bool {
+		return adapter.Stem(other) == adapter.Stem(entry) && !slices.Contains(s.Twins, other)
+	})
+}
+
+func (s *Source) generation(entry string) string {
+	if s.Generation == nil {
+		return ""
+	}
+	return s.Generation(entry)
+}
+
+// fileID returns the ID by which another file names this one as its base.
+func (s *Source) fileID(entry string) string {
+	return cmp.Or(s.generation(entry), s.Adapter.Files.ProposedID(entry))
+}

@@ -1,0 +1,86 @@
+// Package dials is the setup that the launcher's generator builds, and its memory between runs.
+package dials
+
+import (
+	"maps"
+	"path/filepath"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/state"
+)
+
+const version = 1
+
+// Dials are the user's settings. The zero value of each leaves it to the agent.
+type Dials struct {
+	Agent   string            `json:"agent,omitempty"`
+	Preset  string            `json:"preset,omitempty"`
+	Vault   string            `json:"vault,omitempty"`
+	Advisor *bool             `json:"advisor,omitzero"`
+	Models  map[string]choice `json:"models,omitempty"` // for new sessions, by agent
+	Folded  bool              `json:"routing_folded,omitzero"`
+}
+
+type choice struct {
+	Model    string `json:"model,omitempty"`
+	Thinking string `json:"thinking,omitempty"`
+}
+
+type stored struct {
+	Version int `json:"version"`
+	Dials
+}
+
+// Choice returns what an agent's new sessions run with.
+func (d Dials) Choice(provider string) agent.Choice { return agent.Choice(d.Models[provider]) }
+
+// AdvisorState returns "on" or "off", or "" if that is left to OMP.
+func (d Dials) AdvisorState() string {
+	switch {
+	case d.Advisor == nil:
+		return ""
+	case *d.Advisor:
+		return "on"
+	}
+	return "off"
+}
+
+// WithChoice returns the dials with that changed.
+func (d Dials) WithChoice(provider string, c agent.Choice) Dials {
+	models := map[string]choice{}
+	maps.Copy(models, d.Models)
+	models[provider], d.Models = choice(c), models
+	return d
+}
+
+func path(env environ.Env) string { return filepath.Join(env.StateDir(), "dials.json") }
+
+// Load returns the dials as they were left. A file that cannot be used is an error,
+// since the defaults in its place could be another vault or model than the user had chosen.
+func Load(env environ.Env) (Dials, error) {
+	s, err := state.Read[stored](path(env), version)
+	if err != nil && !files.Missing(err) {
+		return Dials{}, exit.Errorf(exit.Usage, "%s cannot be used: %s", path(env), files.Cause(err)).
+			Hint("it is left as it is; mend it, or remove it to reset the dials")
+	}
+	return s.Dials, nil
+}
+
+// Remember applies some changes to the stored dials. Another launcher may have changed
+// others of them, and this one may have some from flags that are only for this run.
+func Remember(env environ.Env, changes []func(Dials) Dials) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	d, err := Load(env)
+	if err != nil {
+		return err
+	}
+	for _, change := range changes {
+		d = change(d)
+	}
+	return state.Write(path(env), stored{Version: version, Dials: d})
+}

@@ -1,0 +1,140 @@
+// Package records keeps a record of each launch. A record says what code started,
+// and is not the agent's session. It may also have come with a clone, so it is only ever data.
+package records
+
+import (
+	"crypto/rand"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"ompkit/internal/sys/process"
+)
+
+const version = 1
+
+// Record is one launch. Scripts depend on exactly these keys.
+type Record struct {
+	Version int    `json:"version"`
+	ID      string `json:"id"`
+	Agent   string `json:"engine"`
+
+	Host          Text `json:"host"`          // none when headless
+	HostSessionID Text `json:"hostSessionId"` // the agent's own ID
+	HostHandle    Text `json:"hostHandle"`
+	Root          Text `json:"root"`
+	Workflow      Text `json:"workflow"`
+
+	Cwd       string     `json:"cwd"`
+	StartedAt time.Time  `json:"startedAt"`
+	EndedAt   *time.Time `json:"endedAt"`
+	ExitCode  *int       `json:"exitCode"`
+
+	// The process is the code that will record the end.
+	PID      *int `json:"pid"`
+	PIDStart Text `json:"pidStart"`
+	LogPath  Text `json:"logPath"`
+}
+
+// Text is a string that is null in JSON when it is empty.
+type Text string
+
+// MarshalJSONTo writes the string, or null.
+func (t Text) MarshalJSONTo(encoder *jsontext.Encoder) error {
+	if t == "" {
+		return encoder.WriteToken(jsontext.Null)
+	}
+	return encoder.WriteToken(jsontext.String(string(t)))
+}
+
+// New returns the record of a launch that starts now.
+func New(engine, host, cwd string) Record {
+	return Record{Version: version, ID: strings.ToLower(rand.Text()[:10]), Agent: engine, Host: Text(host), Cwd: cwd, StartedAt: now()}
+}
+
+func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
+
+// Own makes this process the one that answers for the launch.
+func (r *Record) Own() {
+	r.PID, r.PIDStart = new(os.Getpid()), Text(process.StartOf(os.Getpid()))
+	r.EndedAt, r.ExitCode = nil, nil // a slow host may have been given up on
+}
+
+// End notes that the launch has ended with a status.
+func (r *Record) End(status int) { r.EndedAt, r.ExitCode = new(now()), &status }
+
+// State is how a launch stands.
+type State string
+
+// The states.
+const (
+	Running State = "running"
+	Ended   State = "ended"
+	Died    State = "died"    // its process has gone without recording an end
+	Unknown State = "unknown" // no process of ours watches it
+)
+
+// Over reports whether the launch is known to run no more.
+func (s State) Over() bool { return s == Ended || s == Died }
+
+// State returns how the launch stands now.
+func (r *Record) State() State {
+	switch {
+	case r.EndedAt != nil:
+		return Ended
+	case r.PID == nil:
+		return Unknown
+	}
+	switch start := process.StartOf(*r.PID); {
+	case start != "" && r.PIDStart == "":
+		return Unknown
+	case start != "" && start == string(r.PIDStart):
+		return Running
+	}
+	return Died
+}
+
+// SameSession reports whether two launches are known to be of one session.
+func (r *Record) SameSession(other Record) bool {
+	return r.HostSessionID != "" && r.HostSessionID == other.HostSessionID && r.Agent == other.Agent && r.Root == other.Root
+}
+
+// word is what can be given to another program with no risk of being read as a flag, a path or a format.
+// A count in it would cost every start of the shim half a millisecond.
+var word = regexp.MustCompile(`^[A-Za-z0-9][\w.:-]*$`)
+
+const maxWord = 128
+
+func isWord(value string) bool { return len(value) <= maxWord && word.MatchString(value) }
+
+// Word returns a value if it is fit for a record's IDs and names, and otherwise nothing.
+func Word(value string) Text {
+	if !isWord(value) {
+		return ""
+	}
+	return Text(value)
+}
+
+// check returns what is wrong with a record that was found in a directory of some name.
+func (r *Record) check(name string) error {
+	optional := func(value Text) bool { return value == "" || isWord(string(value)) }
+	absolute := func(path Text) bool { return path == "" || filepath.IsAbs(string(path)) }
+	switch {
+	case r.Version < 1 || r.StartedAt.IsZero():
+		return errors.New("it has no version or no start")
+	case r.ID != name || !isWord(r.ID):
+		return errors.New("its id is not the name of its directory")
+	case !isWord(r.Agent) || !optional(r.Host) || !optional(r.HostSessionID) || !optional(r.HostHandle):
+		return errors.New("its engine, host, hostSessionId or hostHandle is not a plain word")
+	case !filepath.IsAbs(r.Cwd) || !absolute(r.Root) || !absolute(r.LogPath):
+		return errors.New("its cwd, root or logPath is not an absolute path")
+	case r.PID != nil && *r.PID < 1:
+		return errors.New("its pid is not that of a process")
+	}
+	return nil
+}

@@ -1,0 +1,34 @@
+package supervise
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"ompkit/internal/launch/host"
+)
+
+// terminalVariables say which terminal a process is on. They are listed by name
+// because a pattern would also take a user's own, such as TERMINUS_SITE or USE_TTY.
+var terminalVariables = strings.Fields(`TERM TERMCAP TERM_PROGRAM TERM_PROGRAM_VERSION TERM_SESSION_ID TERMINAL_EMULATOR
+	COLORTERM COLUMNS LINES WINDOWID STY SSH_TTY GPG_TTY TMUX TMUX_PANE ZELLIJ ZELLIJ_PANE_ID ZELLIJ_SESSION_NAME
+	CMUX_WORKSPACE_ID CMUX_SURFACE_ID KITTY_WINDOW_ID KITTY_PID KITTY_LISTEN_ON WEZTERM_PANE WEZTERM_UNIX_SOCKET
+	ITERM_SESSION_ID ITERM_PROFILE GHOSTTY_RESOURCES_DIR VTE_VERSION`)
+
+// adoptEnvironment replaces the environment of a host's window with the caller's, except for what describes the window.
+func adoptEnvironment(callers []string, hostName string) {
+	windows := os.Environ()
+	os.Clearenv()
+	for _, entry := range callers {
+		name, value, _ := strings.Cut(entry, "=")
+		if !slices.Contains(terminalVariables, name) {
+			_ = os.Setenv(name, value) // It cannot fail for what was in an environment before.
+		}
+	}
+	for _, entry := range windows {
+		name, value, _ := strings.Cut(entry, "=")
+		if slices.Contains(terminalVariables, name) || host.NamesWindowWith(hostName, name) {
+			_ = os.Setenv(name, value)
+		}
+	}
+}

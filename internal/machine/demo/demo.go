@@ -1,0 +1,109 @@
+// Package demo makes up a few days' sessions, to try the launcher on. They exist
+// only in memory, below a home directory that is not the user's.
+package demo
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/config"
+	"ompkit/internal/launch"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/repo"
+	"ompkit/internal/toolkit"
+	"ompkit/internal/ui/render"
+)
+
+const (
+	home = "/demo"
+	day  = 24 * time.Hour
+)
+
+type sample struct {
+	provider, profile, id, title, dir string
+	age                               time.Duration
+}
+
+// In order of rank, for a user in src/shop.
+var samples = []sample{
+	{"omp", "", "01a2ca6f-9a79-76c0-b980-5d1c7e20b4f3", "Retry failed payments with backoff", "src/shop", 4 * time.Minute},
+	{"claude", "", "c41f9b7e-52d0-4a8e-9c11-08be3f6a91d2", "Fix the flaky checkout test", "src/shop", 50 * time.Minute},
+	{"codex", "", "01a2c9e1-3bfc-7343-9b08-e2a47c0d56b8", "Review the cart refactor", "src/shop", 5 * time.Hour},
+	{"omp", "work", "01a2c1d4-6125-7723-8304-91f0a3c87e45", "Rotate the staging credentials", "src/shop", 2 * day},
+	{"claude", "", "7d20e6aa-1c39-4f75-b6d4-44c9e1b2f07a", "Index products by trigram", "src/shop-search", 3 * time.Hour},
+	{"codex", "", "01a2b877-72a9-7332-a798-6b3d5f19c2e0", "", "src/shop/api", 4 * day},
+	{"claude", "work", "e9b3507c-8f46-4d21-a0e7-d75a28e4630b", "Upgrade the cluster to 1.34", "src/infra", 26 * time.Hour},
+	{"omp", "", "01a29f02-cc7f-74cf-bea8-2c86b90ad1f9", "翻訳ファイルの整理", "src/docs", 9 * day},
+	{"codex", "", "01a26a10-f69e-7570-9cb2-a05e74f3b8c6", "Port the prompt to fish", "dotfiles", 70 * day},
+}
+
+// Demo is the sample sessions and their surroundings.
+type Demo struct {
+	Kit  *toolkit.Kit
+	Here *repo.Place
+	Rows []session.Row
+	View render.View
+}
+
+// New returns the samples as they would be at a given time.
+func New(now time.Time) (*Demo, error) {
+	adapters, err := adapter.Builtin()
+	if err != nil {
+		return nil, err
+	}
+	d := &Demo{Here: place("src/shop"), View: render.View{Home: home, Now: now}}
+	env := environ.New(d.Here.Path, map[string]string{"HOME": home})
+	read := func(providers []string) (*config.Config, error) {
+		return config.Parse("config.toml", settings, env, providers)
+	}
+	if d.Kit, err = toolkit.Assemble(env, roots.Selector{}, adapters, read); err != nil {
+		return nil, err
+	}
+
+	var sessions []*session.Session
+	for _, sample := range samples {
+		for _, root := range d.Kit.Roots.Roots {
+			if root.Agent == sample.provider && root.Profile == cmp.Or(sample.profile, roots.DefaultProfile) {
+				sessions = append(sessions, sample.session(root, now))
+				d.Rows = append(d.Rows, session.NewRow(sessions[len(sessions)-1], place(sample.dir), d.Here))
+			}
+		}
+	}
+	session.Abbreviate(sessions)
+	return d, nil
+}
+
+// Target returns a sample as something to plan a launch for.
+func (d *Demo) Target(s *session.Session) launch.Target {
+	row := d.Rows[slices.IndexFunc(d.Rows, func(row session.Row) bool { return row.Session == s })]
+	return launch.Target{Row: row, By: d.Kit.Agents[s.Agent]}
+}
+
+func (s sample) session(root *roots.Root, now time.Time) *session.Session {
+	updated := now.Add(-s.age)
+	created, bucket := updated.Add(-40*time.Minute), "-"+strings.ReplaceAll(s.dir, "/", "-")
+	started := created.Format("2006-01-02T15-04-05")
+	file := map[string]string{
+		"omp":    fmt.Sprintf("%s/%s_%s.jsonl", bucket, started, s.id),
+		"claude": fmt.Sprintf("projects/-demo%s/%s.jsonl", bucket, s.id),
+		"codex":  fmt.Sprintf("sessions/%s/rollout-%s-%s.jsonl", created.Format("2006/01/02"), started, s.id),
+	}[s.provider]
+	return &session.Session{
+		Agent: s.provider, ID: s.id, Title: s.title, Cwd: filepath.Join(home, s.dir),
+		Created: created, Updated: updated, Path: filepath.Join(root.Dir, file), Roots: []*roots.Root{root},
+	}
+}
+
+// place says where a sample's directory is; shop-search is a worktree of shop.
+func place(dir string) *repo.Place {
+	worktree := filepath.Join(home, strings.TrimSuffix(dir, "/api"))
+	main := strings.TrimSuffix(worktree, "-search")
+	return &repo.Place{Path: filepath.Join(home, dir), State: repo.Present, Repo: main, Worktree: worktree, GitDir: main + "/.git"}
+}

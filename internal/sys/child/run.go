@@ -1,0 +1,79 @@
+package child
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+	"unicode"
+
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/process"
+)
+
+// Streams are a command's standard ones.
+type Streams struct {
+	In       io.Reader
+	Out, Err io.Writer
+	Started  func(pid int) // It is called once the command runs, unless it is nil.
+}
+
+// Run runs the command, and returns its exit status.
+func Run(c Command, streams Streams) (exit.Status, error) {
+	cmd, _, err := c.prepare()
+	if err != nil {
+		return exit.Failure, err
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = streams.In, streams.Out, streams.Err
+	cmd.WaitDelay = time.Second // a daemon that it leaves may hold on to a pipe
+	if c.Overlay != nil {
+		lock, err := c.Overlay.create()
+		if err != nil {
+			return exit.Failure, err
+		}
+		defer lock.Close()
+		defer os.Remove(c.Overlay.Path)
+		cmd.ExtraFiles = []*os.File{lock}
+	}
+	status, err := process.Supervise(cmd, streams.Started)
+	if err != nil {
+		return status, exit.Errorf(exit.Failure, "cannot start %s in %s: %s", cmd.Path, c.Dir, files.Cause(err))
+	}
+	return status, nil
+}
+
+// Check returns the error that would keep the command from starting, as far as can be told.
+func Check(c Command) error {
+	_, _, err := c.prepare()
+	return err
+}
+
+// prepare finds the program and reads the secrets, which it also returns.
+func (c Command) prepare() (cmd *exec.Cmd, secrets []string, err error) {
+	cmd = &exec.Cmd{Args: c.Argv, Dir: c.Dir, Env: c.Environ(os.Environ())}
+	if cmd.Path, err = Find(c.Argv[0]); err != nil {
+		return nil, nil, err
+	}
+	for name, path := range c.Secrets {
+		secret, err := readSecret(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		cmd.Env, secrets = append(cmd.Env, name+"="+secret), append(secrets, secret) // the last of a name wins
+	}
+	return cmd, secrets, nil
+}
+
+func readSecret(path string) (string, error) {
+	const maxSize = 16 << 10
+	text, err := files.ReadText(path, maxSize)
+	switch text = strings.TrimSpace(text); {
+	case err != nil:
+		return "", exit.Errorf(exit.Failure, "the token file %s cannot be read: %s", path, files.Cause(err))
+	case text == "" || strings.ContainsFunc(text, unicode.IsControl):
+		return "", exit.Errorf(exit.Failure, "the token file %s must hold one line, the token", path)
+	}
+	return text, nil
+}

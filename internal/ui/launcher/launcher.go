@@ -1,0 +1,120 @@
+// Package launcher is the screen that code opens on: a generator for the setup
+// of a session, the history, and one line that says what Enter will do.
+//
+// What is to be launched is a value, a preflight.Request. The screen is drawn
+// from it, Enter launches it, and nothing else holds any part of it.
+package launcher
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"ompkit/internal/launch"
+	"ompkit/internal/preflight"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/repo"
+	"ompkit/internal/ui/pane"
+	"ompkit/internal/ui/picker"
+	"ompkit/internal/ui/render"
+	"ompkit/internal/ui/screen"
+)
+
+// Launcher is what the screen works with.
+type Launcher struct {
+	Preflight *preflight.Preflight
+	Request   preflight.Request // as the screen opens
+	List      func() (*Listing, error)
+	Events    pane.Events
+	Sought    pane.Finder // where a conversation is to open; nil for its end
+
+	All     bool // these two as for a picker
+	Whole   string
+	Filter  string // with which the history opens
+	View    render.View
+	Colour  bool
+	Pretend string // says so if Enter will only print, such as "dry run"
+}
+
+// Listing is the sessions as they were at one time.
+type Listing struct {
+	Rows   []session.Row
+	Here   *repo.Place
+	Target func(*session.Session) launch.Target
+}
+
+// Generate opens on the generator. Like the other ways in, it returns what the user has launched.
+func (l Launcher) Generate(terminal *os.File) (preflight.Launch, error) {
+	return l.run(terminal, func(m *model) { m.history.prefetch() })
+}
+
+// Browse opens on the history.
+func (l Launcher) Browse(terminal *os.File) (preflight.Launch, error) {
+	return l.run(terminal, func(m *model) { m.next = toHistory })
+}
+
+// Ask opens on the question that has stopped a launch.
+func (l Launcher) Ask(terminal *os.File, stop *preflight.Stop) (preflight.Launch, error) {
+	return l.run(terminal, func(m *model) {
+		m.attempt = &attempt{request: l.Request, back: toShell, cancel: func() {}}
+		m.ask(stop)
+	})
+}
+
+// Pick opens on the history alone, and returns the session that the user chooses.
+func (l Launcher) Pick(terminal *os.File) (launch.Target, error) {
+	on, err := screen.Open(terminal)
+	if err != nil {
+		return launch.Target{}, err
+	}
+	defer on.Close()
+	h := l.newHistory()
+	h.picker.Alone, h.picker.Enter = true, "print focused"
+	action, target, err := h.browse(on)
+	if err == nil && action != picker.Choose {
+		err = exit.Quietly(exit.Cancelled)
+	}
+	return target, err
+}
+
+// place is where the user goes next.
+type place int
+
+const (
+	toGenerator place = iota
+	toHistory
+	toPane  // of the session that an attempt is for
+	toShell // with what was launched, or an error
+)
+
+func (l Launcher) run(terminal *os.File, open func(*model)) (preflight.Launch, error) {
+	on, err := screen.Open(terminal)
+	if err != nil {
+		return preflight.Launch{}, err
+	}
+	defer on.Close()
+	ctx, cancel := context.WithCancel(context.Background())
+	m := l.newModel(ctx, func() { on.Send(wake{}) })
+
+	for open(m); m.next != toShell && err == nil; {
+		switch m.next {
+		case toGenerator:
+			m.width, m.height = on.Size()
+			err = on.Run(m)
+		case toHistory:
+			var action picker.Action
+			var target launch.Target
+			m.labelHistory()
+			if action, target, err = m.history.browse(on); err == nil {
+				m.leaveHistory(action, target)
+			}
+		case toPane:
+			m.next, err = toGenerator, m.history.pane.Show(on, m.attempt.request.Resume.Session)
+		case toShell:
+		}
+	}
+	cancel()
+	m.jobs.wait()
+	return m.launched, cmp.Or(err, on.Interrupted(), m.failure)
+}

@@ -1,0 +1,140 @@
+package launcher
+
+import (
+	"context"
+	"time"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/agent/omp"
+	"ompkit/internal/launch/dials"
+	"ompkit/internal/preflight"
+	"ompkit/internal/sys/exit"
+)
+
+// model is the state of one visit. It outlives each turn that it has on the screen.
+type model struct {
+	Launcher
+	jobs    *jobs
+	answers map[preflight.Login]*answers
+	history *history
+	now     func() time.Time
+
+	// request.Resume is the pending target. Only ctrl-e sets it, and only x clears it.
+	request preflight.Request
+	planned preflight.Launch
+	problem error // why Enter cannot launch it
+	turned  []func(dials.Dials) dials.Dials
+
+	agents     []string // those to offer
+	hasSandbox bool
+
+	notice        string
+	width, height int
+	focus         string // the name of a dial
+	menu          *menu
+	attempt       *attempt
+	seen          bool      // the generator has been on the screen
+	armedAt       time.Time // a key that launches before this was meant for the screen before
+	typingUntil   time.Time // letters before this are the rest of a word, and no commands
+
+	next     place
+	launched preflight.Launch
+	failure  error
+}
+
+func (l Launcher) newModel(ctx context.Context, wake func()) *model {
+	m := &model{
+		Launcher: l, request: l.Request, jobs: &jobs{ctx: ctx, wake: wake}, answers: map[preflight.Login]*answers{},
+		history: l.newHistory(), now: time.Now, focus: modelDial, agents: l.Preflight.Agents(),
+	}
+	_, err := l.Preflight.Sandbox()
+	m.hasSandbox = err == nil
+	return m
+}
+
+// replan brings what the screen says of the request up to date.
+func (m *model) replan() {
+	r := m.request
+	if r.NeedsDirectory() {
+		r.In = m.Preflight.Kit.Env.Dir // Enter will ask, and the rest does not depend on the answer
+	}
+	if m.planned, m.problem = m.Preflight.Plan(r); m.problem == nil {
+		_, m.problem = m.Preflight.Find(m.planned.Argv[0])
+	}
+}
+
+// pressInGenerator reports whether the key has a meaning there.
+func (m *model) pressInGenerator(key string) bool {
+	all := m.dials()
+	at := m.focusIn(all)
+	switch key {
+	case "enter":
+		if m.problem == nil {
+			m.try(m.request, toGenerator)
+		}
+	case "u":
+		m.startSandbox()
+	case "x":
+		m.request.Resume, m.request.Choice = nil, agent.Choice{}
+		m.replan()
+	case "tab":
+		m.next = toHistory
+	case "q", "esc":
+		m.quit()
+	case "?":
+		m.showKeys()
+
+	case "up", "k", "ctrl+p":
+		m.focus = all[(at+len(all)-1)%len(all)].name
+	case "down", "j", "ctrl+n":
+		m.focus = all[(at+1)%len(all)].name
+	case "left", "h":
+		all[at].turn(-1)
+	case "right", "l":
+		all[at].turn(1)
+	case "space":
+		m.showOptions(all[at].name)
+	case "/":
+		m.showOptions(modelDial)
+	case "p", "r", "v":
+		m.pressPanel(key)
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *model) pressPanel(key string) {
+	known := m.answersFor(m.request)
+	switch {
+	case m.request.Agent() != omp.Name:
+		m.notice = "routing, usage and vaults are OMP's"
+	case key == "p":
+		folded := !m.request.Dials.Folded
+		m.change(func(d dials.Dials) dials.Dials { d.Folded = folded; return d })
+	case key == "r":
+		refresh(m.jobs, &known.usage, m.request, m.Preflight.Usage)
+		if known.models.err != nil {
+			refresh(m.jobs, &known.models, m.request, m.Preflight.Models)
+		}
+	default:
+		m.showVaults()
+	}
+}
+
+// change turns a dial that is remembered if a launch follows.
+func (m *model) change(turn func(dials.Dials) dials.Dials) {
+	m.request.Dials = turn(m.request.Dials)
+	m.turned = append(m.turned, turn)
+	m.replan()
+}
+
+func (m *model) startSandbox() {
+	if sandbox, err := m.Preflight.Sandbox(); err != nil {
+		m.notice = err.Error()
+	} else {
+		m.next, m.launched = toShell, sandbox
+	}
+}
+
+func (m *model) quit() { m.next, m.failure = toShell, exit.Quietly(exit.Cancelled) }

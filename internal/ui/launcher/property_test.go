@@ -1,0 +1,204 @@
+package launcher
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"ompkit/internal/machine/demo"
+	"ompkit/internal/preflight"
+	"ompkit/internal/session"
+	"ompkit/internal/testkit/seeded"
+	"ompkit/internal/ui/picker"
+	"ompkit/internal/ui/screen"
+)
+
+var keys = func() (all []tea.KeyPressMsg) {
+	for _, code := range []rune{
+		tea.KeyEnter, tea.KeyEnter, tea.KeyTab, tea.KeyTab, tea.KeyTab, tea.KeyUp, tea.KeyUp, tea.KeyDown, tea.KeyDown,
+		tea.KeyLeft, tea.KeyRight, tea.KeyRight, tea.KeyEscape, tea.KeyBackspace, tea.KeyPgDown,
+	} {
+		all = append(all, tea.KeyPressMsg{Code: code})
+	}
+	for _, letter := range "xprv?/ cmju長" {
+		all = append(all, tea.KeyPressMsg{Code: letter, Text: string(letter)})
+	}
+	return all
+}()
+
+// visit is a launcher on the demo's sessions, whose history is played by the test.
+type visit struct {
+	*model
+	t       *rapid.T
+	samples *demo.Demo
+
+	clock, changedAt time.Time // the second is when the screen last became another
+
+	asked string // the screen on which the launch was asked for
+	row   *session.Session
+}
+
+func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
+	samples, err := demo.New(time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
+	samples.Rows[0].Title = strings.Repeat("長い題名\x1b[2J ", 40)
+	launches := map[string]int{}
+	seeded.Check(t, func(t *rapid.T) {
+		v := &visit{t: t, samples: samples}
+		v.model = Launcher{
+			Preflight: samples.Preflight(0), View: samples.View, Colour: rapid.Bool().Draw(t, "colour"),
+			Request: preflight.Request{Args: rapid.SampledFrom([][]string{nil, nil, {"--model", "openai/gpt-5"}}).Draw(t, "args")},
+		}.newModel(context.Background(), func() {})
+		defer v.jobs.wait()
+		v.now = func() time.Time { return v.clock }
+		v.Init()
+		v.Update(tea.WindowSizeMsg{Width: 200, Height: 50})
+
+		for range 150 {
+			v.step()
+			if v.next == toShell && v.failure == nil {
+				launches[v.launched.Argv[0]]++
+				v.requireAsShown()
+			}
+			if v.next == toShell { // and the user comes back for more
+				v.next, v.failure, v.attempt, v.menu, v.asked = toGenerator, nil, nil, nil, ""
+			}
+			v.requireFit()
+		}
+	})
+	for _, program := range []string{"omp", "claude", "codex", "ompu"} {
+		if launches[program] == 0 {
+			t.Errorf("no visit launched %s", program)
+		}
+	}
+}
+
+// step does one thing, and checks that it changed the target or began a launch only if it may.
+func (v *visit) step() {
+	t, target, attempt, menu, before := v.t, v.request.Resume, v.attempt, v.menu, v.wideScreen()
+	v.clock = v.clock.Add(rapid.SampledFrom([]time.Duration{2 * time.Second, 2 * time.Second, 50 * time.Millisecond}).Draw(t, "pause"))
+	inMenu, typing, unseen := menu != nil, v.clock.Before(v.typingUntil), v.clock.Sub(v.changedAt) < screen.ReactionTime
+	var key string
+	switch kind := rapid.IntRange(0, 9).Draw(t, "kind"); {
+	case v.next == toHistory:
+		action := rapid.SampledFrom([]picker.Action{picker.Choose, picker.Customize, picker.Customize, picker.Collapse, picker.Back}).Draw(t, "action")
+		row := v.samples.Target(rapid.SampledFrom(v.samples.Rows).Draw(t, "row").Session)
+		v.leaveHistory(action, row)
+		v.Init()
+		v.changedAt = v.clock
+		switch {
+		case action == picker.Choose:
+			v.asked, v.row, attempt = "history", row.Session, v.attempt
+		case action == picker.Customize && v.request.Resume.Session == row.Session:
+			target = v.request.Resume
+		}
+	case kind == 9:
+		v.Update(tea.WindowSizeMsg{Width: rapid.IntRange(0, 220).Draw(t, "width"), Height: rapid.IntRange(0, 60).Draw(t, "height")})
+	case kind == 8:
+		v.Update(tea.MouseClickMsg{Button: tea.MouseLeft, Y: rapid.IntRange(0, 60).Draw(t, "line")})
+		v.Update(tea.PasteMsg{Content: rapid.SampledFrom([]string{"u\r", "x", "\x05\n"}).Draw(t, "paste")})
+	case kind >= 6:
+		v.jobs.wait()
+		v.Update(wake{})
+	default:
+		press := rapid.SampledFrom(keys).Draw(t, "key")
+		key = press.String()
+		v.Update(press)
+	}
+
+	if v.menu != menu {
+		v.changedAt = v.clock
+	}
+	if key == "x" && !inMenu && !typing {
+		target = nil
+	}
+	if v.request.Resume != target {
+		t.Fatalf("%q changed the target", key)
+	}
+	launched := v.next == toShell && v.failure == nil
+	switch {
+	case !unseen && (key == "enter" && v.attempt != nil && v.attempt != attempt || key == "u" && !inMenu):
+		v.asked = before
+	case v.attempt != nil && v.attempt != attempt, launched && attempt == nil:
+		t.Fatalf("%q began a launch", key)
+	}
+}
+
+// wideScreen is the screen with room for all that it has to say.
+func (v *visit) wideScreen() string {
+	width, height := v.width, v.height
+	defer func() { v.width, v.height = width, height }()
+	v.width, v.height = 600, 60
+	return ansi.Strip(v.model.View().Content)
+}
+
+// requireAsShown compares what was launched with the screen on which the user asked for it.
+func (v *visit) requireAsShown() {
+	argv, bottom := v.launched.Argv, v.asked[strings.LastIndexByte(v.asked, '\n')+1:]
+	valueOf := func(flag string) string {
+		if i := slices.Index(argv, flag); i >= 0 {
+			return argv[i+1]
+		}
+		return ""
+	}
+	var resumed *session.Session
+	for _, row := range v.samples.Rows {
+		if slices.Contains(argv, row.ID) {
+			resumed = row.Session
+		}
+	}
+	_, shownModel, _ := strings.Cut(bottom, " with ")
+	inGenerator := strings.Contains(v.asked, "history (tab)")
+
+	ok := false
+	switch {
+	case argv[0] == "ompu":
+		ok = strings.Contains(v.asked, "u: sandbox") && resumed == nil && v.launched.Secrets == nil
+	case v.asked == "history":
+		ok = resumed == v.row && (valueOf("--model") == "" || v.request.Args != nil)
+	case resumed != nil:
+		ok = strings.HasPrefix(bottom, " enter: Resume ") && strings.Contains(bottom, " · "+resumed.ShortID)
+	default:
+		ok = strings.HasPrefix(bottom, " enter: Launch new "+argv[0]+" ")
+	}
+	if argv[0] != "ompu" && (inGenerator || shownModel != "") {
+		ok = ok && valueOf("--model") == shownModel
+	}
+	if argv[0] == "omp" && inGenerator {
+		ok = ok && strings.Contains(v.asked, "‹work›") == strings.Contains(v.launched.String(), "vault.example.com") &&
+			(valueOf("--thinking") == "" || strings.Contains(v.asked, "‹"+valueOf("--thinking")+"›"))
+	}
+	if resumed != nil && v.request.Resume != nil && inGenerator && v.launched.Dir != v.Preflight.Kit.Env.Dir {
+		ok = ok && strings.Contains(v.asked, "in   "+v.tilde(v.launched.Dir))
+	}
+	if !ok {
+		v.t.Fatalf("it launched %s\nfrom:\n%s", v.launched.Command, v.asked)
+	}
+}
+
+func (v *visit) requireFit() {
+	if v.next != toGenerator || v.height == 0 {
+		return
+	}
+	content := v.model.View().Content
+	lines := strings.Split(content, "\n")
+	tooWide := slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) > v.width })
+	if len(lines) != v.height || tooWide || strings.Contains(content, "\x1b[2J") || !v.Colour && strings.Contains(content, "\x1b") {
+		v.t.Fatalf("at %dx%d:\n%s", v.width, v.height, content)
+	}
+	atStake := v.request.Resume
+	if v.attempt != nil {
+		atStake = v.attempt.request.Resume
+	}
+	if v.width >= 20 && v.height >= 6 && atStake != nil && !strings.Contains(content, atStake.ShortID) {
+		v.t.Fatalf("at %dx%d, the ID is not there:\n%s", v.width, v.height, content)
+	}
+}

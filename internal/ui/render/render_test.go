@@ -1,0 +1,43 @@
+package render
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"ompkit/internal/session"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/testkit/awkward"
+	"ompkit/internal/testkit/seeded"
+)
+
+func TestATableFitsAndKeepsItsColumnsStraight(t *testing.T) {
+	columns := []Column{{Min: 4}, {Min: 4, KeepEnd: true, Optional: true}, {Right: true}}
+	seeded.Check(t, func(t *rapid.T) {
+		width := rapid.IntRange(1, 120).Draw(t, "width")
+		var rows [][]Cell
+		for range 4 {
+			rows = append(rows, []Cell{{Text: awkward.Text.Draw(t, "title")}, {Text: awkward.Text.Draw(t, "path")}, {Text: "|"}})
+		}
+		lines := Table{Columns: columns, Width: width}.Lines(rows)
+		for _, line := range lines {
+			got := ansi.StringWidth(line)
+			if got > width || !awkward.IsInert(line) || width >= 7 && (!strings.HasSuffix(line, "|") || got != ansi.StringWidth(lines[0])) {
+				t.Fatalf("at width %d:\n%s", width, strings.Join(lines, "\n"))
+			}
+		}
+	})
+}
+
+func TestTheIDDoesNotDependOnHowATerminalJoinsEmoji(t *testing.T) {
+	line := Titled("Resume ", &session.Session{Title: "Fix 👨\u200d👩\u200d👧 and 👍🏽 " + strings.Repeat("long ", 20), ShortID: "aaaa0001"}, 60)
+	columns := 0
+	for _, r := range line {
+		columns += printable.Width(string(r))
+	}
+	if columns > 60 || !strings.HasSuffix(line, "aaaa0001") {
+		t.Errorf("%q takes %d columns where nothing is joined", line, columns)
+	}
+}

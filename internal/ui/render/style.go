@@ -1,0 +1,40 @@
+// Package render lays sessions out for a terminal: styles, tables, and the lines that describe a session.
+package render
+
+import "github.com/charmbracelet/x/ansi"
+
+// Style is the parameters of an SGR sequence.
+type Style string
+
+// The few styles in use. They are the terminal's own colours, to suit any theme.
+const (
+	Plain   Style = ""
+	Bold    Style = "1"
+	Faint   Style = "2"
+	Reverse Style = "7"
+	Red     Style = "31"
+	Green   Style = "32"
+	Yellow  Style = "33"
+	Cyan    Style = "36"
+
+	BoldRed     Style = "1;31"
+	BoldCyan    Style = "1;36"
+	BoldGreen   Style = "1;32"
+	BoldMagenta Style = "1;35"
+)
+
+// PaintIf is Paint where colour is wanted, and otherwise returns the text as it is.
+func (s Style) PaintIf(colour bool, text string) string {
+	if !colour {
+		return text
+	}
+	return s.Paint(text)
+}
+
+// Paint returns text in the style.
+func (s Style) Paint(text string) string {
+	if s == Plain {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + ansi.ResetStyle
+}

@@ -1,0 +1,110 @@
+package transcript
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+
+	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
+
+	"ompkit/internal/session/event"
+	"ompkit/internal/testkit/seeded"
+)
+
+func layOut(layout Layout, events ...event.Event) (lines []string) {
+	layout.Location = time.UTC
+	t := Transcript{Layout: layout}
+	for _, e := range events {
+		e.Agent = "omp"
+		t.Render(e, func(line string) { lines = append(lines, line) })
+	}
+	return lines
+}
+
+func text(pieces ...string) *rapid.Generator[string] {
+	pieces = append(pieces, " ", "  ", "\n", "word", "長い題名", "é", "👩‍💻", "-", "--flag", "- ", "1. ", strings.Repeat("x", 70))
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40), func(drawn []string) string { return strings.Join(drawn, "") })
+}
+
+func TestEveryLineFitsAndIsInert(t *testing.T) {
+	hostile := text("\x1b[31m", "\x1b]0;x\a", "\r", "\t", "\x9b", "\u202e", "\n```\n", "\n    ", "\n|")
+	shapes := []event.Event{
+		{Kind: event.User, Type: event.Message}, {Kind: event.Assistant, Type: event.Thinking}, {Kind: event.Error, Type: event.Message},
+		{Kind: event.Tool, Type: event.Call, Input: []byte(`{"\u001b":"\u0007\n\u001b[2J"}`)}, {Kind: event.Tool, Type: event.Result, Failed: new(true)},
+		{Kind: event.Status, Type: "model_change"}, {Kind: event.Status, Type: event.Unsupported},
+	}
+	seeded.Check(t, func(t *rapid.T) {
+		events := rapid.SliceOfN(rapid.SampledFrom(shapes), 10, 30).Draw(t, "events")
+		for i := range events {
+			events[i].Text, events[i].Tool, events[i].Time = hostile.Draw(t, "text"), hostile.Draw(t, "tool"), time.Unix(int64(i)*400, 0)
+		}
+		layout := Layout{Width: rapid.IntRange(20, 100).Draw(t, "width"), Unfold: rapid.Bool().Draw(t, "unfold"), BreakCode: true}
+		for _, line := range layOut(layout, events...) {
+			if ansi.StringWidth(line) > layout.Width || strings.ContainsFunc(line, unicode.IsControl) || strings.Contains(line, "\u202e") {
+				t.Fatalf("%q", line)
+			}
+		}
+	})
+}
+
+func TestWrappingLosesNoText(t *testing.T) {
+	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	seeded.Check(t, func(t *rapid.T) {
+		said := text().Draw(t, "text")
+		lines := layOut(Layout{Width: rapid.IntRange(1, 100).Draw(t, "width")}, event.Event{Kind: event.User, Type: event.Message, Text: said})
+		if got := strings.Join(lines[1:], "\n"); squeeze(got) != squeeze(said) {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
+
+func TestCodeKeepsItsLines(t *testing.T) {
+	long := strings.Repeat("a  b ", 20)
+	for _, code := range [][]string{
+		{"````md", "```", "\t" + long, "```", long, "````"},
+		{"- ~~~", "  " + long, "  ~~~"},
+		{"    " + long + "."},
+		{"| " + long + "|"},
+		{"https://example.com/a-very-long-path/with-hyphens"},
+	} {
+		lines := layOut(Layout{Width: 30}, event.Event{Kind: event.Assistant, Type: event.Message, Text: strings.Join(code, "\r\n") + "\n" + long})
+		for i := range code {
+			code[i] = "  " + code[i]
+		}
+		if !slices.Equal(lines[1:1+len(code)], code) || len(lines) < len(code)+4 {
+			t.Errorf("%q, with prose after it, became %q", code, lines)
+		}
+	}
+}
+
+func TestAResultSaysWhichCallItAnswers(t *testing.T) {
+	call := func(id string) event.Event {
+		return event.Event{Kind: event.Tool, Type: event.Call, Tool: "read", CallID: id, Text: id + ".go"}
+	}
+	result := func(id string) event.Event {
+		return event.Event{Kind: event.Tool, Type: event.Result, CallID: id, Text: "in " + id}
+	}
+	got := layOut(Layout{}, call("a"), call("b"), result("a"), result("b"), call("c"), result("c"))
+	want := []string{"omp", "  ▸ read a.go", "  ▸ read b.go", "  ◂ read a.go", "    │ in a", "  ◂ read b.go", "    │ in b", "  ▸ read c.go", "    │ in c"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAFoldShowsWhatMatters(t *testing.T) {
+	output := "Wall time: 1 s\nOutput:\n" + strings.Join(strings.Split("abcdefghijkl", ""), "\n")
+	for failed, want := range map[bool]string{false: "a|b|c|… 9 more lines", true: "a|b|c|… 4 more lines|h|i|j|k|l"} {
+		var got []string
+		for _, line := range layOut(Layout{}, event.Event{Kind: event.Tool, Type: event.Result, Text: output, Failed: &failed}) {
+			if text, ok := strings.CutPrefix(line, "    │ "); ok {
+				got = append(got, text)
+			}
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("failed %t: got %q", failed, got)
+		}
+	}
+}

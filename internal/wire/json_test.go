@@ -1,0 +1,44 @@
+package wire
+
+import (
+	"bufio"
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/repo"
+	"ompkit/internal/testkit/awkward"
+	"ompkit/internal/testkit/seeded"
+)
+
+func TestARowIsJSONThatKeepsItsValues(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		s := &session.Session{
+			Title: awkward.Text.Draw(t, "title"), Cwd: "/hung", Roots: []*roots.Root{{}},
+			Updated: time.UnixMilli(rapid.Int64Range(0, 4e12).Draw(t, "updated")),
+		}
+		var line strings.Builder
+		out := bufio.NewWriter(&line)
+		if err := JSONRow(out, session.Row{Session: s, Place: &repo.Place{State: repo.Unknown}}); err != nil || out.Flush() != nil {
+			t.Fatal(err)
+		}
+		var got struct {
+			Title, Cwd string
+			Updated    time.Time
+			Repo       *string
+			Missing    *bool `json:"cwd_missing"`
+		}
+		err := json.Unmarshal([]byte(line.String()), &got)
+		if err != nil || got.Title != string([]rune(s.Title)) || !got.Updated.Equal(s.Updated) || !awkward.IsInert(strings.TrimSuffix(line.String(), "\n")) {
+			t.Fatalf("%s: %v", &line, err)
+		}
+		if got.Cwd != s.Cwd || got.Repo != nil || got.Missing != nil {
+			t.Fatalf("a directory that did not answer is not unknown in %s", &line)
+		}
+	})
+}
