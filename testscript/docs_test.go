@@ -33,6 +33,7 @@ func document(ts *testscript.TestScript, name string) string {
 func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 1, "documented file")
 	bash := command(ts, []string{"bash", "-o", "pipefail", "-c"})
+	ran := 0
 	for _, block := range fenced.FindAllStringSubmatch(document(ts, args[0]), -1) {
 		text := block[2]
 		if block[1] == "console" {
@@ -52,7 +53,11 @@ func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
 			ts.Defer(terminal.Close)
 			attend(ts, terminal, line)
 			fmt.Fprintf(ts.Stdout(), "$ %s\n%s\n", line, strings.TrimSpace(terminal.Screen()))
+			ran++
 		}
+	}
+	if ran == 0 {
+		ts.Fatalf("%s has no command to run", args[0])
 	}
 }
 

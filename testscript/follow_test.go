@@ -38,6 +38,7 @@ func cmdFollow(ts *testscript.TestScript, neg bool, args []string) {
 	ok := !f.ended()
 	switch verb {
 	case "wait":
+		usage(ts, len(args) == 1, "follow wait regexp")
 		pattern := regexp.MustCompile("(?m)" + args[0])
 		testkit.Await(patience, func() bool {
 			over := f.ended()

@@ -24,6 +24,8 @@ func cmdStatus(ts *testscript.TestScript, neg bool, args []string) {
 	stdin, argv := os.DevNull, args[1:]
 	if file, ok := strings.CutPrefix(argv[0], "<"); ok {
 		stdin, argv = file, argv[1:]
+		_, err := os.Stat(ts.MkAbs(stdin)) // or the shell's own status would pass for the program's
+		ts.Check(err)
 	}
 	got := 0
 	err := ts.Exec("/bin/sh", append([]string{"-c", `exec "$@" <"$0"`, stdin}, argv...)...)

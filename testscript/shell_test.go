@@ -1,9 +1,11 @@
 package testscript
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -21,7 +23,12 @@ func TestShells(t *testing.T) {
 				t.Skip(err)
 			}
 			p := base
-			p.Condition = func(condition string) (bool, error) { return condition == name, nil }
+			p.Condition = func(condition string) (bool, error) {
+				if !slices.Contains(shell.Names, condition) { // a misspelt one would leave its line out in every shell
+					return false, fs.ErrInvalid
+				}
+				return condition == name, nil
+			}
 			p.Setup = func(env *testscript.Env) error {
 				env.Setenv("SH", name)
 				env.Setenv("INIT", `eval "$(code init `+name+`)"`)

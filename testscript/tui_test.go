@@ -47,6 +47,7 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 	case "send":
 		ts.Check(terminal.Send(unescape(ts, strings.Join(args, ""))))
 	case "wait":
+		usage(ts, len(args) == 1, "tui wait regexp")
 		var matched bool
 		testkit.Await(patience, func() bool { over := ended(); matched = shows(); return matched || over })
 		require(matched, "the screen never matched")
@@ -59,7 +60,9 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 	case "resize":
 		ts.Check(terminal.Resize(size(ts, args[0])))
 	case "signal":
-		ts.Check(terminal.Signal(unix.SignalNum("SIG" + args[0])))
+		signal := unix.SignalNum("SIG" + args[0])
+		usage(ts, signal != 0, "tui signal name, such as TERM")
+		ts.Check(terminal.Signal(signal))
 	case "exit":
 		testkit.Await(patience, ended)
 		status, over := terminal.Status()
@@ -67,6 +70,7 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 		ts.Check(terminal.Restored())
 	case "raw":
 		fmt.Fprint(ts.Stdout(), terminal.Raw())
+		refuseLeak(ts, terminal.Raw())
 	default:
 		ts.Fatalf("unknown verb %q", verb)
 	}
