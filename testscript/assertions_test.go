@@ -4,20 +4,63 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/imports"
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-// assertion matches a line that checks a result. A command that only has to succeed is not one.
-var assertion = regexp.MustCompile(`(?m)^(\[[^]]+\] +)*(! +)?(stdout|stderr|cmp|cmpenv|grep|exists|unchanged|opened|events|described|documented|status [1-9]|tui (wait|exit)|follow (wait|exit))`)
+var (
+	// step matches a line, as its conditions and its command.
+	step = regexp.MustCompile(`(?m)^[ \t]*((?:\[[^]\n]+\][ \t]+)*)(.*)`)
+	// runs matches a command that starts a program.
+	runs = regexp.MustCompile(`^(! +)?(exec|status|await|documented|(tui|follow) +start)\b`)
+	// assertion matches a command that checks a result. One that only has to succeed does not.
+	assertion = regexp.MustCompile(`^(! +)?(stdout|stderr|cmp|cmpenv|grep|exists|unchanged|opened|described|documented|status +[1-9]\d*|(tui|follow) +(wait|exit))\b`)
+	// ending matches a command after which nothing in a script runs.
+	ending = regexp.MustCompile(`^(skip|stop)\b`)
+	// cannotFail matches a pattern that fits any text, and a negated grep, which a missing file satisfies whatever the others hold.
+	cannotFail = regexp.MustCompile(`^((stdout|stderr|grep|(tui|follow) +wait) +('(\^|\$|\.\*)?'|\^|\$|\.\*)(\s|$)|! +exec +grep\b)`)
+)
 
-// unconditionalEnd matches a line after which nothing in a script would run.
-var unconditionalEnd = regexp.MustCompile(`(?m)^(skip|stop)\b`)
+// scriptDirs are the directories whose scripts some test runs.
+var scriptDirs = []string{".", "follow", "installed", "real/omp", "real/others", "shell"}
 
-// checksSomething reports whether a script can fail because of what the programs did.
-func checksSomething(script []byte) bool {
-	return assertion.Match(script) && !unconditionalEnd.Match(script)
+// onLinux reports whether a line's conditions can hold on Linux, where every script must count, and whether they always do.
+func onLinux(conditions string) (can, always bool) {
+	always = true
+	for condition := range strings.FieldsSeq(conditions) {
+		name, negated := strings.CutPrefix(strings.Trim(condition, "[]"), "!")
+		if name != "unix" && !imports.KnownOS[name] {
+			always = false
+		} else if (name == "unix" || name == "linux") == negated {
+			return false, false
+		}
+	}
+	return true, always
+}
+
+// flaw says why a script, or a line of it, cannot fail because of what the programs did. It is empty for a sound one.
+func flaw(script string) string {
+	ran, checked := false, false
+	for _, line := range step.FindAllStringSubmatch(script, -1) {
+		can, always := onLinux(line[1])
+		switch command := line[2]; {
+		case cannotFail.MatchString(command):
+			return "has a check that cannot fail: " + command
+		case always && ending.MatchString(command):
+			return "always ends at: " + line[0]
+		case can:
+			ran = ran || runs.MatchString(command)
+			checked = checked || ran && assertion.MatchString(command)
+		}
+	}
+	if !checked {
+		return "checks nothing"
+	}
+	return ""
 }
 
 // testscript passes an empty script, so one that had been emptied by mistake would go unnoticed.
@@ -32,8 +75,11 @@ func TestEveryScriptChecksSomething(t *testing.T) {
 			return err
 		}
 		scripts++
-		if !checksSomething(archive.Comment) {
-			t.Errorf("%s checks nothing", path)
+		if !slices.Contains(scriptDirs, filepath.Dir(path)) {
+			t.Errorf("%s is in a directory that no test runs", path)
+		}
+		if why := flaw(string(archive.Comment)); why != "" {
+			t.Errorf("%s %s", path, why)
 		}
 		return nil
 	})
@@ -43,16 +89,29 @@ func TestEveryScriptChecksSomething(t *testing.T) {
 }
 
 func TestAScriptWithoutACheckIsRecognised(t *testing.T) {
-	for script, want := range map[string]bool{
-		"\n":                               false,
-		"# stdout ok\nexec true\n":         false,
-		"status 0 code\n":                  false,
-		"skip\nstatus 0 code\nstdout ok\n": false,
-		"status 2 code nope\n":             true,
-		"[!linux] skip\n! stdout ok\n":     true,
+	for script, sound := range map[string]bool{
+		"\n":                                            false,
+		"# stdout ok\nexec true\n":                      false,
+		"status 0 code\n":                               false,
+		"status 0 omp-tail aaaa\nevents\n":              false,
+		"! exists launched\n":                           false,
+		"! stdout .\nexec code\n":                       false,
+		"exec code\n[windows] stdout ok\n":              false,
+		"skip\nstatus 0 code\nstdout ok\n":              false,
+		"  stop\nstatus 2 code nope\n":                  false,
+		"[linux] skip\nstatus 2 code nope\n":            false,
+		"[!darwin] stop\nstatus 2 code nope\n":          false,
+		"status 2 code nope\nstderr ''\n":               false,
+		"status 2 code nope\ngrep '.*' launched\n":      false,
+		"status 2 code nope\n! exec grep -r a .local\n": false,
+		"status 2 code nope\n":                          true,
+		"exec code\nstdout '^ indented'\n":              true,
+		"exec code\nstdout '''quoted'''\n":              true,
+		"[!exec:jq] skip\nexec code\n[linux] opened\n":  true,
+		"[!linux] skip\nexec code\n! stdout ok\n":       true,
 	} {
-		if got := checksSomething([]byte(script)); got != want {
-			t.Errorf("checksSomething(%q) = %t", script, got)
+		if why := flaw(script); (why == "") != sound {
+			t.Errorf("flaw(%q) = %q", script, why)
 		}
 	}
 }
