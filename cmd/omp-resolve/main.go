@@ -4,6 +4,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 
 	"ompkit/internal/agent/omp/shim"
 	"ompkit/internal/cli"
@@ -41,6 +42,10 @@ Examples:
   omp-sessions -n 1 | omp-resolve --command
   omp-resolve --exec -- --resume 7e77a3b19
 `
+
+// The shim has to become OMP on the main thread. On any other, Linux would for a moment
+// show the process as gone, and another launch would take its claim for a dead one.
+func init() { runtime.LockOSThread() }
 
 func main() { cli.Main("omp-resolve", run) }
 

@@ -30,8 +30,9 @@ func Lookup(pid int) (Info, bool) {
 	// The name, in parentheses, can hold anything.
 	nameEnd := bytes.LastIndexByte(stat, ')')
 	fields := strings.Fields(string(stat[nameEnd+1:]))
-	const state, parent, startTime = 0, 1, 19
-	if len(fields) <= startTime || fields[state] == "Z" {
+	const state, parent, threads, startTime = 0, 1, 17, 19
+	// The first thread alone is a zombie while another one replaces the program.
+	if len(fields) <= startTime || fields[state] == "Z" && fields[threads] == "1" {
 		return Info{}, false
 	}
 	info := Info{PID: pid, Name: string(stat[bytes.IndexByte(stat, '(')+1 : nameEnd]), Start: bootID() + ":" + fields[startTime]}
