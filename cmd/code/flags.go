@@ -7,9 +7,9 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/launch/dials"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/preflight"
 	"ompkit/internal/sys/arguments"
-	"ompkit/internal/toolkit"
 	"ompkit/internal/ui/launcher"
 )
 
@@ -78,12 +78,12 @@ type command struct {
 
 	agentsGrammar arguments.Grammar
 
-	kit               *toolkit.Kit
+	kit               *local.Machine
 	remembered        dials.Dials
 	dialsFault        error // why they are not known; it stops whatever they would apply to
 	agentIsRemembered bool
 	launcher          launcher.Launcher
-	listed            atomic.Pointer[toolkit.Kit] // that of the last listing
+	listed            atomic.Pointer[local.Machine] // that of the last listing
 
 	terminal     *os.File // nil if there is nobody to ask
 	stdinIsSpent bool     // on rows or a prompt

@@ -8,12 +8,12 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/search"
-	"ompkit/internal/conversation/tail"
+	"ompkit/internal/machine/local"
+	"ompkit/internal/machine/local/reading"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
-	"ompkit/internal/toolkit"
 	"ompkit/internal/ui/launcher"
 )
 
@@ -66,7 +66,7 @@ func (c *command) fixedSessions() (sessions []*session.Session, err error) {
 
 // list reads the sessions as they are now. It may run in the background, so it shares no kit.
 func (c *command) list() (*launcher.Listing, error) {
-	kit, err := toolkit.Open(c.kit.Env, c.Selector)
+	kit, err := local.Open(c.kit.Env, c.Selector)
 	if err != nil {
 		return nil, err
 	}
@@ -74,14 +74,14 @@ func (c *command) list() (*launcher.Listing, error) {
 	return listing(kit, kit.Catalog().Selected()), nil
 }
 
-func listing(kit *toolkit.Kit, sessions []*session.Session) *launcher.Listing {
+func listing(kit *local.Machine, sessions []*session.Session) *launcher.Listing {
 	rows, here := kit.Rank(session.WithoutContinued(sessions), kit.Env.Dir)
 	return &launcher.Listing{Rows: rows, Here: here, Target: kit.Target}
 }
 
 // events reads a session as the listing that it was chosen from knew it, and so can tell a move from a twin.
-func (c *command) events(ctx context.Context, s *session.Session, options tail.Options) iter.Seq2[tail.Batch, error] {
-	return (&conversation.Opener{Kit: cmp.Or(c.listed.Load(), c.kit)}).Events(ctx, s, options)
+func (c *command) events(ctx context.Context, s *session.Session, options conversation.Options) iter.Seq2[conversation.Batch, error] {
+	return conversation.Events(ctx, reading.NewReader(cmp.Or(c.listed.Load(), c.kit)), s, options)
 }
 
 // warnSkipped names the files that the history had to leave out, once the screen is the shell's again.
@@ -98,7 +98,7 @@ func (c *command) search(sessions []*session.Session) ([]*session.Session, error
 		return nil, err
 	}
 	defer c.ClearProgress()
-	hits := search.New(c.kit, pattern).Hits(sessions, func(err error) { c.Report(err) }, c.Progress("searching", len(sessions)))
+	hits := reading.NewSearch(c.kit, pattern).Hits(sessions, func(err error) { c.Report(err) }, c.Progress("searching", len(sessions)))
 	if c.launcher.Sought, c.launcher.Whole = pattern.Find, "matching sessions"; hits == nil {
 		return nil, exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))
 	}

@@ -5,7 +5,7 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/cli/vscode"
 	"ompkit/internal/launch/supervise"
-	"ompkit/internal/toolkit"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/ui/picker"
 )
 
@@ -27,7 +27,7 @@ func run(p *cli.Program, args []string) error {
 	c := &command{Program: p}
 	c.declareFlags()
 	if len(args) > 0 {
-		c.agentsGrammar = toolkit.Grammar()
+		c.agentsGrammar = local.Grammar()
 	}
 	if !p.Completing() && c.meantForVSCode(args) {
 		if err := vscode.Exec(args); err != nil {

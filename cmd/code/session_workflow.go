@@ -8,10 +8,10 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/config"
 	"ompkit/internal/launch/consent"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/sys/process"
-	"ompkit/internal/toolkit"
 )
 
 // projectPrompt is the prompt of a workflow that came with the repository.
@@ -20,7 +20,7 @@ type projectPrompt struct {
 	consent consent.Consent
 }
 
-func projectConfig(kit *toolkit.Kit) (*config.Project, error) {
+func projectConfig(kit *local.Machine) (*config.Project, error) {
 	if kit.Roots.Trust.Refuses(kit.Env.Dir) {
 		return &config.Project{}, nil
 	}

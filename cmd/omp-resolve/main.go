@@ -9,12 +9,12 @@ import (
 	"ompkit/internal/agent/omp/shim"
 	"ompkit/internal/cli"
 	"ompkit/internal/cli/complete"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/preflight"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
-	"ompkit/internal/toolkit"
 	"ompkit/internal/ui/render"
 )
 
@@ -51,7 +51,7 @@ func main() { cli.Main("omp-resolve", run) }
 
 type command struct {
 	*cli.Program
-	kit          *toolkit.Kit
+	kit          *local.Machine
 	view         render.View
 	printCommand bool
 }

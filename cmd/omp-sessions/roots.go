@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	"ompkit/internal/cli"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/roots"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/printable"
-	"ompkit/internal/toolkit"
 	"ompkit/internal/ui/render"
 	"ompkit/internal/wire"
 )
@@ -40,7 +40,7 @@ var rootColumns = []render.Column{
 	{Header: "ROOT", Min: 16, KeepEnd: true},
 }
 
-func printRoots(p *cli.Program, kit *toolkit.Kit) error {
+func printRoots(p *cli.Program, kit *local.Machine) error {
 	rows := append(rootRows(kit), untrustedRows(kit)...)
 	if p.JSON() {
 		for _, row := range rows {
@@ -103,7 +103,7 @@ func describeSkipped(row *rootRow, home string) []string {
 	return notes
 }
 
-func rootRows(kit *toolkit.Kit) []*rootRow {
+func rootRows(kit *local.Machine) []*rootRow {
 	var rows []*rootRow
 	byRoot := map[*roots.Root]*rootRow{}
 	for _, root := range kit.Roots.Roots {
@@ -126,7 +126,7 @@ func rootRows(kit *toolkit.Kit) []*rootRow {
 }
 
 // untrustedRows returns a row for each directory that the config distrusts, so that a misspelt one shows.
-func untrustedRows(kit *toolkit.Kit) (rows []*rootRow) {
+func untrustedRows(kit *local.Machine) (rows []*rootRow) {
 	for _, dir := range kit.Config.Untrusted {
 		rows = append(rows, &rootRow{
 			Root: files.Canonical(dir), Exists: files.MayExist(dir), Origin: "untrusted", Excluded: new(roots.NotResumable),

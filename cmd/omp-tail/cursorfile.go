@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/tail"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
@@ -22,7 +23,7 @@ type cursorFile struct {
 }
 
 // openCursorFile returns the file and its cursor. One that is missing or empty, as from mktemp, has none yet.
-func openCursorFile(path string) (*cursorFile, *tail.Cursor, error) {
+func openCursorFile(path string) (*cursorFile, conversation.Cursor, error) {
 	const maxSize = 1 << 10
 	text, err := files.ReadText(path, maxSize)
 	if err != nil && !files.Missing(err) {
@@ -30,7 +31,7 @@ func openCursorFile(path string) (*cursorFile, *tail.Cursor, error) {
 	}
 	text = strings.TrimSpace(text)
 	f := &cursorFile{path: path, reached: text, stored: text}
-	var cursor *tail.Cursor
+	var cursor conversation.Cursor
 	if text != "" {
 		if cursor, err = tail.ParseCursor(text); err != nil {
 			return nil, nil, exit.Errorf(exit.Usage, "%s: its content is %v", path, err).Hint("name another file, or remove it to start over")

@@ -6,7 +6,7 @@ import (
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/search"
 	"ompkit/internal/conversation/tail"
-	"ompkit/internal/toolkit"
+	"ompkit/internal/machine/local"
 )
 
 const usage = `Usage: omp-tail [OPTIONS] [SELECTORS] [REF]
@@ -50,15 +50,15 @@ Examples:
 // command is one run of omp-tail.
 type command struct {
 	*cli.Program
-	options     tail.Options
+	options     conversation.Options
 	cursorPath  string
 	adapterFile string
 	unfold      bool
 	pattern     *search.Pattern // nil unless it is to search
 	listOnly    bool
 
-	kit        *toolkit.Kit
-	opener     *conversation.Opener
+	kit        *local.Machine
+	reader     conversation.Reader
 	cursorFile *cursorFile
 	printed    bool // a session's heading, so the next needs a gap
 }

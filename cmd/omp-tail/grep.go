@@ -8,6 +8,7 @@ import (
 
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation/search"
+	"ompkit/internal/machine/local/reading"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
@@ -22,7 +23,7 @@ func (c *command) runGrep() error {
 	if err != nil {
 		return err
 	}
-	s, progress := search.New(c.kit, c.pattern), c.Progress("searching", len(sessions))
+	s, progress := reading.NewSearch(c.kit, c.pattern), c.Progress("searching", len(sessions))
 	defer c.ClearProgress()
 	fault := func(err error) { status = cmp.Or(status, c.Report(err)) }
 

@@ -8,13 +8,13 @@ import (
 
 	"ompkit/internal/catalog"
 	"ompkit/internal/cli"
-	"ompkit/internal/conversation"
+	"ompkit/internal/machine/local"
+	"ompkit/internal/machine/local/reading"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
-	"ompkit/internal/toolkit"
 )
 
 func main() { cli.Main("omp-tail", run) }
@@ -37,10 +37,10 @@ func run(p *cli.Program, args []string) error {
 		}
 		p.ExitOnSignals(func() { p.Report(c.cursorFile.save()) })
 	}
-	if c.kit, err = toolkit.Open(env, c.Selector); err != nil {
+	if c.kit, err = local.Open(env, c.Selector); err != nil {
 		return err
 	}
-	c.opener = &conversation.Opener{Kit: c.kit}
+	c.reader = reading.NewReader(c.kit)
 	c.kit.Resolver().Suggest = func(_ *session.Session, naming []string) string { return "omp-tail " + printable.Shell(naming...) }
 	p.ExitWhenStdoutCloses()
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/conversation/tail"
+	"ompkit/internal/conversation"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/ui/transcript"
@@ -16,7 +16,7 @@ import (
 
 // print writes a session's events until the tail ends.
 func (c *command) print(s *session.Session) error {
-	t, err := c.opener.Open(s, c.options)
+	t, err := c.reader.Open(s, c.options)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (c *command) print(s *session.Session) error {
 
 // deliver writes a batch. For a cursor file it writes an event at a time, so that
 // whenever a signal comes, and however slow the reader, it is known how far it got.
-func (c *command) deliver(batch tail.Batch, write func([]event.Event)) error {
+func (c *command) deliver(batch conversation.Batch, write func([]event.Event)) error {
 	if c.cursorFile == nil {
 		write(batch.Events)
 		return c.Out.Flush() // which also has the error of any write

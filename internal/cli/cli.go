@@ -17,12 +17,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"ompkit/internal/cli/complete"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/roots"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/sys/process"
-	"ompkit/internal/toolkit"
 )
 
 // The flake and the release script read this file too.
@@ -80,12 +80,12 @@ func Main(name string, run func(p *Program, args []string) error) {
 func (p *Program) Completing() bool { return p.question != nil }
 
 // Open returns the user's toolkit, narrowed as the flags say.
-func (p *Program) Open() (*toolkit.Kit, error) {
+func (p *Program) Open() (*local.Machine, error) {
 	env, err := environ.Current()
 	if err != nil {
 		return nil, err
 	}
-	return toolkit.Open(env, p.Selector)
+	return local.Open(env, p.Selector)
 }
 
 // Parse reads the flags, and answers --help, --version and a shell's question by ending the program.

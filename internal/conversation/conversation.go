@@ -1,82 +1,74 @@
-// Package conversation opens a listed session for reading. It stands apart from
-// toolkit so that the programs which only list link no code that reads a message.
+// Package conversation says how a session's events are read, however its agent stores them.
+// The readers are in its subpackages, so that a program which only lists links none of them.
 package conversation
 
 import (
 	"context"
 	"iter"
-	"slices"
-	"sync"
+	"time"
 
-	"ompkit/internal/adapter/jq"
-	"ompkit/internal/catalog"
-	"ompkit/internal/conversation/tail"
-	"ompkit/internal/roots"
 	"ompkit/internal/session"
-	"ompkit/internal/toolkit"
+	"ompkit/internal/session/event"
 )
 
-// Opener opens the sessions of one catalog. It is not safe for concurrent use.
-type Opener struct {
-	Kit      *toolkit.Kit
-	programs map[string]*jq.Program
-	surveys  map[*roots.Root]func() (entries, dirs []string)
+// Reader opens the conversations of the sessions in one listing. It is not safe for concurrent use.
+type Reader interface {
+	// Open confirms the session's identity, and that any cursor fits it.
+	Open(s *session.Session, options Options) (Stream, error)
 }
 
-// Events opens a tail for as long as it is ranged over.
-func (o *Opener) Events(ctx context.Context, s *session.Session, options tail.Options) iter.Seq2[tail.Batch, error] {
-	return func(yield func(tail.Batch, error) bool) {
-		t, err := o.Open(s, options)
+// Stream is one reading of one conversation.
+type Stream interface {
+	// Events yields each event once, or ends with an error. It can be ranged over once, and leaves nothing running.
+	Events(ctx context.Context) iter.Seq2[Batch, error]
+	// Close may be called only once Events has returned.
+	Close()
+}
+
+// Scanner is a Reader that can rule a session out of a search without decoding it.
+type Scanner interface {
+	// MayHave reports whether wanted is true for any run of the session's stored records, and is true in any doubt.
+	// It reads into the buffer, and is safe for concurrent use.
+	MayHave(s *session.Session, wanted func(records []byte) bool, buffer []byte) bool
+}
+
+// Cursor is a place between two events of a session, which only the Reader that gave it can go on from.
+type Cursor interface {
+	// IsOf reports whether the cursor belongs to a session.
+	IsOf(agent, id string) bool
+}
+
+// Options say where a reading starts, and what ends it.
+type Options struct {
+	After Cursor // start with the event after this
+	Last  *int   // or else with the last so many events, or else at the beginning
+
+	SkipDamaged bool
+	Follow      bool
+	// Wanted, if there is one, picks the records to decode; the others give no events. It is called concurrently.
+	Wanted func(record []byte) bool
+
+	Poll     time.Duration // how often to look without being notified; the reader's default if 0
+	NoNotify bool
+}
+
+// Batch is some events in order, or the news that there are no more for now.
+type Batch struct {
+	Events   []event.Event
+	CaughtUp bool
+	// Cursor is the place after this batch, even one with no events; "" before the first record.
+	Cursor string
+}
+
+// Events opens a conversation for as long as it is ranged over.
+func Events(ctx context.Context, reader Reader, s *session.Session, options Options) iter.Seq2[Batch, error] {
+	return func(yield func(Batch, error) bool) {
+		stream, err := reader.Open(s, options)
 		if err != nil {
-			yield(tail.Batch{}, err)
+			yield(Batch{}, err)
 			return
 		}
-		defer t.Close()
-		t.Events(ctx)(yield)
+		defer stream.Close()
+		stream.Events(ctx)(yield)
 	}
-}
-
-// Open returns a tail of a session.
-func (o *Opener) Open(s *session.Session, options tail.Options) (*tail.Tail, error) {
-	agent, set := o.Kit.Agents[s.Agent], o.Kit.Roots
-	spec := agent.Adapter()
-	if o.programs[s.Agent] == nil {
-		program, err := jq.Compile(spec)
-		if err != nil {
-			return nil, err
-		}
-		if o.programs == nil {
-			o.programs, o.surveys = map[string]*jq.Program{}, map[*roots.Root]func() (entries, dirs []string){}
-		}
-		o.programs[s.Agent] = program
-	}
-	source := tail.Source{Adapter: spec, Program: o.programs[s.Agent], ID: s.ID, Entry: s.Entry, Admit: set.Trust.Admit}
-
-	// One file can move to any root. Files that continue each other stay in theirs,
-	// and a copy in another is not what their agent would read.
-	reach := slices.DeleteFunc(slices.Clone(set.Roots), func(root *roots.Root) bool { return root.Agent != s.Agent })
-	if agent.Continues() {
-		source.Generation, reach = agent.Generation, []*roots.Root{s.Root()}
-	}
-	source.Survey = func() (entries, dirs []string) {
-		for _, root := range reach {
-			more, moreDirs := catalog.Survey(root, &spec.Files, &set.Trust)
-			entries, dirs = append(entries, more...), append(dirs, moreDirs...)
-		}
-		slices.Sort(entries)
-		return slices.Compact(entries), dirs
-	}
-	if !options.Follow { // each of many forks would look for its base among all the files again
-		if o.surveys[s.Root()] == nil {
-			o.surveys[s.Root()] = sync.OnceValues(source.Survey)
-		}
-		source.Survey = o.surveys[s.Root()]
-	}
-	for _, root := range s.Roots {
-		source.Roots = append(source.Roots, root.Dir)
-	}
-	for _, other := range o.Kit.Resolver().SameID(s) {
-		source.Twins = append(source.Twins, other.Entry)
-	}
-	return tail.Open(source, options)
 }

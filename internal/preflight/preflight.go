@@ -18,13 +18,13 @@ import (
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/consent"
 	"ompkit/internal/launch/dials"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
-	"ompkit/internal/toolkit"
 )
 
 // Request is one launch, as the user has set it up.
@@ -83,7 +83,7 @@ type Machine struct {
 
 // Preflight plans the launches of one run of code. It is safe for concurrent use.
 type Preflight struct {
-	Kit *toolkit.Kit
+	Kit *local.Machine
 	Machine
 	Flags []string // code's own, for a suggested command
 
@@ -91,12 +91,12 @@ type Preflight struct {
 }
 
 // New returns a preflight on this machine.
-func New(kit *toolkit.Kit) *Preflight {
+func New(kit *local.Machine) *Preflight {
 	return On(kit, Machine{Confirm: kit.Confirm, RestoredModel: omp.RestoredModel, Find: child.Find, Check: child.Check, Ask: child.Ask})
 }
 
 // On returns a preflight on any machine.
-func On(kit *toolkit.Kit, machine Machine) *Preflight {
+func On(kit *local.Machine, machine Machine) *Preflight {
 	return &Preflight{Kit: kit, Machine: machine, overlayPath: child.NewOverlayPath(kit.Env), newID: uuid.NewString()}
 }
 

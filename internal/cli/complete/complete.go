@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"ompkit/internal/machine/local"
 	"ompkit/internal/sys/printable"
-	"ompkit/internal/toolkit"
 )
 
 // Subcommand is the hidden first argument of such a question. The last is the word to complete.
@@ -22,7 +22,7 @@ type Candidate struct{ Value, Detail string }
 
 // Source knows what a flag's value or an operand can be. The zero one knows nothing.
 type Source struct {
-	List  func(kit *toolkit.Kit, typed string) []Candidate
+	List  func(kit *local.Machine, typed string) []Candidate
 	Files bool // if no candidate fits, the shell is to offer file names
 }
 
@@ -35,7 +35,7 @@ type Question struct {
 	Usage    string // which describes them
 	Values   map[string]Source
 	Operands Source
-	Open     func() (*toolkit.Kit, error)
+	Open     func() (*local.Machine, error)
 }
 
 // Answer prints "files" or "words", and then a line for each candidate: its value, a tab and its detail.
@@ -87,7 +87,7 @@ func (q Question) valued(word string) (found *pflag.Flag) {
 	return found
 }
 
-func (q Question) flags(*toolkit.Kit, string) (all []Candidate) {
+func (q Question) flags(*local.Machine, string) (all []Candidate) {
 	help := map[string]string{}
 	for _, match := range regexp.MustCompile(`(?m)^ +(?:-\w, )?--(\S+)(?: [A-Z]+)?  +(.*)`).FindAllStringSubmatch(q.Usage, -1) {
 		help[match[1]] = strings.TrimSuffix(match[2], ",")

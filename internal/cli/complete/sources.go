@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"ompkit/internal/machine/local"
 	"ompkit/internal/session"
-	"ompkit/internal/toolkit"
 	"ompkit/internal/ui/render"
 )
 
@@ -15,12 +15,12 @@ var Files = Source{Files: true}
 
 // Words are a fixed few.
 func Words(words ...string) Source {
-	return Names(func(*toolkit.Kit) []string { return words })
+	return Names(func(*local.Machine) []string { return words })
 }
 
 // Names are words that depend on the user's setup, and need no detail.
-func Names(list func(*toolkit.Kit) []string) Source {
-	return Source{List: func(kit *toolkit.Kit, _ string) (all []Candidate) {
+func Names(list func(*local.Machine) []string) Source {
+	return Source{List: func(kit *local.Machine, _ string) (all []Candidate) {
 		for _, name := range list(kit) {
 			all = append(all, Candidate{Value: name})
 		}
@@ -29,7 +29,7 @@ func Names(list func(*toolkit.Kit) []string) Source {
 }
 
 // Sessions are references, nearest first, each in the shortest form that goes on from what is typed.
-var Sessions = Source{Files: true, List: func(kit *toolkit.Kit, typed string) (all []Candidate) {
+var Sessions = Source{Files: true, List: func(kit *local.Machine, typed string) (all []Candidate) {
 	if strings.Contains(typed, "/") {
 		return nil
 	}
@@ -44,9 +44,9 @@ var Sessions = Source{Files: true, List: func(kit *toolkit.Kit, typed string) (a
 }}
 
 // Agents are the agents that have an adapter.
-var Agents = Names(func(kit *toolkit.Kit) []string { return slices.Sorted(maps.Keys(kit.Agents)) })
+var Agents = Names(func(kit *local.Machine) []string { return slices.Sorted(maps.Keys(kit.Agents)) })
 
-var profiles = Names(func(kit *toolkit.Kit) (names []string) {
+var profiles = Names(func(kit *local.Machine) (names []string) {
 	for _, root := range kit.Roots.Roots {
 		if root.Excluded == "" {
 			names = append(names, root.Profile)

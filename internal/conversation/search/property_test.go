@@ -17,14 +17,15 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"pgregory.net/rapid"
 
+	"ompkit/internal/adapter"
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/tail"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/testkit"
 	"ompkit/internal/testkit/seeded"
-	"ompkit/internal/toolkit"
 )
 
 // pieces are what texts and patterns are both made of, so that they often meet.
@@ -102,7 +103,7 @@ func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		home, _ := os.MkdirTemp(scratch, "")
 		write(t, home)
-		kit, err := toolkit.Open(environ.New(home, map[string]string{"HOME": home}), roots.Selector{})
+		kit, err := local.Open(environ.New(home, map[string]string{"HOME": home}), roots.Selector{})
 		if err != nil || len(kit.Catalog().Sessions) != 4 {
 			t.Fatal(err, kit.Catalog().Skipped)
 		}
@@ -113,7 +114,8 @@ func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			s := New(kit, pattern)
+			adapters, _ := adapter.Builtin()
+			s := New(&tail.Reader{Agents: kit.Agents, Roots: kit.Roots, SameID: kit.Resolver().SameID}, adapters, pattern)
 			for i, candidate := range s.Candidates(kit.Catalog().Sessions) {
 				of := kit.Catalog().Sessions[i]
 				var got []string
@@ -123,7 +125,7 @@ func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 					}
 					got = append(got, e.Cursor)
 				}
-				want := unsieved(t, s.opener, of, pattern)
+				want := unsieved(t, s.reader, of, pattern)
 				if matched += len(want); !candidate {
 					passedOver, got = passedOver+1, nil
 				}
@@ -139,8 +141,8 @@ func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 	}
 }
 
-func unsieved(t *rapid.T, opener *conversation.Opener, s *session.Session, pattern *Pattern) (cursors []string) {
-	for batch, err := range opener.Events(context.Background(), s, tail.Options{}) {
+func unsieved(t *rapid.T, opener conversation.Reader, s *session.Session, pattern *Pattern) (cursors []string) {
+	for batch, err := range conversation.Events(context.Background(), opener, s, conversation.Options{}) {
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,9 +1,7 @@
 package search
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"iter"
 	"runtime"
 	"strings"
@@ -12,27 +10,24 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/conversation"
-	"ompkit/internal/conversation/tail"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/sys/files"
-	"ompkit/internal/toolkit"
 )
 
-// Search is one pattern, looked for in the sessions of one kit.
+// Search is one pattern, looked for in the sessions of one reader.
 type Search struct {
 	pattern *Pattern
-	opener  *conversation.Opener
+	reader  conversation.Reader
 	sieves  map[string]*sieve // by provider
 }
 
 // New returns a search. It is not safe for concurrent use.
-func New(kit *toolkit.Kit, pattern *Pattern) *Search {
-	s := &Search{pattern: pattern, opener: &conversation.Opener{Kit: kit}, sieves: map[string]*sieve{}}
-	for name, agent := range kit.Agents {
-		if spec := agent.Adapter(); spec.Builtin { // another may put a word together from pieces
-			s.sieves[name] = newSieve(pattern.tree, spec.Program.Text)
+func New(reader conversation.Reader, adapters []*adapter.Adapter, pattern *Pattern) *Search {
+	s := &Search{pattern: pattern, reader: reader, sieves: map[string]*sieve{}}
+	for _, spec := range adapters {
+		if spec.Builtin { // another may put a word together from pieces
+			s.sieves[spec.Name] = newSieve(pattern.tree, spec.Program.Text)
 		}
 	}
 	return s
@@ -66,60 +61,25 @@ func (s *Search) Candidates(sessions []*session.Session) iter.Seq2[int, bool] {
 	}
 }
 
-// mayMatch sieves a session's file. Whatever is out of the ordinary is left to the tail.
+// mayMatch reports whether a session has to be decoded.
 func (s *Search) mayMatch(of *session.Session, buffer []byte, scratch *[]byte) bool {
+	scanner, canScan := s.reader.(conversation.Scanner)
 	sieve := s.sieves[of.Agent]
-	if sieve == nil || adapter.Compression(of.Entry) != "" {
+	if !canScan || sieve == nil {
 		return true
 	}
-	file, _, err := files.Open(of.Path)
-	if err != nil {
-		return true
-	}
-	defer file.Close()
-	for offset := int64(0); ; {
-		n, err := file.ReadAt(buffer, offset)
-		lines := buffer[:bytes.LastIndexByte(buffer[:n], '\n')+1] // a last line with no end is not a record yet
-		switch {
-		case err != nil && err != io.EOF, offset == 0 && s.mayContinue(of, lines), sieve.passes(lines, scratch):
-			return true
-		case err != nil:
-			return false
-		case len(lines) == 0: // a record longer than the buffer
-			return true
-		}
-		offset += int64(len(lines))
-	}
-}
-
-// mayContinue reports whether a file that begins with some lines may have its earlier history in another.
-func (s *Search) mayContinue(of *session.Session, lines []byte) bool {
-	for _, source := range s.opener.Kit.Agents[of.Agent].Adapter().Tail.Base {
-		head := lines
-		if source.In == adapter.First {
-			head, _, _ = bytes.Cut(lines, []byte("\n"))
-		}
-		// A file that names no base lacks some key on the way to one.
-		has := true
-		for key := range strings.SplitSeq(source.Path, ".") {
-			has = has && bytes.Contains(head, []byte(key))
-		}
-		if has {
-			return true
-		}
-	}
-	return false
+	return scanner.MayHave(of, func(records []byte) bool { return sieve.passes(records, scratch) }, buffer)
 }
 
 // Events yields a session's matching events. Damage is an error, after which it goes on if it can.
 func (s *Search) Events(ctx context.Context, of *session.Session) iter.Seq2[*event.Event, error] {
-	options := tail.Options{SkipDamaged: true}
+	options := conversation.Options{SkipDamaged: true}
 	if sieve := s.sieves[of.Agent]; sieve != nil {
 		options.Wanted = func(record []byte) bool { return sieve.passes(record, new([]byte)) }
 	}
 	return func(yield func(*event.Event, error) bool) {
 		damaged := false
-		for batch, err := range s.opener.Events(ctx, of, options) {
+		for batch, err := range conversation.Events(ctx, s.reader, of, options) {
 			for i := range batch.Events {
 				e, more := &batch.Events[i], true
 				if e.Type == event.Damaged && !damaged { // once is enough for a file

@@ -7,6 +7,7 @@ import (
 	"syscall"
 
 	"ompkit/internal/adapter"
+	"ompkit/internal/conversation"
 	"ompkit/internal/sys/files"
 )
 
@@ -19,7 +20,7 @@ type follower struct {
 	names   uint64   // that it had when it was last in its place
 }
 
-func (t *Tail) follow(ctx context.Context, emit func(Batch) error) error {
+func (t *Tail) follow(ctx context.Context, emit func(conversation.Batch) error) error {
 	f := follower{Tail: t, watcher: newWatcher(t.options, t.source.ID)}
 	defer f.watcher.close()
 	if t.source.Generation != nil {

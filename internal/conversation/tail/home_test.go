@@ -9,18 +9,20 @@ import (
 
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/tail"
+	"ompkit/internal/machine/local"
+	"ompkit/internal/machine/local/reading"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/environ"
-	"ompkit/internal/toolkit"
 )
 
 const testdata = "../../../testscript/testdata"
 
 // home is a copy of the sessions that the real agents wrote.
 type home struct {
-	conversation.Opener
+	conversation.Reader
+	Kit *local.Machine
 	dir string
 }
 
@@ -40,7 +42,8 @@ func newHome(t *testing.T) *home {
 	h := &home{dir: t.TempDir()}
 	check(t, os.CopyFS(h.dir, os.DirFS(filepath.Join(testdata, "home"))))
 	var err error
-	h.Kit, err = toolkit.Open(environ.New(h.dir, map[string]string{"HOME": h.dir}), roots.Selector{})
+	h.Kit, err = local.Open(environ.New(h.dir, map[string]string{"HOME": h.dir}), roots.Selector{})
+	h.Reader = reading.NewReader(h.Kit)
 	check(t, err)
 	return h
 }
@@ -62,9 +65,9 @@ func (h *home) file(t *testing.T, provider, ending string) *session.Session {
 	return nil
 }
 
-func (h *home) read(t failer, s *session.Session, options tail.Options) (events []event.Event) {
+func (h *home) read(t failer, s *session.Session, options conversation.Options) (events []event.Event) {
 	t.Helper()
-	for batch, err := range h.Events(context.Background(), s, options) {
+	for batch, err := range conversation.Events(context.Background(), h, s, options) {
 		check(t, err)
 		events = append(events, batch.Events...)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ompkit/internal/conversation/tail"
+	"ompkit/internal/conversation"
 	"ompkit/internal/session/event"
 	"ompkit/internal/testkit"
 	"ompkit/internal/testkit/seeded"
@@ -26,17 +26,17 @@ func TestPiecesAndRestartsGiveOneCleanRead(t *testing.T) {
 			s := h.file(t, provider, ending)
 			whole, err := os.ReadFile(s.Path)
 			check(t, err)
-			want := h.read(t, s, tail.Options{})
+			want := h.read(t, s, conversation.Options{})
 			header := regexp.MustCompile(`\A(.*\n){2}`).Find(whole)
 
 			seeded.Check(t, func(t *rapid.T) {
 				check(t, os.WriteFile(s.Path, header, 0o666))
 				var got []event.Event
-				options := tail.Options{Follow: true, Poll: time.Millisecond, NoNotify: true}
-				next, stop := iter.Pull2(h.Events(context.Background(), s, options))
+				options := conversation.Options{Follow: true, Poll: time.Millisecond, NoNotify: true}
+				next, stop := iter.Pull2(conversation.Events(context.Background(), h, s, options))
 				defer func() { stop() }()
 				catchUp := func() {
-					for batch := (tail.Batch{}); !batch.CaughtUp; {
+					for batch := (conversation.Batch{}); !batch.CaughtUp; {
 						batch, err, _ = next()
 						check(t, err)
 						got = append(got, batch.Events...)
@@ -55,7 +55,7 @@ func TestPiecesAndRestartsGiveOneCleanRead(t *testing.T) {
 						stop()
 						got = got[:rapid.IntRange(1, len(got)).Draw(t, "kept")]
 						options.After = after(t, got[len(got)-1])
-						next, stop = iter.Pull2(h.Events(context.Background(), s, options))
+						next, stop = iter.Pull2(conversation.Events(context.Background(), h, s, options))
 					}
 					catchUp()
 				}
@@ -79,13 +79,13 @@ func rewrite(t failer, path string) {
 func TestAnyCursorAndAnyCountGiveTheRest(t *testing.T) {
 	h := newHome(t)
 	for _, s := range h.Kit.Catalog().Sessions {
-		all := h.read(t, s, tail.Options{})
+		all := h.read(t, s, conversation.Options{})
 		for i, e := range all {
 			want := describe(all[i+1:])
-			if got := describe(h.read(t, s, tail.Options{After: after(t, e)})); got != want {
+			if got := describe(h.read(t, s, conversation.Options{After: after(t, e)})); got != want {
 				t.Fatalf("%s after event %d:\n%swant:\n%s", s.Path, i, got, want)
 			}
-			if got := describe(h.read(t, s, tail.Options{Last: new(len(all) - i - 1)})); got != want {
+			if got := describe(h.read(t, s, conversation.Options{Last: new(len(all) - i - 1)})); got != want {
 				t.Fatalf("%s, the last %d:\n%swant:\n%s", s.Path, len(all)-i-1, got, want)
 			}
 		}

@@ -11,38 +11,17 @@ import (
 	"iter"
 	"time"
 
+	"ompkit/internal/conversation"
 	"ompkit/internal/session/event"
 	"ompkit/internal/store/logfile"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
 
-// Options say where a tail starts, and what ends it.
-type Options struct {
-	After *Cursor // start with the event after this
-	Last  *int    // or else with the last so many events, or else at the beginning
-
-	SkipDamaged bool
-	Follow      bool
-	// Wanted, if there is one, picks the records to decode; the others give no events. It is called concurrently.
-	Wanted func(record []byte) bool
-
-	Poll     time.Duration // how often to look without being notified; DefaultPoll if 0
-	NoNotify bool
-}
-
-// Batch is some events in order, or the news that there are no more for now.
-type Batch struct {
-	Events   []event.Event
-	CaughtUp bool
-	// Cursor is the place after this batch, even one with no events; "" before the first record.
-	Cursor string
-}
-
 // Tail is one reading of one session. It is not safe for concurrent use.
 type Tail struct {
 	source   Source
-	options  Options
+	options  conversation.Options
 	metadata logfile.Reader
 
 	history history
@@ -52,7 +31,7 @@ type Tail struct {
 }
 
 // Open confirms the session's identity, and that any cursor fits it.
-func Open(source Source, options Options) (*Tail, error) {
+func Open(source Source, options conversation.Options) (*Tail, error) {
 	t := &Tail{source: source, options: options}
 	if options.After != nil && !options.After.IsOf(source.Adapter.Name, source.ID) {
 		return nil, exit.Errorf(exit.Changed, "the cursor belongs to another session than %s:%s", source.Adapter.Name, source.ID)
@@ -69,7 +48,7 @@ func Open(source Source, options Options) (*Tail, error) {
 	case options.After == nil:
 		t.history = h
 	default:
-		err = t.join(h, *options.After)
+		err = t.join(h, *options.After.(*Cursor)) // ParseCursor makes the only kind that there is.
 	}
 	if err != nil {
 		return nil, err
@@ -82,9 +61,9 @@ func (t *Tail) Close() { t.history.close() }
 
 // Events yields the history and then, if it is to follow, what is added. It can be
 // ranged over once, ends with the first error, and leaves nothing running.
-func (t *Tail) Events(ctx context.Context) iter.Seq2[Batch, error] {
-	return func(yield func(Batch, error) bool) {
-		err := t.run(ctx, func(batch Batch) error {
+func (t *Tail) Events(ctx context.Context) iter.Seq2[conversation.Batch, error] {
+	return func(yield func(conversation.Batch, error) bool) {
+		err := t.run(ctx, func(batch conversation.Batch) error {
 			if !yield(batch, nil) {
 				return errUnwanted
 			}
@@ -93,16 +72,16 @@ func (t *Tail) Events(ctx context.Context) iter.Seq2[Batch, error] {
 		switch {
 		case err == nil || errors.Is(err, errUnwanted):
 		case ctx.Err() != nil:
-			yield(Batch{}, context.Cause(ctx))
+			yield(conversation.Batch{}, context.Cause(ctx))
 		default:
-			yield(Batch{}, t.history[t.part].fault(err))
+			yield(conversation.Batch{}, t.history[t.part].fault(err))
 		}
 	}
 }
 
 var errUnwanted = errors.New("the caller has had enough")
 
-func (t *Tail) run(ctx context.Context, emit func(Batch) error) error {
+func (t *Tail) run(ctx context.Context, emit func(conversation.Batch) error) error {
 	if t.reading == nil {
 		if err := t.start(ctx); err != nil {
 			return err
@@ -137,7 +116,7 @@ func (t *Tail) start(ctx context.Context) error {
 }
 
 // catchUp delivers all whole records that the history has by now, and reports whether it had to look.
-func (t *Tail) catchUp(ctx context.Context, emit func(Batch) error) (looked bool, err error) {
+func (t *Tail) catchUp(ctx context.Context, emit func(conversation.Batch) error) (looked bool, err error) {
 	for t.part < len(t.history)-1 {
 		if err := t.read(ctx, emit); err != nil {
 			return true, err
@@ -179,7 +158,7 @@ func (t *Tail) recheck(f *file, size int64) error {
 }
 
 // read delivers the records of the file that is being read, up to its known end.
-func (t *Tail) read(ctx context.Context, emit func(Batch) error) error {
+func (t *Tail) read(ctx context.Context, emit func(conversation.Batch) error) error {
 	r := t.reading
 	for records, err := range t.records(ctx, r.framer, r.file.end) {
 		if err != nil {
@@ -187,7 +166,7 @@ func (t *Tail) read(ctx context.Context, emit func(Batch) error) error {
 		}
 		due, err := t.deliver(records)
 		if len(due) > 0 {
-			if err := emit(Batch{Events: due, Cursor: due[len(due)-1].Cursor}); err != nil {
+			if err := emit(conversation.Batch{Events: due, Cursor: due[len(due)-1].Cursor}); err != nil {
 				return err
 			}
 		}
@@ -201,9 +180,9 @@ func (t *Tail) read(ctx context.Context, emit func(Batch) error) error {
 	return nil
 }
 
-func (t *Tail) caughtUp() Batch {
+func (t *Tail) caughtUp() conversation.Batch {
 	if !t.reading.started {
-		return Batch{CaughtUp: true}
+		return conversation.Batch{CaughtUp: true}
 	}
-	return Batch{CaughtUp: true, Cursor: t.reading.at.String()}
+	return conversation.Batch{CaughtUp: true, Cursor: t.reading.at.String()}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"go.uber.org/goleak"
 
+	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/tail"
 	"ompkit/internal/roots"
 	"ompkit/internal/session/event"
@@ -26,7 +27,7 @@ func TestCodexSamplesGiveEachMessageOnce(t *testing.T) {
 		"6fb54a": "3/3", "a2b86a": "2/3", "89fc01": "1/1", "55ae8b": "1/2", "a36d21": "1/1",
 	} {
 		messages := map[event.Kind]int{}
-		for _, e := range h.read(t, h.file(t, "codex", ending), tail.Options{}) {
+		for _, e := range h.read(t, h.file(t, "codex", ending), conversation.Options{}) {
 			if e.Type == event.Message {
 				messages[e.Kind]++
 			}
@@ -52,14 +53,14 @@ func TestALongFileKeepsItsOrder(t *testing.T) {
 	check(t, os.WriteFile(s.Entry, data, 0o666))
 	check(t, os.WriteFile(compressed.Entry, zstd.EncodeTo(nil, data), 0o666))
 
-	plain := h.read(t, s, tail.Options{})
+	plain := h.read(t, s, conversation.Options{})
 	for i, e := range plain[len(plain)-count:] {
 		var got int
 		if _, _ = fmt.Sscan(e.Text, &got); got != i {
 			t.Fatalf("prompt %d came in place of %d", got, i)
 		}
 	}
-	for _, options := range []tail.Options{{}, {Last: new(count / 2)}, {After: after(t, plain[len(plain)-count/2-1])}} {
+	for _, options := range []conversation.Options{{}, {Last: new(count / 2)}, {After: after(t, plain[len(plain)-count/2-1])}} {
 		want := plain
 		if options.Follow || options.Last != nil || options.After != nil {
 			want = plain[len(plain)-count/2:]
@@ -83,15 +84,15 @@ func TestCancellingLeavesNothingBehind(t *testing.T) {
 		return len(entries)
 	}
 
-	for name, when := range map[string]func(tail.Batch) bool{
-		"in the history": func(b tail.Batch) bool { return len(b.Events) > 100 },
-		"while waiting":  func(b tail.Batch) bool { return b.CaughtUp },
+	for name, when := range map[string]func(conversation.Batch) bool{
+		"in the history": func(b conversation.Batch) bool { return len(b.Events) > 100 },
+		"while waiting":  func(b conversation.Batch) bool { return b.CaughtUp },
 	} {
-		for _, options := range []tail.Options{{Follow: true}, {Follow: true, NoNotify: true}} {
+		for _, options := range []conversation.Options{{Follow: true}, {Follow: true, NoNotify: true}} {
 			open, running := descriptors(), goleak.IgnoreCurrent()
 			ctx, cancel := context.WithCancel(context.Background())
 			var last error
-			for batch, err := range h.Events(ctx, s, options) {
+			for batch, err := range conversation.Events(ctx, h, s, options) {
 				if last = err; when(batch) {
 					if descriptors() <= open {
 						t.Errorf("%s: no descriptor is counted", name)
@@ -129,7 +130,7 @@ func TestStoredCursorsStillFit(t *testing.T) {
 	} {
 		s := h.file(t, stored.provider, stored.ending)
 		s.Roots = []*roots.Root{{Dir: "/stored", Home: s.Root().Home}}
-		events := h.read(t, s, tail.Options{After: after(t, event.Event{Cursor: stored.cursor})})
+		events := h.read(t, s, conversation.Options{After: after(t, event.Event{Cursor: stored.cursor})})
 		if events[0].Text != stored.next {
 			t.Errorf("%s goes on with %q, want %q", stored.provider, events[0].Text, stored.next)
 		}

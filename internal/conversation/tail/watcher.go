@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"ompkit/internal/conversation"
+
 	"github.com/fsnotify/fsnotify"
 )
 
@@ -37,7 +39,7 @@ type watcher struct {
 	dirs []string
 }
 
-func newWatcher(options Options, id string) *watcher {
+func newWatcher(options conversation.Options, id string) *watcher {
 	w := &watcher{id: id, poll: time.NewTicker(cmp.Or(options.Poll, DefaultPoll))}
 	if !options.NoNotify {
 		w.notify, _ = fsnotify.NewWatcher()

@@ -13,11 +13,11 @@ import (
 	"ompkit/internal/adapter"
 	"ompkit/internal/config"
 	"ompkit/internal/launch"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/repo"
-	"ompkit/internal/toolkit"
 	"ompkit/internal/ui/render"
 )
 
@@ -46,7 +46,7 @@ var samples = []sample{
 
 // Demo is the sample sessions and their surroundings.
 type Demo struct {
-	Kit  *toolkit.Kit
+	Kit  *local.Machine
 	Here *repo.Place
 	Rows []session.Row
 	View render.View
@@ -63,7 +63,7 @@ func New(now time.Time) (*Demo, error) {
 	read := func(providers []string) (*config.Config, error) {
 		return config.Parse("config.toml", settings, env, providers)
 	}
-	if d.Kit, err = toolkit.Assemble(env, roots.Selector{}, adapters, read); err != nil {
+	if d.Kit, err = local.Assemble(env, roots.Selector{}, adapters, read); err != nil {
 		return nil, err
 	}
 

@@ -6,13 +6,13 @@ import (
 	"iter"
 	"time"
 
-	"ompkit/internal/conversation/tail"
+	"ompkit/internal/conversation"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 )
 
 // Events gives every sample the same short conversation, about its title.
-func Events(_ context.Context, s *session.Session, _ tail.Options) iter.Seq2[tail.Batch, error] {
+func Events(_ context.Context, s *session.Session, _ conversation.Options) iter.Seq2[conversation.Batch, error] {
 	events := []event.Event{
 		{Kind: event.User, Type: event.Message, Text: cmp.Or(s.Title, "Have a look around") + ", and make sure that the tests still pass."},
 		{Kind: event.Assistant, Type: event.Thinking, Text: "The tests will show where things stand."},
@@ -27,5 +27,7 @@ func Events(_ context.Context, s *session.Session, _ tail.Options) iter.Seq2[tai
 	for i := range events {
 		events[i].Agent, events[i].Time = s.Agent, s.Updated.Add(time.Duration(i+1-len(events))*7*time.Second)
 	}
-	return func(yield func(tail.Batch, error) bool) { yield(tail.Batch{Events: events, CaughtUp: true}, nil) }
+	return func(yield func(conversation.Batch, error) bool) {
+		yield(conversation.Batch{Events: events, CaughtUp: true}, nil)
+	}
 }

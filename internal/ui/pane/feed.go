@@ -5,7 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"ompkit/internal/conversation/tail"
+	"ompkit/internal/conversation"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 )
@@ -31,7 +31,7 @@ func startFeed(events Events, s *session.Session, last *int) *feed {
 		defer close(f.news)
 		next := news{from: f, history: true}
 		// There is no flag to give here, and a marked gap hides nothing.
-		for batch, err := range events(ctx, s, tail.Options{Last: last, Follow: true, SkipDamaged: true}) {
+		for batch, err := range events(ctx, s, conversation.Options{Last: last, Follow: true, SkipDamaged: true}) {
 			next.events, next.err = append(next.events, batch.Events...), err
 			if err == nil && (next.history && !batch.CaughtUp || !next.history && len(next.events) == 0) {
 				continue

@@ -6,7 +6,7 @@ import (
 	"context"
 	"iter"
 
-	"ompkit/internal/conversation/tail"
+	"ompkit/internal/conversation"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
@@ -15,7 +15,7 @@ import (
 )
 
 // Events is a tail of a session, opened and closed by ranging over it.
-type Events func(ctx context.Context, s *session.Session, options tail.Options) iter.Seq2[tail.Batch, error]
+type Events func(ctx context.Context, s *session.Session, options conversation.Options) iter.Seq2[conversation.Batch, error]
 
 // Finder returns what a search has found in an event.
 type Finder func(*event.Event) (event.Match, bool)

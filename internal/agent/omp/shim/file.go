@@ -5,6 +5,7 @@ import (
 
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/launch"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/preflight"
 	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
@@ -13,7 +14,6 @@ import (
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
-	"ompkit/internal/toolkit"
 )
 
 // With a path or a bare --continue, OMP finds the file by itself and gets its arguments unchanged.
@@ -60,7 +60,7 @@ func checkContinued(args arguments.Args, reporter Reporter) error {
 	return claimFile(kit, path, args.Without("--continue", "-c"), reporter)
 }
 
-func claimFile(kit *toolkit.Kit, path string, rest arguments.Args, reporter Reporter) error {
+func claimFile(kit *local.Machine, path string, rest arguments.Args, reporter Reporter) error {
 	// The file need be in no root, so the catalog is read only to explain a refusal.
 	file := &session.Session{Agent: omp.Name, ID: kit.Agents[omp.Name].Adapter().Files.ProposedID(path), Path: path}
 	file.Roots = append(rootsAround(kit, path), &roots.Root{Dir: filepath.Dir(path)})
@@ -70,7 +70,7 @@ func claimFile(kit *toolkit.Kit, path string, rest arguments.Args, reporter Repo
 		return nil
 	}
 
-	everywhere, openErr := toolkit.Open(kit.Env, roots.Selector{})
+	everywhere, openErr := local.Open(kit.Env, roots.Selector{})
 	if openErr != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func claimFile(kit *toolkit.Kit, path string, rest arguments.Args, reporter Repo
 }
 
 // rootsAround returns the roots that a file lies in, by which the claim of a launch that knows only the ID is found.
-func rootsAround(kit *toolkit.Kit, path string) (around []*roots.Root) {
+func rootsAround(kit *local.Machine, path string) (around []*roots.Root) {
 	for _, root := range kit.Roots.Roots {
 		if root.Agent == omp.Name && files.Within(root.Dir, path) {
 			around = append(around, root)

@@ -9,6 +9,7 @@ import (
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/catalog"
 	"ompkit/internal/launch"
+	"ompkit/internal/machine/local"
 	"ompkit/internal/preflight"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
@@ -17,7 +18,6 @@ import (
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
-	"ompkit/internal/toolkit"
 )
 
 // Reporter prints what does not stop the shim.
@@ -55,13 +55,13 @@ func Exec(argv []string, reporter Reporter) error {
 }
 
 // open returns the toolkit as OMP's own arguments and variables narrow it.
-func open(args arguments.Args) (*toolkit.Kit, error) {
+func open(args arguments.Args) (*local.Machine, error) {
 	env, err := environ.Current()
 	if err != nil {
 		return nil, err
 	}
 	selector, env := omp.Narrow(env, args)
-	kit, err := toolkit.Open(env, selector)
+	kit, err := local.Open(env, selector)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func resume(ref omp.Reference, reporter Reporter) (child.Command, error) {
 }
 
 // find resolves an ID. Its errors suggest, for each candidate, the command that would open it with the same setup.
-func find(kit *toolkit.Kit, id string, setup launch.Setup, reporter Reporter) (launch.Target, error) {
+func find(kit *local.Machine, id string, setup launch.Setup, reporter Reporter) (launch.Target, error) {
 	reference, err := resolve.Parse(id)
 	if err != nil {
 		return launch.Target{}, err

@@ -1,6 +1,6 @@
-// Package toolkit wires the other packages together in the one order that
+// Package local wires the other packages together in the one order that
 // data flows: adapters and config, roots, catalog, then rows and launches.
-package toolkit
+package local
 
 import (
 	"os"
@@ -27,8 +27,8 @@ import (
 	"ompkit/internal/ui/render"
 )
 
-// Kit is the user's agents, configuration and roots.
-type Kit struct {
+// Machine is the user's agents, configuration and roots.
+type Machine struct {
 	Env    environ.Env
 	Config *config.Config
 	Agents map[string]agent.Agent
@@ -39,7 +39,7 @@ type Kit struct {
 }
 
 // Open reads the adapters and the configuration, and finds the roots. It reads no session.
-func Open(env environ.Env, selector roots.Selector) (*Kit, error) {
+func Open(env environ.Env, selector roots.Selector) (*Machine, error) {
 	adapters, err := adapter.Load(adapterDir(env))
 	if err != nil {
 		return nil, err
@@ -48,8 +48,8 @@ func Open(env environ.Env, selector roots.Selector) (*Kit, error) {
 }
 
 // Assemble is Open for adapters and a configuration from elsewhere.
-func Assemble(env environ.Env, selector roots.Selector, adapters []*adapter.Adapter, configure func(providers []string) (*config.Config, error)) (kit *Kit, err error) {
-	kit = &Kit{Env: env, Agents: map[string]agent.Agent{}}
+func Assemble(env environ.Env, selector roots.Selector, adapters []*adapter.Adapter, configure func(providers []string) (*config.Config, error)) (kit *Machine, err error) {
+	kit = &Machine{Env: env, Agents: map[string]agent.Agent{}}
 	var names []string
 	var agents []agent.Agent
 	for _, spec := range adapters {
@@ -101,10 +101,10 @@ func Grammar() arguments.Grammar {
 func adapterDir(env environ.Env) string { return filepath.Join(env.ConfigDir(), "adapters") }
 
 // Catalog returns the sessions, reading them on the first call.
-func (k *Kit) Catalog() *catalog.Catalog { return k.Resolver().Catalog }
+func (k *Machine) Catalog() *catalog.Catalog { return k.Resolver().Catalog }
 
 // Resolver returns the resolver for Catalog. Its errors suggest code --resume.
-func (k *Kit) Resolver() *resolve.Resolver {
+func (k *Machine) Resolver() *resolve.Resolver {
 	if k.resolver == nil {
 		k.resolver = &resolve.Resolver{
 			Env: k.Env, Agents: k.Agents, Catalog: catalog.Load(k.Roots, k.Agents, k.Env.CacheDir()),
@@ -115,27 +115,27 @@ func (k *Kit) Resolver() *resolve.Resolver {
 }
 
 // Rank returns the rows of sessions as seen from a directory, and that directory's place.
-func (k *Kit) Rank(sessions []*session.Session, dir string) ([]session.Row, *repo.Place) {
+func (k *Machine) Rank(sessions []*session.Session, dir string) ([]session.Row, *repo.Place) {
 	return session.Rank(sessions, dir, k.places)
 }
 
 // Place returns the checkout around a directory.
-func (k *Kit) Place(dir string) *repo.Place { return k.places.Locate([]string{dir})[dir] }
+func (k *Machine) Place(dir string) *repo.Place { return k.places.Locate([]string{dir})[dir] }
 
 // Row returns one session's row as seen from the working directory.
-func (k *Kit) Row(s *session.Session) session.Row {
+func (k *Machine) Row(s *session.Session) session.Row {
 	rows, _ := k.Rank([]*session.Session{s}, k.Env.Dir)
 	return rows[0]
 }
 
 // View returns what rows are shown relative to.
-func (k *Kit) View() render.View {
+func (k *Machine) View() render.View {
 	return render.View{Home: files.Canonical(k.Env.Home), Now: time.Now()}
 }
 
 // Confirm looks at everything again, from the configuration on, just before a
 // launch. It returns the session as it is now, unless it is no longer what the user chose.
-func (k *Kit) Confirm(chosen *session.Session) (launch.Target, error) {
+func (k *Machine) Confirm(chosen *session.Session) (launch.Target, error) {
 	now, err := Open(k.Env, k.Roots.Selector)
 	if err != nil {
 		return launch.Target{}, err

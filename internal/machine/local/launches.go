@@ -1,4 +1,4 @@
-package toolkit
+package local
 
 import (
 	"path/filepath"
@@ -12,7 +12,7 @@ import (
 )
 
 // Stores returns where the records of launches in a repository, or in none, are kept.
-func (k *Kit) Stores(repository string) records.Stores {
+func (k *Machine) Stores(repository string) records.Stores {
 	if repository == "" || k.Roots.Trust.Refuses(repository) {
 		return records.Stores{k.Env.StateDir()}
 	}
@@ -20,7 +20,7 @@ func (k *Kit) Stores(repository string) records.Stores {
 }
 
 // wayIn returns the command that joins a running session where it is, or nil if none is known.
-func (k *Kit) wayIn(target launch.Target) *child.Command {
+func (k *Machine) wayIn(target launch.Target) *child.Command {
 	if target.Job != "" {
 		inRoot := launch.Target{By: target.By, Trust: target.Trust, Into: target.Root()}
 		if command, err := launch.Plan(inRoot, launch.Setup{Env: k.Env, Commands: k.Config.Commands, Args: []string{"attach", target.Job}}); err == nil {
@@ -38,7 +38,7 @@ func (k *Kit) wayIn(target launch.Target) *child.Command {
 }
 
 // Target returns a session as something to launch.
-func (k *Kit) Target(s *session.Session) launch.Target {
+func (k *Machine) Target(s *session.Session) launch.Target {
 	target := launch.Target{
 		Row: k.Row(s), By: k.Agents[s.Agent], Trust: k.Roots.Trust,
 		Lookalikes: k.Resolver().Lookalikes(s), Naming: k.Resolver().Naming(s),

@@ -1,0 +1,73 @@
+package tail
+
+import (
+	"slices"
+	"sync"
+
+	"ompkit/internal/adapter/jq"
+	"ompkit/internal/agent"
+	"ompkit/internal/catalog"
+	"ompkit/internal/conversation"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+)
+
+// Reader is the conversation.Reader for sessions that are JSON Lines files.
+type Reader struct {
+	Agents map[string]agent.Agent
+	Roots  *roots.Set
+	// SameID returns the other listed sessions that have a session's ID, and so are never where its file has moved.
+	SameID func(*session.Session) []*session.Session
+
+	programs map[string]*jq.Program
+	surveys  map[*roots.Root]func() (entries, dirs []string)
+}
+
+// Open returns a tail of a session.
+func (r *Reader) Open(s *session.Session, options conversation.Options) (conversation.Stream, error) {
+	agent, set := r.Agents[s.Agent], r.Roots
+	spec := agent.Adapter()
+	if r.programs[s.Agent] == nil {
+		program, err := jq.Compile(spec)
+		if err != nil {
+			return nil, err
+		}
+		if r.programs == nil {
+			r.programs, r.surveys = map[string]*jq.Program{}, map[*roots.Root]func() (entries, dirs []string){}
+		}
+		r.programs[s.Agent] = program
+	}
+	source := Source{Adapter: spec, Program: r.programs[s.Agent], ID: s.ID, Entry: s.Entry, Admit: set.Trust.Admit}
+
+	// One file can move to any root. Files that continue each other stay in theirs,
+	// and a copy in another is not what their agent would read.
+	reach := slices.DeleteFunc(slices.Clone(set.Roots), func(root *roots.Root) bool { return root.Agent != s.Agent })
+	if agent.Continues() {
+		source.Generation, reach = agent.Generation, []*roots.Root{s.Root()}
+	}
+	source.Survey = func() (entries, dirs []string) {
+		for _, root := range reach {
+			more, moreDirs := catalog.Survey(root, &spec.Files, &set.Trust)
+			entries, dirs = append(entries, more...), append(dirs, moreDirs...)
+		}
+		slices.Sort(entries)
+		return slices.Compact(entries), dirs
+	}
+	if !options.Follow { // each of many forks would look for its base among all the files again
+		if r.surveys[s.Root()] == nil {
+			r.surveys[s.Root()] = sync.OnceValues(source.Survey)
+		}
+		source.Survey = r.surveys[s.Root()]
+	}
+	for _, root := range s.Roots {
+		source.Roots = append(source.Roots, root.Dir)
+	}
+	for _, other := range r.SameID(s) {
+		source.Twins = append(source.Twins, other.Entry)
+	}
+	t, err := Open(source, options)
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
