@@ -1,31 +1,41 @@
 package main
 
 import (
+	"ompkit/internal/cli"
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/config"
+	"ompkit/internal/launch/host"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/sys/printable"
 )
 
-// What a shell may complete code's own values with.
+// These are what a shell may complete code's own values with.
 var (
-	presets = complete.Names(func(kit *local.Machine) []string { return kit.Config.PresetNames() })
-	vaults  = complete.Names(func(kit *local.Machine) []string { return kit.Config.VaultNames() })
-
-	workflows = complete.Names(func(kit *local.Machine) []string {
-		project, err := projectConfig(kit)
-		if err != nil { // a launch will say why
-			project = &config.Project{}
-		}
-		return kit.Config.WorkflowNames(project)
-	})
-
-	launches = complete.Source{List: func(kit *local.Machine, _ string) (all []complete.Candidate) {
-		found, _ := kit.Stores(kit.Place(kit.Env.Dir).Repo).List()
-		for _, r := range found {
-			detail := string(r.State()) + ": " + r.Agent + ", " + hostOf(r) + ", " + printable.Tilde(r.Cwd, kit.View().Home)
-			all = append(all, complete.Candidate{Value: r.ID, Detail: detail})
-		}
-		return all
-	}}
+	engines   = complete.Names(func(m *local.Machine) []string { return m.Agents.Names() })
+	presets   = complete.Names(func(m *local.Machine) []string { return m.Config.PresetNames() })
+	vaults    = complete.Names(func(m *local.Machine) []string { return m.Config.VaultNames() })
+	workflows = complete.Names(workflowNames)
+	launches  = complete.Source{List: recentLaunches}
 )
+
+// hostNames includes the agents, since each is a host for itself.
+func hostNames(m *local.Machine) []string { return append(host.Names(), m.Agents.Names()...) }
+
+func listedHosts(m *local.Machine) []string { return append(hostNames(m), host.None) }
+
+func workflowNames(m *local.Machine) []string {
+	project, err := m.Project()
+	if err != nil { // A launch will say what is wrong with it.
+		project = &config.Project{}
+	}
+	return m.Config.WorkflowNames(project)
+}
+
+func recentLaunches(m *local.Machine, _ string) (all []complete.Candidate) {
+	found, _ := m.Records(false)
+	for _, r := range found {
+		detail := string(r.State()) + ": " + r.Agent + ", " + hostOf(r) + ", " + printable.Tilde(r.Cwd, cli.View(m).Home)
+		all = append(all, complete.Candidate{Value: r.ID, Detail: detail})
+	}
+	return all
+}

@@ -1,32 +1,34 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"ompkit/internal/machine/demo"
 	"ompkit/internal/sys/printable"
-	"ompkit/internal/ui/launcher"
+	"ompkit/internal/ui/render"
 	"ompkit/internal/wire"
 )
 
 func (c *command) runDemo() error {
-	samples, err := demo.New(time.Now())
+	const thinkingTime = 400 * time.Millisecond // It is long enough to see that the screen does not wait.
+	samples, err := demo.New(time.Now(), thinkingTime)
 	if err != nil {
 		return err
 	}
+	view := render.View{Home: demo.Home, Now: samples.Now}
+	c.setUpScreen(samples, view)
 	if c.terminal == nil {
+		listing, err := samples.List()
+		if err != nil {
+			return err
+		}
 		c.Say("the launcher needs a terminal; these are the samples that it would show")
-		return c.PrintRows(samples.View, samples.Rows)
+		return c.PrintRows(view, listing.Rows)
 	}
-	const thinkingTime = 400 * time.Millisecond // enough to see that the screen does not wait
-	c.launcher = launcher.Launcher{
-		Preflight: samples.Preflight(thinkingTime), View: samples.View, Events: demo.Events, Pretend: "demo",
-		List: func() (*launcher.Listing, error) {
-			return &launcher.Listing{Rows: samples.Rows, Here: samples.Here, Target: samples.Target}, nil
-		},
-	}
-	if err := c.applyFlags(); err != nil {
+	c.launcher.Pretend = cmp.Or(c.launcher.Pretend, "demo")
+	if err := c.takeOrder(); err != nil {
 		return err
 	}
 	if c.print {
@@ -34,18 +36,18 @@ func (c *command) runDemo() error {
 		if err != nil {
 			return err
 		}
-		return c.PrintRow(samples.View, target.Row)
+		return c.PrintRow(view, target.Row)
 	}
 	open := c.launcher.Generate
-	if c.history {
+	if c.words.OpensHistory {
 		open = c.launcher.Browse
 	}
 	launched, err := open(c.terminal)
 	if err != nil {
 		return err
 	}
-	if c.dryRun {
-		return wire.JSON(c.Out, launched.DryRun(samples.Kit.Env))
+	if c.order.DryRun {
+		return wire.JSON(c.Out, launched.DryRun(samples.Planner().Env))
 	}
 	c.Say("this is a demo, and would have run")
 	fmt.Fprintln(c.Out, launched.Command)

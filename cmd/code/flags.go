@@ -1,148 +1,122 @@
 package main
 
 import (
-	"os"
-	"sync/atomic"
-
 	"ompkit/internal/cli"
 	"ompkit/internal/cli/complete"
-	"ompkit/internal/launch/dials"
-	"ompkit/internal/machine/local"
-	"ompkit/internal/preflight"
-	"ompkit/internal/sys/arguments"
-	"ompkit/internal/ui/launcher"
 )
 
-const usage = `Usage: code [ARGUMENTS...]                   the launcher
-       code history [--all] [WORDS...]       its history, filtered by the words
-       code resume [REF] [ARGUMENTS...]      resume a session at once, or pick one
-       code --new [ARGUMENTS...]             start one at once, as the dials say
-       code session launch|list|attach       launches in any host; see its --help
-       code init bash|zsh|fish               print the shell integration
-       code --demo                           try it on made-up sessions
-
-Starts a session of OMP, Claude Code, Codex or pi, or resumes one in its own root
-and directory. The launcher's bottom line says what Enter will do, and ? lists the
-keys. Rows that are piped to code history replace its list. ARGUMENTS go to the
-agent; put a prompt in quotes, or after -- if it is one word. A path, or one of
-VS Code's flags or subcommands, goes to the other code on PATH.
-
-  -r, --resume REF       resume this session: [provider:]ID, or its file,
-                         or 4 or more of the ID's first or last characters
-      --new              start a session at once
-      --demo             open the launcher on made-up sessions
-      --engine NAME      the agent for a new session
-      --preset NAME      one of the config's [presets], or none
-      --vault NAME       one of its [vaults], or default for OMP's own login
-      --no-model-check   do not ask OMP whether the vault serves the model
-      --in DIR           where to run, if the session's directory is gone
-      --force            resume although it is running, or has a successor
-      --create-profile   let OMP create a profile that does not exist
-      --allow-broker     let the project's .env choose OMP's broker
-      --use-home         run in a home that may be another agent's
-      --dry-run          print {argv, env, dir} and start no session
-      --all              open the history on all sessions
-      --grep REGEXP      open it on those that say this; -i ignores case
-      --print            with history: print the chosen row instead
-      --profile NAME     start in, or look only in, this profile or named root
-      --root DIR         the same for a row's root
-      --session-dir DIR  the same for an OMP session directory
-      --format FORMAT    text or json, for --print
-  -h, --help             print this
-      --version          print the version
-
-Examples:
-  code
-  code --preset cheap --vault work --profile work
-  code --resume claude:7e77a3b19 --model opus
-  omp-sessions --provider codex | code history
-  code history --grep 'rate limit'
-  code history --print | jq -r .path
-`
-
-// subcommands have flags of their own, and so come first. history takes the launcher's, in any order.
-var subcommands = map[string]func(*cli.Program, []string) error{"session": runSession, "init": runInit}
-
-// command is one run of code.
-type command struct {
-	*cli.Program
-	ref       string
-	filter    string // for the history
-	forwarded []string
-
-	in, engine, preset, vault, grep string
-
-	history, new, demo, force, ignoreCase bool
-	all, print, dryRun                    bool
-	allowed                               preflight.Allowed
-
-	agentsGrammar arguments.Grammar
-
-	kit               *local.Machine
-	remembered        dials.Dials
-	dialsFault        error // why they are not known; it stops whatever they would apply to
-	agentIsRemembered bool
-	launcher          launcher.Launcher
-	listed            atomic.Pointer[local.Machine] // that of the last listing
-
-	terminal     *os.File // nil if there is nobody to ask
-	stdinIsSpent bool     // on rows or a prompt
-}
-
-// launchFlags adds those of every command that can start a session.
-func (c *command) launchFlags() {
-	c.RootFlags()
-	c.StringFlag(&c.engine, "engine")
-	c.Flags.BoolVar(&c.allowed.NewProfile, "create-profile", false, "")
-	c.Values["engine"] = complete.Agents
-	c.setupFlags()
-}
-
-// setupFlags adds those that also apply to a session that is settled already.
-func (c *command) setupFlags() {
-	c.StringFlag(&c.preset, "preset")
-	c.StringFlag(&c.vault, "vault")
-	c.Flags.BoolVar(&c.dryRun, "dry-run", false, "")
-	c.Flags.BoolVar(&c.allowed.Unchecked, "no-model-check", false, "")
-	c.Flags.BoolVar(&c.allowed.ProjectBroker, "allow-broker", false, "")
-	c.Flags.BoolVar(&c.allowed.SharedHome, "use-home", false, "")
-	c.Values["preset"], c.Values["vault"] = presets, vaults
-}
-
-// resumeFlags adds the answers to what a resume may ask.
-func (c *command) resumeFlags() {
-	c.StringFlag(&c.in, "in")
-	c.Flags.BoolVar(&c.force, "force", false, "")
-	c.Values["in"] = complete.Files
-}
-
-// declareFlags adds those of the launcher and of --resume and --new.
-func (c *command) declareFlags() {
-	c.launchFlags()
-	c.resumeFlags()
-	c.StringFlag(&c.grep, "grep")
-	c.Flags.BoolVar(&c.all, "all", false, "")
-	c.Flags.BoolVar(&c.demo, "demo", false, "")
-	c.Flags.BoolVar(&c.new, "new", false, "")
-	c.Flags.StringP("resume", "r", "", "") // takeReference reads this flag, which is declared for the shell's sake.
-	c.Values["resume"] = complete.Sessions
-}
-
-// checkCombination refuses flags that contradict each other.
-func (c *command) checkCombination() error {
-	switch {
-	case c.demo && c.ref != "":
-		return c.Usagef("--demo opens the launcher, and takes no reference")
-	case c.new && (c.history || c.ref != "" || c.demo):
-		return c.Usagef("--new starts a session at once, so it goes with no other way to choose one")
-	case c.grep != "" && (!c.history || c.ref != "" || c.demo):
-		return c.Usagef("--grep narrows the history: code history --grep REGEXP")
-	case c.filter != "" && c.ref != "":
-		return c.Usagef("the words after history filter its list, and --resume REF opens none")
-	case c.new && c.in != "":
-		return c.Usagef("--in is for a session whose directory is gone; a new one starts in the current directory")
-	case c.engine != "" && c.ref != "":
-		return c.Usagef("--engine is for a new session; name the agent of this one as provider:ID")
+// launcherFlags returns those that say which screen to open, or to open none. Package split reads the value of --resume.
+func (c *command) launcherFlags() []cli.Flag {
+	return []cli.Flag{
+		{
+			Name: "resume", Short: "r", Value: "REF",
+			Help: "resume this session: [provider:]ID, or its file,\nor 4 or more of the ID's first or last characters",
+			Into: cli.Text(new(string)), Complete: complete.Sessions,
+		},
+		{Name: "new", Help: "start a session at once", Into: cli.Switch(&c.new)},
+		{Name: "demo", Help: "open the launcher on made-up sessions", Into: cli.Switch(&c.demo)},
+		{Name: "all", Help: "open the history on all sessions", Into: cli.Switch(&c.all)},
+		{Name: "grep", Value: "REGEXP", Help: "open it on those that say this", Into: cli.Text(&c.grep)},
+		{Name: "ignore-case", Short: "i", Help: "with --grep: in either letter case", Into: cli.Switch(&c.ignoreCase)},
+		{Name: "print", Help: "with history: print the chosen row instead", Into: cli.Switch(&c.print)},
 	}
-	return nil
+}
+
+// newSessionFlags returns those of every command that can start a session.
+func (c *command) newSessionFlags() []cli.Flag {
+	own := []cli.Flag{
+		{
+			Name: "engine", Value: "NAME", Help: "the agent for a new session",
+			Into: cli.Text(&c.order.Agent), Complete: engines,
+		},
+		{
+			Name: "create-profile", Help: "let OMP create a profile that does not exist",
+			Into: cli.Switch(&c.order.Allowed.NewProfile),
+		},
+	}
+	return append(own, c.RootFlags()...)
+}
+
+// setupFlags returns those that apply to a new session and to a resumed one alike.
+func (c *command) setupFlags() []cli.Flag {
+	return []cli.Flag{
+		{
+			Name: "preset", Value: "NAME", Help: "one of the config's [presets], or none",
+			Into: cli.Text(&c.order.Preset), Complete: presets,
+		},
+		{
+			Name: "vault", Value: "NAME", Help: "one of its [vaults], or default for OMP's own login",
+			Into: cli.Text(&c.order.Vault), Complete: vaults,
+		},
+		{
+			Name: "no-model-check", Help: "do not ask OMP whether the vault serves the model",
+			Into: cli.Switch(&c.order.Allowed.Unchecked),
+		},
+		{
+			Name: "allow-broker", Help: "let the project's .env choose OMP's broker",
+			Into: cli.Switch(&c.order.Allowed.ProjectBroker),
+		},
+		{
+			Name: "use-home", Help: "run in a home that may be another agent's",
+			Into: cli.Switch(&c.order.Allowed.SharedHome),
+		},
+		{Name: "dry-run", Help: "print {argv, env, dir} and start no session", Into: cli.Switch(&c.order.DryRun)},
+	}
+}
+
+// resumeFlags returns the answers to what a resume may ask.
+func (c *command) resumeFlags() []cli.Flag {
+	return []cli.Flag{
+		{
+			Name: "in", Value: "DIR", Help: "where to run, if the session's directory is gone",
+			Into: cli.Text(&c.order.In), Complete: complete.Files,
+		},
+		{Name: "force", Help: "resume although it is running, or has a successor", Into: cli.Switch(&c.order.Force)},
+	}
+}
+
+// taskFlags returns those that give an agent something to do, and somewhere to do it.
+func (c *command) taskFlags() []cli.Flag {
+	return []cli.Flag{
+		{
+			Name: "prompt", Value: "TEXT", Help: "sent as text, whatever it starts with; - reads stdin",
+			Into: cli.Text(&c.order.Task.Prompt),
+		},
+		{Name: "skill", Value: "NAME", Help: "one of the agent's skills", Into: cli.Text(&c.order.Task.Skill)},
+		{
+			Name: "workflow", Value: "NAME", Help: "one of [sessions.workflows], yours or the project's",
+			Into: cli.Text(&c.order.Workflow), Complete: workflows,
+		},
+		{
+			Name: "allow-prompt", Help: "allow a project's prompt, until it changes",
+			Into: cli.Switch(&c.order.Allowed.ProjectTask),
+		},
+		{
+			Name: "host", Value: "H",
+			Help: "terminal, tmux, orca, cmux, or the engine's own name,\nwhich for claude is its background mode",
+			Into: cli.Text(&c.order.Host), Complete: complete.Names(hostNames),
+		},
+		{
+			Name: "headless", Help: "run to the end with no terminal, into a log",
+			Into: cli.Switch(&c.order.Task.Headless),
+		},
+	}
+}
+
+// listFlags returns those that say which launches to list.
+func (c *command) listFlags() []cli.Flag {
+	return []cli.Flag{
+		{
+			Name: "host", Value: "H", Help: "list only the launches in this host, or the headless",
+			Into: cli.Text(&c.onlyHost), Complete: complete.Names(listedHosts),
+		},
+		{Name: "all", Help: "list other repositories' launches too", Into: cli.Switch(&c.all)},
+	}
+}
+
+// attachFlags returns the one that only attach has.
+func (c *command) attachFlags() []cli.Flag {
+	return []cli.Flag{
+		{Name: "last", Help: "let Codex take its latest thread, which may be another", Into: cli.Switch(&c.last)},
+	}
 }

@@ -2,55 +2,144 @@
 package main
 
 import (
+	"os"
+
+	"ompkit/internal/agent/all"
 	"ompkit/internal/cli"
+	"ompkit/internal/cli/complete"
+	"ompkit/internal/cli/split"
 	"ompkit/internal/cli/vscode"
-	"ompkit/internal/launch/supervise"
+	"ompkit/internal/launch"
+	"ompkit/internal/launch/dials"
+	"ompkit/internal/machine"
 	"ompkit/internal/machine/local"
-	"ompkit/internal/ui/picker"
+	"ompkit/internal/machine/local/reading"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/launcher"
+	"ompkit/internal/ui/render"
 )
 
-func main() { cli.Main("code", run) }
+func main() { cli.Main("code", commands) }
 
-func run(p *cli.Program, args []string) error {
-	switch {
-	case len(args) > 0 && subcommands[args[0]] != nil:
-		p.Subcommand = args[0]
-		return subcommands[args[0]](p, args[1:])
-	case p.Completing():
-	case len(args) > 0 && args[0] == picker.Subcommand:
-		return picker.Main(args[1:])
-	case len(args) == 2 && args[0] == supervise.OfferCommand:
-		return supervise.Offer(args[1])
-	case len(args) == 2 && args[0] == supervise.TakeCommand:
-		return supervise.Take(args[1], func(err error) { p.Report(err) })
-	}
-	c := &command{Program: p}
-	c.declareFlags()
+// command is one run of code.
+type command struct {
+	*cli.Program
+	// order has the flags that describe a launch, and words has the rest of the launcher's command line.
+	order launch.Order
+	words split.Parts
+
+	grep, onlyHost                          string
+	new, demo, ignoreCase, all, print, last bool
+
+	machine  *local.Machine
+	live     *reading.Live
+	launcher launcher.Launcher
+
+	// terminal is nil if there is nobody to ask.
+	terminal *os.File
+	// stdinIsSpent says that rows or a prompt have been read from it.
+	stdinIsSpent bool
+}
+
+// read reads the launcher's command line, unless that turns out to be VS Code's.
+func (c *command) read(table *cli.Command, args []string) (err error) {
+	var grammars map[string]arguments.Grammar
 	if len(args) > 0 {
-		c.agentsGrammar = local.Grammar()
+		grammars = all.Grammars()
 	}
-	if !p.Completing() && c.meantForVSCode(args) {
+	line := split.Read(args, c.Program, table, grammars)
+	if !c.Completing() && line.IsForVSCode() {
 		if err := vscode.Exec(args); err != nil {
 			return err
 		}
 	}
-	if err := c.parse(args); err != nil {
+	switch {
+	case line.Subcommand == split.Help:
+		return c.Parse([]string{"--help"})
+	case line.Subcommand != "" && table.Subcommand(line.Subcommand).Run != nil:
+		return c.Usagef("%s comes first, ahead of its flags", line.Subcommand)
+	case line.Subcommand == split.Resume && line.Others() == 1:
+		c.Operands = complete.Sessions
+	case line.Others() > 0:
+		c.Operands = complete.Files
+	}
+	if err := c.Parse(line.Own()); err != nil {
 		return err
 	}
-	c.terminal = cli.OpenTerminal()
+	if c.words, err = line.Parts(); err != nil {
+		return err
+	}
+	c.order.Args = c.words.Forwarded
+	return c.checkCombination()
+}
+
+// checkCombination refuses flags that contradict each other.
+func (c *command) checkCombination() error {
+	resumes := c.words.Reference != ""
+	switch {
+	case c.demo && resumes:
+		return c.Usagef("--demo opens the launcher, and takes no reference")
+	case c.new && (c.words.OpensHistory || resumes || c.demo):
+		return c.Usagef("--new starts a session at once, so it goes with no other way to choose one")
+	case c.grep != "" && (!c.words.OpensHistory || resumes || c.demo):
+		return c.Usagef("--grep narrows the history: code history --grep REGEXP")
+	case c.ignoreCase && c.grep == "":
+		return c.Usagef("-i is for --grep; the history's filter needs none")
+	case c.words.Filter != "" && resumes:
+		return c.Usagef("the words after history filter its list, and --resume REF opens none")
+	case c.new && c.order.In != "":
+		return c.Usagef("--in is for a session whose directory is gone; a new one starts in the current directory")
+	case c.order.Agent != "" && resumes:
+		return c.Usagef("--engine is for a new session; name the agent of this one as provider:ID")
+	}
+	return nil
+}
+
+func (c *command) run() error {
 	if c.demo {
 		return c.runDemo()
 	}
 	if err := c.open(); err != nil {
 		return err
 	}
+	if err := c.takeOrder(); err != nil {
+		return err
+	}
 	switch {
-	case c.ref != "":
+	case c.words.Reference != "":
 		return c.runResume()
-	case c.history:
+	case c.words.OpensHistory:
 		return c.runHistory()
-	case c.new || c.dryRun && c.terminal == nil:
-		return c.launch(c.prepare(c.launcher.Request))
+	case c.new || c.order.DryRun && c.terminal == nil:
+		return c.launchAtOnce(c.launcher.Request)
 	}
 	return c.runGenerator()
+}
+
+// open reads the configuration and the remembered dials. It reads no session.
+func (c *command) open() (err error) {
+	if c.machine, err = c.Open(); err != nil {
+		return err
+	}
+	c.order.Remembered, c.order.DialsFault = dials.Load(c.machine.Env)
+	c.live = reading.NewLive(c.machine)
+	c.setUpScreen(c.live, cli.View(c.machine))
+	return nil
+}
+
+func (c *command) setUpScreen(on machine.Machine, view render.View) {
+	c.terminal = cli.OpenTerminal()
+	c.launcher = launcher.Launcher{
+		Machine: on, View: view, Colour: cli.ColourAllowed(), All: c.all, Filter: printable.Text(c.words.Filter),
+	}
+	if c.order.DryRun {
+		c.launcher.Pretend = "dry run"
+	}
+}
+
+// takeOrder makes the flags the request with which the launcher opens.
+func (c *command) takeOrder() (err error) {
+	c.launcher.Request, err = c.launcher.Machine.Planner().Request(c.order)
+	return err
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/cli/complete"
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
 	"ompkit/internal/sys/printable"
@@ -14,34 +13,34 @@ import (
 	"ompkit/internal/wire"
 )
 
-// headless stands for a record's missing host, in the table and to --host.
-const headless = "headless"
+func hostOf(r records.Record) string { return cmp.Or(string(r.Host), host.None) }
 
-func hostOf(r records.Record) string { return cmp.Or(string(r.Host), headless) }
-
-func (c *command) runList(args []string) error {
-	var only string
-	hosts := append(host.Names(), headless)
-	c.StringFlag(&only, "host")
-	c.Flags.BoolVar(&c.all, "all", false, "")
-	c.Values["host"] = complete.Words(hosts...)
-	if err := c.Parse(args, sessionUsage); err != nil {
-		return err
+// records returns this repository's launches, or those of every one, and names the files that it could not read.
+func (c *command) records(everywhere bool) []records.Record {
+	found, skipped := c.machine.Records(everywhere)
+	for _, skip := range skipped {
+		c.Say("skipped %s: %s", skip.Path, skip.Reason)
 	}
-	switch {
-	case c.Flags.NArg() > 0:
+	return found
+}
+
+func (c *command) runList() error {
+	if c.Flags.NArg() > 0 {
 		return c.Usagef("session list takes no argument")
-	case only != "" && !slices.Contains(hosts, strings.ToLower(only)):
-		return c.Usagef("unknown host %q; the hosts are %s", only, strings.Join(hosts, ", "))
 	}
-	if err := c.openKit(); err != nil {
+	if err := c.open(); err != nil {
 		return err
 	}
-	all := slices.DeleteFunc(c.records(c.all), func(r records.Record) bool { return only != "" && !strings.EqualFold(hostOf(r), only) })
+	only := strings.ToLower(c.onlyHost)
+	hosts := listedHosts(c.machine)
+	if only != "" && !slices.Contains(hosts, only) {
+		return c.Usagef("unknown host %q; the hosts are %s", c.onlyHost, strings.Join(hosts, ", "))
+	}
+	all := slices.DeleteFunc(c.records(c.all), func(r records.Record) bool { return only != "" && hostOf(r) != only })
 	switch {
 	case len(all) > 0:
 		return c.printRecords(all...)
-	case c.JSON(): // where it would not be JSON
+	case c.JSON(): // On stdout these words would be taken for JSON.
 		c.Say("(no sessions)")
 	default:
 		fmt.Fprintln(c.Out, "(no sessions)")
@@ -67,7 +66,8 @@ func (c *command) printRecords(all ...records.Record) error {
 		}
 		return nil
 	}
-	view, rows := c.kit.View(), make([][]render.Cell, len(all))
+	view := c.launcher.View
+	rows := make([][]render.Cell, len(all))
 	for i, r := range all {
 		const shortID = 8
 		rows[i] = []render.Cell{

@@ -10,41 +10,42 @@ import (
 	"ompkit/internal/session"
 )
 
-const usage = `Usage: omp-sessions [--here] [--cwd DIR] [-n N] [SELECTORS]
-       omp-sessions --roots [SELECTORS]
+func main() { cli.Main("omp-sessions", commands) }
 
-Lists the sessions of OMP, Claude Code, Codex and pi in every trusted root: this
-directory's first, then this repository's, each newest first. It prints a table
-on a terminal and JSON Lines in a pipe, and never any conversation.
+// options are the values of the flags.
+type options struct {
+	dir             string
+	here, listRoots bool
+	limit           uint
+}
 
-      --here             leave out sessions from unrelated directories
-      --cwd DIR          rank for DIR instead of the current directory
-  -n, --limit N          print only the first N
-      --roots            list the roots instead, and what each one skipped
-      --format FORMAT    text or json
-  -h, --help             print this
-      --version          print the version
-
-` + cli.SelectorUsage + `
-Examples:
-  omp-sessions --here
-  omp-sessions --provider claude -n 5
-  omp-sessions | jq -r 'select(.cwd_missing) | .path'
-`
-
-func main() { cli.Main("omp-sessions", run) }
-
-func run(p *cli.Program, args []string) error {
-	var dir string
-	p.SelectorFlags()
-	p.StringFlag(&dir, "cwd")
-	p.Values["cwd"] = complete.Files
-	here := p.Flags.Bool("here", false, "")
-	limit := p.Flags.UintP("limit", "n", 0, "")
-	listRoots := p.Flags.Bool("roots", false, "")
-	if err := p.Parse(args, usage); err != nil {
-		return err
+func commands(p *cli.Program) *cli.Command {
+	var o options
+	flags := []cli.Flag{
+		{Name: "here", Help: "leave out sessions from unrelated directories", Into: cli.Switch(&o.here)},
+		{
+			Name: "cwd", Value: "DIR", Help: "rank for DIR instead of the current directory",
+			Into: cli.Text(&o.dir), Complete: complete.Files,
+		},
+		{Name: "limit", Short: "n", Value: "N", Help: "print only the first N", Into: cli.Uint(&o.limit)},
+		{Name: "roots", Help: "list the roots instead, and what each one skipped", Into: cli.Switch(&o.listRoots)},
 	}
+	return &cli.Command{
+		Synopsis: []string{"omp-sessions [--here] [--cwd DIR] [-n N] [SELECTORS]", "omp-sessions --roots [SELECTORS]"},
+		About: `Lists the sessions of OMP, Claude Code, Codex and pi in every trusted root: this
+directory's first, then this repository's, each newest first. It prints a table
+on a terminal and JSON Lines in a pipe, and never any conversation.`,
+		Flags: append(flags, p.SelectorFlags()...),
+		Examples: []string{
+			"omp-sessions --here",
+			"omp-sessions --provider claude -n 5",
+			"omp-sessions | jq -r 'select(.cwd_missing) | .path'",
+		},
+		Run: func() error { return run(p, o) },
+	}
+}
+
+func run(p *cli.Program, o options) error {
 	if p.Flags.NArg() > 0 {
 		return p.Usagef("unexpected argument %q; omp-resolve looks up one session", p.Flags.Arg(0))
 	}
@@ -53,16 +54,16 @@ func run(p *cli.Program, args []string) error {
 	if err != nil {
 		return err
 	}
-	if *listRoots {
+	if o.listRoots {
 		return printRoots(p, kit)
 	}
 	if err := kit.Roots.Check(); err != nil {
 		return err
 	}
 
-	rows, _ := kit.Rank(kit.Catalog().Selected(), kit.Env.Abs(cmp.Or(dir, ".")))
+	rows, _ := kit.Rank(kit.Catalog().Selected(), kit.Env.Abs(cmp.Or(o.dir, ".")))
 	all := len(rows)
-	if *here {
+	if o.here {
 		rows = slices.DeleteFunc(rows, func(row session.Row) bool { return row.Relation == session.Elsewhere })
 	}
 	p.WarnSkipped(kit.Catalog().Faults())
@@ -76,7 +77,7 @@ func run(p *cli.Program, args []string) error {
 		return nil
 	}
 	if p.Flags.Changed("limit") {
-		rows = rows[:min(*limit, uint(len(rows)))]
+		rows = rows[:min(o.limit, uint(len(rows)))]
 	}
-	return p.PrintRows(kit.View(), rows)
+	return p.PrintRows(cli.View(kit), rows)
 }

@@ -32,6 +32,8 @@ type skipNote struct {
 	Fault  bool   `json:"fault"`
 }
 
+const untrustedOrigin = "untrusted"
+
 var rootColumns = []render.Column{
 	{Header: "AGENT"},
 	{Header: "PROFILE", Min: 8},
@@ -51,7 +53,7 @@ func printRoots(p *cli.Program, kit *local.Machine) error {
 		return nil
 	}
 
-	home := kit.View().Home
+	home := cli.View(kit).Home
 	var cells [][]render.Cell
 	var notes []string
 	for _, row := range rows {
@@ -78,7 +80,7 @@ func printRoots(p *cli.Program, kit *local.Machine) error {
 
 func describeExcluded(row *rootRow, root string) string {
 	switch {
-	case row.Agent != nil:
+	case row.Origin != untrustedOrigin:
 		return fmt.Sprintf("excluded %s: %s", root, *row.Excluded)
 	case row.Exists:
 		return fmt.Sprintf("untrusted %s: it exists, and nothing below it is read", root)
@@ -108,7 +110,7 @@ func rootRows(kit *local.Machine) []*rootRow {
 	byRoot := map[*roots.Root]*rootRow{}
 	for _, root := range kit.Roots.Roots {
 		byRoot[root] = &rootRow{
-			Agent: &root.Agent, Root: root.Dir, Exists: files.MayExist(root.Dir), Profile: orNull(root.Profile),
+			Agent: orNull(root.Agent), Root: root.Dir, Exists: files.MayExist(root.Dir), Profile: orNull(root.Profile),
 			Origin: root.Origin, Excluded: orNull(root.Excluded),
 		}
 		if kit.Roots.Selector.Admits(root) {
@@ -129,7 +131,7 @@ func rootRows(kit *local.Machine) []*rootRow {
 func untrustedRows(kit *local.Machine) (rows []*rootRow) {
 	for _, dir := range kit.Config.Untrusted {
 		rows = append(rows, &rootRow{
-			Root: files.Canonical(dir), Exists: files.MayExist(dir), Origin: "untrusted", Excluded: new(roots.NotResumable),
+			Root: files.Canonical(dir), Exists: files.MayExist(dir), Origin: untrustedOrigin, Excluded: new(roots.NotResumable),
 		})
 	}
 	return rows

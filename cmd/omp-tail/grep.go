@@ -82,7 +82,7 @@ func (c *command) printHits(hits []*session.Session) error {
 	for i, s := range hits {
 		rows[i] = c.kit.Row(s)
 	}
-	return c.PrintRows(c.kit.View(), rows)
+	return c.PrintRows(cli.View(c.kit), rows)
 }
 
 func (c *command) printMatches(s *search.Search, sessions []*session.Session, fault func(error), progress func(int)) (found bool, err error) {

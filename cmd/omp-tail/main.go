@@ -6,22 +6,21 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"ompkit/internal/catalog"
 	"ompkit/internal/cli"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/machine/local/reading"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
 )
 
-func main() { cli.Main("omp-tail", run) }
+func main() { cli.Main("omp-tail", commands) }
 
-func run(p *cli.Program, args []string) error {
-	c, err := parse(p, args)
-	if err != nil {
+func (c *command) run() error {
+	if err := c.settleFlags(); err != nil {
 		return err
 	}
 	env, err := environ.Current()
@@ -29,20 +28,20 @@ func run(p *cli.Program, args []string) error {
 		return err
 	}
 	if c.adapterFile != "" {
-		return checkAdapter(p, env.Abs(c.adapterFile))
+		return checkAdapter(c.Program, env.Abs(c.adapterFile))
 	}
 	if c.cursorPath != "" {
 		if c.cursorFile, c.options.After, err = openCursorFile(env.Canonical(c.cursorPath)); err != nil {
 			return err
 		}
-		p.ExitOnSignals(func() { p.Report(c.cursorFile.save()) })
+		c.ExitOnSignals(func() { c.Report(c.cursorFile.save()) })
 	}
 	if c.kit, err = local.Open(env, c.Selector); err != nil {
 		return err
 	}
 	c.reader = reading.NewReader(c.kit)
 	c.kit.Resolver().Suggest = func(_ *session.Session, naming []string) string { return "omp-tail " + printable.Shell(naming...) }
-	p.ExitWhenStdoutCloses()
+	c.ExitWhenStdoutCloses()
 
 	if c.pattern != nil {
 		return c.runGrep()
@@ -53,8 +52,8 @@ func run(p *cli.Program, args []string) error {
 	debug.SetMemoryLimit(48 << 20)
 
 	switch {
-	case p.Flags.NArg() == 1:
-		ref, err := resolve.Parse(p.Flags.Arg(0))
+	case c.Flags.NArg() == 1:
+		ref, err := resolve.Parse(c.Flags.Arg(0))
 		if err != nil {
 			return err
 		}
@@ -62,7 +61,7 @@ func run(p *cli.Program, args []string) error {
 	case c.options.Follow || c.hasCursor():
 		return c.tailOnlyRow()
 	}
-	status, err := p.EachReference("a REF names the session without them", c.tail)
+	status, err := c.EachReference("a REF names the session without them", c.tail)
 	return cmp.Or(err, exit.Quietly(status))
 }
 
@@ -99,7 +98,7 @@ func (c *command) resolve(ref resolve.Reference) (*session.Session, error) {
 		return s, nil
 	}
 	failure := exit.From(err)
-	damaged := slices.ContainsFunc(c.kit.Resolver().Skipped(ref), func(skip catalog.Skip) bool { return skip.Kind == catalog.Damaged })
+	damaged := slices.ContainsFunc(c.kit.Resolver().Skipped(ref), func(skip store.Skip) bool { return skip.Kind == store.Damaged })
 	hasCursor := func(s *session.Session) bool { return c.options.After.IsOf(s.Agent, s.ID) }
 	switch {
 	case failure.Status != exit.Failure:

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"ompkit/internal/session"
 	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/tomldoc"
 )
 
 // Adapter is the fenced blocks of one document.
@@ -28,8 +30,18 @@ type Adapter struct {
 	TitleIndex *TitleIndex `toml:"title_index"`
 	Arguments  Arguments
 	Resume     Resume
+	Launch     *Launch
 	Dials      Dials
 	Tail       Changes
+}
+
+// HasSessions reports whether the adapter says where its agent keeps sessions. One that does not can only launch it.
+func (a *Adapter) HasSessions() bool { return a.Files.Sessions != nil }
+
+// Errorf returns the error for the value at a dotted key, with the document's name and the line.
+func (a *Adapter) Errorf(key, reason string) error {
+	doc := tomldoc.Document{Path: a.Path, Text: a.Text}
+	return doc.Errorf(strings.Split(key, "."), "%s %s", key, reason)
 }
 
 // Home says where the agent keeps its state.
@@ -59,11 +71,11 @@ type Files struct {
 
 // Metadata is the allowlist of what may be read. In each list, the first source with a value wins.
 type Metadata struct {
-	ID, Cwd, Title, Created, Updated []Source
+	ID, Title, Created, Updated []Source
+	session.Recorded[[]Source]
 
 	Subagent           []Source
 	Foreign            []Source // A value shows that another agent wrote the file.
-	ContinuedIn        []Source `toml:"continued_in"`
 	PromptTitle        []Source `toml:"prompt_title"`
 	PromptTitlePattern Pattern  `toml:"prompt_title_pattern"`
 	PromptInTitle      Pattern  `toml:"prompt_in_title"` // It matches the part of a title that is a prompt.
@@ -100,7 +112,9 @@ type TitleIndex struct {
 // Arguments says how the agent reads its command line.
 type Arguments struct {
 	arguments.Grammar
-	Paths []string // These flags take paths, which are relative to the directory that the agent runs in.
+	// NoDoubleDash says that the agent has no "--", so that a prompt has to go ahead of the flags.
+	NoDoubleDash bool     `toml:"no_double_dash"`
+	Paths        []string // These flags take paths, which are relative to the directory that the agent runs in.
 }
 
 // Resume says how to get back into a session.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,16 +30,36 @@ func (a *Adapter) check() *fault {
 	return cmp.Or(
 		require(a.Version != 0, "version", "is missing"),
 		require(a.Command != "", "command", "is missing"),
+		a.checkSessions(),
+		a.Arguments.check(),
+		a.Launch.check(),
+		every(a.Dials.Model.Flags, flag.MatchString, "dials.model.flags", "is not a flag"),
+		every(a.Dials.Thinking.Flags, flag.MatchString, "dials.thinking.flags", "is not a flag"),
+		a.Dials.Model.check("dials.model"),
+		a.Dials.Thinking.check("dials.thinking"),
+	)
+}
+
+// checkSessions checks the tables about the agent's sessions, all of which an adapter that only launches leaves out.
+func (a *Adapter) checkSessions() *fault {
+	tables := Adapter{Home: a.Home, Files: a.Files, Metadata: a.Metadata, TitleIndex: a.TitleIndex, Resume: a.Resume, Tail: a.Tail}
+	tables.Arguments.Paths = a.Arguments.Paths
+	tables.Dials.Resume = a.Dials.Resume
+	if a.Launch != nil && reflect.ValueOf(tables).IsZero() && strings.TrimSpace(a.Program.Text) == "" {
+		return nil
+	}
+	return cmp.Or(
 		a.Home.check(),
 		a.Files.check(),
 		a.checkMetadata(),
 		a.checkTitleIndex(),
-		a.Arguments.check(),
 		a.Resume.check(),
 		a.checkTail(),
-		every(a.Dials.Model.Flags, flag.MatchString, "dials.model.flags", "is not a flag"),
-		every(a.Dials.Thinking.Flags, flag.MatchString, "dials.thinking.flags", "is not a flag"),
 	)
+}
+
+func (o *Option) check(key string) *fault {
+	return require(o.Flags != nil || o.Values == nil && o.Prefix == "", key, "needs flags")
 }
 
 func (h *Home) check() *fault {
@@ -67,16 +88,19 @@ func (f *Files) check() *fault {
 
 func (a *Adapter) checkMetadata() *fault {
 	m := &a.Metadata
+	var inRecorded *fault
+	m.Each(func(key string, sources *[]Source) {
+		inRecorded = cmp.Or(inRecorded, a.checkSources(*sources, "metadata."+key))
+	})
 	return cmp.Or(
 		require(len(m.ID) > 0, "metadata.id", "is missing"),
 		a.checkSources(m.ID, "metadata.id"),
-		a.checkSources(m.Cwd, "metadata.cwd"),
+		inRecorded,
 		a.checkSources(m.Title, "metadata.title"),
 		a.checkSources(m.Created, "metadata.created"),
 		a.checkSources(m.Updated, "metadata.updated"),
 		a.checkSources(m.Subagent, "metadata.subagent"),
 		a.checkSources(m.Foreign, "metadata.foreign"),
-		a.checkSources(m.ContinuedIn, "metadata.continued_in"),
 		a.checkSources(m.PromptTitle, "metadata.prompt_title"),
 	)
 }

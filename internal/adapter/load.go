@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -49,19 +50,33 @@ func Load(dir string) ([]*Adapter, error) {
 	if err != nil {
 		return nil, err
 	}
-	own, err := LoadOwn(dir)
+	own, err := loadOwn(dir)
 	if err != nil {
 		return nil, err
 	}
 	byName := map[string]*Adapter{}
 	for _, adapter := range slices.Concat(builtin, own) {
+		if replaced := byName[adapter.Name]; replaced != nil && replaced.Builtin {
+			adapter.inherit(replaced)
+		}
 		byName[adapter.Name] = adapter
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b *Adapter) int { return strings.Compare(a.Name, b.Name) }), nil
 }
 
-// LoadOwn returns the adapters in dir, which need not exist.
-func LoadOwn(dir string) (own []*Adapter, err error) {
+// inherit takes the tables about the agent's command line from the built-in adapter, if its replacement has none.
+// Most replacements mend how files are read, and the program is the same.
+func (a *Adapter) inherit(builtin *Adapter) {
+	if a.Launch == nil {
+		a.Launch = builtin.Launch
+	}
+	if reflect.ValueOf(a.Arguments).IsZero() {
+		a.Arguments = builtin.Arguments
+	}
+}
+
+// loadOwn returns the adapters in dir, which need not exist.
+func loadOwn(dir string) (own []*Adapter, err error) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !files.Missing(err) {
 		return nil, exit.Errorf(exit.Usage, "%s: %s", dir, files.Cause(err))
@@ -108,7 +123,7 @@ func Parse(path, markdown string) (*Adapter, error) {
 	adapter.Name, adapter.Path, adapter.Text = name, path, doc.Text
 	adapter.Program, adapter.Examples = code["jq"], code["example"]
 	if fault := adapter.check(); fault != nil {
-		return nil, doc.Errorf(strings.Split(fault.key, "."), "%s %s", fault.key, fault.reason)
+		return nil, adapter.Errorf(fault.key, fault.reason)
 	}
 	return adapter, nil
 }

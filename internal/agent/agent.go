@@ -1,5 +1,6 @@
-// Package agent is the one interface to all coding agents. Plain implements it
-// from an adapter alone; the subpackages add the logic that one agent needs.
+// Package agent is the one idea of a coding agent. Plain is an agent that its adapter describes completely,
+// and the subpackages add the logic that one agent needs. No other code knows an agent by its name:
+// what only some agents can do is an optional interface, which callers find by type assertion.
 package agent
 
 import (
@@ -7,87 +8,99 @@ import (
 	"ompkit/internal/config"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
-	"ompkit/internal/store/logfile"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/environ"
 )
 
-// Agent is what the toolkit needs to know about one coding agent.
+// Agent is what every coding agent can be asked.
 type Agent interface {
 	roots.Locator
-	logfile.Format
+	// Title is how a message spells the agent's name.
+	Title() string
+	Adapter() *adapter.Adapter
+	// Store returns where its sessions are kept, or nil if they cannot be listed.
+	Store() store.Store
 
-	// Continues reports whether the agent ever goes on with a session in a new file.
-	Continues() bool
-	// Generation orders the files that continue one session: the greatest is current.
-	Generation(path string) string
-	// Forks reports whether the user's arguments make a resume go on in a copy.
-	Forks(args []string) bool
-	// Witness gathers the proof of which sessions are running, without the agent noticing.
-	// written has the files that are open for writing.
-	Witness(set *roots.Set, written map[string]bool) Witness
-	// Destination returns the root in which a new session is to go.
-	Destination(set *roots.Set) (*roots.Root, error)
+	// Programs returns the names under which it may be installed, the usual one first.
+	Programs() []string
+	// Grammar returns how it reads its command line.
+	Grammar() arguments.Grammar
 	// Dials returns what can be chosen for a session.
 	Dials() *adapter.Dials
-	// Grammar returns how the agent reads its command line.
-	Grammar() arguments.Grammar
 	// Forwarded returns what the user's own arguments choose.
 	Forwarded(args []string) Choice
-	// Start returns the invocation that starts a session in the requested root.
-	Start(request Request) (Invocation, error)
-	// Resume returns the invocation that continues exactly the requested session.
-	Resume(request Request) (Invocation, error)
-	// Restore returns the commands that take a session out of the archive, if any are known.
-	Restore(request Request) []Invocation
-}
+	// Forks reports whether the user's own arguments make a resume go on in a copy.
+	Forks(args []string) bool
 
-// Choice is what a session is to run with. What is "" is left to the agent, or to the session.
-type Choice struct{ Model, Thinking string }
+	// Destination returns the root in which a new session is to go, or nil for an agent without a store.
+	Destination(set *roots.Set) (*roots.Root, error)
+	// Command returns the command that starts, resumes or forks exactly the requested session. It is final.
+	Command(request Request) (Invocation, error)
+	// InAccount returns the agent's program with just these arguments, in the request's account.
+	InAccount(request Request, args []string) child.Command
+	// Restore returns the commands that take a session out of the archive, if any are known.
+	Restore(request Request) []child.Command
+}
 
 // Request is a session to start or resume, and the circumstances.
 type Request struct {
-	Session *session.Session // nil for a new one
-	Into    *roots.Root      // where a new one goes
-	// Lookalikes are the sessions that the agent might take the ID for.
+	// Session is nil for a new one, which goes into the root Into.
+	Session *session.Session
+	Into    *roots.Root
+	// ID is the one that a new session is to have, if the agent can be told that.
+	ID string
+	// Lookalikes are the sessions that the agent might take Session's ID for.
 	Lookalikes []*session.Session
-	Dir        string   // where to run
-	Moved      bool     // Dir stands in for a recorded directory that is gone
-	Fork       bool     // continue in a copy; only OMP is asked to
-	Args       []string // the user's own, to forward
-	Choice     Choice   // only what Args leave open
-	Env        environ.Env
-	// Only OMP is given these two.
-	Overlay string // the path of settings for this session alone
+
+	Program string
+	Env     environ.Env
+	Dir     string
+	// Moved says that Dir stands in for a recorded directory that is gone.
+	Moved bool
+	// Fork has the session go on in a copy.
+	Fork bool
+	// Background has a Backgrounder run the session as a job.
+	Background bool
+
+	Task Task
+	// Args are the user's own, and Choice has only what they leave open.
+	Args   []string
+	Choice Choice
+
+	// Overlay and Vault are set only for a Tuner.
+	Overlay *child.Overlay
 	Vault   *config.Vault
+
 	// ReadText reads a file of the project's, unless it is untrusted.
 	ReadText func(path string, limit int64) (string, error)
 }
 
 // Account returns the settings and logins to run with.
 func (r Request) Account() roots.Account {
-	if r.Session == nil {
+	switch {
+	case r.Session != nil:
+		return r.Session.Account()
+	case r.Into != nil:
 		return r.Into.Account
 	}
-	return r.Session.Account()
+	return roots.Account{}
 }
 
 // Twin returns another live session with the same ID in the same root, or nil.
 func (r Request) Twin() *session.Session {
-	s := r.Session
 	for _, other := range r.Lookalikes {
-		if other.ID == s.ID && !other.Archived && other.Root().Dir == s.Root().Dir {
+		if other.Key().AnyFile() == r.Session.Key().AnyFile() && !other.Archived {
 			return other
 		}
 	}
 	return nil
 }
 
-// Invocation is a command, and how its environment differs from the caller's.
+// Invocation is the command for a request.
 type Invocation struct {
-	Program string // the agent's own if empty
-	Args    []string
-	Set     map[string]string
-	Unset   []string
-	Secrets map[string]string // variables, and the files from which they are read at the last moment
+	child.Command
+	// NewID is the ID that a new session will have, or "" if that is not known ahead.
+	NewID string
 }

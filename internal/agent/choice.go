@@ -7,6 +7,9 @@ import (
 	"ompkit/internal/sys/arguments"
 )
 
+// Choice is what a session is to run with. What is "" is left to the agent, or to the session.
+type Choice struct{ Model, Thinking string }
+
 // Dials returns the adapter's.
 func (p Plain) Dials() *adapter.Dials { return &p.Spec.Dials }
 

@@ -32,6 +32,19 @@ func (p Plain) RefuseConflicts(args arguments.Args) error {
 	return nil
 }
 
+// words returns the user's arguments as the agent is to get them. For an agent
+// that has no "--", what stood behind one goes first and is escaped as a prompt.
+func (p Plain) words(args arguments.Args) []string {
+	if !p.Spec.Arguments.NoDoubleDash || !args.Has(arguments.End) {
+		return args.Words()
+	}
+	var prompts []string
+	for _, word := range args[len(args)-1].Raw[1:] {
+		prompts = append(prompts, p.escape(word))
+	}
+	return append(prompts, args.Without(arguments.End).Words()...)
+}
+
 func isShort(flag string) bool { return len(flag) == len("-c") }
 
 // hasShortFlag reports whether a word is a short flag with its value joined on, or two short flags that end in it.

@@ -6,11 +6,18 @@ import (
 
 	"ompkit/internal/roots"
 	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
 
 // Distrust adds nothing to what the user has configured.
-func (Plain) Distrust(roots.Search) []string { return nil }
+func (Plain) Distrust(roots.Search) roots.Distrust { return roots.Distrust{} }
+
+// Sharing returns what the adapter says of its home's variable.
+func (p Plain) Sharing() roots.Sharing {
+	home := &p.Spec.Home
+	return roots.Sharing{Variable: home.Env, Signs: home.Signs, Yields: home.EnvIsShared && home.Signs == nil}
+}
 
 // Locate returns the default home, the configured ones, and the environment's home and session directory.
 func (p Plain) Locate(search roots.Search, _ roots.Trust) []*roots.Root {
@@ -60,7 +67,12 @@ func (p Plain) sessionDirRoot(env environ.Env, account roots.Account) *roots.Roo
 
 // Destination is the root that the selector names, or else the one that the agent would use by itself.
 func (p Plain) Destination(set *roots.Set) (*roots.Root, error) {
-	if set.Selector.NamesRoot() {
+	switch {
+	case !p.Spec.HasSessions() && set.Selector.NamesRoot():
+		return nil, exit.Errorf(exit.Usage, "%s has no roots to choose from", p.Name())
+	case !p.Spec.HasSessions():
+		return nil, nil
+	case set.Selector.NamesRoot():
 		return set.Only(p.Name())
 	}
 	env, passedOver := set.EnvOf(p.Name())

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"ompkit/internal/roots"
 	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
 )
@@ -15,25 +14,13 @@ type Witness interface {
 	Left(claim *claims.Claim, s *session.Session) bool
 }
 
-// NoWitness is that of an agent which leaves nothing behind to go by.
-type NoWitness struct{}
-
-// Life is never proven.
-func (NoWitness) Life(*session.Session) session.Life { return session.Life{} }
-
-// Left is never seen, so a claim lasts as long as its process.
-func (NoWitness) Left(*claims.Claim, *session.Session) bool { return false }
-
-// Witness returns NoWitness, since an adapter has no way to prove that a process runs.
-func (Plain) Witness(*roots.Set, map[string]bool) Witness { return NoWitness{} }
-
 // Strongest asks each home that reaches a session. One proof is enough, and it takes them all to rule it out.
 func Strongest(s *session.Session, ask func(home string) session.Life) session.Life {
-	strongest := session.Life{Running: session.Stopped}
+	strongest := session.Life{Running: session.No}
 	for _, root := range s.Roots {
-		if life := ask(root.Home); life.Running == session.Running {
+		if life := ask(root.Home); life.Running == session.Yes {
 			return life
-		} else if life.Running == session.Unproven {
+		} else if life.Running == session.Unknown {
 			strongest = life
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,23 +16,23 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
-	"ompkit/internal/store/logfile"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
 )
 
 // cacheVersion must change with the layout of record, and with any Go code
 // that changes what a file's metadata is.
-const cacheVersion = 4
+const cacheVersion = 5
 
 const maxCacheSize = 1 << 30
 
 // record is what is known about a file, and the state in which it was read.
 type record struct {
-	Agent       string
-	Entry       string
-	Stamp, Side files.Stamp
-	Settled     bool // a later change is sure to alter the stamps
-	logfile.Metadata
+	Agent   string
+	Entry   string
+	Stamp   store.Stamp
+	Settled bool // a later change is sure to alter the stamps
+	store.Metadata
 	// Cleared is the title in the agent's index, once that is known to be no prompt.
 	Cleared string
 }
@@ -52,11 +51,11 @@ type cache struct {
 	outdated    atomic.Bool
 }
 
-func newCache(dir string, trust roots.Trust, agents map[string]agent.Agent) *cache {
+func newCache(dir string, trust roots.Trust, agents agent.Registry) *cache {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q", trust.Untrusted())
-	for _, name := range slices.Sorted(maps.Keys(agents)) {
-		fmt.Fprintf(hash, "%s %d %s", name, len(agents[name].Adapter().Text), agents[name].Adapter().Text)
+	for _, a := range agents {
+		fmt.Fprintf(hash, "%s %d %s", a.Name(), len(a.Adapter().Text), a.Adapter().Text)
 	}
 	return &cache{
 		path:        filepath.Join(dir, "sessions"),
@@ -65,25 +64,20 @@ func newCache(dir string, trust roots.Trust, agents map[string]agent.Agent) *cac
 }
 
 // recall returns a file's record, reading the file only if it has changed.
-func (c *cache) recall(f *file, reader *logfile.Reader) (record, error) {
-	// The stamps are taken first, so that a write during the read shows next time.
+func (c *cache) recall(f *file, trust *roots.Trust) (record, error) {
+	// The stamp is taken first, so that a write during the read shows next time.
 	now := time.Now()
-	current := record{Agent: f.via.Agent, Entry: f.entry}
-	var err error
-	if current.Stamp, err = files.StampOf(f.path); err != nil {
+	stamp, err := f.store.Stamp(f.Unit)
+	if err != nil {
 		return record{}, err
 	}
-	side := f.agent.Adapter().Files.SidePath(f.entry)
-	if side != "" {
-		if current.Side, err = files.StampOf(side); err != nil {
-			side = ""
-		}
-	}
-	if known := c.records[recordKey{current.Agent, f.entry}]; known != nil && known.Settled && known.Stamp == current.Stamp && known.Side == current.Side {
+	known := c.records[recordKey{f.root.Agent, f.Entry}]
+	if known != nil && known.Settled && known.Stamp == stamp {
 		return *known, nil
 	}
-	current.Settled = current.Stamp.Settled(now) && current.Side.Settled(now)
-	if current.Metadata, err = reader.Read(f.agent, f.entry, side); err == nil {
+	current := record{Agent: f.root.Agent, Entry: f.Entry, Stamp: stamp, Settled: stamp.Settled(now)}
+	current.Metadata, err = f.store.Read(f.Unit, stamp, trust)
+	if err == nil {
 		c.outdated.Store(true)
 	}
 	return current, err

@@ -2,109 +2,110 @@ package catalog
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/store"
 )
 
-// file is one file that may hold a session, however many ways lead to it.
+// file is one unit that may hold a session, however many ways lead to it.
 type file struct {
-	agent agent.Agent
-	sighting
-	others []*roots.Root // further roots that reach it
-	rivals []*file       // the same file, as other agents find it
+	store.Unit
+	store store.Store
+	// root is the one that the file is listed under, and others are the rest of those that reach it.
+	root   *roots.Root
+	others []*roots.Root
+	// rivals are the same file as other agents find it.
+	rivals []*file
 
-	known   record
-	err     error
-	indexed string // its title in the agent's index
+	known record
+	err   error
+	// indexed is its title in the agent's index.
+	indexed string
 }
 
-// identity is what the files of one session have in common.
-type identity struct{ provider, root, id string }
+// key returns what the files of one session have in common.
+func (f *file) key() session.Key {
+	return session.Key{Agent: f.root.Agent, Root: f.root.Dir, ID: f.known.ID}
+}
 
-func (f *file) identity() identity { return identity{f.via.Agent, f.via.Dir, f.known.ID} }
-
-// find walks all roots, and returns each file once.
-func find(set *roots.Set, agents map[string]agent.Agent) (found []*file, skipped []Skip) {
-	byRoot := make([]findings, len(set.Roots))
-	var walks sync.WaitGroup
-	for i, root := range set.Roots {
-		walks.Go(walk{findings: &byRoot[i], root: root, spec: &agents[root.Agent].Adapter().Files, trust: &set.Trust}.start)
-	}
-	walks.Wait()
-
-	type key struct{ provider, path string }
+// find returns each file in the roots once for each agent that reaches it.
+func find(set *roots.Set, agents agent.Registry) (all []*file, skipped []store.Skip) {
+	stores, byRoot := findInEachRoot(set, agents)
 	total := 0
-	for _, root := range byRoot {
-		total += len(root.seen)
+	for _, found := range byRoot {
+		total += len(found.Units)
 	}
-	byPath := make(map[key]*file, total)
-	for _, root := range byRoot {
-		skipped = append(skipped, root.skipped...)
-		for _, seen := range root.seen {
-			provider := seen.via.Agent
-			switch f := byPath[key{provider, seen.path}]; {
-			case f == nil:
-				f = &file{agent: agents[provider], sighting: seen}
-				byPath[key{provider, seen.path}], found = f, append(found, f)
-			case prefer(set.Selector, seen, f.sighting):
-				f.sighting, f.others = seen, slices.Insert(f.others, 0, f.via)
-			default:
-				f.others = append(f.others, seen.via)
-			}
-		}
-	}
-	for _, f := range found {
-		for provider := range agents {
-			if provider == f.via.Agent {
+
+	byPath := make(map[string]*file, total)
+	for i, root := range set.Roots {
+		skipped = append(skipped, byRoot[i].Skipped...)
+		for _, unit := range byRoot[i].Units {
+			first := byPath[unit.Path]
+			if same := first.of(root.Agent); same != nil {
+				same.addWay(root, unit, set.Selector)
 				continue
 			}
-			if rival := byPath[key{provider, f.path}]; rival != nil {
-				f.rivals = append(f.rivals, rival)
+			f := &file{Unit: unit, store: stores[i], root: root}
+			all = append(all, f)
+			if first == nil {
+				byPath[unit.Path] = f
+			} else {
+				first.addRival(f)
 			}
 		}
 	}
-	return found, skipped
+	return all, skipped
 }
 
-// yieldsTo reports whether a file is rather another agent's: only that one can read it,
-// its records show that, or only that one has it in its default or a configured root.
-func (f *file) yieldsTo(rival *file) bool {
-	switch {
-	case !rival.readable() || rival.strayed():
-		return false
-	case !f.readable():
-		return true
-	case f.known.Foreign != rival.known.Foreign:
-		return f.known.Foreign
+// findInEachRoot returns, in the order of the roots, the store of each and what it holds.
+func findInEachRoot(set *roots.Set, agents agent.Registry) ([]store.Store, []store.Found) {
+	stores := make([]store.Store, len(set.Roots))
+	byRoot := make([]store.Found, len(set.Roots))
+	var finders sync.WaitGroup
+	for i, root := range set.Roots {
+		switch {
+		case root.Unreadable:
+			byRoot[i].Skipped = []store.Skip{{Root: root, Path: root.Dir, Reason: root.Excluded, Kind: store.Unlisted}}
+		case root.Excluded == "":
+			stores[i] = agents.Named(root.Agent).Store()
+			finders.Go(func() { byRoot[i] = stores[i].Find(root, &set.Trust) })
+		}
 	}
-	return rival.declared() && !f.declared()
+	finders.Wait()
+	return stores, byRoot
 }
 
-// strayed reports whether another agent wrote a file in a session directory that only a variable has named for this one.
-func (f *file) strayed() bool {
-	named := func(root *roots.Root) bool {
-		return root.Home != "" || root.Origin != roots.FromLaunch && !strings.HasPrefix(root.Origin, "$")
+// of returns the file or the rival of it that an agent has found, or nil. The file may be nil.
+func (f *file) of(agentName string) *file {
+	if f == nil || f.root.Agent == agentName {
+		return f
 	}
-	return f.known.Foreign && !named(f.via) && !slices.ContainsFunc(f.others, named)
+	for _, rival := range f.rivals {
+		if rival.root.Agent == agentName {
+			return rival
+		}
+	}
+	return nil
 }
 
-func (f *file) readable() bool { return f.err == nil && f.known.Fault == "" }
-
-func (f *file) declared() bool {
-	declares := func(root *roots.Root) bool {
-		return root.Origin == roots.FromDefault || root.Origin == roots.FromProfile || root.Origin == roots.FromConfig
+// addWay notes that one more root of its agent reaches the file.
+func (f *file) addWay(root *roots.Root, unit store.Unit, selector roots.Selector) {
+	if !selector.Prefers(roots.Reach{Root: root, Linked: unit.Linked}, roots.Reach{Root: f.root, Linked: f.Linked}) {
+		f.others = append(f.others, root)
+		return
 	}
-	return declares(f.via) || slices.ContainsFunc(f.others, declares)
+	f.others = slices.Insert(f.others, 0, f.root)
+	f.root = root
+	f.Unit = unit
 }
 
-// prefer reports whether a later sighting should own a file: the root that was
-// asked for does, and then the one in which the file really lies.
-func prefer(selector roots.Selector, later, earlier sighting) bool {
-	if wanted := selector.Admits(later.via); wanted != selector.Admits(earlier.via) {
-		return wanted
+// addRival notes that one more agent reaches the file.
+func (f *file) addRival(added *file) {
+	added.rivals = append([]*file{f}, f.rivals...)
+	for _, earlier := range added.rivals {
+		earlier.rivals = append(earlier.rivals, added)
 	}
-	return earlier.linked && !later.linked && later.via.Home != ""
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"ompkit/internal/adapter"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 )
@@ -13,21 +12,21 @@ import (
 // merge makes one session of the files that are one. Any others that share an
 // ID stay apart, so that the ID is ambiguous instead of leading to either.
 func merge(all []*file) []*session.Session {
-	sharing := make(map[identity][]*file, len(all))
+	sharing := make(map[session.Key][]*file, len(all))
 	for _, f := range all {
-		sharing[f.identity()] = append(sharing[f.identity()], f)
+		sharing[f.key()] = append(sharing[f.key()], f)
 	}
 
 	sessions := make([]*session.Session, 0, len(all))
 	for _, f := range all {
-		group := sharing[f.identity()]
+		group := sharing[f.key()]
 		if slices.ContainsFunc(group, func(other *file) bool { return supersedes(other, f) }) {
 			continue
 		}
 		s := newSession(f)
 		for _, earlier := range group {
 			if supersedes(f, earlier) {
-				s.Aliases = append(s.Aliases, earlier.path)
+				s.Aliases = append(s.Aliases, earlier.Path)
 				if created := earlier.created(); created.Before(s.Created) {
 					s.Created = created
 				}
@@ -40,33 +39,24 @@ func merge(all []*file) []*session.Session {
 
 // supersedes reports whether a continues b, or is the plain form of it.
 func supersedes(a, b *file) bool {
-	if a == b {
-		return false
-	}
-	if order := cmp.Compare(a.agent.Generation(a.entry), b.agent.Generation(b.entry)); order != 0 {
-		return order > 0
-	}
-	return adapter.IsPlainFormOf(a.entry, b.entry)
+	return a != b && a.store.Supersedes(a.Unit, b.Unit)
 }
 
 func newSession(f *file) *session.Session {
 	return &session.Session{
-		Agent:    f.via.Agent,
+		Agent:    f.root.Agent,
 		ID:       f.known.ID,
 		Title:    cmp.Or(f.indexed, f.known.Title),
-		Cwd:      f.known.Cwd,
+		Recorded: f.known.Recorded,
 		Created:  f.created(),
-		Updated:  time.UnixMilli(cmp.Or(f.known.Updated, f.known.Created, f.known.Stamp.ModifiedMillis())),
-		Archived: f.archived,
-
-		ContinuedIn: f.known.ContinuedIn,
-
-		Path:  f.path,
-		Entry: f.entry,
-		Roots: append([]*roots.Root{f.via}, f.others...),
+		Updated:  time.UnixMilli(cmp.Or(f.known.Updated, f.known.Created, f.known.Stamp.File.ModifiedMillis())),
+		Archived: f.Archived,
+		Path:     f.Path,
+		Entry:    f.Entry,
+		Roots:    append([]*roots.Root{f.root}, f.others...),
 	}
 }
 
 func (f *file) created() time.Time {
-	return time.UnixMilli(cmp.Or(f.known.Created, f.known.Updated, f.known.Stamp.ModifiedMillis()))
+	return time.UnixMilli(cmp.Or(f.known.Created, f.known.Updated, f.known.Stamp.File.ModifiedMillis()))
 }

@@ -15,20 +15,20 @@ func linkSuccessors(all []*session.Session, survey *running.Survey) {
 	if !slices.ContainsFunc(all, func(s *session.Session) bool { return s.ContinuedIn != "" }) {
 		return
 	}
-	byID := make(map[identity]*session.Session, len(all))
+	byID := make(map[session.Key]*session.Session, len(all))
 	for _, s := range all {
-		byID[identity{s.Agent, s.Root().Dir, s.ID}] = s
+		byID[s.Key().AnyFile()] = s
 	}
 	for _, s := range all {
 		seen := map[string]bool{s.ID: true}
 		for last := s; last.ContinuedIn != "" && !seen[last.ContinuedIn]; {
 			seen[last.ContinuedIn] = true
-			next := byID[identity{s.Agent, s.Root().Dir, last.ContinuedIn}]
+			next := byID[session.Key{Agent: s.Agent, Root: s.Root().Dir, ID: last.ContinuedIn}]
 			if next == nil {
 				next = &session.Session{Agent: s.Agent, ID: last.ContinuedIn, ShortID: last.ContinuedIn, Roots: s.Roots}
 				next.Life = survey.Life(next)
 			}
-			if next.Cwd == "" && next.Job == "" && next.Running != session.Running {
+			if next.Cwd == "" && next.Job == "" && next.Running != session.Yes {
 				break
 			}
 			if next.Cwd == "" {

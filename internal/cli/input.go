@@ -80,11 +80,12 @@ func (p *Program) EachReference(silenceHint string, handle func(resolve.Referenc
 
 // PipedSessions is EachReference for a program that needs them all before it starts. It returns each session once.
 func (p *Program) PipedSessions(silenceHint string, find func(resolve.Reference) (*session.Session, error)) (sessions []*session.Session, status exit.Status, err error) {
-	seen := map[string]bool{}
+	seen := map[session.Key]bool{}
 	status, err = p.EachReference(silenceHint, func(ref resolve.Reference) error {
 		s, err := find(ref)
-		if err == nil && !seen[s.Path] {
-			sessions, seen[s.Path] = append(sessions, s), true
+		if err == nil && !seen[s.Key().AnyRoot()] {
+			sessions = append(sessions, s)
+			seen[s.Key().AnyRoot()] = true
 		}
 		return err
 	})

@@ -9,8 +9,8 @@ import (
 	"github.com/mattn/go-isatty"
 	"golang.org/x/term"
 
-	"ompkit/internal/catalog"
 	"ompkit/internal/session"
+	"ompkit/internal/store"
 	"ompkit/internal/ui/render"
 	"ompkit/internal/wire"
 )
@@ -57,8 +57,8 @@ func (p *Program) PrintTable(columns []render.Column, rows [][]render.Cell) {
 // PrintRows prints sessions as JSON Lines or as a table.
 func (p *Program) PrintRows(view render.View, rows []session.Row) error {
 	if p.JSON() {
-		for _, row := range rows {
-			if err := wire.JSONRow(p.Out, row); err != nil {
+		for i := range rows {
+			if err := wire.JSONRow(p.Out, &rows[i]); err != nil {
 				return err
 			}
 		}
@@ -75,7 +75,7 @@ func (p *Program) PrintRows(view render.View, rows []session.Row) error {
 // PrintRow prints one session as a line of JSON or in full as text.
 func (p *Program) PrintRow(view render.View, row session.Row) error {
 	if p.JSON() {
-		return wire.JSONRow(p.Out, row)
+		return wire.JSONRow(p.Out, &row)
 	}
 	if p.inspected {
 		fmt.Fprintln(p.Out)
@@ -86,7 +86,7 @@ func (p *Program) PrintRow(view render.View, row session.Row) error {
 }
 
 // WarnSkipped names the files that could not be read, each once in a run. Many with one cause are summed up.
-func (p *Program) WarnSkipped(faults []catalog.Skip) {
+func (p *Program) WarnSkipped(faults []store.Skip) {
 	const shownForEachCause = 5
 	seen, more := map[string]int{}, 0
 	for _, fault := range faults {

@@ -3,7 +3,6 @@ package config
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -45,13 +44,19 @@ type Root struct {
 	SessionDir string `toml:"session_dir"`
 }
 
-// Load reads the config file, which is optional. It may name only the given providers.
-func Load(env environ.Env, providers []string) (*Config, error) {
+// Agents are the names that a config may use.
+type Agents struct {
+	// All can be given a command, Listed a root, and WithSessionDirs a root that is a session directory.
+	All, Listed, WithSessionDirs []string
+}
+
+// Load reads the config file, which is optional. It may name only the given agents.
+func Load(env environ.Env, agents Agents) (*Config, error) {
 	path := filepath.Join(env.ConfigDir(), "config.toml")
 	text, err := files.ReadText(path, maxSize)
 	if files.Missing(err) {
 		// Going on without it would trust what it lists as untrusted.
-		if link := brokenLink(path); link != "" {
+		if link := files.BrokenLink(path); link != "" {
 			return nil, exit.Errorf(exit.Usage, "%s: a symlink that leads nowhere", link)
 		}
 		return &Config{}, nil
@@ -59,35 +64,25 @@ func Load(env environ.Env, providers []string) (*Config, error) {
 	if err != nil {
 		return nil, exit.Errorf(exit.Usage, "%s: %s", path, files.Cause(err))
 	}
-	return Parse(path, text, env, providers)
+	return Parse(path, text, env, agents)
 }
 
 // Parse reads the text of a config file.
-func Parse(path, text string, env environ.Env, providers []string) (*Config, error) {
+func Parse(path, text string, env environ.Env, agents Agents) (*Config, error) {
 	doc := tomldoc.Document{Path: path, Text: text}
 	cfg, err := tomldoc.Decode[Config](doc, version)
 	if err != nil {
 		return nil, err
 	}
-	cfg.source = normalizer{doc, env, providers}
+	cfg.source = normalizer{doc, env, agents}
 	return cfg, cfg.source.config(cfg)
-}
-
-// brokenLink returns the symlink through which a path is missing, or "".
-func brokenLink(path string) string {
-	for ; !files.Exists(path); path = filepath.Dir(path) {
-		if _, err := os.Lstat(path); err == nil {
-			return path
-		}
-	}
-	return ""
 }
 
 // normalizer checks values and rewrites them in the one form that the rest of the code expects.
 type normalizer struct {
-	doc       tomldoc.Document
-	env       environ.Env
-	providers []string
+	doc    tomldoc.Document
+	env    environ.Env
+	agents Agents
 }
 
 func (n normalizer) config(cfg *Config) error {
@@ -99,7 +94,7 @@ func (n normalizer) config(cfg *Config) error {
 	commands := map[string]string{}
 	for _, provider := range slices.Sorted(maps.Keys(cfg.Commands)) {
 		program := cfg.Commands[provider]
-		if err := n.provider(&provider, "commands", provider); err != nil {
+		if err := n.agent(&provider, n.agents.All, "commands", provider); err != nil {
 			return err
 		}
 		if program == "" || strings.Contains(program, "/") {
@@ -119,6 +114,19 @@ func (n normalizer) config(cfg *Config) error {
 	for i := range cfg.Roots {
 		if err := n.root(&cfg.Roots[i], strconv.Itoa(i)); err != nil {
 			return err
+		}
+	}
+	return n.checkRootNames(cfg.Roots)
+}
+
+// checkRootNames refuses two names that differ only in letter case, since --profile would select both.
+func (n normalizer) checkRootNames(all []Root) error {
+	for i, root := range all {
+		for _, earlier := range all[:i] {
+			if earlier.Agent == root.Agent && earlier.Name != root.Name && strings.EqualFold(earlier.Name, root.Name) {
+				key := tomldoc.Key{"roots", strconv.Itoa(i), "name"}
+				return n.doc.Errorf(key, "the names %q and %q differ only in letter case, which does not count", earlier.Name, root.Name)
+			}
 		}
 	}
 	return nil
@@ -145,7 +153,7 @@ func (n normalizer) untrusted(path *string) error {
 }
 
 func (n normalizer) root(root *Root, index string) error {
-	if err := n.provider(&root.Agent, "roots", index, "provider"); err != nil {
+	if err := n.agent(&root.Agent, n.agents.Listed, "roots", index, "provider"); err != nil {
 		return err
 	}
 	switch {
@@ -153,16 +161,17 @@ func (n normalizer) root(root *Root, index string) error {
 		return n.doc.Errorf(tomldoc.Key{"roots", index}, "a root needs either home or session_dir")
 	case root.Home != "":
 		return n.path(&root.Home, "roots", index, "home")
-	case root.Agent != "omp":
-		return n.doc.Errorf(tomldoc.Key{"roots", index, "session_dir"}, "session_dir is for omp only; give %s a home", root.Agent)
+	case !slices.Contains(n.agents.WithSessionDirs, root.Agent):
+		return n.doc.Errorf(tomldoc.Key{"roots", index, "session_dir"}, "session_dir is for %s only; give %s a home",
+			strings.Join(n.agents.WithSessionDirs, " and "), root.Agent)
 	}
 	return n.path(&root.SessionDir, "roots", index, "session_dir")
 }
 
-func (n normalizer) provider(name *string, key ...string) error {
+func (n normalizer) agent(name *string, known []string, key ...string) error {
 	*name = strings.ToLower(*name)
-	if !slices.Contains(n.providers, *name) {
-		return n.doc.Errorf(key, "provider %q is not one of %s", *name, strings.Join(n.providers, ", "))
+	if !slices.Contains(known, *name) {
+		return n.doc.Errorf(key, "provider %q is not one of %s", *name, strings.Join(known, ", "))
 	}
 	return nil
 }

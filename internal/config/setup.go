@@ -16,6 +16,9 @@ const (
 	BuiltinVault = "default"
 )
 
+// DefaultRole is the role of a preset whose model a session talks to.
+const DefaultRole = "default"
+
 // Vault is an OMP auth broker.
 type Vault struct {
 	BrokerURL string `toml:"broker_url"`
@@ -54,8 +57,8 @@ func (c *Config) Preset(name string) (map[string]string, error) {
 	roles := map[string]string{}
 	for _, key := range slices.Sorted(maps.Keys(written)) {
 		role, model := key, strings.TrimSpace(written[key])
-		if strings.EqualFold(key, "default") { // as the one role that is not just passed on
-			role = "default"
+		if strings.EqualFold(key, DefaultRole) { // It is the one role that is not just passed on.
+			role = DefaultRole
 		}
 		if model == "" || roles[role] != "" {
 			return nil, c.source.doc.Errorf(tomldoc.Key{"presets", name, key}, "the role %s needs exactly one model", role)

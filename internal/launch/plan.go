@@ -1,172 +1,185 @@
-// Package launch starts and resumes sessions. Plan decides what to run and changes
-// nothing; what is shown, printed and run is always that one value.
 package launch
 
 import (
-	"cmp"
-	"os"
-	"slices"
 	"strings"
-	"syscall"
-	"unicode"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/config"
+	"ompkit/internal/launch/host"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/child"
-	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/sys/files"
-	"ompkit/internal/sys/printable"
-	"ompkit/internal/sys/repo"
 )
 
-// Target is the session to resume or, if there is none, the root for a new one.
-type Target struct {
-	session.Row
-	Into       *roots.Root
-	By         agent.Agent
-	Lookalikes []*session.Session
-	Trust      roots.Trust
-	Naming     []string       // the arguments that name it to code --resume, for a message
-	WayIn      *child.Command // that joins it where it is running, if one is known
-	Next       *Target        // its successor, if the conversation has been carried on in one
+// Plan is the command for a request, and what there is to say about it. What is shown, printed and run is this one value.
+type Plan struct {
+	child.Command
+	// Joins says that the command only leads to what is running already, and so is no launch.
+	Joins bool
+
+	Agent string
+	// Host is "" for a headless run.
+	Host     string
+	Workflow string
+	// Root is nil for an agent without a store.
+	Root    *roots.Root
+	Account roots.Account
+	// SessionID is "" unless it is known ahead.
+	SessionID string
+	// Reopens is the existing session that has to be claimed before the command runs, or nil.
+	Reopens *session.Session
+
+	// Choice is the model and thinking that the command asks for, and Roles are those that its overlay sets.
+	Choice agent.Choice
+	Roles  map[string]string
+
+	// request is what the agent has made the command from.
+	request agent.Request
 }
 
-// Setup is how the user wants it run.
-type Setup struct {
-	Env      environ.Env
-	Commands map[string]string // programs to run in place of the agents' own
-	In       string            // where to run if the session's directory is gone
-	Fork     bool
-	Args     []string
-	Choice   agent.Choice // which Args beat
-	Overlay  *child.Overlay
-	Vault    *config.Vault
-	Flags    []string // code's own; they change no plan, but a suggested command must keep them
-}
+// CheckedVariable names the session of a resume that code has checked and claimed. It is set for a program from
+// [commands], which may lead through the shim, and the shim would otherwise be stopped by that very claim.
+const CheckedVariable = "OMPKIT_CHECKED"
 
-// Suggest returns the code command that resumes with this setup the session that the arguments name.
-func (s Setup) Suggest(naming []string) string {
-	flags := s.Flags
-	if s.In != "" {
-		flags = append([]string{"--in", s.In}, flags...)
-	}
-	return "code --resume " + printable.Shell(slices.Concat(naming, flags, child.Mask(s.Args))...)
-}
-
-// Plan returns the command that starts or resumes exactly the target.
-func Plan(target Target, setup Setup) (child.Command, error) {
-	program := cmp.Or(setup.Commands[target.By.Name()], target.By.Adapter().Command)
-	request := agent.Request{
-		Session: target.Session, Into: target.Into, Lookalikes: target.Lookalikes, ReadText: target.Trust.ReadText,
-		Dir: setup.Env.Dir, Fork: setup.Fork, Args: setup.Args, Env: setup.Env, Vault: setup.Vault,
-	}
-	if setup.Overlay != nil {
-		request.Overlay = setup.Overlay.Path
-	}
-	passed, effective, err := precedence(setup.Choice, target.By.Forwarded(setup.Args))
-	if request.Choice = passed; err != nil {
-		return child.Command{}, err
-	}
-
-	invoke := target.By.Start
-	switch {
-	case target.Session == nil && target.Trust.RefusesRoot(target.Into):
-		return child.Command{}, roots.Refusal("the root " + target.Into.Dir)
-	case target.Session == nil:
-	case target.Archived:
-		return child.Command{}, archived(target, request, program)
-	default:
-		if request.Dir, err = directory(target, setup); err != nil {
-			return child.Command{}, err
-		}
-		invoke, request.Moved = target.By.Resume, NeedsDirectory(target.Row)
-	}
-	call, err := invoke(request)
+// Plan returns what a request would run. It starts nothing, changes nothing and reads no session.
+func (p *Planner) Plan(r Request) (Plan, error) {
+	a, err := p.agentNamed(r.Agent())
 	if err != nil {
-		return child.Command{}, err
+		return Plan{}, err
 	}
-	command := newCommand(program, call, request.Dir)
-	command.Choice, command.Overlay = effective, setup.Overlay
-	return command, nil
-}
-
-// precedence returns what is passed of a choice, and what the agent then runs with: the user's own arguments come above all.
-func precedence(chosen, forwarded agent.Choice) (passed, effective agent.Choice, err error) {
-	for _, value := range []string{chosen.Model, chosen.Thinking} {
-		if strings.HasPrefix(value, "-") || strings.ContainsFunc(value, unicode.IsControl) {
-			return passed, effective, exit.Errorf(exit.Usage, "%q cannot be a model or a thinking level", value)
-		}
+	if r.DialsFault != nil && (r.Resume == nil || p.Tuner(r) != nil) {
+		return Plan{}, r.DialsFault
 	}
-	if forwarded.Model == "" {
-		passed.Model = chosen.Model
+	plan := Plan{Agent: a.Name(), Host: r.host(), Workflow: r.Workflow}
+	plan.request = agent.Request{
+		Program: p.Program(a), Env: p.Env, Dir: p.Env.Dir, ReadText: p.Roots.Trust.ReadText,
+		Args: a.Grammar().Join(r.Args), Task: r.Task, Fork: r.Fork,
 	}
-	if forwarded.Thinking == "" {
-		passed.Thinking = chosen.Thinking
-	}
-	return passed, agent.Choice{Model: cmp.Or(forwarded.Model, chosen.Model), Thinking: cmp.Or(forwarded.Thinking, chosen.Thinking)}, nil
-}
-
-// NeedsDirectory reports whether the user has to say where to run a session.
-func NeedsDirectory(row session.Row) bool {
-	return !row.Archived && (row.Cwd == "" || row.Place.State == repo.Missing)
-}
-
-// WhyNoDirectory explains NeedsDirectory.
-func WhyNoDirectory(row session.Row) string {
-	if row.Cwd == "" {
-		return row.Ref() + " has no recorded directory"
-	}
-	return "the directory of " + row.Ref() + " is gone: " + row.Cwd
-}
-
-func directory(target Target, setup Setup) (string, error) {
-	switch {
-	case setup.Fork:
-		return setup.Env.Dir, nil
-	case NeedsDirectory(target.Row) && setup.In == "":
-		return "", exit.Errorf(exit.Failure, "%s", WhyNoDirectory(target.Row)).
-			Hint("say where to run: %s", setup.Suggest(append(target.Naming, "--in", "DIR")))
-	case NeedsDirectory(target.Row):
-		return Substitute(setup.Env, setup.In)
-	case target.Place.State == repo.Unknown:
-		return "", exit.Errorf(exit.Failure, "the directory of %s cannot be reached: %s", target.Ref(), target.Cwd).
-			Hint("check its permissions and its mount")
-	case setup.In != "" && setup.Env.Canonical(setup.In) != target.Dir():
-		// OMP would go back to it unasked, so this is refused for all agents alike.
-		return "", exit.Errorf(exit.Usage, "--in is for a session whose directory is gone, and %s still has %s", target.Ref(), target.Dir()).
-			Hint("leave it out")
-	}
-	return target.Dir(), nil
-}
-
-// Substitute returns the canonical form of a directory that the user has named to run in.
-func Substitute(env environ.Env, in string) (string, error) {
-	dir := env.Canonical(in)
-	info, err := os.Stat(dir)
-	if err == nil && !info.IsDir() {
-		err = syscall.ENOTDIR
+	if r.Resume != nil {
+		err = p.aimAtSession(&plan, r, a)
+	} else {
+		err = p.aimAtRoot(&plan, r, a)
 	}
 	if err != nil {
-		return "", exit.Errorf(exit.Failure, "cannot run in %s: %s", dir, files.Cause(err))
+		return Plan{}, err
 	}
-	return dir, nil
+	if err := p.chooseModels(&plan, r, a); err != nil {
+		return Plan{}, err
+	}
+
+	if r.Reopen != nil && r.Reopen.Chat == "" {
+		plan.Command = a.InAccount(plan.request, a.Adapter().Launch.Latest)
+		return plan, nil
+	}
+	call, err := a.Command(plan.request)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan.Command = call.Command
+	if r.Resume == nil {
+		plan.SessionID = call.NewID
+	} else if !r.Bare && p.Config.Commands[a.Name()] != "" {
+		plan.Set[CheckedVariable] = r.Resume.ID
+	}
+	return plan, nil
 }
 
-func archived(target Target, request agent.Request, program string) error {
+func (p *Planner) agentNamed(name string) (agent.Agent, error) {
+	if a := p.Agents.Named(name); a != nil {
+		return a, nil
+	}
+	return nil, exit.Errorf(exit.Usage, "unknown engine %q", name).Hint("the engines are: %s", strings.Join(p.Agents.Names(), ", "))
+}
+
+func (r Request) host() string {
+	if r.Host == "" && !r.Task.Headless {
+		return host.Terminal
+	}
+	return r.Host
+}
+
+// aimAtSession settles the session, the account and the directory of a resume or a fork.
+func (p *Planner) aimAtSession(plan *Plan, r Request, a agent.Agent) (err error) {
+	target := r.Resume
+	plan.Root = target.Root()
+	plan.Account = target.Account()
+	plan.request.Session = target.Session
+	plan.request.Lookalikes = target.Lookalikes
+	plan.request.Moved = target.LacksDirectory()
+	if !p.forks(r) {
+		plan.SessionID = target.ID
+		plan.Reopens = target.Session
+	}
+	if target.Archived {
+		return archived(target, a, plan.request)
+	}
+	plan.request.Dir, err = p.directory(r)
+	return err
+}
+
+// forks reports whether a resume goes on in a copy, and so leaves its session as it is.
+func (p *Planner) forks(r Request) bool {
+	return r.Fork || p.Agents.Named(r.Agent()).Forks(r.Args.Words())
+}
+
+// aimAtRoot settles the root and the account of a new session, or of an earlier launch that is opened again.
+func (p *Planner) aimAtRoot(plan *Plan, r Request, a agent.Agent) (err error) {
+	var recordedRoot string
+	if r.Reopen != nil {
+		recordedRoot = r.Reopen.Root
+	}
+	if plan.Root, err = p.destination(a, recordedRoot); err != nil {
+		return err
+	}
+	plan.request.Into = plan.Root
+	plan.Account = plan.request.Account()
+
+	_, hasJobs := a.(agent.Backgrounder)
+	plan.request.Background = hasJobs && r.Host == a.Name()
+	plan.request.ID = p.newID
+	if _, makesChats := a.(agent.ChatMaker); makesChats {
+		plan.request.ID = r.chat
+	}
+	if r.Reopen == nil {
+		return nil
+	}
+
+	plan.request.ID = r.Reopen.Chat
+	if r.Reopen.Chat != "" {
+		plan.Reopens = &session.Session{Agent: a.Name(), ID: r.Reopen.Chat, Roots: []*roots.Root{{Dir: recordedRoot}}}
+	}
+	plan.request.Dir, err = ExistingDir(p.Env, r.Reopen.Dir)
+	return err
+}
+
+// destination returns the root of a new session. With a launch record's root, it returns that one if it is the user's.
+func (p *Planner) destination(a agent.Agent, recordedRoot string) (*roots.Root, error) {
+	set := *p.Roots
+	if recordedRoot != "" {
+		set.Selector.Root = p.Env.Canonical(recordedRoot)
+	}
+	root, err := a.Destination(&set)
+	switch {
+	case err != nil && recordedRoot != "":
+		return nil, exit.Errorf(exit.From(err).Status, "the root of that launch is not one of yours: %s", recordedRoot).
+			Hint("if it should be, add it to the [[roots]] of your config")
+	case err != nil:
+		return nil, err
+	case root != nil && set.Trust.RefusesRoot(root):
+		return nil, roots.Refusal("the root " + root.Dir)
+	}
+	return root, nil
+}
+
+func archived(target *Target, a agent.Agent, request agent.Request) error {
 	failure := exit.Errorf(exit.Failure, "%s is archived", target.Ref())
 	var steps []string
-	for _, call := range target.By.Restore(request) {
-		steps = append(steps, newCommand(program, call, "").String())
+	for _, step := range a.Restore(request) {
+		step.Dir = "" // The steps name their files in full.
+		steps = append(steps, step.String())
 	}
 	if steps == nil {
-		return failure.Hint("restore %s with %s first", target.Path, program)
+		return failure.Hint("restore %s with %s first", target.Path, request.Program)
 	}
 	return failure.Hint("restore it first: %s", strings.Join(steps, " && "))
-}
-
-func newCommand(program string, call agent.Invocation, dir string) child.Command {
-	return child.Command{Argv: append([]string{cmp.Or(call.Program, program)}, call.Args...), Dir: dir, Set: call.Set, Unset: call.Unset, Secrets: call.Secrets}
 }

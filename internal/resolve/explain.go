@@ -5,13 +5,12 @@ import (
 	"strings"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/catalog"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/printable"
-	"ompkit/internal/ui/render"
 )
 
 // explainMiss says why no candidate matched. Elsewhere are the trusted
@@ -40,7 +39,7 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 		failure = failure.Hint("skipped %s: %s", skip.Path, skip.Reason)
 	}
 	for _, skip := range r.Unreadable(ref) {
-		if skip.Kind == catalog.Unlisted {
+		if skip.Kind == store.Unlisted {
 			failure = failure.Hint("it may be in %s, which cannot be read: %s", skip.Path, skip.Reason)
 		}
 	}
@@ -57,7 +56,7 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 }
 
 // Skipped returns the files that gave no session, and that ref names by their path or the ID in their name.
-func (r *Resolver) Skipped(ref Reference) (skipped []catalog.Skip) {
+func (r *Resolver) Skipped(ref Reference) (skipped []store.Skip) {
 	path, entry := r.canonical(ref.Path), r.Env.Abs(ref.Path)
 	for _, skip := range r.Catalog.Skipped {
 		if ref.Path != "" && (skip.Path == path || skip.Path == entry) || r.fileNames(skip.Path, ref) {
@@ -72,7 +71,8 @@ func (r *Resolver) fileNames(path string, ref Reference) bool {
 	if ref.Path != "" || !adapter.IsJSONL(path) || !strings.Contains(session.Fold(path), session.Fold(ref.ID)) {
 		return false
 	}
-	for name, agent := range r.Agents {
+	for _, agent := range r.Agents {
+		name := agent.Name()
 		allowed := (ref.Agent == "" || ref.Agent == name) && (r.Catalog.Set.Selector.Agent == "" || r.Catalog.Set.Selector.Agent == name)
 		if allowed && abbreviates(session.Fold(ref.ID), session.Fold(agent.Adapter().Files.ProposedID(path))) {
 			return true
@@ -84,9 +84,9 @@ func (r *Resolver) fileNames(path string, ref Reference) bool {
 // list adds each session to an error, with a command that selects it.
 func (r *Resolver) list(failure *exit.Error, sessions []*session.Session) error {
 	const maxTitle = 60
-	slices.SortFunc(sessions, session.CompareIdentity)
+	slices.SortFunc(sessions, func(a, b *session.Session) int { return a.Key().Compare(b.Key()) })
 	for _, s := range sessions {
-		failure = failure.Hint("%s  %s  %s  in %s", render.Agent(s), s.ID, printable.Clip(render.Title(s).Text, maxTitle), s.Root().Dir)
+		failure = failure.Hint("%s  %s  %s  in %s", s.AgentLabel(), s.ID, printable.Clip(s.TitleLabel(), maxTitle), s.Root().Dir)
 		failure = failure.Hint("    %s", r.Suggest(s, r.Naming(s)))
 	}
 	return failure

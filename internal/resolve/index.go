@@ -82,7 +82,7 @@ func (r *Resolver) SameID(s *session.Session) []*session.Session {
 func (r *Resolver) Lookalikes(s *session.Session) []*session.Session {
 	if r.byName == nil {
 		r.byName = newIndex(r.Catalog.Sessions, func(s *session.Session) string {
-			return session.Fold(r.Agents[s.Agent].Adapter().Files.ProposedID(s.Entry))
+			return session.Fold(r.Agents.Named(s.Agent).Adapter().Files.ProposedID(s.Entry))
 		})
 	}
 	return slices.DeleteFunc(append(r.startingWith(s.ID), r.byName.startingWith(session.Fold(s.ID))...), func(other *session.Session) bool {

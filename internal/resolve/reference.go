@@ -10,7 +10,6 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/session"
-	"ompkit/internal/store/logfile"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/jsonl"
 )
@@ -41,7 +40,7 @@ func Parse(text string) (Reference, error) {
 	if provider, id, found := strings.Cut(text, ":"); found {
 		ref = Reference{Agent: strings.ToLower(provider), ID: id}
 	}
-	if !logfile.ValidID(ref.ID) || ref.Agent != "" && !logfile.ValidID(ref.Agent) {
+	if !session.ValidID(ref.ID) || ref.Agent != "" && !session.ValidID(ref.Agent) {
 		return Reference{}, exit.Errorf(exit.Usage, "%q is not a reference to a session", text).
 			Hint("give [provider:]ID or the path of its file; a title will not do")
 	}
@@ -70,7 +69,7 @@ func ParseLine(line string) (Reference, error) {
 	}
 	row := gjson.GetMany(line, "provider", "id", "path", "root", "profile", "type")
 	ref := Reference{Agent: strings.ToLower(row[0].Str), ID: row[1].Str, Path: row[2].Str, Root: row[3].Str, Profile: row[4].Str, Row: true}
-	if cmp.Or(ref.ID, ref.Path) == "" || ref.ID != "" && !logfile.ValidID(ref.ID) || row[5].Exists() {
+	if cmp.Or(ref.ID, ref.Path) == "" || ref.ID != "" && !session.ValidID(ref.ID) || row[5].Exists() {
 		return Reference{}, exit.Errorf(exit.Usage, "JSON, but not a session's row").Hint("a row has an id or a path, as from omp-sessions")
 	}
 	return ref, nil

@@ -3,7 +3,6 @@
 package resolve
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -20,21 +19,19 @@ const minAbbreviation = 4
 // Resolver answers references from one catalog.
 type Resolver struct {
 	Env     environ.Env
-	Agents  map[string]agent.Agent
+	Agents  agent.Registry
 	Catalog *catalog.Catalog
 	// Suggest returns a command that selects a session, given arguments that name only it.
 	Suggest func(s *session.Session, naming []string) string
 
 	// piped has the only candidates, if they came from stdin, each as its row listed it.
-	piped map[sessionKey]*session.Session
+	piped map[session.Key]*session.Session
 	// Untrusted rows on stdin are no candidates, but explain why a reference matched none.
 	pipedUntrusted []Reference
 
 	indexes
 	untrustedNames []string
 }
-
-type sessionKey struct{ provider, path string }
 
 // Resolve returns the one session that ref names among the candidates.
 func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
@@ -45,7 +42,7 @@ func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 	var candidates []*session.Session
 	for _, s := range matches {
 		if r.piped != nil {
-			s = r.piped[sessionKey{s.Agent, s.Path}]
+			s = r.piped[s.Key().AnyRoot()]
 		}
 		if s != nil && r.Catalog.Wants(s) {
 			candidates = append(candidates, s)
@@ -66,14 +63,14 @@ func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 // OnlyAmong makes the sessions that these references name the only candidates.
 // One that names no trusted session adds nothing.
 func (r *Resolver) OnlyAmong(refs []Reference) {
-	r.piped = map[sessionKey]*session.Session{}
+	r.piped = map[session.Key]*session.Session{}
 	for _, ref := range refs {
 		matches, err := r.match(ref)
 		if err != nil && exit.From(err).Status == exit.Untrusted {
 			r.pipedUntrusted = append(r.pipedUntrusted, ref)
 		}
 		for _, s := range preferFull(matches, ref) {
-			r.piped[sessionKey{s.Agent, s.Path}] = s
+			r.piped[s.Key().AnyRoot()] = s
 		}
 	}
 }
@@ -81,7 +78,7 @@ func (r *Resolver) OnlyAmong(refs []Reference) {
 // match returns every trusted session that ref could mean, selected or not.
 func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
 	if ref.Agent != "" {
-		if err := CheckAgent(r.Agents, ref.Agent); err != nil {
+		if err := r.Agents.CheckListed(ref.Agent); err != nil {
 			return nil, err
 		}
 	}
@@ -112,15 +109,6 @@ func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
 		}
 	}
 	return matches, nil
-}
-
-// CheckAgent returns an error that lists the providers if name is not one.
-func CheckAgent(agents map[string]agent.Agent, name string) error {
-	if agents[name] != nil {
-		return nil
-	}
-	return exit.Errorf(exit.Usage, "unknown provider %q", name).
-		Hint("the providers are: %s", strings.Join(slices.Sorted(maps.Keys(agents)), ", "))
 }
 
 func (r *Resolver) canonical(path string) string {

@@ -4,17 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/catalog"
 	"ompkit/internal/session"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/exit"
 )
 
 // Unreadable returns what could not be read and may hold the session that the user means: a file
 // whose name matches ref, or a directory in a root that neither ref nor a selector leaves out.
-func (r *Resolver) Unreadable(ref Reference) (skipped []catalog.Skip) {
+func (r *Resolver) Unreadable(ref Reference) (skipped []store.Skip) {
 	for _, fault := range r.Catalog.Faults() {
-		ofProvider := ref.Agent == "" || ref.Agent == fault.Root.Agent
-		if fault.Kind == catalog.Unlisted && ofProvider || r.fileNames(fault.Path, ref) {
+		ofProvider := ref.Agent == "" || fault.Root.Agent == "" || ref.Agent == fault.Root.Agent
+		if fault.Kind == store.Unlisted && ofProvider || r.fileNames(fault.Path, ref) {
 			skipped = append(skipped, fault)
 		}
 	}
@@ -27,8 +27,8 @@ func (r *Resolver) checkAbbreviation(ref Reference, match *session.Session) erro
 	if ref.Path != "" || r.piped != nil || strings.EqualFold(ref.ID, match.ID) {
 		return nil
 	}
-	hidden := slices.DeleteFunc(r.Unreadable(ref), func(skip catalog.Skip) bool {
-		return skip.Kind != catalog.Unlisted && skip.Kind != catalog.Unreadable
+	hidden := slices.DeleteFunc(r.Unreadable(ref), func(skip store.Skip) bool {
+		return skip.Kind != store.Unlisted && skip.Kind != store.Unreadable
 	})
 	if len(hidden) == 0 {
 		return nil

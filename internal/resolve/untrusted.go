@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"ompkit/internal/catalog"
 	"ompkit/internal/session"
+	"ompkit/internal/store"
 )
 
 // An untrusted directory can hold whole checkouts. Past this many names the
@@ -33,7 +33,7 @@ func (r *Resolver) listUntrusted() []string {
 		}
 	}
 	for _, skip := range r.Catalog.Skipped {
-		if skip.Kind == catalog.Untrusted {
+		if skip.Kind == store.Untrusted {
 			names, dirs = append(names, skip.Path), append(dirs, skip.Path)
 		}
 	}

@@ -62,7 +62,7 @@ func rememberedPath(env environ.Env, root *Root) string {
 // recall returns the remembered roots that are still there.
 func recall(env environ.Env) (found []*Root) {
 	unusable := func(path, reason string) {
-		found = append(found, &Root{Agent: "omp", Origin: FromLaunch, Dir: path, Excluded: reason, Unreadable: true})
+		found = append(found, &Root{Origin: FromLaunch, Dir: path, Excluded: reason, Unreadable: true})
 	}
 	entries, err := os.ReadDir(rememberedDir(env))
 	if err != nil && !files.Missing(err) {

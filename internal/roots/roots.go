@@ -5,7 +5,6 @@ package roots
 import (
 	"slices"
 
-	"ompkit/internal/adapter"
 	"ompkit/internal/config"
 	"ompkit/internal/sys/environ"
 )
@@ -24,7 +23,7 @@ const (
 
 // Root is a place where one agent keeps sessions.
 type Root struct {
-	Agent   string
+	Agent   string // It is "" for a remembered root whose file cannot be read.
 	Profile string // "" for a bare session directory
 	Origin  string // how it was found
 	Why     string // for a new session, what in the caller's environment has placed it here
@@ -51,9 +50,9 @@ type Account struct {
 // Locator knows where one agent keeps sessions.
 type Locator interface {
 	Name() string
-	Adapter() *adapter.Adapter
-	// Distrust returns directories that the agent's own conventions mark as untrusted.
-	Distrust(search Search) []string
+	// Sharing says by which variable the agent finds its home, and how to tell that home from that of another agent.
+	Sharing() Sharing
+	Distrust(search Search) Distrust
 	// Locate returns the agent's roots. Where two reach one file, the earlier owns it.
 	Locate(search Search, trust Trust) []*Root
 }
@@ -80,7 +79,8 @@ type Set struct {
 func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selector Selector) *Set {
 	selector = selector.canonical(env)
 	searches := make([]Search, len(locators))
-	distrusted := slices.Clone(cfg.Untrusted)
+	set := &Set{Selector: selector, Env: env}
+	set.Trust.add(Distrust{Dirs: cfg.Untrusted})
 	for i, locator := range locators {
 		searches[i] = Search{Env: env, Selector: selector}
 		for _, root := range cfg.Roots {
@@ -88,12 +88,10 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 				searches[i].Configured = append(searches[i].Configured, root)
 			}
 		}
-		distrusted = append(distrusted, locator.Distrust(searches[i])...)
+		set.Trust.add(locator.Distrust(searches[i]))
 	}
 
-	set := &Set{Trust: newTrust(env, distrusted), Selector: selector, Env: env}
-	remembered := recall(env)
-	set.shared = decideSharedHomes(locators, searches, set.Trust, remembered)
+	set.shared = decideSharedHomes(locators, searches, set.Trust)
 	for i, locator := range locators {
 		if home := set.shared[locator.Name()]; home.standing == stranger {
 			searches[i].Env = env.With(home.variable, "")
@@ -103,8 +101,9 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 		}
 	}
 	// Last, so that whatever says today whose a directory is comes before a memory of it.
-	for _, root := range remembered {
-		if slices.ContainsFunc(locators, func(locator L) bool { return locator.Name() == root.Agent }) {
+	for _, root := range recall(env) {
+		isItsAgent := func(locator L) bool { return locator.Name() == root.Agent }
+		if root.Unreadable || slices.ContainsFunc(locators, isItsAgent) {
 			set.add(root)
 		}
 	}

@@ -13,11 +13,13 @@ type Selector struct {
 	Agent   string
 	Profile string
 	Root    string // a row's root, or the home that holds it
-	// SessionDir adds an OMP session directory and selects it. Profile and
+	// SessionDir adds a directory in which session files lie directly, and selects it. Profile and
 	// Accounts then say whose it is.
 	SessionDir string
 	// Accounts, if set, selects roots by their settings and logins.
 	Accounts func(Account) bool
+	// AccountsFrom says what has set Accounts, for a message.
+	AccountsFrom string
 }
 
 func (s Selector) canonical(env environ.Env) Selector {
@@ -43,12 +45,7 @@ func (s Selector) Admits(root *Root) bool {
 	case s.SessionDir != "":
 		return root.Origin == FromFlag
 	}
-	// A bare directory has no profile, but is shown with that of its owner.
-	profile := root.Profile
-	if profile == "" && root.Account.Profile != DefaultProfile {
-		profile = root.Account.Profile
-	}
-	return s.AdmitsOwner(profile, root.Account)
+	return s.AdmitsOwner(root.profileToSelect(), root.Account)
 }
 
 // AdmitsOwner is Admits for a profile and its account alone.
@@ -59,7 +56,7 @@ func (s Selector) AdmitsOwner(profile string, account Account) bool {
 // Check returns an error if the selector wants no root that can be read, so
 // that a misspelt one is not mistaken for an empty one.
 func (s *Set) Check() error {
-	untrusted := strings.EqualFold(s.Selector.Profile, UntrustedProfile) || s.Trust.Refuses(s.Selector.Root)
+	untrusted := s.Trust.RefusesProfile(s.Selector.Profile) || s.Trust.Refuses(s.Selector.Root)
 	var profiles []string
 	for _, root := range s.Roots {
 		switch wanted := s.Selector.Admits(root); {
@@ -94,7 +91,7 @@ func (s *Set) Only(provider string) (*Root, error) {
 // String says what did the selecting, for a message.
 func (s Selector) String() string {
 	if s.Accounts != nil {
-		return "OMP's arguments and environment"
+		return s.AccountsFrom
 	}
 	var words []string
 	for _, flag := range [][2]string{

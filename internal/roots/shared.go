@@ -11,6 +11,15 @@ import (
 // Two agents can take their home from one variable, as OMP and pi do. The variable does not say which of them
 // it was set for, and one agent run in the other's home may rewrite its settings. So the directory has to tell.
 
+// Sharing is an agent's part in that.
+type Sharing struct {
+	Variable string
+	// Signs are globs for what only this agent makes in a home.
+	Signs []string
+	// Yields says that the variable is always taken for another agent's.
+	Yields bool
+}
+
 // standing is how an agent stands to the directory that a shared variable names.
 type standing int
 
@@ -26,47 +35,44 @@ type sharedHome struct {
 	variable, dir string
 	standing      standing
 	rival         string // the other agent
+	rivalDeclared bool
 }
 
 // evidence is what speaks for a directory being one agent's home.
 type evidence struct {
-	declared   bool // It is the agent's default home, a profile, or in the config.
-	signs      bool
-	remembered bool // code has launched the agent there.
+	declared bool // It is the agent's default home, a profile, or in the config.
+	signs    bool
 }
 
 // beats reports whether the evidence outweighs another agent's.
 func (e evidence) beats(other evidence) bool {
-	switch {
-	case e.declared != other.declared:
+	if e.declared != other.declared {
 		return e.declared
-	case e.signs != other.signs:
-		return e.signs
 	}
-	return e.remembered && !other.remembered
+	return e.signs && !other.signs
 }
 
 // decideSharedHomes returns, by provider, the standing of each agent that is not the owner of the home that its variable names.
-func decideSharedHomes[L Locator](locators []L, searches []Search, trust Trust, remembered []*Root) map[string]sharedHome {
+func decideSharedHomes[L Locator](locators []L, searches []Search, trust Trust) map[string]sharedHome {
 	homes := map[string]sharedHome{}
 	for i, locator := range locators {
-		spec, env := locator.Adapter().Home, searches[i].Env
-		if env.Get(spec.Env) == "" {
+		spec, env := locator.Sharing(), searches[i].Env
+		if env.Get(spec.Variable) == "" {
 			continue
 		}
-		dir := env.Canonical(env.Get(spec.Env))
-		if spec.EnvIsShared && spec.Signs == nil { // Its own homes stay its own, so dir is left out.
-			homes[locator.Name()] = sharedHome{variable: spec.Env, standing: stranger, rival: "another agent"}
+		dir := env.Canonical(env.Get(spec.Variable))
+		if spec.Yields { // Its own homes stay its own, so dir is left out.
+			homes[locator.Name()] = sharedHome{variable: spec.Variable, standing: stranger, rival: "another agent"}
 			continue
 		}
 		for j, rival := range locators {
-			if i == j || rival.Adapter().Home.Env != spec.Env || trust.Refuses(dir) {
+			if i == j || rival.Sharing().Variable != spec.Variable || trust.Refuses(dir) {
 				continue
 			}
-			own := gather(locator, searches[i], dir, trust, remembered)
-			theirs := gather(rival, searches[j], dir, trust, remembered)
+			own := gather(locator, searches[i], dir, trust)
+			theirs := gather(rival, searches[j], dir, trust)
 			if s := judge(own, theirs); s > homes[locator.Name()].standing {
-				homes[locator.Name()] = sharedHome{variable: spec.Env, dir: dir, standing: s, rival: rival.Name()}
+				homes[locator.Name()] = sharedHome{variable: spec.Variable, dir: dir, standing: s, rival: rival.Name(), rivalDeclared: theirs.declared}
 			}
 		}
 	}
@@ -79,24 +85,23 @@ func judge(own, theirs evidence) standing {
 		return guest
 	case theirs.beats(own):
 		return stranger
-	case own.signs && theirs.signs && !own.declared && !own.remembered:
+	case own.signs && theirs.signs && !own.declared:
 		return contested
 	}
 	return owner
 }
 
-func gather(locator Locator, search Search, dir string, trust Trust, remembered []*Root) evidence {
-	spec := locator.Adapter().Home
+func gather(locator Locator, search Search, dir string, trust Trust) evidence {
+	spec := locator.Sharing()
 	isHome := func(root *Root) bool { return root.Agent == locator.Name() && root.Home == dir }
 	isThere := func(glob string) bool {
 		matches, _ := fs.Glob(os.DirFS(dir), glob) // The adapter has checked its globs.
 		return len(matches) > 0
 	}
-	search.Env = search.Env.With(spec.Env, "")
+	search.Env = search.Env.With(spec.Variable, "")
 	return evidence{
-		declared:   slices.ContainsFunc(locator.Locate(search, trust), isHome),
-		signs:      slices.ContainsFunc(spec.Signs, isThere),
-		remembered: slices.ContainsFunc(remembered, isHome),
+		declared: slices.ContainsFunc(locator.Locate(search, trust), isHome),
+		signs:    slices.ContainsFunc(spec.Signs, isThere),
 	}
 }
 
@@ -111,9 +116,10 @@ func (s *Set) EnvOf(provider string) (env environ.Env, passedOver string) {
 }
 
 // Rival returns the other agent whose home an account's directory is or may be, or "".
-func (s *Set) Rival(provider string, account Account) string {
-	if home := s.shared[provider]; home.dir == account.Dir {
-		return home.rival
+// It also reports whether that is certain, because the directory is a default home or is in the config.
+func (s *Set) Rival(agent string, account Account) (rival string, certain bool) {
+	if home := s.shared[agent]; home.dir == account.Dir {
+		return home.rival, home.rivalDeclared
 	}
-	return ""
+	return "", false
 }

@@ -6,24 +6,21 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
 
-const (
-	// UntrustedProfile is the name that makes an OMP profile untrusted.
-	UntrustedProfile = "untrusted"
-	// NotResumable is the reason given wherever untrusted state is left out.
-	NotResumable = "untrusted, and so not resumable on purpose"
+// NotResumable is the reason given wherever untrusted state is left out.
+const NotResumable = "untrusted, and so not resumable on purpose"
 
-	// sandboxState is where the ompu launcher keeps the HOME of its sandbox.
-	sandboxState = ".local/state/atyrode/omp-untrusted"
-)
-
-// Untrusted state is also recognised by these runs of components, wherever they
-// occur, so that moving HOME or OMP's directories does not make it trusted.
-var untrustedComponents = []string{"/profiles/" + UntrustedProfile + "/", "/" + sandboxState + "/"}
+// Distrust is the state that an agent's own conventions mark as untrusted.
+type Distrust struct {
+	Dirs     []string
+	Profiles []string
+	// Runs are runs of lowercase path components, such as "/a/b/". They count wherever
+	// they occur, so that moving HOME or the agent's directories does not make that state trusted.
+	Runs []string
+}
 
 // Refusal is the error for a request that leads to untrusted state.
 func Refusal(what string) error {
@@ -34,15 +31,23 @@ func Refusal(what string) error {
 type Trust struct {
 	untrusted []string // canonical
 	folded    []string // the same in lower case
+	profiles  []string
+	runs      []string
 }
 
-func newTrust(env environ.Env, untrusted []string) Trust {
-	var trust Trust
-	for _, dir := range append(untrusted, filepath.Join(env.Home, sandboxState)) {
+func (t *Trust) add(distrust Distrust) {
+	for _, dir := range distrust.Dirs {
 		dir = files.Canonical(dir)
-		trust.untrusted, trust.folded = append(trust.untrusted, dir), append(trust.folded, strings.ToLower(dir))
+		t.untrusted = append(t.untrusted, dir)
+		t.folded = append(t.folded, strings.ToLower(dir))
 	}
-	return trust
+	t.profiles = append(t.profiles, distrust.Profiles...)
+	t.runs = append(t.runs, distrust.Runs...)
+}
+
+// RefusesProfile reports whether a profile's name makes it untrusted.
+func (t Trust) RefusesProfile(name string) bool {
+	return slices.ContainsFunc(t.profiles, func(profile string) bool { return strings.EqualFold(profile, name) })
 }
 
 // Untrusted returns the untrusted directories that are known by path.
@@ -56,7 +61,7 @@ func (t Trust) Refuses(path string) bool {
 	// Letter case is ignored because macOS ignores it, and EvalSymlinks keeps it as typed.
 	path = strings.ToLower(path + "/")
 	return slices.ContainsFunc(t.folded, func(dir string) bool { return files.Within(dir, path) }) ||
-		slices.ContainsFunc(untrustedComponents, func(run string) bool { return strings.Contains(path, run) })
+		slices.ContainsFunc(t.runs, func(run string) bool { return strings.Contains(path, run) })
 }
 
 // RefusesRoot reports whether a root's sessions or its settings are untrusted.

@@ -22,12 +22,14 @@ type Survey struct {
 }
 
 // Look gathers the evidence.
-func Look(set *roots.Set, agents map[string]agent.Agent) *Survey {
+func Look(set *roots.Set, agents agent.Registry) *Survey {
 	// The claims are read first. An agent whose claim ends meanwhile has ended too.
 	s := &Survey{witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
 	written := process.Writing()
-	for name, a := range agents {
-		s.witnesses[name] = a.Witness(set, written)
+	for _, a := range agents {
+		if prober, canProve := a.(agent.Prober); canProve {
+			s.witnesses[a.Name()] = prober.Witness(set, written)
+		}
 	}
 	return s
 }
@@ -35,13 +37,13 @@ func Look(set *roots.Set, agents map[string]agent.Agent) *Survey {
 // Life says whether a session is open.
 func (s *Survey) Life(of *session.Session) session.Life {
 	witness := s.witnesses[of.Agent]
-	if witness == nil { // An engine with no adapter has only claims.
-		witness = agent.NoWitness{}
+	if witness == nil {
+		witness = noWitness{}
 	}
 	life := witness.Life(of)
 	for i := range s.claims {
-		if life.Running != session.Running && s.claims[i].IsOn(of) && !witness.Left(&s.claims[i], of) {
-			life.Running = session.Running
+		if life.Running != session.Yes && s.claims[i].IsOn(of) && !witness.Left(&s.claims[i], of) {
+			life.Running = session.Yes
 		}
 	}
 	return life
@@ -52,13 +54,13 @@ var ErrOpen = errors.New("the session is running")
 
 // Take claims a session for this process, unless it is open and force is false. Of several that try at once,
 // only one finds it free. Any error but ErrOpen says that the session is free and no claim could be stored.
-func Take(set *roots.Set, agents map[string]agent.Agent, s *session.Session, force bool) (claims.Claim, error) {
-	claim, store := claims.On(s), claims.StoreOf(set.Env)
+func Take(set *roots.Set, agents agent.Registry, s *session.Session, force bool) (claims.Claim, error) {
+	claim, store := claims.Claim{Key: s.Key()}, claims.StoreOf(set.Env)
 	unlock, err := store.Lock()
 	if err == nil {
 		defer unlock()
 	}
-	if !force && Look(set, agents).Life(s).Running == session.Running {
+	if !force && Look(set, agents).Life(s).Running == session.Yes {
 		return claim, ErrOpen
 	}
 	if err != nil {
@@ -67,3 +69,9 @@ func Take(set *roots.Set, agents map[string]agent.Agent, s *session.Session, for
 	claim.Add(os.Getpid())
 	return claim, store.Write(claim)
 }
+
+// noWitness stands for an agent that leaves nothing behind to go by, so that its claims last as long as their processes.
+type noWitness struct{}
+
+func (noWitness) Life(*session.Session) session.Life        { return session.Life{} }
+func (noWitness) Left(*claims.Claim, *session.Session) bool { return false }

@@ -62,7 +62,7 @@ func NewRow(s *Session, place, here *repo.Place) Row {
 }
 
 // Dir returns the recorded directory, canonical where it still exists, or "".
-func (r Row) Dir() string {
+func (r *Row) Dir() string {
 	if r.Place.State == repo.Present {
 		return r.Place.Path
 	}
@@ -76,5 +76,5 @@ func compareRank(a, b Row) int {
 	if order := b.Updated.Compare(a.Updated); order != 0 {
 		return order
 	}
-	return CompareIdentity(a.Session, b.Session)
+	return a.Key().Compare(b.Key())
 }

@@ -4,7 +4,6 @@ package session
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"ompkit/internal/roots"
@@ -16,49 +15,45 @@ type Session struct {
 	ID       string
 	ShortID  string
 	Title    string
-	Cwd      string // as recorded
 	Created  time.Time
 	Updated  time.Time
 	Archived bool
+	Recorded[string]
 	Life
 
-	// ContinuedIn is the ID under which the agent has carried the conversation on. Successor is the
-	// last session on that way which has the conversation, or nil. Its Path is "" while it has no file.
-	ContinuedIn string
-	Successor   *Session
-	OnlyInJob   bool // It is a successor whose conversation is in no file yet, so that it can only be attached to.
+	// Successor is the last session that has the conversation, going by ContinuedIn, or nil.
+	// Its Path is "" while it has no file.
+	Successor *Session
+	// OnlyInJob marks a successor whose conversation is in no file yet, so that it can only be attached to.
+	OnlyInJob bool
 
-	Path    string   // canonical
-	Entry   string   // the name under which the agent finds it; Path, unless that is a symlink
-	Aliases []string // the other files that were merged into this session
+	// Path is canonical. Entry is the name under which the agent finds the file, and differs if that is a symlink.
+	Path, Entry string
+	// Aliases are the other files that were merged into this session.
+	Aliases []string
 	// Roots are all that reach the file. The first is the one that it is listed under.
 	Roots []*roots.Root
 }
 
 // Life is whether an agent has a session open.
 type Life struct {
-	Running Liveness
-	Job     string // the ID under which its agent has it as a background job, if it does
+	// Running is only ever what can be proven.
+	Running Answer
+	// Job is the ID under which the agent has the session as a background job, if it does.
+	Job string
 }
-
-// Liveness is only ever what can be proven.
-type Liveness int
-
-// The answers.
-const (
-	Unproven Liveness = iota
-	Running
-	Stopped
-)
 
 // Root returns the root that the session is listed under.
 func (s *Session) Root() *roots.Root { return s.Roots[0] }
 
 // Account returns the settings and logins with which to resume the session.
-func (s *Session) Account() roots.Account {
-	owner := slices.IndexFunc(s.Roots, func(root *roots.Root) bool { return !root.Unowned })
-	return s.Roots[max(owner, 0)].Account
-}
+func (s *Session) Account() roots.Account { return roots.Owner(s.Roots) }
+
+// AgentLabel names the session's agent, and the account that it resumes in unless that is the usual one.
+func (s *Session) AgentLabel() string { return roots.Label(s.Roots) }
+
+// TitleLabel returns the session's title, or says that it has none.
+func (s *Session) TitleLabel() string { return cmp.Or(s.Title, "(untitled)") }
 
 // Under returns the session as another of its roots lists it, or nil if none
 // has that directory. The profile decides between roots that share one.
@@ -88,14 +83,4 @@ func WithoutContinued(sessions []*Session) []*Session {
 		listed[s.Path] = true
 	}
 	return slices.DeleteFunc(slices.Clone(sessions), func(s *Session) bool { return s.Successor != nil && listed[s.Successor.Path] })
-}
-
-// CompareIdentity orders sessions in a way that owes nothing to time or place.
-func CompareIdentity(a, b *Session) int {
-	return cmp.Or(
-		strings.Compare(a.Agent, b.Agent),
-		strings.Compare(a.Root().Dir, b.Root().Dir),
-		strings.Compare(a.ID, b.ID),
-		strings.Compare(a.Path, b.Path),
-	)
 }

@@ -17,7 +17,6 @@ import (
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/printable"
-	"ompkit/internal/sys/repo"
 )
 
 // JSON writes a value as one line of valid UTF-8 that cannot act on a terminal.
@@ -29,33 +28,25 @@ func JSON(w *bufio.Writer, value any) error {
 	return writeLine(w, line)
 }
 
-// JSONRow writes a session's row. Scripts depend on exactly these keys. It is
-// spelled out because reflection took a third of a cached listing's time.
-func JSONRow(w *bufio.Writer, row session.Row) error {
-	missing := strconv.FormatBool(row.Place.State == repo.Missing)
-	if row.Place.State == repo.Unknown && row.Cwd != "" {
-		missing = "null"
+// JSONRow writes a session's row. It goes by the table of fields because
+// reflection took a third of a cached listing's time.
+func JSONRow(w *bufio.Writer, row *session.Row) error {
+	line := object(w.AvailableBuffer())
+	for i := range session.Fields {
+		field := &session.Fields[i]
+		switch {
+		case field.Text != nil:
+			line = line.text(field.Key, field.Text(row))
+		case field.Time != nil:
+			line = line.time(field.Key, field.Time(row))
+		default:
+			line = line.literal(field.Key, answers[field.Answer(row)])
+		}
 	}
-	line := object(w.AvailableBuffer()).
-		text("provider", row.Agent).
-		text("id", row.ID).
-		text("short_id", row.ShortID).
-		text("title", row.Title).
-		text("cwd", row.Dir()).
-		literal("cwd_missing", missing).
-		text("repo", row.Place.Repo).
-		text("worktree", row.Place.Worktree).
-		text("root", row.Root().Dir).
-		text("profile", row.Root().Profile).
-		text("path", row.Path).
-		time("created", row.Created).
-		time("updated", row.Updated).
-		text("relation", row.Relation.String()).
-		literal("running", [...]string{session.Unproven: "null", session.Running: "true", session.Stopped: "false"}[row.Running]).
-		literal("archived", strconv.FormatBool(row.Archived)).
-		text("continued_in", row.ContinuedIn)
 	return writeLine(w, append(line, '}'))
 }
+
+var answers = [...]string{session.Unknown: "null", session.Yes: "true", session.No: "false"}
 
 // JSONEvent writes an event. Scripts depend on exactly these keys.
 func JSONEvent(w *bufio.Writer, e *event.Event) error {

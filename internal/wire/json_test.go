@@ -19,12 +19,12 @@ import (
 func TestARowIsJSONThatKeepsItsValues(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		s := &session.Session{
-			Title: awkward.Text.Draw(t, "title"), Cwd: "/hung", Roots: []*roots.Root{{}},
+			Title: awkward.Text.Draw(t, "title"), Recorded: session.Recorded[string]{Cwd: "/hung"}, Roots: []*roots.Root{{}},
 			Updated: time.UnixMilli(rapid.Int64Range(0, 4e12).Draw(t, "updated")),
 		}
 		var line strings.Builder
 		out := bufio.NewWriter(&line)
-		if err := JSONRow(out, session.Row{Session: s, Place: &repo.Place{State: repo.Unknown}}); err != nil || out.Flush() != nil {
+		if err := JSONRow(out, &session.Row{Session: s, Place: &repo.Place{State: repo.Unknown}}); err != nil || out.Flush() != nil {
 			t.Fatal(err)
 		}
 		var got struct {

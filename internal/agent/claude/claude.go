@@ -1,4 +1,5 @@
-// Package claude adds to Claude Code's adapter the search for a moved session's directory.
+// Package claude adds to Claude Code's adapter what is logic rather than format: the directory
+// of a moved session, the proof that one is running, and the background mode.
 package claude
 
 import (
@@ -8,11 +9,21 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
+	"ompkit/internal/store"
 	"ompkit/internal/store/logfile"
 )
 
+// Name is that of its adapter.
+const Name = "claude"
+
 // Agent is Claude Code.
 type Agent struct{ agent.Plain }
+
+// Title is "Claude".
+func (Agent) Title() string { return "Claude" }
+
+// Store returns the adapter's files, with what refine knows of them.
+func (a Agent) Store() store.Store { return &logfile.Store{Spec: a.Spec, Refine: a.refine} }
 
 var (
 	latestCwd   = []adapter.Source{{In: adapter.Tail, Path: "cwd"}}
@@ -20,12 +31,12 @@ var (
 	repliedAt   = []adapter.Source{{In: adapter.Tail, Where: map[string]string{"type": "assistant"}, Path: "timestamp"}}
 )
 
-// Refine looks further back for the record of a /cd, which one long turn can
+// refine looks further back for the record of a /cd, which one long turn can
 // push out of the part that is normally read. The sign is a session that is
 // neither filed under the directory found nor still at work there.
 //
 // It also forgets a successor once the session has had a turn of its own since, which the successor lacks.
-func (a Agent) Refine(file *logfile.File, found *logfile.Metadata) {
+func (a Agent) refine(file *logfile.File, found *store.Metadata) {
 	if filedElsewhere(file.Path, found.Cwd) && file.Text(latestCwd, logfile.Near) != found.Cwd {
 		found.Cwd = file.Text(a.Spec.Metadata.Cwd, logfile.Far)
 	}

@@ -14,7 +14,6 @@ import (
 	"ompkit/internal/roots"
 	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
-	"ompkit/internal/store/logfile"
 	"ompkit/internal/sys/process"
 )
 
@@ -61,7 +60,7 @@ func (w witness) Life(s *session.Session) session.Life {
 	life := w.lifeOfProcess(s)
 	const jobIDLength = 8
 	job := s.ID[:min(len(s.ID), jobIDLength)]
-	if life.Running != session.Running && len(w.jobs) > 0 && w.jobs[filepath.Join(s.Root().Home, "jobs", job)] {
+	if life.Running != session.Yes && len(w.jobs) > 0 && w.jobs[filepath.Join(s.Root().Home, "jobs", job)] {
 		life.Job = job
 	}
 	return life
@@ -70,14 +69,14 @@ func (w witness) Life(s *session.Session) session.Life {
 func (w witness) lifeOfProcess(s *session.Session) session.Life {
 	return agent.Strongest(s, func(home string) (life session.Life) {
 		if w.files[home] != nil {
-			life.Running = session.Stopped
+			life.Running = session.No
 		}
 		for _, file := range w.files[home] {
 			switch {
-			case file.session == s.ID && file.life.Running == session.Running:
+			case file.session == s.ID && file.life.Running == session.Yes:
 				return file.life
-			case file.session == "", file.session == s.ID && file.life.Running == session.Unproven:
-				life.Running = session.Unproven
+			case file.session == "", file.session == s.ID && file.life.Running == session.Unknown:
+				life.Running = session.Unknown
 			}
 		}
 		return life
@@ -87,35 +86,35 @@ func (w witness) lifeOfProcess(s *session.Session) session.Life {
 // Left goes by the file of the claim's own Claude, which follows /clear and /resume.
 func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
 	elsewhere := func(file statusFile) bool {
-		return file.life.Running == session.Running && file.session != "" && claim.Covers(file.pid)
+		return file.life.Running == session.Yes && file.session != "" && claim.Covers(file.pid)
 	}
 	// While a file cannot be read, it may be that of the claim's Claude, and the other that of one which it has started.
-	return w.Life(s).Running == session.Stopped &&
+	return w.Life(s).Running == session.No &&
 		slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return slices.ContainsFunc(w.files[root.Home], elsewhere) })
 }
 
 func parseStatus(file gjson.Result) statusFile {
 	status := statusFile{session: file.Get("sessionId").Str, pid: int(file.Get("pid").Int())}
 	status.life.Running = livenessOf(status.pid, file.Get("procStart").String(), file.Get("pidDomain").Str)
-	if job := file.Get("jobId").Str; status.life.Running == session.Running && logfile.ValidID(job) {
+	if job := file.Get("jobId").Str; status.life.Running == session.Yes && session.ValidID(job) {
 		status.life.Job = job
 	}
 	return status
 }
 
 // livenessOf checks a process against the start that Claude has noted: on Linux in ticks since the boot, and on macOS as ps prints it.
-func livenessOf(pid int, start, domain string) session.Liveness {
+func livenessOf(pid int, start, domain string) session.Answer {
 	_, namespace, _ := strings.Cut(process.Domain(), ":")
 	inOtherDomain := domain != "" && (!strings.HasPrefix(domain, runtime.GOOS) || !strings.HasSuffix(domain, namespace))
 	printed, err := time.Parse(time.ANSIC, strings.TrimSpace(start))
 	isPrinted := err == nil
 	if start == "" || inOtherDomain || !isPrinted && runtime.GOOS != "linux" {
-		return session.Unproven
+		return session.Unknown
 	}
 	info, running := process.Lookup(pid)
 	const rounding = 2 * time.Second // ps prints whole seconds.
 	if running && (strings.HasSuffix(info.Start, ":"+start) || isPrinted && info.Started.Sub(printed).Abs() < rounding) {
-		return session.Running
+		return session.Yes
 	}
-	return session.Stopped
+	return session.No
 }

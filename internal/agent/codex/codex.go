@@ -1,4 +1,4 @@
-// Package codex adds to Codex's adapter the rule that joins a rewound thread's files.
+// Package codex adds to Codex's adapter the rule that joins a rewound thread's files, and the proof that one is running.
 package codex
 
 import (
@@ -6,17 +6,25 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
+	"ompkit/internal/store"
+	"ompkit/internal/store/logfile"
 )
+
+// Name is that of its adapter.
+const Name = "codex"
 
 // Agent is the Codex CLI.
 type Agent struct{ agent.Plain }
 
-// Continues is true: each rewind starts a file.
-func (Agent) Continues() bool { return true }
+// Title is "Codex".
+func (Agent) Title() string { return "Codex" }
 
-// Generation returns the rollout ID that a rewind adds to a file's name. It is
+// Store returns the adapter's files, of which each rewind starts a new one.
+func (a Agent) Store() store.Store { return &logfile.Store{Spec: a.Spec, Generation: generation} }
+
+// generation returns the rollout ID that a rewind adds to a file's name. It is
 // a UUIDv7, so the greatest is the newest; a thread's first file has none.
-func (Agent) Generation(path string) string {
+func generation(path string) string {
 	_, rollout, _ := strings.Cut(adapter.Stem(path), "_")
 	if len(rollout) != len("00000000-0000-0000-0000-000000000000") {
 		return "" // somebody's copy, such as "…_old"

@@ -50,9 +50,9 @@ func (a Agent) Witness(set *roots.Set, written map[string]bool) agent.Witness {
 func (w witness) Life(s *session.Session) session.Life {
 	return agent.Strongest(s, func(home string) (life session.Life) {
 		if _, locked := w.held[home][s.ID]; locked || w.written[s.Path] { // An older Codex has only the descriptor.
-			life.Running = session.Running
+			life.Running = session.Yes
 		} else if w.held[home] != nil {
-			life.Running = session.Stopped
+			life.Running = session.No
 		}
 		return life
 	})

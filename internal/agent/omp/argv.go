@@ -17,7 +17,7 @@ var grammar = arguments.Grammar{
 	Optional: strings.Fields(`--alias --plan --profile --resume -r --session`),
 	Switches: strings.Fields(`--advisor --allow-home --auto-approve --continue --external-thinking
 		--from-claude --from-codex --help --hide-thinking --no-extensions --no-lsp --no-prewalk --no-pty --no-rules
-		--no-session --no-skills --no-title --no-tools --plan-yolo --prewalk --print --print-thoughts --version --yolo`),
+		--no-session --no-skills --no-title --no-tools --plan-yolo --prewalk --print -p --print-thoughts --version --yolo`),
 }
 
 var (
@@ -33,8 +33,8 @@ var (
 // ResumeFlags are the spellings of --resume.
 var ResumeFlags = []string{"--resume", "-r", "--session"}
 
-// Grammar returns OMP's.
-func (Agent) Grammar() arguments.Grammar { return grammar }
+// Grammar returns OMP's, with any flags that the adapter adds.
+func (a Agent) Grammar() arguments.Grammar { return grammar.Overriding(a.Spec.Arguments.Grammar) }
 
 // Parse reads arguments as OMP does.
 func Parse(argv []string) arguments.Args { return grammar.Parse(argv) }

@@ -16,11 +16,11 @@ import (
 	"ompkit/internal/sys/jsonl"
 )
 
-// MaxBreadcrumb is more than the two paths in one can take.
-const MaxBreadcrumb = 16 << 10
+// maxBreadcrumb is more than the two paths in one can take.
+const maxBreadcrumb = 16 << 10
 
-// BreadcrumbDirs returns where an account's OMP may note the session that it has made on each terminal.
-func BreadcrumbDirs(env environ.Env, account roots.Account) []string {
+// breadcrumbDirs returns where an account's OMP may note the session that it has made on each terminal.
+func breadcrumbDirs(env environ.Env, account roots.Account) []string {
 	const name = "terminal-sessions"
 	dirs := []string{filepath.Join(account.Dir, name)}
 	if state := defaultLayout(env).withProfile(account.Profile).xdg(env.Get(stateHomeVar)); state != "" {
@@ -29,8 +29,8 @@ func BreadcrumbDirs(env environ.Env, account roots.Account) []string {
 	return dirs
 }
 
-// ReadBreadcrumb returns the file on a breadcrumb's second line, which need not exist yet, and the ID in its name.
-func ReadBreadcrumb(text string) (file, id string) {
+// readBreadcrumb returns the file on a breadcrumb's second line, which need not exist yet, and the ID in its name.
+func readBreadcrumb(text string) (file, id string) {
 	lines := strings.Split(text, "\n")
 	if len(lines) < 3 || !filepath.IsAbs(lines[1]) {
 		return "", ""
@@ -56,7 +56,7 @@ func breadcrumbsIn(set *roots.Set) breadcrumbs {
 		if root.Agent != Name || root.Excluded != "" {
 			continue
 		}
-		for _, dir := range BreadcrumbDirs(set.Env, root.Account) {
+		for _, dir := range breadcrumbDirs(set.Env, root.Account) {
 			if !slices.Contains(b.dirs, dir) && files.Exists(dir) {
 				b.dirs = append(b.dirs, dir)
 			}
@@ -73,8 +73,8 @@ func (b breadcrumbs) openSince(terminal string, since time.Time) (open string) {
 		if err != nil || !info.ModTime().After(since) {
 			continue
 		}
-		text, _ := b.trust.ReadText(path, MaxBreadcrumb)
-		if file, _ := ReadBreadcrumb(text); file != "" && !b.closedSince(file, info.ModTime()) {
+		text, _ := b.trust.ReadText(path, maxBreadcrumb)
+		if file, _ := readBreadcrumb(text); file != "" && !b.closedSince(file, info.ModTime()) {
 			open = files.Canonical(file)
 			since = info.ModTime()
 		}

@@ -34,9 +34,9 @@ func ContinuedFile(env environ.Env, args arguments.Args) string {
 		within = dir
 	}
 
-	for _, crumbs := range slices.Backward(BreadcrumbDirs(env, l.account())) {
-		text, _ := files.ReadText(filepath.Join(crumbs, terminalID(env)), MaxBreadcrumb)
-		file, _ := ReadBreadcrumb(text)
+	for _, crumbs := range slices.Backward(breadcrumbDirs(env, l.account())) {
+		text, _ := files.ReadText(filepath.Join(crumbs, terminalID(env)), maxBreadcrumb)
+		file, _ := readBreadcrumb(text)
 		lines := strings.Split(text, "\n")
 		switch {
 		case file == "" || !files.Within(within, files.Canonical(file)):

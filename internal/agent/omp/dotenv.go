@@ -2,16 +2,12 @@ package omp
 
 import (
 	"errors"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/joho/godotenv"
-
 	"ompkit/internal/agent"
-	"ompkit/internal/sys/files"
 )
 
 // OMP fills every variable that is unset or empty from the .env files in the directory that it is started in.
@@ -60,41 +56,4 @@ func (d dotenv) maySet(variable string) bool {
 		}
 	}
 	return d.err != nil
-}
-
-// ProjectBroker is a project's say in where OMP gets its logins. OMP sends
-// the user's own token to whichever broker it is given, and no value unsets a variable.
-type ProjectBroker struct {
-	Claim   string // what the project does, for the user to read
-	Content string // all that the user's consent depends on
-}
-
-// FindProjectBroker returns how a directory's .env files choose the broker, or nil if they do not.
-// A variable for which isSet is true is out of their reach.
-func FindProjectBroker(read readText, dir string, isSet func(variable string) bool) *ProjectBroker {
-	var broker ProjectBroker
-	for _, d := range readDotenvs(read, dir) {
-		broker.Content += d.path + "\x00" + d.text + "\x00"
-		for _, variable := range []string{brokerURLVar, brokerTokenVar, brokerPoolVar, brokerSnapshotVar} {
-			if broker.Claim == "" && !isSet(variable) && d.maySet(variable) {
-				broker.Claim = d.describe(variable)
-			}
-		}
-	}
-	if broker.Claim == "" {
-		return nil
-	}
-	return &broker
-}
-
-// describe shows no value but a broker's address, since the others are secrets.
-func (d dotenv) describe(variable string) string {
-	if d.err != nil {
-		return d.path + " may set " + variable + ", and cannot be checked (" + files.Cause(d.err) + ")"
-	}
-	values, _ := godotenv.Unmarshal(d.text)
-	if address, err := url.Parse(values[variable]); err == nil && variable == brokerURLVar && address.Host != "" {
-		return d.path + " sets " + variable + " to " + address.Scheme + "://" + address.Host
-	}
-	return d.path + " sets " + variable
 }

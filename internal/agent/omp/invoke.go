@@ -7,24 +7,30 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
 
 // invoke returns OMP in the request's account and vault, with some arguments of ours ahead of the user's.
-func (a Agent) invoke(request agent.Request, own []string, forwarded arguments.Args) agent.Invocation {
+func (a Agent) invoke(request agent.Request, own []string, forwarded arguments.Args) (child.Command, error) {
+	if model, given := forwarded.Last("--model"); given && model == "" { // It would undo our choice.
+		return child.Command{}, exit.Errorf(exit.Usage, "--model needs a name, and this one is empty")
+	}
 	env := request.Env
 	forwarded = anchorPaths(forwarded.Without("--profile", "--session-dir"), env)
-	forwarded = request.AnchorPaths(forwarded, []string{"--add-dir", "--trusted-extension", agent.Attachment})
+	forwarded = request.AnchorPaths(forwarded, append([]string{"--add-dir", "--trusted-extension", agent.Attachment}, a.Spec.Arguments.Paths...))
 	own = slices.Concat([]string{"--profile", request.Account().Profile}, own, request.Choice.Args(a.Dials()))
-	if request.Overlay != "" { // the last one wins, and ours is what the screen showed
-		own = slices.Concat(own, forwarded.Only("--config").Words(), []string{"--config", request.Overlay})
+	if request.Overlay != nil { // the last one wins, and ours is what the screen showed
+		own = slices.Concat(own, forwarded.Only("--config").Words(), []string{"--config", request.Overlay.Path})
 		forwarded = forwarded.Without("--config")
 	}
 	if startsWithUtility(forwarded) { // it is a prompt here
 		own = append([]string{"launch"}, own...)
 	}
-	call := a.Invoke(request, append(own, Join(forwarded)...))
+	call := a.InAccount(request, append(own, Join(forwarded)...))
+	call.Overlay = request.Overlay
 
 	if vault := request.Vault; vault != nil {
 		call.Set[brokerURLVar], call.Secrets = vault.BrokerURL, map[string]string{brokerTokenVar: vault.TokenFile}
@@ -42,7 +48,7 @@ func (a Agent) invoke(request agent.Request, own []string, forwarded arguments.A
 	if env.Get(dataHomeVar) == "" && dotenvMentions(request, request.Dir, dataHomeVar) {
 		call.Set[dataHomeVar] = defaultLayout(env).dataHomeWithoutOMP()
 	}
-	return call
+	return call, nil
 }
 
 var (

@@ -4,34 +4,10 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"ompkit/internal/roots"
 	"ompkit/internal/sys/files"
 )
-
-// Distrust returns wherever a profile named "untrusted" keeps its state.
-func (a Agent) Distrust(search roots.Search) []string {
-	env, active := search.Env, activeLayout(search.Env)
-	var dirs []string
-	for _, l := range []layout{defaultLayout(env), active} {
-		l = l.withProfile(roots.UntrustedProfile)
-		// Each level is listed because each may be a symlink to somewhere else.
-		dirs = append(dirs, filepath.Dir(l.settings()), l.settings(), filepath.Join(l.settings(), a.Spec.Home.Root))
-		if xdg := l.xdgData(); xdg != "" {
-			dirs = append(dirs, xdg, filepath.Join(xdg, a.Spec.Home.Root))
-		}
-	}
-	for _, configured := range search.Configured {
-		if strings.EqualFold(configured.Name, roots.UntrustedProfile) {
-			dirs = append(dirs, cmp.Or(configured.Home, configured.SessionDir))
-		}
-	}
-	if dir := env.Get(sessionDirVar); dir != "" && active.profile == roots.UntrustedProfile {
-		dirs = append(dirs, env.Abs(dir))
-	}
-	return dirs
-}
 
 // Locate returns every place where OMP keeps sessions, and not only the one that it would pick now.
 func (a Agent) Locate(search roots.Search, trust roots.Trust) []*roots.Root {

@@ -6,108 +6,86 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
+	"ompkit/internal/config"
 )
 
-// DefaultRole is the role whose model a session talks to.
-const DefaultRole = "default"
-
-// Roles are OMP's own. A user's config can add more.
-var Roles = []string{DefaultRole, "smol", "slow", "plan", "task", "vision", "commit", "tiny", "advisor"}
-
-var dials = adapter.Dials{
-	Model:    adapter.Option{Flags: []string{"--model"}},
-	Thinking: adapter.Option{Flags: []string{"--thinking"}, Values: []string{"off", "minimal", "low", "medium", "high", "xhigh", "max", "auto"}},
+// Roles are OMP's own.
+func (Agent) Roles() []string {
+	return []string{config.DefaultRole, "smol", "slow", "plan", "task", "vision", "commit", "tiny", "advisor"}
 }
 
-// Dials returns OMP's flags. Its models depend on the account, and have to be asked for.
-func (Agent) Dials() *adapter.Dials { return &dials }
+var levels = []string{"off", "minimal", "low", "medium", "high", "xhigh", "max", "auto"}
+
+// Dials returns OMP's flags, unless the adapter has others. Its models depend on the account, and have to be asked for.
+func (a Agent) Dials() *adapter.Dials {
+	dials := a.Spec.Dials
+	if dials.Model.Flags == nil {
+		dials.Model = adapter.Option{Flags: []string{"--model"}}
+	}
+	if dials.Thinking.Flags == nil {
+		dials.Thinking = adapter.Option{Flags: []string{"--thinking"}, Values: levels}
+	}
+	return &dials
+}
 
 // Forwarded reads the arguments by OMP's grammar.
-func (Agent) Forwarded(argv []string) agent.Choice {
-	args := Parse(argv)
-	model, _ := args.Last("--model")
-	model, level := SplitLevel(strings.TrimSpace(model))
+func (a Agent) Forwarded(argv []string) agent.Choice {
+	args := a.Grammar().Parse(argv)
+	model, _ := args.Last(a.Dials().Model.Flags...)
+	model, level := splitLevel(strings.TrimSpace(model))
 	if provider, _ := args.Last("--provider"); provider != "" && model != "" {
 		model = provider + "/" + strings.TrimPrefix(model, provider+"/")
 	}
-	thinking, _ := args.Last("--thinking")
+	thinking, _ := args.Last(a.Dials().Thinking.Flags...)
 	return agent.Choice{Model: model, Thinking: cmp.Or(thinking, level)}
 }
 
-// WithoutModel returns the arguments other than those that choose a model.
-func WithoutModel(argv []string) []string {
-	return Join(Parse(argv).Without("--model", "--provider"))
+// WithoutModel also leaves out --provider, which is part of the choice.
+func (a Agent) WithoutModel(argv []string) []string {
+	return Join(a.Grammar().Parse(argv).Without(a.Dials().Model.Flags...).Without("--provider"))
 }
 
-// SplitLevel takes the thinking level off a selector such as "acme/one:low".
-func SplitLevel(selector string) (model, level string) {
-	if i := strings.LastIndexByte(selector, ':'); i > 0 && slices.Contains(dials.Thinking.Values, selector[i+1:]) {
+// SplitLevel knows a level by its name, since a model's own name can have a colon too.
+func (Agent) SplitLevel(selector string) (model, level string) { return splitLevel(selector) }
+
+func splitLevel(selector string) (model, level string) {
+	if i := strings.LastIndexByte(selector, ':'); i > 0 && slices.Contains(levels, selector[i+1:]) {
 		return selector[:i], selector[i+1:]
 	}
 	return selector, ""
 }
 
-// Overlay is the settings that one session has over the user's own.
-type Overlay struct {
-	Roles    map[string]string `json:"modelRoles,omitempty"`
-	Thinking string            `json:"defaultThinkingLevel,omitempty"`
-	Advisor  struct {
-		Enabled *bool `json:"enabled,omitzero"`
-	} `json:"advisor,omitzero"`
-}
-
-// NewOverlay returns the overlay for a preset's roles. The default role is only ever
-// the choice's, so that a preset does not reach a session that keeps its own model.
-func NewOverlay(preset map[string]string, choice agent.Choice, advisor *bool) Overlay {
-	o := Overlay{Roles: map[string]string{}}
-	for role, model := range preset {
-		if role != DefaultRole {
-			o.Roles[role] = model
-		}
+// Levels always has "off", and has "auto" for a model that can think at all.
+func (a Agent) Levels(models []agent.Model, selector string) []string {
+	all := slices.Clone(a.Dials().Thinking.Values)
+	model := find(models, selector, true)
+	if model == nil {
+		return all
 	}
-	if model, level := SplitLevel(choice.Model); model != "" {
-		o.Roles[DefaultRole] = strings.TrimSuffix(model+":"+cmp.Or(choice.Thinking, level), ":")
-	}
-	if choice.Thinking != "off" { // which only the flag accepts
-		o.Thinking = choice.Thinking
-	}
-	o.Advisor.Enabled = advisor
-	return o
-}
-
-// Content returns the overlay as JSON, which is YAML too, or nil if it sets nothing.
-func (o Overlay) Content() []byte {
-	content, _ := json.Marshal(o, json.Deterministic(true)) // TOML and the screen give only valid text
-	if string(content) == "{}" {
-		return nil
-	}
-	return content
-}
-
-// Model is one that an account has a login for.
-type Model struct {
-	Provider      string   `json:"provider"`
-	ID            string   `json:"id"`
-	Selector      string   `json:"selector"`
-	Name          string   `json:"name"`
-	ContextWindow float64  `json:"contextWindow"`
-	Thinking      []string `json:"thinking"`
-}
-
-// Levels returns the thinking levels that a model has, or all there are for one that is not known.
-func (m *Model) Levels() []string {
-	return slices.DeleteFunc(slices.Clone(dials.Thinking.Values), func(level string) bool {
-		return m != nil && level != "off" && !slices.Contains(m.Thinking, level) && (level != "auto" || len(m.Thinking) == 0)
+	return slices.DeleteFunc(all, func(level string) bool {
+		has := level == "off" || level == "auto" && len(model.Thinking) > 0 || slices.Contains(model.Thinking, level)
+		return !has
 	})
 }
 
-// Exact reports whether a selector claims to name one model. OMP refuses a loose
+// WantedModel takes a role such as @smol for the model that the overlay gives it.
+func (a Agent) WantedModel(args []string, chosen string, roles map[string]string) (string, bool) {
+	if name, _ := splitLevel(chosen); strings.HasPrefix(name, "@") {
+		chosen = cmp.Or(roles[name[1:]], chosen)
+	}
+	return chosen, !a.Grammar().Parse(args).Has("--api-key")
+}
+
+// Misses looks for a typed "openai/gpt-5" among the IDs of other providers too, as OMP does, but not for a recorded one.
+func (Agent) Misses(models []agent.Model, selector string, recorded bool) bool {
+	return isExact(selector) && find(models, selector, !recorded) == nil
+}
+
+// isExact reports whether a selector claims to name one model. OMP refuses a loose
 // name or a role that it cannot find, but takes a near miss for an exact one.
-func Exact(selector string) bool {
+func isExact(selector string) bool {
 	provider, id, found := strings.Cut(selector, "/")
 	return found && provider != "pi" && !strings.HasPrefix(selector, "@") && !strings.Contains(id, "arn:")
 }
@@ -118,17 +96,11 @@ var (
 	routing = regexp.MustCompile(`(-\d{8})?(:[\w-]+)*$`)
 )
 
-// Find returns the model that OMP takes an exact selector for, without guessing, or nil.
-func Find(models []Model, selector string) *Model { return find(models, selector, true) }
-
-// Restores reports whether OMP gives a session its recorded model back. Unlike a typed
-// "openai/gpt-5", a recorded one is not looked for among the IDs of other providers.
-func Restores(models []Model, selector string) bool { return find(models, selector, false) != nil }
-
-func find(models []Model, selector string, byID bool) *Model {
+// find returns the model that OMP takes an exact selector for, without guessing, or nil.
+func find(models []agent.Model, selector string, byID bool) *agent.Model {
 	// OMP reads "4.5" and "4-5" alike.
 	fold := func(name string) string { return strings.ReplaceAll(strings.ToLower(name), ".", "-") }
-	base, _ := SplitLevel(selector)
+	base, _ := splitLevel(selector)
 	spellings := []string{selector, base, upstream.ReplaceAllString(base, "")}
 	if last := spellings[2]; strings.HasPrefix(fold(last), "openrouter/") {
 		undated := routing.ReplaceAllString(last, "")
@@ -136,7 +108,9 @@ func find(models []Model, selector string, byID bool) *Model {
 		spellings = append(spellings, dated, undated)
 	}
 	for _, spelling := range spellings {
-		spelled := func(m Model) bool { return fold(m.Selector) == fold(spelling) || byID && fold(m.ID) == fold(spelling) }
+		spelled := func(m agent.Model) bool {
+			return fold(m.Selector) == fold(spelling) || byID && fold(m.ID) == fold(spelling)
+		}
 		if i := slices.IndexFunc(models, spelled); i >= 0 {
 			return &models[i]
 		}

@@ -3,14 +3,16 @@
 package omp
 
 import (
+	"path/filepath"
 	"strings"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
+	"ompkit/internal/store"
 	"ompkit/internal/store/logfile"
 )
 
-// Name is OMP's provider name, and that of its program.
+// Name is that of its adapter, and of its program.
 const Name = "omp"
 
 // The variables by which OMP chooses a root.
@@ -39,14 +41,49 @@ const (
 // Agent is OMP.
 type Agent struct{ agent.Plain }
 
+// New returns OMP with an adapter. It refuses one that names other homes than those of layout.go, which would be ignored.
+func New(plain agent.Plain) (agent.Agent, error) {
+	const reason = "is fixed for OMP, whose homes are found by its own rules; add another with [[roots]] in the config"
+	home := &plain.Spec.Home
+	switch {
+	case filepath.Clean(home.Default) != "~/"+defaultConfigDir+"/agent":
+		return nil, plain.Spec.Errorf("home.default", reason)
+	case home.Env != agentDirVar:
+		return nil, plain.Spec.Errorf("home.env", reason)
+	case home.SessionDirEnv != "" && home.SessionDirEnv != sessionDirVar:
+		return nil, plain.Spec.Errorf("home.session_dir_env", reason)
+	case plain.Spec.Arguments.NoDoubleDash:
+		return nil, plain.Spec.Errorf("arguments.no_double_dash", "cannot be set for OMP, which has one")
+	}
+	return Agent{plain}, nil
+}
+
+// Title is "OMP".
+func (Agent) Title() string { return "OMP" }
+
+// OwnsSessionDirs marks OMP as the agent of --session-dir.
+func (Agent) OwnsSessionDirs() {}
+
+// Store returns the adapter's files, with what refine knows of them.
+func (a Agent) Store() store.Store { return &logfile.Store{Spec: a.Spec, Refine: refine} }
+
+// Command pins OMP to the account, the root and any session.
+func (a Agent) Command(request agent.Request) (agent.Invocation, error) {
+	if request.Session == nil {
+		return a.start(request)
+	}
+	command, err := a.resume(request)
+	return agent.Invocation{Command: command}, err
+}
+
 var (
 	titleSource    = []adapter.Source{{In: adapter.First, Path: "source"}}
 	firstMessageID = []adapter.Source{{In: adapter.Head, Where: map[string]string{"type": "message"}, Path: "id"}}
 )
 
-// Refine drops the title that --from-codex gives a session, which it takes from
+// refine drops the title that --from-codex gives a session, which it takes from
 // the column in which Codex keeps the first prompt.
-func (Agent) Refine(file *logfile.File, found *logfile.Metadata) {
+func refine(file *logfile.File, found *store.Metadata) {
 	if found.Title != "" && file.Text(titleSource, logfile.Near) != "user" &&
 		strings.HasPrefix(file.Text(firstMessageID, logfile.Far), "codex-") {
 		found.Title = ""

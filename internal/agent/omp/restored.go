@@ -5,13 +5,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"ompkit/internal/config"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/jsonl"
 )
 
-// RestoredModel returns the model that OMP will try first when it resumes a file,
-// or "" if that records none. It reads no more of an entry than its place and its model.
-func RestoredModel(path string) (string, error) {
+// RecordedModel reads no more of an entry than its place and its model.
+func (Agent) RecordedModel(path string) (string, error) {
 	file, info, err := files.Open(path)
 	if err != nil {
 		return "", err
@@ -33,7 +33,7 @@ func RestoredModel(path string) (string, error) {
 		}
 		switch {
 		case kind == "model_change":
-			last.change(cmp.Or(get("role"), DefaultRole), get("model"))
+			last.change(cmp.Or(get("role"), config.DefaultRole), get("model"))
 		case kind == "message" && last.chosen == "" && get("message.role") == "assistant" && get("message.provider") != "":
 			last.replied = get("message.provider") + "/" + get("message.model")
 		}
@@ -51,7 +51,7 @@ type branch struct {
 
 func (b *branch) change(role, model string) {
 	switch b.current = ""; role {
-	case DefaultRole:
+	case config.DefaultRole:
 		b.chosen = cmp.Or(model, b.chosen)
 	case "fallback": // only ever for one turn
 	default:

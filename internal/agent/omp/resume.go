@@ -11,17 +11,23 @@ import (
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/files"
 )
 
-// Resume pins OMP to the session's profile, directory and ID.
-func (a Agent) Resume(request agent.Request) (agent.Invocation, error) {
-	s, forwarded := request.Session, Parse(request.Args)
-	var own []string
+// resume pins OMP to the session's profile, directory and ID.
+func (a Agent) resume(request agent.Request) (child.Command, error) {
+	s := request.Session
+	forwarded := a.Grammar().Parse(request.Args)
 	if request.Fork {
-		return a.invoke(request, forkArgs(request, forwarded), forwarded), nil
+		return a.invoke(request, forkArgs(request, forwarded), forwarded)
 	}
 
+	if err := a.RefuseConflicts(forwarded); err != nil {
+		return child.Command{}, err
+	}
+
+	var own []string
 	byPath := hasLookalike(request)
 	if request.Moved && inBucket(s) {
 		// With --session-dir, the session and its successors would stay in the dead
@@ -34,9 +40,9 @@ func (a Agent) Resume(request agent.Request) (agent.Invocation, error) {
 	}
 	name, err := a.NameSession(request, byPath)
 	if err != nil {
-		return agent.Invocation{}, err
+		return child.Command{}, err
 	}
-	return a.invoke(request, append(own, name...), forwarded), a.RefuseConflicts(forwarded)
+	return a.invoke(request, slices.Concat(own, name, a.ForChoice(request, a.Forwarded(request.Args))), forwarded)
 }
 
 // forkArgs leaves it to OMP where the copy goes, unless the user has said.
@@ -48,19 +54,22 @@ func forkArgs(request agent.Request, forwarded arguments.Args) []string {
 	return args
 }
 
-// Restore undoes what "omp gc" did, for which OMP has no command of its own.
-func (a Agent) Restore(request agent.Request) []agent.Invocation {
+// Restore undoes what "omp gc" did, for which OMP has no command of its own, unless the adapter knows one.
+func (a Agent) Restore(request agent.Request) []child.Command {
+	if a.Spec.Resume.Restore != nil {
+		return a.Plain.Restore(request)
+	}
 	s := request.Session
 	archive, stem := filepath.Dir(s.Entry), adapter.Stem(s.Entry)
 	bucket := filepath.Join(s.Root().Dir, filepath.Base(archive))
-	move := []string{"-n", filepath.Join(archive, stem+".jsonl")}
+	move := []string{"mv", "-n", filepath.Join(archive, stem+".jsonl")}
 	if artifacts := filepath.Join(archive, stem); files.Exists(artifacts) {
 		move = append(move, artifacts)
 	}
-	return []agent.Invocation{
-		{Program: "gunzip", Args: []string{s.Entry}},
-		{Program: "mkdir", Args: []string{"-p", bucket}},
-		{Program: "mv", Args: append(move, bucket)},
+	return []child.Command{
+		{Argv: []string{"gunzip", s.Entry}},
+		{Argv: []string{"mkdir", "-p", bucket}},
+		{Argv: append(move, bucket)},
 	}
 }
 

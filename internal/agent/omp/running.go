@@ -53,7 +53,7 @@ func byTerminal(all []process.Info) map[string][]process.Info {
 // Life rules nothing out, since an OMP without a terminal has no breadcrumb.
 func (w witness) Life(s *session.Session) (life session.Life) {
 	if w.written[s.Path] || w.named[s.Path] {
-		life.Running = session.Running
+		life.Running = session.Yes
 	}
 	return life
 }

@@ -17,7 +17,7 @@ func Narrow(env environ.Env, args arguments.Args) (roots.Selector, environ.Env) 
 		explicit = true
 		env = env.With(agentDirVar, activeLayout(env).agentDir).With(profileVar, profile)
 	}
-	selector := roots.Selector{Agent: Name, SessionDir: explicitSessionDir(env, args)}
+	selector := roots.Selector{Agent: Name, SessionDir: explicitSessionDir(env, args), AccountsFrom: "OMP's arguments and environment"}
 	switch active := activeLayout(env); {
 	case explicit:
 		settings := files.Canonical(active.settings())

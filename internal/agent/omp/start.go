@@ -9,11 +9,20 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
 
-// Start pins OMP to the root.
-func (a Agent) Start(request agent.Request) (agent.Invocation, error) {
+// start pins a new session to its root.
+func (a Agent) start(request agent.Request) (agent.Invocation, error) {
+	grammar := a.Grammar()
+	if rootFlags := grammar.Parse(request.Args).Only("--profile", "--session-dir"); len(rootFlags) > 0 {
+		return agent.Invocation{}, exit.Errorf(exit.Usage, "%s is code's own, and goes ahead of the --", rootFlags[0].Flag)
+	}
+	start, err := a.StartArgs(request, grammar)
+	if err != nil {
+		return agent.Invocation{}, err
+	}
 	root := request.Into
 	var own []string
 	switch {
@@ -22,7 +31,9 @@ func (a Agent) Start(request agent.Request) (agent.Invocation, error) {
 	case mayBeRedirected(request) || mayResumeByItself(request):
 		own = []string{"--session-dir", filepath.Join(root.Dir, bucket(request.Dir, request.Env))}
 	}
-	return a.invoke(request, own, Parse(request.Args)), nil
+	command, err := a.invoke(request, own, grammar.Parse(slices.Concat(start.Subcommand, start.Args)))
+	command.Stdin = start.Stdin
+	return agent.Invocation{Command: command, NewID: start.NewID}, err
 }
 
 // mayBeRedirected reports whether a .env file may name a session directory.
@@ -35,12 +46,16 @@ func mayBeRedirected(request agent.Request) bool {
 // mayResumeByItself reports whether the user's or the project's settings may have autoResume. With
 // that, OMP goes on with the latest session instead of starting one, unless it is given --session-dir.
 func mayResumeByItself(request agent.Request) bool {
-	for _, dir := range []string{request.Into.Account.Dir, filepath.Join(request.Dir, defaultConfigDir)} {
-		for _, name := range []string{"config.yml", "config.yaml", "settings.json"} {
-			text, _ := request.ReadText(filepath.Join(dir, name), maxSettings)
-			if strings.Contains(text, "autoResume") {
-				return true
-			}
+	dirs := []string{request.Into.Account.Dir, filepath.Join(request.Dir, defaultConfigDir)}
+	return slices.ContainsFunc(dirs, func(dir string) bool { return settingsMention(request, dir, "autoResume") })
+}
+
+// settingsMention reports whether one of the files of settings in a directory has a word.
+func settingsMention(request agent.Request, dir, word string) bool {
+	for _, name := range []string{"config.yml", "config.yaml", "settings.json"} {
+		text, _ := request.ReadText(filepath.Join(dir, name), maxSettings)
+		if strings.Contains(text, word) {
+			return true
 		}
 	}
 	return false

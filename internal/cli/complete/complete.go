@@ -5,7 +5,6 @@ package complete
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -32,7 +31,6 @@ type Question struct {
 	Typed  string
 
 	Flags    *pflag.FlagSet
-	Usage    string // which describes them
 	Values   map[string]Source
 	Operands Source
 	Open     func() (*local.Machine, error)
@@ -88,11 +86,10 @@ func (q Question) valued(word string) (found *pflag.Flag) {
 }
 
 func (q Question) flags(*local.Machine, string) (all []Candidate) {
-	help := map[string]string{}
-	for _, match := range regexp.MustCompile(`(?m)^ +(?:-\w, )?--(\S+)(?: [A-Z]+)?  +(.*)`).FindAllStringSubmatch(q.Usage, -1) {
-		help[match[1]] = strings.TrimSuffix(match[2], ",")
-	}
-	q.Flags.VisitAll(func(flag *pflag.Flag) { all = append(all, Candidate{"--" + flag.Name, help[flag.Name]}) })
+	q.Flags.VisitAll(func(flag *pflag.Flag) {
+		firstLine, _, _ := strings.Cut(flag.Usage, "\n")
+		all = append(all, Candidate{"--" + flag.Name, strings.TrimSuffix(firstLine, ",")})
+	})
 	return all
 }
 

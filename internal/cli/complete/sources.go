@@ -1,13 +1,11 @@
 package complete
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"ompkit/internal/machine/local"
 	"ompkit/internal/session"
-	"ompkit/internal/ui/render"
 )
 
 // Files leaves the word to the shell.
@@ -37,16 +35,17 @@ var Sessions = Source{Files: true, List: func(kit *local.Machine, typed string) 
 	for _, row := range rows {
 		forms := []string{row.ShortID, row.ID, row.Ref(), row.Agent + ":" + row.ID}
 		if i := slices.IndexFunc(forms, func(form string) bool { return strings.HasPrefix(form, typed) }); i >= 0 && forms[i][0] != '-' {
-			all = append(all, Candidate{forms[i], render.Agent(row.Session) + ": " + render.Title(row.Session).Text})
+			all = append(all, Candidate{forms[i], row.AgentLabel() + ": " + row.TitleLabel()})
 		}
 	}
 	return all
 }}
 
-// Agents are the agents that have an adapter.
-var Agents = Names(func(kit *local.Machine) []string { return slices.Sorted(maps.Keys(kit.Agents)) })
+// Agents are the agents that have sessions to list.
+var Agents = Names(func(kit *local.Machine) []string { return kit.Agents.Listed().Names() })
 
-var profiles = Names(func(kit *local.Machine) (names []string) {
+// Profiles are the names of the trusted roots.
+var Profiles = Names(func(kit *local.Machine) (names []string) {
 	for _, root := range kit.Roots.Roots {
 		if root.Excluded == "" {
 			names = append(names, root.Profile)
@@ -54,11 +53,3 @@ var profiles = Names(func(kit *local.Machine) (names []string) {
 	}
 	return names
 })
-
-// ByFlag returns the sources for the flags that mean the same in every program.
-func ByFlag() map[string]Source {
-	return map[string]Source{
-		"format": Words("text", "json"), "provider": Agents, "profile": profiles,
-		"root": Files, "session-dir": Files,
-	}
-}

@@ -72,8 +72,10 @@ func endsOrOpensFile(args arguments.Args) bool {
 }
 
 var (
-	// likeFile matches one word that has a directory or an extension.
-	likeFile = regexp.MustCompile(`^\S*(/\S*|\.[A-Za-z]\w*)$`)
+	// likeFile matches one word that has a directory or an extension. A number such as 1.2 has neither.
+	likeFile = regexp.MustCompile(`^\S*(/\S*|\.\d*[A-Za-z]\w*)$`)
+	// slashCommand matches what calls one of an agent's commands or skills, such as /review.
+	slashCommand = regexp.MustCompile(`^/[\w:-]+$`)
 	// place matches a line, and perhaps a column, behind a file's name.
 	place = regexp.MustCompile(`(:\d+){1,2}$`)
 )
@@ -84,5 +86,5 @@ func isFile(word string) bool {
 	if word == "-" || files.Exists(word) || files.Exists(path) {
 		return true
 	}
-	return likeFile.MatchString(path) && !strings.HasPrefix(word, "@") && !strings.HasPrefix(word, "-")
+	return likeFile.MatchString(path) && !slashCommand.MatchString(word) && strings.IndexAny(word, "@$-") != 0
 }

@@ -6,15 +6,15 @@ import (
 
 	"ompkit/internal/adapter/jq"
 	"ompkit/internal/agent"
-	"ompkit/internal/catalog"
 	"ompkit/internal/conversation"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/store/logfile"
 )
 
 // Reader is the conversation.Reader for sessions that are JSON Lines files.
 type Reader struct {
-	Agents map[string]agent.Agent
+	Agents agent.Registry
 	Roots  *roots.Set
 	// SameID returns the other listed sessions that have a session's ID, and so are never where its file has moved.
 	SameID func(*session.Session) []*session.Session
@@ -25,8 +25,9 @@ type Reader struct {
 
 // Open returns a tail of a session.
 func (r *Reader) Open(s *session.Session, options conversation.Options) (conversation.Stream, error) {
-	agent, set := r.Agents[s.Agent], r.Roots
-	spec := agent.Adapter()
+	set := r.Roots
+	logs := r.Agents.Named(s.Agent).Store().(*logfile.Store) // Every adapter that has sessions has such files.
+	spec := logs.Spec
 	if r.programs[s.Agent] == nil {
 		program, err := jq.Compile(spec)
 		if err != nil {
@@ -42,13 +43,17 @@ func (r *Reader) Open(s *session.Session, options conversation.Options) (convers
 	// One file can move to any root. Files that continue each other stay in theirs,
 	// and a copy in another is not what their agent would read.
 	reach := slices.DeleteFunc(slices.Clone(set.Roots), func(root *roots.Root) bool { return root.Agent != s.Agent })
-	if agent.Continues() {
-		source.Generation, reach = agent.Generation, []*roots.Root{s.Root()}
+	if logs.Generation != nil {
+		source.Generation = logs.Generation
+		reach = []*roots.Root{s.Root()}
 	}
 	source.Survey = func() (entries, dirs []string) {
 		for _, root := range reach {
-			more, moreDirs := catalog.Survey(root, &spec.Files, &set.Trust)
-			entries, dirs = append(entries, more...), append(dirs, moreDirs...)
+			found := logs.Find(root, &set.Trust)
+			dirs = append(dirs, found.Dirs...)
+			for _, unit := range found.Units {
+				entries = append(entries, unit.Entry)
+			}
 		}
 		slices.Sort(entries)
 		return slices.Compact(entries), dirs

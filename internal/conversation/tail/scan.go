@@ -37,7 +37,7 @@ func (r *Reader) MayHave(of *session.Session, wanted func(records []byte) bool, 
 
 // mayContinue reports whether a file that begins with some lines may have its earlier history in another.
 func (r *Reader) mayContinue(of *session.Session, lines []byte) bool {
-	for _, source := range r.Agents[of.Agent].Adapter().Tail.Base {
+	for _, source := range r.Agents.Named(of.Agent).Adapter().Tail.Base {
 		head := lines
 		if source.In == adapter.First {
 			head, _, _ = bytes.Cut(lines, []byte("\n"))

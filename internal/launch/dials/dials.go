@@ -62,7 +62,7 @@ func path(env environ.Env) string { return filepath.Join(env.StateDir(), "dials.
 // since the defaults in its place could be another vault or model than the user had chosen.
 func Load(env environ.Env) (Dials, error) {
 	s, err := state.Read[stored](path(env), version)
-	if err != nil && !files.Missing(err) {
+	if err != nil && (!files.Missing(err) || files.BrokenLink(path(env)) == path(env)) {
 		return Dials{}, exit.Errorf(exit.Usage, "%s cannot be used: %s", path(env), files.Cause(err)).
 			Hint("it is left as it is; mend it, or remove it to reset the dials")
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"ompkit/internal/session"
 	"ompkit/internal/sys/process"
 )
 
@@ -99,9 +100,12 @@ func (r *Record) State() State {
 	return Died
 }
 
-// SameSession reports whether two launches are known to be of one session.
-func (r *Record) SameSession(other Record) bool {
-	return r.HostSessionID != "" && r.HostSessionID == other.HostSessionID && r.Agent == other.Agent && r.Root == other.Root
+// IsOf reports whether the launch is known to be of a session.
+func (r *Record) IsOf(key session.Key) bool { return r.HostSessionID != "" && r.Key() == key.AnyFile() }
+
+// Key returns as much of its session's key as the record has.
+func (r *Record) Key() session.Key {
+	return session.Key{Agent: r.Agent, Root: string(r.Root), ID: string(r.HostSessionID)}
 }
 
 // word is what can be given to another program with no risk of being read as a flag, a path or a format.

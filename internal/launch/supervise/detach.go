@@ -14,8 +14,10 @@ import (
 	"syscall"
 	"time"
 
+	"ompkit/internal/agent"
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
+	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
@@ -33,37 +35,37 @@ const (
 // patience is how long a host has to start the supervisor. Some first start a shell and type into it.
 const patience = time.Minute
 
-type parcel struct {
+type handover struct {
 	Job     Job
 	Environ []string
 }
 
-// Detach has a host run the job, and returns once that has opened its window.
-func (j *Job) Detach(ctx context.Context, worktree string) error {
+// detach has a host run the job, and returns once that has opened its window.
+func (j *Job) detach(ctx context.Context, window host.Host, worktree string) error {
 	self, err := os.Executable()
 	if err != nil {
-		return j.Fail(err)
+		return j.fail(err)
 	}
 	dir, err := os.MkdirTemp("", "code-")
 	if err != nil {
-		return j.Fail(err)
+		return j.fail(err)
 	}
 	fifo := filepath.Join(dir, "job")
 	offer, err := j.startOffer(self, fifo)
 	if err != nil {
 		os.RemoveAll(dir)
-		return j.Fail(err)
+		return j.fail(err)
 	}
-	handle, err := host.Open(ctx, string(j.Record.Host), host.Window{
-		Name: host.WindowName(j.Record.ID), Dir: j.Command.Dir, Worktree: worktree, Argv: []string{self, TakeCommand, fifo},
+	handle, err := window.Open(ctx, host.Window{
+		Name: host.WindowPrefix + j.Record.ID, Dir: j.Command.Dir, Worktree: worktree, Argv: []string{self, TakeCommand, fifo},
 	})
-	j.Update(func(r *records.Record) { r.HostHandle = records.Word(handle) })
+	j.update(func(r *records.Record) { r.HostHandle = records.Word(handle) })
 	if err == nil {
 		j.awaitSupervisor()
 	} else if j.Record.PID == nil { // or the window is there after all
 		_ = offer.Kill()
 		os.RemoveAll(dir)
-		return j.Fail(err)
+		return j.fail(err)
 	}
 	return nil
 }
@@ -71,7 +73,7 @@ func (j *Job) Detach(ctx context.Context, worktree string) error {
 // awaitSupervisor lets the record that is printed say "running", unless the host is slow.
 func (j *Job) awaitSupervisor() {
 	const worthWaiting = 2 * time.Second
-	for start := time.Now(); j.Saved != (records.Saved{}) && j.Record.PID == nil && time.Since(start) < worthWaiting; {
+	for start := time.Now(); j.hasRecord() && j.Record.PID == nil && time.Since(start) < worthWaiting; {
 		time.Sleep(20 * time.Millisecond)
 		if stored, err := j.Saved.Read(); err == nil {
 			j.Record = stored
@@ -89,14 +91,14 @@ func (j *Job) startOffer(self, fifo string) (*os.Process, error) {
 	if err = cmp.Or(err, offer.Start()); err != nil {
 		return nil, err
 	}
-	err = gob.NewEncoder(stdin).Encode(parcel{*j, os.Environ()}) // JSON would mend a path that is not UTF-8
+	err = gob.NewEncoder(stdin).Encode(handover{*j, os.Environ()}) // JSON would mend a path that is not UTF-8
 	return offer.Process, cmp.Or(err, stdin.Close())
 }
 
 // Offer passes the job on stdin to whoever opens the FIFO, or records that nobody did.
 func Offer(fifo string) error {
 	data, err := io.ReadAll(os.Stdin)
-	var p parcel
+	var p handover
 	if err = cmp.Or(err, gob.NewDecoder(bytes.NewReader(data)).Decode(&p)); err != nil {
 		return err
 	}
@@ -110,27 +112,38 @@ func Offer(fifo string) error {
 		defer pipe.Close()
 		return pipe.Write(data)
 	})
-	if p.Job.Warn = func(error) {}; err != nil { // there is nobody to tell
-		return p.Job.Fail(err)
+	if p.Job.warn = func(error) {}; err != nil { // there is nobody to tell
+		return p.Job.fail(err)
 	}
 	return nil
 }
 
 // Take is the supervisor: it runs the job that is on offer, on this terminal.
-func Take(fifo string, warn func(error)) error {
-	var p parcel
+func Take(fifo string, loadAgents func(environ.Env) (agent.Registry, error), warn func(error)) error {
+	var p handover
 	data, err := within(patience, func() ([]byte, error) { return os.ReadFile(fifo) })
 	if err = cmp.Or(err, gob.NewDecoder(bytes.NewReader(data)).Decode(&p)); err != nil {
 		return exit.Errorf(exit.Failure, "the launch is no longer waiting: %s", files.Cause(err)).Hint("run code session launch again")
 	}
-	adoptEnvironment(p.Environ, string(p.Job.Record.Host))
-	p.Job.Warn = warn
-	p.Job.Update((*records.Record).Own)
+	window := host.Named(string(p.Job.Record.Host))
+	adoptEnvironment(p.Environ, window)
+	p.Job.warn = warn
+	env, err := environ.Current()
+	if err != nil {
+		return p.Job.fail(err)
+	}
+	agents, err := loadAgents(env)
+	if err != nil {
+		return p.Job.fail(err)
+	}
+	p.Job.agent = agents.Named(p.Job.Record.Agent)
+	p.Job.update((*records.Record).Own)
 	start := time.Now()
-	err = p.Job.Interactive(os.Stdin)
+	err = p.Job.runInteractive(env, os.Stdin)
 	// The window would close with the reason in it, before anybody had looked.
 	const early = 30 * time.Second
-	if err != nil && p.Job.Record.Host == host.Tmux && exit.From(err).Status < exit.Signalled(0) && time.Since(start) < early {
+	_, closesAtOnce := window.(host.Multiplexer)
+	if err != nil && closesAtOnce && exit.From(err).Status < exit.Signalled(0) && time.Since(start) < early {
 		warn(err)
 		warn(exit.Errorf(exit.OK, "%s ended with status %d; Enter closes this window", p.Job.Record.Agent, exit.From(err).Status))
 		_, _ = bufio.NewReader(os.Stdin).ReadString('\n')

@@ -16,7 +16,7 @@ var terminalVariables = strings.Fields(`TERM TERMCAP TERM_PROGRAM TERM_PROGRAM_V
 	ITERM_SESSION_ID ITERM_PROFILE GHOSTTY_RESOURCES_DIR VTE_VERSION`)
 
 // adoptEnvironment replaces the environment of a host's window with the caller's, except for what describes the window.
-func adoptEnvironment(callers []string, hostName string) {
+func adoptEnvironment(callers []string, window host.Host) {
 	windows := os.Environ()
 	os.Clearenv()
 	for _, entry := range callers {
@@ -27,7 +27,7 @@ func adoptEnvironment(callers []string, hostName string) {
 	}
 	for _, entry := range windows {
 		name, value, _ := strings.Cut(entry, "=")
-		if slices.Contains(terminalVariables, name) || host.NamesWindowWith(hostName, name) {
+		if slices.Contains(terminalVariables, name) || window.NamesWindowWith(name) {
 			_ = os.Setenv(name, value)
 		}
 	}

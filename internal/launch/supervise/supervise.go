@@ -1,125 +1,117 @@
-// Package supervise runs a launch and keeps its record true.
+// Package supervise runs a launch that has been checked. It holds the session's
+// claim and keeps the launch's record true for as long as the agent runs.
 package supervise
 
 import (
-	"io"
+	"cmp"
+	"context"
 	"os"
-	"os/signal"
-	"strings"
-	"sync"
 
-	"ompkit/internal/engine"
+	"ompkit/internal/agent"
+	"ompkit/internal/launch"
+	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
 	"ompkit/internal/running/claims"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/sys/process"
+	"ompkit/internal/sys/repo"
 )
 
-// Job is a launch and its record. It can be handed to another process.
-type Job struct {
-	Command child.Command
-	Record  records.Record
-	Saved   records.Saved // zero if the record could not be written
-
-	// Claim is held for as long as the agent runs, from when the session's ID is known.
-	Claim  claims.Claim
-	Claims claims.Store
-
-	// Breadcrumbs are where an interactive OMP will name its session.
-	Breadcrumbs []string
-
-	// Warn reports a failure to keep the record, which never costs the launch.
-	Warn func(error)
+// Supervisor starts the launches of one run of code.
+type Supervisor struct {
+	Planner *launch.Planner
+	// Place returns the checkout around a directory, and Stores where the records of a repository go.
+	Place  func(dir string) *repo.Place
+	Stores func(repository string) records.Stores
+	// Stdin is what an interactive agent is to read.
+	Stdin *os.File
+	// Say prints a message. It gets what does not cost the launch.
+	Say func(error)
 }
 
-// Save writes the record for the first time.
-func (j *Job) Save(stores records.Stores) {
-	var err error
-	if j.Saved, err = stores.Create(j.Record); err != nil {
-		j.Warn(exit.Errorf(exit.OK, "this launch has no record: %v", err))
+// Start is the one way in which an agent is launched. It returns the launch's record
+// unless the agent has had this terminal, and the agent's exit status as an error.
+func (s Supervisor) Start(checked launch.Checked) (*records.Record, error) {
+	if checked.Joins {
+		return nil, s.join(checked.Command)
 	}
-}
-
-// Update changes the record.
-func (j *Job) Update(change func(*records.Record)) {
-	if j.Saved == (records.Saved{}) {
-		change(&j.Record)
-	} else if err := j.Saved.Update(&j.Record, change); err != nil {
-		j.Warn(exit.Errorf(exit.OK, "the record of this launch is out of date: %v", err))
-	}
-}
-
-// Fail records that the launch never got as far as the agent, and so has no session.
-func (j *Job) Fail(err error) error {
-	j.Update(func(r *records.Record) {
-		r.HostSessionID = ""
-		r.End(int(exit.From(err).Status))
-	})
-	return err
-}
-
-// Interactive runs the agent on a terminal, to its end.
-func (j *Job) Interactive(stdin *os.File) error {
-	var learn func() string
-	if j.Breadcrumbs != nil {
-		learn = watchBreadcrumb(j.Breadcrumbs, stdin, string(j.Record.Root))
-	}
-	return j.run(child.Streams{In: stdin, Out: os.Stdout, Err: os.Stderr}, learn)
-}
-
-// Headless runs the agent to its end, with its output in the log if that can be kept, and otherwise on ours.
-func (j *Job) Headless() error {
-	streams := child.Streams{In: strings.NewReader(j.Command.Stdin), Out: os.Stdout, Err: os.Stderr}
-	if j.Saved == (records.Saved{}) {
-		return j.run(streams, nil)
-	}
-	log, err := j.Saved.CreateLog()
+	claim, err := s.Planner.Claim(checked, s.Say)
 	if err != nil {
-		j.Warn(exit.Errorf(exit.OK, "this launch has no log: %v", err))
-		return j.run(streams, nil)
+		return nil, err
 	}
-	defer log.Close()
-	j.Update(func(r *records.Record) { r.LogPath = records.Text(j.Saved.LogPath()) })
-	// The file itself and no pipe, so that the agent can outlive this process.
-	streams.Out, streams.Err = log, log
-	return j.run(streams, func() string {
-		const opening = 1 << 20
-		output, _ := io.ReadAll(io.NewSectionReader(log, 0, opening))
-		return engine.Named(j.Record.Agent).SessionID(string(output))
-	})
+	job := s.newJob(checked, claim)
+	defer job.Claims.Release()
+	s.remember(checked)
+
+	place := s.Place(checked.Dir)
+	window := host.Named(checked.Host)
+	if window == nil {
+		job.Record.Own()
+	}
+	job.save(s.Stores(place.Repo))
+
+	jobs, hasJobs := job.agent.(agent.Backgrounder)
+	switch {
+	case checked.Host == "":
+		s.sayWayBack(job)
+		err = job.runHeadless()
+		if err != nil && job.Record.LogPath != "" {
+			s.sayf("%s failed; its output is in %s", checked.Agent, job.Record.LogPath)
+		}
+	case hasJobs && checked.Host == checked.Agent && checked.Reopens == nil:
+		err = job.runInBackground(jobs)
+	case window != nil:
+		if err := job.detach(context.Background(), window, place.Worktree); err != nil {
+			return nil, err
+		}
+		s.sayWayBack(job)
+	default:
+		return nil, job.runInteractive(s.Planner.Env, s.Stdin)
+	}
+	return &job.Record, err
 }
 
-// run runs the command, and meanwhile asks learn for the session's ID until it has one.
-func (j *Job) run(streams child.Streams, learn func() string) error {
-	// The child gets these too. Here they must not come between its end and the record of it.
-	signals := process.EndingSignals()
-	defer signal.Stop(signals)
+// join runs a command that leads to what is there already, and so gets no record of its own.
+func (s Supervisor) join(command child.Command) error {
+	status, err := child.Run(command, child.Streams{In: s.Stdin, Out: os.Stdout, Err: os.Stderr})
+	return cmp.Or(err, exit.Quietly(status))
+}
 
-	defer j.Claims.Release()
-	var claiming sync.Mutex // The ID is learned in the background.
-	claim := func(change func(*claims.Claim)) {
-		claiming.Lock()
-		defer claiming.Unlock()
-		change(&j.Claim)
-		if j.Claim.ID != "" {
-			_ = j.Claims.Write(j.Claim) // The agent has the terminal by now, so there is nobody to tell.
+func (s Supervisor) newJob(checked launch.Checked, claim claims.Claim) *Job {
+	job := &Job{
+		Command: checked.Command,
+		Account: checked.Account,
+		Record:  records.New(checked.Agent, checked.Host, checked.Dir),
+		Claim:   claim,
+		Claims:  claims.StoreOf(s.Planner.Env),
+		agent:   s.Planner.Agents.Named(checked.Agent),
+		warn:    s.Say,
+	}
+	job.Record.HostSessionID = records.Word(checked.SessionID)
+	job.Record.Workflow = records.Text(checked.Workflow)
+	job.Record.Root = records.Text(claim.Root)
+	return job
+}
+
+// remember stores what outlasts a launch. It comes first, since the session is there even if code does not live to see it end.
+func (s Supervisor) remember(checked launch.Checked) {
+	env := s.Planner.Env
+	if checked.Root != nil {
+		if err := s.Planner.Roots.Remember(env, checked.Root); err != nil {
+			s.sayf("%s will not be listed without its flag or variable: %v", checked.Root.Dir, err)
 		}
 	}
-	j.Claim.Add(os.Getpid())
-	streams.Started = func(pid int) { claim(func(c *claims.Claim) { c.Add(pid) }) }
-
-	learned := func() {}
-	if learn != nil && j.Record.HostSessionID == "" {
-		learned = poll(learn, func(id string) {
-			claim(func(c *claims.Claim) { c.ID = id })
-			j.Update(func(r *records.Record) { r.HostSessionID = records.Text(id) })
-		})
+	for _, given := range checked.Consents {
+		if err := given.Remember(env); err != nil {
+			s.sayf("you will be asked again: %v", err)
+		}
 	}
-	status, err := child.Run(j.Command, streams)
-	if learned(); err != nil {
-		return j.Fail(err)
-	}
-	j.Update(func(r *records.Record) { r.End(int(status)) })
-	return exit.Quietly(status)
 }
+
+func (s Supervisor) sayWayBack(job *Job) {
+	if job.hasRecord() {
+		s.sayf("launched %s; code session attach %s leads to it", job.Record.Agent, job.Record.ID)
+	}
+}
+
+func (s Supervisor) sayf(format string, args ...any) { s.Say(exit.Errorf(exit.OK, format, args...)) }

@@ -11,18 +11,19 @@ import (
 	"time"
 
 	"ompkit/internal/adapter"
+	"ompkit/internal/agent/all"
 	"ompkit/internal/config"
 	"ompkit/internal/launch"
-	"ompkit/internal/machine/local"
+	"ompkit/internal/machine"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/repo"
-	"ompkit/internal/ui/render"
 )
 
 const (
-	home = "/demo"
+	// Home is the made-up user's.
+	Home = "/demo"
 	day  = 24 * time.Hour
 )
 
@@ -44,35 +45,41 @@ var samples = []sample{
 	{"codex", "", "01a26a10-f69e-7570-9cb2-a05e74f3b8c6", "Port the prompt to fish", "dotfiles", 70 * day},
 }
 
-// Demo is the sample sessions and their surroundings.
+// Demo is the machine.Machine that has the samples.
 type Demo struct {
-	Kit  *local.Machine
-	Here *repo.Place
 	Rows []session.Row
-	View render.View
+	// Now is the time at which the samples have their ages.
+	Now time.Time
+
+	here    *repo.Place
+	planner *launch.Planner
 }
 
-// New returns the samples as they would be at a given time.
-func New(now time.Time) (*Demo, error) {
+// New returns the samples as they would be at a given time, on a machine whose agents take a while to answer.
+func New(now time.Time, delay time.Duration) (*Demo, error) {
 	adapters, err := adapter.Builtin()
 	if err != nil {
 		return nil, err
 	}
-	d := &Demo{Here: place("src/shop"), View: render.View{Home: home, Now: now}}
-	env := environ.New(d.Here.Path, map[string]string{"HOME": home})
-	read := func(providers []string) (*config.Config, error) {
-		return config.Parse("config.toml", settings, env, providers)
-	}
-	if d.Kit, err = local.Assemble(env, roots.Selector{}, adapters, read); err != nil {
+	agents, err := all.From(adapters)
+	if err != nil {
 		return nil, err
 	}
+	d := &Demo{Now: now, here: place("src/shop")}
+	env := environ.New(d.here.Path, map[string]string{"HOME": Home})
+	cfg, err := config.Parse("config.toml", settings, env, agents.ForConfig())
+	if err != nil {
+		return nil, err
+	}
+	set := roots.Resolve(env, cfg, agents.Listed(), roots.Selector{})
+	d.planner = launch.NewPlanner(cfg, agents, set, system{d, delay})
 
 	var sessions []*session.Session
 	for _, sample := range samples {
-		for _, root := range d.Kit.Roots.Roots {
+		for _, root := range set.Roots {
 			if root.Agent == sample.provider && root.Profile == cmp.Or(sample.profile, roots.DefaultProfile) {
 				sessions = append(sessions, sample.session(root, now))
-				d.Rows = append(d.Rows, session.NewRow(sessions[len(sessions)-1], place(sample.dir), d.Here))
+				d.Rows = append(d.Rows, session.NewRow(sessions[len(sessions)-1], place(sample.dir), d.here))
 			}
 		}
 	}
@@ -80,10 +87,18 @@ func New(now time.Time) (*Demo, error) {
 	return d, nil
 }
 
+// List returns the samples.
+func (d *Demo) List() (*machine.Listing, error) {
+	return &machine.Listing{Rows: d.Rows, Here: d.here, Target: d.Target}, nil
+}
+
+// Planner returns one that runs nothing.
+func (d *Demo) Planner() *launch.Planner { return d.planner }
+
 // Target returns a sample as something to plan a launch for.
 func (d *Demo) Target(s *session.Session) launch.Target {
 	row := d.Rows[slices.IndexFunc(d.Rows, func(row session.Row) bool { return row.Session == s })]
-	return launch.Target{Row: row, By: d.Kit.Agents[s.Agent]}
+	return launch.Target{Row: row}
 }
 
 func (s sample) session(root *roots.Root, now time.Time) *session.Session {
@@ -96,14 +111,14 @@ func (s sample) session(root *roots.Root, now time.Time) *session.Session {
 		"codex":  fmt.Sprintf("sessions/%s/rollout-%s-%s.jsonl", created.Format("2006/01/02"), started, s.id),
 	}[s.provider]
 	return &session.Session{
-		Agent: s.provider, ID: s.id, Title: s.title, Cwd: filepath.Join(home, s.dir),
+		Agent: s.provider, ID: s.id, Title: s.title, Recorded: session.Recorded[string]{Cwd: filepath.Join(Home, s.dir)},
 		Created: created, Updated: updated, Path: filepath.Join(root.Dir, file), Roots: []*roots.Root{root},
 	}
 }
 
 // place says where a sample's directory is; shop-search is a worktree of shop.
 func place(dir string) *repo.Place {
-	worktree := filepath.Join(home, strings.TrimSuffix(dir, "/api"))
+	worktree := filepath.Join(Home, strings.TrimSuffix(dir, "/api"))
 	main := strings.TrimSuffix(worktree, "-search")
-	return &repo.Place{Path: filepath.Join(home, dir), State: repo.Present, Repo: main, Worktree: worktree, GitDir: main + "/.git"}
+	return &repo.Place{Path: filepath.Join(Home, dir), State: repo.Present, Repo: main, Worktree: worktree, GitDir: main + "/.git"}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Events gives every sample the same short conversation, about its title.
-func Events(_ context.Context, s *session.Session, _ conversation.Options) iter.Seq2[conversation.Batch, error] {
+func (*Demo) Events(_ context.Context, s *session.Session, _ conversation.Options) iter.Seq2[conversation.Batch, error] {
 	events := []event.Event{
 		{Kind: event.User, Type: event.Message, Text: cmp.Or(s.Title, "Have a look around") + ", and make sure that the tests still pass."},
 		{Kind: event.Assistant, Type: event.Thinking, Text: "The tests will show where things stand."},

@@ -1,55 +1,80 @@
 package local
 
 import (
-	"path/filepath"
+	"context"
 
+	"ompkit/internal/agent"
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
+	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/child"
-	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/exit"
 )
 
-// Stores returns where the records of launches in a repository, or in none, are kept.
-func (k *Machine) Stores(repository string) records.Stores {
-	if repository == "" || k.Roots.Trust.Refuses(repository) {
-		return records.Stores{k.Env.StateDir()}
+// Planner returns what plans and checks launches here.
+func (m *Machine) Planner() *launch.Planner {
+	if m.planner == nil {
+		m.planner = launch.NewPlanner(m.Config, m.Agents, m.Roots, system{m})
 	}
-	return records.Stores{filepath.Join(repository, files.ProjectDir), k.Env.StateDir()}
+	return m.planner
+}
+
+// Target returns a session as something to resume.
+func (m *Machine) Target(s *session.Session) launch.Target {
+	target := launch.Target{Row: m.Row(s), Lookalikes: m.Resolver().Lookalikes(s), Naming: m.Resolver().Naming(s)}
+	if s.Running == session.Yes || s.OnlyInJob {
+		target.WayIn = m.wayIn(target)
+	}
+	if s.Successor != nil {
+		last := *s.Successor
+		last.Successor = nil
+		target.Next = new(m.Target(&last))
+	}
+	return target
 }
 
 // wayIn returns the command that joins a running session where it is, or nil if none is known.
-func (k *Machine) wayIn(target launch.Target) *child.Command {
+func (m *Machine) wayIn(target launch.Target) *child.Command {
 	if target.Job != "" {
-		inRoot := launch.Target{By: target.By, Trust: target.Trust, Into: target.Root()}
-		if command, err := launch.Plan(inRoot, launch.Setup{Env: k.Env, Commands: k.Config.Commands, Args: []string{"attach", target.Job}}); err == nil {
-			return &command
-		}
+		return new(m.Planner().AttachToJob(m.Agents.Named(target.Agent), target.Root(), target.Job))
 	}
-	launches, _ := k.Stores(target.Place.Repo).List()
-	of := records.Record{Agent: target.Agent, HostSessionID: records.Text(target.ID), Root: records.Text(target.Root().Dir)}
+	launches, _ := m.Stores(target.Place.Repo).List()
 	for _, r := range launches {
-		if r.SameSession(of) && r.State() == records.Running && host.Detached(string(r.Host)) && r.HostHandle != "" {
-			return &child.Command{Argv: host.Return(string(r.Host), string(r.HostHandle))}
+		window := host.Named(string(r.Host))
+		if window != nil && r.HostHandle != "" && r.IsOf(target.Key()) && r.State() == records.Running {
+			return &child.Command{Argv: window.Return(string(r.HostHandle))}
 		}
 	}
 	return nil
 }
 
-// Target returns a session as something to launch.
-func (k *Machine) Target(s *session.Session) launch.Target {
-	target := launch.Target{
-		Row: k.Row(s), By: k.Agents[s.Agent], Trust: k.Roots.Trust,
-		Lookalikes: k.Resolver().Lookalikes(s), Naming: k.Resolver().Naming(s),
+// system is the launch.System that really runs programs.
+type system struct{ machine *Machine }
+
+// Confirm looks at everything again, so that it also sees a new twin or a change in the config.
+func (s system) Confirm(chosen *session.Session) (launch.Target, error) {
+	now, err := s.machine.Reopen()
+	if err != nil {
+		return launch.Target{}, err
 	}
-	if s.Running == session.Running || s.OnlyInJob {
-		target.WayIn = k.wayIn(target)
+	found, err := now.Resolver().Resolve(resolve.RowOf(chosen))
+	if err != nil || found.Cwd != chosen.Cwd || found.Account().Dir != chosen.Account().Dir {
+		return launch.Target{}, exit.Errorf(exit.Failure, "%s was changed, moved or removed after it was listed: %s", chosen.Ref(), chosen.Path).
+			Hint("nothing was started; choose it again")
 	}
-	if s.Successor != nil {
-		last := *s.Successor
-		last.Successor = nil
-		target.Next = new(k.Target(&last))
-	}
-	return target
+	return now.Target(found), nil
+}
+
+func (system) RecordedModel(tuner agent.Tuner, path string) (string, error) {
+	return tuner.RecordedModel(path)
+}
+
+func (system) Find(program string) (string, error) { return child.Find(program) }
+
+func (system) Check(command child.Command) error { return child.Check(command) }
+
+func (system) Ask(ctx context.Context, command child.Command) ([]byte, error) {
+	return child.Ask(ctx, command)
 }

@@ -27,11 +27,8 @@ const version = 1
 
 // Claim says that some processes have a session open.
 type Claim struct {
-	Version int    `json:"version"`
-	Agent   string `json:"provider"`
-	Root    string `json:"root"`
-	ID      string `json:"id"`
-	Path    string `json:"path"` // It is "" for a session that has no file yet.
+	Version int `json:"version"`
+	session.Key
 
 	Since  time.Time `json:"since"`
 	Domain string    `json:"domain"` // as process.Domain gives it
@@ -43,11 +40,6 @@ type Claim struct {
 type Process struct {
 	PID   int    `json:"pid"`
 	Start string `json:"start"`
-}
-
-// On returns a claim on a session that no process holds yet.
-func On(s *session.Session) Claim {
-	return Claim{Agent: s.Agent, Root: s.Root().Dir, ID: s.ID, Path: s.Path}
 }
 
 // Add makes a process one of those that hold the claim.

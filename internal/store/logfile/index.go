@@ -1,15 +1,34 @@
 package logfile
 
 import (
+	"path/filepath"
+
 	"github.com/tidwall/gjson"
 
-	"ompkit/internal/adapter"
+	"ompkit/internal/roots"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/jsonl"
 )
 
-// ReadTitles returns the titles in an index file, by session ID.
-func ReadTitles(index *adapter.TitleIndex, path string) (map[string]string, error) {
+// Titles reads the adapter's title index, and leaves out what its patterns take for a prompt.
+func (s *Store) Titles(root *roots.Root, trust *roots.Trust) (map[string]string, *store.Skip) {
+	if s.Spec.TitleIndex == nil || root.Home == "" {
+		return nil, nil
+	}
+	entry := filepath.Join(root.Home, s.Spec.TitleIndex.File)
+	titles, err := s.readTitles(entry, trust)
+	if err != nil && !files.Missing(err) {
+		return titles, &store.Skip{Root: root, Path: entry, Reason: files.Cause(err)}
+	}
+	return titles, nil
+}
+
+func (s *Store) readTitles(entry string, trust *roots.Trust) (map[string]string, error) {
+	path, err := trust.Admit(entry)
+	if err != nil {
+		return nil, err
+	}
 	file, info, err := files.Open(path)
 	if err != nil {
 		return nil, err
@@ -20,7 +39,9 @@ func ReadTitles(index *adapter.TitleIndex, path string) (map[string]string, erro
 	titles := map[string]string{}
 	for record := range records.Forward(info.Size()) {
 		if jsonl.Valid(record.Bytes) {
-			titles[gjson.GetBytes(record.Bytes, index.ID).Str] = gjson.GetBytes(record.Bytes, index.Title).Str
+			id := gjson.GetBytes(record.Bytes, s.Spec.TitleIndex.ID).Str
+			title := gjson.GetBytes(record.Bytes, s.Spec.TitleIndex.Title).Str
+			titles[id] = withoutPrompt(&s.Spec.Metadata, title)
 		}
 	}
 	return titles, records.Err()

@@ -1,5 +1,3 @@
-// Package logfile extracts from a session file the fields that its adapter
-// allows, and nothing else. It is the only code that reads a session for a listing.
 package logfile
 
 import (
@@ -10,74 +8,55 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"ompkit/internal/adapter"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/jsonl"
 )
 
 const (
-	maxID       = 128
-	maxCwd      = 4096
+	// maxText is the most that a field which is copied as text may have. A path has no more.
+	maxText     = 4096
 	maxSideFile = 64 << 10
 )
 
-// Metadata is all that a listing learns from one file.
-type Metadata struct {
-	ID, Title, Cwd   string
-	Created, Updated int64 // Unix milliseconds; 0 if no record says
-
-	Parent      string // the session that it was forked from, where that gave it its title
-	ContinuedIn string // the session in which the agent has carried the conversation on
-
-	Subagent bool
-	Foreign  bool   // Another agent wrote the file.
-	Fault    string // why the file is not a session; it never quotes the file
-
-	// opening is the start of the first prompt. It is unexported so that no encoder can store it.
-	opening opening
-}
-
-// Format is an agent's file format: its adapter, and the logic that does not fit in one.
-type Format interface {
-	Adapter() *adapter.Adapter
-	// Refine corrects what the adapter's sources gave.
-	Refine(file *File, found *Metadata)
-}
-
 // Reader reads one file after another. It is not safe for concurrent use.
-type Reader struct {
-	// ReadText reads a side file, or refuses to.
-	ReadText func(path string, limit int64) (string, error)
+type Reader struct{ records jsonl.Reader }
 
-	records jsonl.Reader
-}
+// readers spares each file the buffers of a reader of its own.
+var readers = sync.Pool{New: func() any { return new(Reader) }}
 
-// Read returns the metadata in a file and, unless it is "", its side file. An error
-// means that the file could not be read, and a Fault that it holds no session.
-func (r *Reader) Read(format Format, path, side string) (Metadata, error) {
-	source, info, err := files.Open(path)
+// Read returns the fields that the adapter allows, out of a file and its side file.
+func (s *Store) Read(unit store.Unit, stamp store.Stamp, trust *roots.Trust) (store.Metadata, error) {
+	source, info, err := files.Open(unit.Entry)
 	if err != nil {
-		return Metadata{}, err
+		return store.Metadata{}, err
 	}
 	defer source.Close()
-	if _, err := r.load(source, info.Size(), path); err != nil {
-		return Metadata{Fault: err.Error()}, nil
+	reader := readers.Get().(*Reader)
+	defer readers.Put(reader)
+	if _, err := reader.load(source, info.Size(), unit.Entry); err != nil {
+		return store.Metadata{Fault: err.Error()}, nil
 	}
 
-	file := &File{Path: path, records: &r.records}
-	if side != "" {
-		// It only adds to a session, which is still listed without it.
-		if text, err := r.ReadText(side, maxSideFile); err == nil && jsonl.Valid([]byte(text)) {
+	file := &File{Path: unit.Entry, records: &reader.records}
+	if stamp.Side != (files.Stamp{}) {
+		// The side file only adds to a session, which is still listed without it.
+		text, err := trust.ReadText(s.Spec.Files.SidePath(unit.Entry), maxSideFile)
+		if err == nil && jsonl.Valid([]byte(text)) {
 			file.side = []byte(text)
 		}
 	}
-	found := file.extract(format)
-	found.Foreign = slices.ContainsFunc(format.Adapter().Metadata.Foreign, file.has)
-	return found, r.records.Err()
+	found := s.extract(file)
+	found.Foreign = slices.ContainsFunc(s.Spec.Metadata.Foreign, file.has)
+	return found, reader.records.Err()
 }
 
 // load points the records at a file of some size, and returns the length of its content.
@@ -92,44 +71,61 @@ func (r *Reader) load(source io.ReaderAt, size int64, path string) (length int64
 	return length, err
 }
 
-func (f *File) extract(format Format) Metadata {
-	spec := format.Adapter()
-	fields := &spec.Metadata
+func (s *Store) extract(f *File) store.Metadata {
+	fields := &s.Spec.Metadata
 	id := f.Text(fields.ID, Near)
 	switch {
 	case id == "":
-		return Metadata{Fault: f.diagnose()}
+		return store.Metadata{Fault: f.diagnose()}
 	case slices.ContainsFunc(fields.Subagent, f.has):
-		return Metadata{Subagent: true}
-	case !ValidID(id):
-		return Metadata{Fault: "its session ID is malformed"}
-	case spec.Files.NameMustAgree && cmp.Or(spec.Files.ProposedID(f.Path), id) != id:
-		return Metadata{Fault: "its records belong to another session than its name says"}
+		return store.Metadata{Subagent: true}
+	case !session.ValidID(id):
+		return store.Metadata{Fault: "its session ID is malformed"}
+	case s.Spec.Files.NameMustAgree && cmp.Or(s.Spec.Files.ProposedID(f.Path), id) != id:
+		return store.Metadata{Fault: "its records belong to another session than its name says"}
 	}
 
-	found := Metadata{
-		ID:      id,
-		Title:   f.title(fields),
-		Cwd:     f.Text(fields.Cwd, Near),
-		Created: f.Time(fields.Created),
-		Updated: f.Time(fields.Updated),
+	found := store.Metadata{
+		ID:       id,
+		Title:    f.title(fields),
+		Recorded: f.recorded(&fields.Recorded),
+		Created:  f.Time(fields.Created),
+		Updated:  f.Time(fields.Updated),
+	}
+	if index := s.Spec.TitleIndex; index != nil {
+		found.Parent = validID(f.Text(index.Parent, Near))
+		found.NoteFirstPrompt(f.firstPrompt(index.FirstPrompt))
+	}
+	if s.Refine != nil {
+		s.Refine(f, &found)
+	}
 
-		ContinuedIn: f.sessionID(fields.ContinuedIn),
-	}
-	if index := spec.TitleIndex; index != nil {
-		found.Parent = f.sessionID(index.Parent)
-		found.opening = f.opening(index.FirstPrompt)
-	}
-	format.Refine(f, &found)
-	if !filepath.IsAbs(found.Cwd) || len(found.Cwd) > maxCwd || strings.ContainsRune(found.Cwd, 0) {
+	found.Each(func(_ string, value *string) {
+		if len(*value) > maxText || strings.ContainsRune(*value, 0) {
+			*value = ""
+		}
+	})
+	if !filepath.IsAbs(found.Cwd) {
 		found.Cwd = ""
 	}
+	found.ContinuedIn = validID(found.ContinuedIn)
 	return found
 }
 
-// sessionID returns the ID that the sources give, or "" if that is no valid one.
-func (f *File) sessionID(sources []adapter.Source) string {
-	if id := f.Text(sources, Near); ValidID(id) {
+// recorded returns the value of each field that is copied as text.
+func (f *File) recorded(sources *session.Recorded[[]adapter.Source]) (values session.Recorded[string]) {
+	var texts []string
+	sources.Each(func(_ string, field *[]adapter.Source) { texts = append(texts, f.Text(*field, Near)) })
+	values.Each(func(_ string, value *string) {
+		*value = texts[0]
+		texts = texts[1:]
+	})
+	return values
+}
+
+// validID returns an ID, or "" if it is not valid.
+func validID(id string) string {
+	if session.ValidID(id) {
 		return id
 	}
 	return ""
@@ -138,13 +134,6 @@ func (f *File) sessionID(sources []adapter.Source) string {
 func (f *File) has(source adapter.Source) bool {
 	kind := f.value(source, Near).Type
 	return kind != gjson.Null && kind != gjson.False
-}
-
-// ValidID reports whether id can serve as a reference, in which "/" marks a
-// path and ":" a provider. IDs are otherwise opaque.
-func ValidID(id string) bool {
-	return id != "" && len(id) <= maxID &&
-		!strings.ContainsFunc(id, func(r rune) bool { return r <= ' ' || r > '~' || r == '/' || r == ':' })
 }
 
 // Time returns the time that the sources give in Unix milliseconds, or 0.

@@ -32,14 +32,15 @@ func (g Grammar) Takes(flag, next string) bool {
 	return (unknown || slices.Contains(g.Optional, flag)) && !strings.HasPrefix(next, "-")
 }
 
-// Union returns a grammar for a command line whose agent is not known yet.
-// A word is a flag's value in it if the word follows the flag and is its value to any of the agents.
+// Union returns a grammar for a command line whose agent is not known yet. A flag that is
+// a switch to one agent is read as one, since the word behind it would be that agent's prompt.
 func Union(grammars ...Grammar) (union Grammar) {
 	for _, g := range grammars {
 		union.Valued = slices.Concat(union.Valued, g.Valued, g.Lists)
 		union.Optional = append(union.Optional, g.Optional...)
 		union.Switches = append(union.Switches, g.Switches...)
 	}
+	union.Optional = slices.DeleteFunc(union.Optional, func(flag string) bool { return slices.Contains(union.Switches, flag) })
 	return union
 }
 

@@ -22,8 +22,6 @@ type Command struct {
 	Secrets map[string]string
 	Overlay *Overlay
 	Stdin   string // of a headless run
-
-	Choice struct{ Model, Thinking string } // that Argv makes
 }
 
 // String returns the command for a shell, with secrets masked. It removes

@@ -4,39 +4,37 @@ import (
 	"context"
 	"errors"
 
-	"ompkit/internal/agent/omp"
-	"ompkit/internal/preflight"
+	"ompkit/internal/launch"
 )
 
 // attempt is a launch that the user has asked for, while it is checked or has a question.
 // It has a request of its own, since a row resumed from the history is not the pending target.
 type attempt struct {
-	request preflight.Request
+	request launch.Request
 	back    place // where cancelling leads
 	cancel  context.CancelFunc
 }
 
 // try checks a request in the background, and then launches it or asks.
-func (m *model) try(r preflight.Request, back place) {
+func (m *model) try(r launch.Request, back place) {
 	ctx, cancel := context.WithCancel(m.jobs.ctx)
 	a := &attempt{request: r, back: back, cancel: cancel}
 	m.attempt, m.menu = a, &menu{title: "Checking…", close: m.abandon}
-	if r.Agent() == omp.Name {
+	if m.planner.Tuner(r) != nil {
 		m.menu.title = "Checking that the vault serves the model…"
 	}
 	m.jobs.start(func() func() {
 		defer cancel()
-		launched, err := m.Preflight.Prepare(ctx, r)
+		launched, err := m.planner.Check(ctx, r)
 		return func() {
-			switch stop, stopped := errors.AsType[*preflight.Stop](err); {
+			switch stop, stopped := errors.AsType[*launch.Stop](err); {
 			case m.attempt != a:
 			case stopped:
 				m.ask(stop)
 			case err != nil && back != toShell:
 				m.showFailure(err)
 			default:
-				launched.Turned = m.turned
-				m.next, m.launched, m.failure = toShell, launched, err
+				m.next, m.launched, m.failure = toShell, Launched{Checked: launched, Turned: m.turned}, err
 			}
 		}
 	})

@@ -7,10 +7,8 @@ import (
 	"strings"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/agent/omp"
 	"ompkit/internal/config"
 	"ompkit/internal/launch/dials"
-	"ompkit/internal/ui/render"
 )
 
 const (
@@ -58,9 +56,10 @@ func (m *model) focusIn(all []dial) int {
 // dials returns those that apply to the request's agent.
 func (m *model) dials() []dial {
 	all := []dial{m.agentDial()}
-	if a := m.Preflight.Kit.Agents[m.request.Agent()]; a != nil {
-		isOMP, forwarded := a.Name() == omp.Name, a.Forwarded(m.request.Args)
-		if isOMP {
+	if a := m.planner.Agents.Named(m.request.Agent()); a != nil {
+		isTuned := m.planner.Tuner(m.request) != nil
+		forwarded := m.planner.Forwarded(m.request)
+		if isTuned {
 			all = append(all, m.presetDial())
 		}
 		if len(a.Dials().Model.Flags) > 0 {
@@ -69,7 +68,7 @@ func (m *model) dials() []dial {
 		if len(a.Dials().Thinking.Flags) > 0 {
 			all = append(all, m.thinkingDial(a).beatenBy(forwarded.Thinking))
 		}
-		if isOMP {
+		if isTuned {
 			all = append(all, m.advisorDial(), m.vaultDial())
 		}
 	}
@@ -93,20 +92,12 @@ func (d dial) beatenBy(forwarded string) dial {
 func (m *model) agentDial() dial {
 	d := dial{name: agentDial, value: m.request.Agent()}
 	if target := m.request.Resume; target != nil {
-		d.value, d.note = render.Agent(target.Session), "x starts a new session instead"
+		d.value, d.note = target.AgentLabel(), "x starts a new session instead"
 		return d
 	}
 	d.options = named(m.agents...)
 	d.set = func(name string) { m.change(func(d dials.Dials) dials.Dials { d.Agent = name; return d }) }
 	return d
-}
-
-// choice returns the model and thinking that the dials stand for: the target's if there is one.
-func (m *model) choice() agent.Choice {
-	if m.request.Resume != nil {
-		return m.request.Choice
-	}
-	return m.request.Dials.Choice(m.request.Agent())
 }
 
 // choose turns one of the two. What is stored may differ in the other, which a flag has turned for this run.
@@ -124,33 +115,26 @@ func (m *model) choose(turn func(*agent.Choice)) {
 	})
 }
 
-func (m *model) presetModel() string {
-	if m.request.Agent() != omp.Name {
-		return ""
-	}
-	roles, _ := m.Preflight.Kit.Config.Preset(m.request.Preset()) // a fault in it is the screen's problem already
-	return roles[omp.DefaultRole]
-}
-
 func (m *model) presetDial() dial {
-	d := dial{name: presetDial, value: m.request.Preset(), options: named(m.Preflight.Kit.Config.PresetNames()...)}
+	d := dial{name: presetDial, value: m.request.Preset(), options: named(m.planner.Config.PresetNames()...)}
 	for i, o := range d.options {
-		roles, _ := m.Preflight.Kit.Config.Preset(o.value)
-		d.options[i].detail = roles[omp.DefaultRole]
+		roles, _ := m.planner.Config.Preset(o.value)
+		d.options[i].detail = roles[config.DefaultRole]
 	}
-	if m.request.Resume != nil && m.presetModel() != "" && m.choice().Model != m.presetModel() {
+	if m.request.Resume != nil && m.planner.PresetModel(m.request) != "" && m.request.Chosen().Model != m.planner.PresetModel(m.request) {
 		d.note = "except its model"
 	}
 	d.set = func(name string) {
-		// To choose a preset is to choose its model and level. For a new session, that is what no other choice means.
-		if name = unless(name, config.NoPreset); m.request.Resume != nil {
-			m.request.Dials.Preset = name
-			m.choose(func(c *agent.Choice) { *c = agent.Choice{Model: m.presetModel()} })
+		name = unless(name, config.NoPreset)
+		if m.request.Resume != nil { // It is for this session alone.
+			m.request = m.planner.WithPreset(m.request, name)
+			m.replan()
 			return
 		}
+		agentName := m.request.Agent()
 		m.change(func(d dials.Dials) dials.Dials {
 			d.Preset = name
-			return d.WithChoice(omp.Name, agent.Choice{})
+			return d.WithChoice(agentName, agent.Choice{})
 		})
 	}
 	return d
@@ -172,15 +156,16 @@ func (m *model) unchosen() string {
 }
 
 func (m *model) modelDial(a agent.Agent) dial {
-	d := dial{name: modelDial, value: m.choice().Model, open: true, options: []option{{label: m.unchosen()}}}
+	d := dial{name: modelDial, value: m.request.Chosen().Model, open: true, options: []option{{label: m.unchosen()}}}
 	d.set = func(model string) { m.choose(func(c *agent.Choice) { c.Model = model }) }
-	if preset := m.presetModel(); preset != "" && m.request.Resume == nil {
+	if preset := m.planner.PresetModel(m.request); preset != "" && m.request.Resume == nil {
 		d.options[0] = option{label: preset, detail: "the preset's"}
 	} else if preset != "" {
 		d.options = append(d.options, option{preset, preset, "the preset's"})
 	}
 	d.options = append(d.options, named(a.Dials().Model.Values...)...)
-	if a.Name() != omp.Name {
+	tuner, isTuned := a.(agent.Tuner)
+	if !isTuned {
 		return d
 	}
 
@@ -193,7 +178,7 @@ func (m *model) modelDial(a agent.Agent) dial {
 		d.note = "listing models…"
 	case known.err != nil:
 		d.note = known.err.Error()
-	case known.asked && omp.Exact(chosen) && omp.Find(known.value, chosen) == nil:
+	case known.asked && tuner.Misses(known.value, chosen, false):
 		d.note = "not served by this vault"
 	case known.asked && len(known.value) == 0:
 		d.note = "this vault has no logins"
@@ -204,7 +189,7 @@ func (m *model) modelDial(a agent.Agent) dial {
 // effective returns the model that the dial stands for, be it the preset's.
 func (d dial) effective() string { return cmp.Or(d.value, d.options[0].label) }
 
-func modelOptions(models []omp.Model) []option {
+func modelOptions(models []agent.Model) []option {
 	options := make([]option, len(models))
 	for i, model := range models {
 		options[i] = option{model.Selector, model.Selector, unless(model.Name, model.ID)}
@@ -216,14 +201,14 @@ func modelOptions(models []omp.Model) []option {
 }
 
 func (m *model) thinkingDial(a agent.Agent) dial {
-	d := dial{name: thinkingDial, value: m.choice().Thinking, options: []option{{label: m.unchosen()}}}
+	d := dial{name: thinkingDial, value: m.request.Chosen().Thinking, options: []option{{label: m.unchosen()}}}
 	d.set = func(level string) { m.choose(func(c *agent.Choice) { c.Thinking = level }) }
 	levels := a.Dials().Thinking.Values
-	if a.Name() == omp.Name {
-		if _, level := omp.SplitLevel(m.planned.Choice.Model); level != "" {
+	if tuner, isTuned := a.(agent.Tuner); isTuned {
+		if _, level := tuner.SplitLevel(m.planned.Choice.Model); level != "" {
 			d.options[0] = option{label: "model's " + level, detail: "comes with the model"}
 		}
-		levels = omp.Find(m.answersFor(m.request).models.value, m.planned.Choice.Model).Levels()
+		levels = tuner.Levels(m.answersFor(m.request).models.value, m.planned.Choice.Model)
 		if d.value != "" && !slices.Contains(levels, d.value) {
 			d.note = "the model has no such level"
 		}
@@ -242,7 +227,7 @@ func (m *model) advisorDial() dial {
 }
 
 func (m *model) vaultDial() dial {
-	return dial{name: vaultDial, value: m.request.Vault(), options: named(m.Preflight.Kit.Config.VaultNames()...), set: m.selectVault}
+	return dial{name: vaultDial, value: m.request.Vault(), options: named(m.planner.Config.VaultNames()...), set: m.selectVault}
 }
 
 func (m *model) selectVault(name string) {

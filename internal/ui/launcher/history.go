@@ -7,6 +7,7 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/config"
 	"ompkit/internal/launch"
+	"ompkit/internal/machine"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/printable"
@@ -19,7 +20,7 @@ import (
 // history is the picker, and the sessions that it shows.
 type history struct {
 	picker picker.Picker
-	list   func() (*Listing, error)
+	list   func() (*machine.Listing, error)
 	pane   pane.Pane
 
 	early   chan listed // a listing begun while the user was still in the generator
@@ -27,13 +28,13 @@ type history struct {
 }
 
 type listed struct {
-	*Listing
+	*machine.Listing
 	err error
 }
 
 func (l Launcher) newHistory() *history {
 	return &history{
-		list: l.List, pane: pane.Pane{Events: l.Events, Sought: l.Sought, Layout: transcript.Layout{Colour: l.Colour, Location: time.Local}},
+		list: l.Machine.List, pane: pane.Pane{Events: l.Machine.Events, Sought: l.Sought, Layout: transcript.Layout{Colour: l.Colour, Location: time.Local}},
 		picker: picker.Picker{All: l.All, Whole: l.Whole, Query: l.Filter, View: l.View, Colour: l.Colour},
 	}
 }
@@ -47,7 +48,7 @@ func (h *history) prefetch() {
 	}()
 }
 
-func (h *history) read() (*Listing, error) {
+func (h *history) read() (*machine.Listing, error) {
 	const fresh = 2 * time.Second
 	early := h.early
 	if h.early = nil; early != nil && time.Since(h.earlyAt) < fresh {
@@ -99,10 +100,10 @@ func (m *model) labelHistory() {
 		setup = append(setup, "advisor "+r.Dials.AdvisorState())
 	}
 	if setup != nil {
-		notes = append(notes, "OMP gets "+strings.Join(setup, ", "))
+		notes = append(notes, m.tunerTitle()+" gets "+strings.Join(setup, ", "))
 	}
 	if len(r.Args) > 0 {
-		notes = append(notes, "for the agent: "+printable.Shell(child.Mask(r.Args)...))
+		notes = append(notes, "for the agent: "+printable.Shell(child.Mask(r.Args.Words())...))
 	}
 	p.Note = strings.Join(notes, " · ")
 }

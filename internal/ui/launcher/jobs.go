@@ -4,8 +4,8 @@ import (
 	"context"
 	"sync"
 
-	"ompkit/internal/agent/omp"
-	"ompkit/internal/preflight"
+	"ompkit/internal/agent"
+	"ompkit/internal/launch"
 )
 
 // wake tells the model that a job has finished.
@@ -54,12 +54,12 @@ type answer[T any] struct {
 
 // answers are those for one login.
 type answers struct {
-	models answer[omp.Model]
-	usage  answer[omp.Limit]
+	models answer[agent.Model]
+	usage  answer[agent.Limit]
 }
 
-func (m *model) answersFor(r preflight.Request) *answers {
-	login := m.Preflight.Login(r)
+func (m *model) answersFor(r launch.Request) *answers {
+	login := m.planner.Login(r)
 	if m.answers[login] == nil {
 		m.answers[login] = &answers{}
 	}
@@ -67,7 +67,7 @@ func (m *model) answersFor(r preflight.Request) *answers {
 }
 
 // refresh asks a question again, unless it is being asked.
-func refresh[T any](j *jobs, a *answer[T], r preflight.Request, ask func(context.Context, preflight.Request) ([]T, error)) {
+func refresh[T any](j *jobs, a *answer[T], r launch.Request, ask func(context.Context, launch.Request) ([]T, error)) {
 	if a.asking {
 		return
 	}
@@ -80,13 +80,13 @@ func refresh[T any](j *jobs, a *answer[T], r preflight.Request, ask func(context
 
 // askOnce asks what has not been asked yet about the request's login.
 func (m *model) askOnce() {
-	if m.request.Agent() != omp.Name {
+	if m.planner.Tuner(m.request) == nil {
 		return
 	}
 	if known := m.answersFor(m.request); !known.usage.asked {
 		if !known.models.asked {
-			refresh(m.jobs, &known.models, m.request, m.Preflight.Models)
+			refresh(m.jobs, &known.models, m.request, m.planner.Models)
 		}
-		refresh(m.jobs, &known.usage, m.request, m.Preflight.Usage)
+		refresh(m.jobs, &known.usage, m.request, m.planner.Usage)
 	}
 }

@@ -1,7 +1,7 @@
 // Package launcher is the screen that code opens on: a generator for the setup
 // of a session, the history, and one line that says what Enter will do.
 //
-// What is to be launched is a value, a preflight.Request. The screen is drawn
+// What is to be launched is a value, a launch.Request. The screen is drawn
 // from it, Enter launches it, and nothing else holds any part of it.
 package launcher
 
@@ -11,10 +11,9 @@ import (
 	"os"
 
 	"ompkit/internal/launch"
-	"ompkit/internal/preflight"
-	"ompkit/internal/session"
+	"ompkit/internal/launch/dials"
+	"ompkit/internal/machine"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/sys/repo"
 	"ompkit/internal/ui/pane"
 	"ompkit/internal/ui/picker"
 	"ompkit/internal/ui/render"
@@ -23,11 +22,9 @@ import (
 
 // Launcher is what the screen works with.
 type Launcher struct {
-	Preflight *preflight.Preflight
-	Request   preflight.Request // as the screen opens
-	List      func() (*Listing, error)
-	Events    pane.Events
-	Sought    pane.Finder // where a conversation is to open; nil for its end
+	Machine machine.Machine
+	Request launch.Request // as the screen opens
+	Sought  pane.Finder    // where a conversation is to open; nil for its end
 
 	All     bool // these two as for a picker
 	Whole   string
@@ -37,25 +34,25 @@ type Launcher struct {
 	Pretend string // says so if Enter will only print, such as "dry run"
 }
 
-// Listing is the sessions as they were at one time.
-type Listing struct {
-	Rows   []session.Row
-	Here   *repo.Place
-	Target func(*session.Session) launch.Target
+// Launched is what the user has launched.
+type Launched struct {
+	launch.Checked
+	// Turned are the changes to the dials that are to be remembered.
+	Turned []func(dials.Dials) dials.Dials
 }
 
 // Generate opens on the generator. Like the other ways in, it returns what the user has launched.
-func (l Launcher) Generate(terminal *os.File) (preflight.Launch, error) {
+func (l Launcher) Generate(terminal *os.File) (Launched, error) {
 	return l.run(terminal, func(m *model) { m.history.prefetch() })
 }
 
 // Browse opens on the history.
-func (l Launcher) Browse(terminal *os.File) (preflight.Launch, error) {
+func (l Launcher) Browse(terminal *os.File) (Launched, error) {
 	return l.run(terminal, func(m *model) { m.next = toHistory })
 }
 
 // Ask opens on the question that has stopped a launch.
-func (l Launcher) Ask(terminal *os.File, stop *preflight.Stop) (preflight.Launch, error) {
+func (l Launcher) Ask(terminal *os.File, stop *launch.Stop) (Launched, error) {
 	return l.run(terminal, func(m *model) {
 		m.attempt = &attempt{request: l.Request, back: toShell, cancel: func() {}}
 		m.ask(stop)
@@ -88,10 +85,10 @@ const (
 	toShell // with what was launched, or an error
 )
 
-func (l Launcher) run(terminal *os.File, open func(*model)) (preflight.Launch, error) {
+func (l Launcher) run(terminal *os.File, open func(*model)) (Launched, error) {
 	on, err := screen.Open(terminal)
 	if err != nil {
-		return preflight.Launch{}, err
+		return Launched{}, err
 	}
 	defer on.Close()
 	ctx, cancel := context.WithCancel(context.Background())

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/agent/omp"
-	"ompkit/internal/preflight"
+	"ompkit/internal/agent"
+	"ompkit/internal/launch"
 	"ompkit/internal/sys/printable"
 )
 
@@ -64,8 +64,8 @@ func (m *model) showVaults() {
 }
 
 // vaultMenu lists the vaults, with what is known of each for a request's account.
-func (m *model) vaultMenu(r preflight.Request, fill func(*item)) *menu {
-	cfg := m.Preflight.Kit.Config
+func (m *model) vaultMenu(r launch.Request, fill func(*item)) *menu {
+	cfg := m.planner.Config
 	u := &menu{title: "Vaults", hints: []string{"c: check"}, focus: slices.Index(cfg.VaultNames(), r.Vault())}
 	u.items = func(string) []item {
 		return choices(named(cfg.VaultNames()...), "", false, func(it *item) {
@@ -76,7 +76,7 @@ func (m *model) vaultMenu(r preflight.Request, fill func(*item)) *menu {
 	u.keys = map[string]func(item){"c": func(it item) { m.checkVault(r, it.value) }}
 	u.text = func() string {
 		_, focused := u.look()
-		about := "OMP's current login. Add others as [vaults.NAME] in config.toml."
+		about := m.tunerTitle() + "'s current login. Add others as [vaults.NAME] in config.toml."
 		switch vault, err := cfg.Vault(focused.value); {
 		case err != nil:
 			return err.Error()
@@ -91,17 +91,17 @@ func (m *model) vaultMenu(r preflight.Request, fill func(*item)) *menu {
 	return u
 }
 
-func inVault(r preflight.Request, vault string) preflight.Request {
+func inVault(r launch.Request, vault string) launch.Request {
 	r.Dials.Vault = vault
 	return r
 }
 
-func (m *model) checkVault(r preflight.Request, vault string) {
+func (m *model) checkVault(r launch.Request, vault string) {
 	r = inVault(r, vault)
-	refresh(m.jobs, &m.answersFor(r).models, r, m.Preflight.Models)
+	refresh(m.jobs, &m.answersFor(r).models, r, m.planner.Models)
 }
 
-func status(models answer[omp.Model]) string {
+func status(models answer[agent.Model]) string {
 	var providers []string
 	for _, model := range models.value {
 		providers = append(providers, model.Provider)

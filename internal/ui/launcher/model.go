@@ -5,23 +5,23 @@ import (
 	"time"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/agent/omp"
+	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
-	"ompkit/internal/preflight"
 	"ompkit/internal/sys/exit"
 )
 
 // model is the state of one visit. It outlives each turn that it has on the screen.
 type model struct {
 	Launcher
+	planner *launch.Planner
 	jobs    *jobs
-	answers map[preflight.Login]*answers
+	answers map[launch.Login]*answers
 	history *history
 	now     func() time.Time
 
 	// request.Resume is the pending target. Only ctrl-e sets it, and only x clears it.
-	request preflight.Request
-	planned preflight.Launch
+	request launch.Request
+	planned launch.Plan
 	problem error // why Enter cannot launch it
 	turned  []func(dials.Dials) dials.Dials
 
@@ -38,16 +38,17 @@ type model struct {
 	typingUntil   time.Time // letters before this are the rest of a word, and no commands
 
 	next     place
-	launched preflight.Launch
+	launched Launched
 	failure  error
 }
 
 func (l Launcher) newModel(ctx context.Context, wake func()) *model {
 	m := &model{
-		Launcher: l, request: l.Request, jobs: &jobs{ctx: ctx, wake: wake}, answers: map[preflight.Login]*answers{},
-		history: l.newHistory(), now: time.Now, focus: modelDial, agents: l.Preflight.Agents(),
+		Launcher: l, planner: l.Machine.Planner(), request: l.Request, jobs: &jobs{ctx: ctx, wake: wake}, answers: map[launch.Login]*answers{},
+		history: l.newHistory(), now: time.Now, focus: modelDial,
 	}
-	_, err := l.Preflight.Sandbox()
+	m.agents = m.planner.Installed()
+	_, err := m.planner.Sandbox()
 	m.hasSandbox = err == nil
 	return m
 }
@@ -56,10 +57,10 @@ func (l Launcher) newModel(ctx context.Context, wake func()) *model {
 func (m *model) replan() {
 	r := m.request
 	if r.NeedsDirectory() {
-		r.In = m.Preflight.Kit.Env.Dir // Enter will ask, and the rest does not depend on the answer
+		r.In = m.planner.Env.Dir // Enter will ask, and the rest does not depend on the answer
 	}
-	if m.planned, m.problem = m.Preflight.Plan(r); m.problem == nil {
-		_, m.problem = m.Preflight.Find(m.planned.Argv[0])
+	if m.planned, m.problem = m.planner.Plan(r); m.problem == nil {
+		_, m.problem = m.planner.System.Find(m.planned.Argv[0])
 	}
 }
 
@@ -107,15 +108,15 @@ func (m *model) pressInGenerator(key string) bool {
 func (m *model) pressPanel(key string) {
 	known := m.answersFor(m.request)
 	switch {
-	case m.request.Agent() != omp.Name:
-		m.notice = "routing, usage and vaults are OMP's"
+	case m.planner.Tuner(m.request) == nil:
+		m.notice = "routing, usage and vaults are " + m.tunerTitle() + "'s"
 	case key == "p":
 		folded := !m.request.Dials.Folded
 		m.change(func(d dials.Dials) dials.Dials { d.Folded = folded; return d })
 	case key == "r":
-		refresh(m.jobs, &known.usage, m.request, m.Preflight.Usage)
+		refresh(m.jobs, &known.usage, m.request, m.planner.Usage)
 		if known.models.err != nil {
-			refresh(m.jobs, &known.models, m.request, m.Preflight.Models)
+			refresh(m.jobs, &known.models, m.request, m.planner.Models)
 		}
 	default:
 		m.showVaults()
@@ -129,11 +130,14 @@ func (m *model) change(turn func(dials.Dials) dials.Dials) {
 	m.replan()
 }
 
+// tunerTitle names the agent that has presets and vaults.
+func (m *model) tunerTitle() string { return agent.First[agent.Tuner](m.planner.Agents).Title() }
+
 func (m *model) startSandbox() {
-	if sandbox, err := m.Preflight.Sandbox(); err != nil {
+	if sandbox, err := m.planner.Sandbox(); err != nil {
 		m.notice = err.Error()
 	} else {
-		m.next, m.launched = toShell, sandbox
+		m.next, m.launched = toShell, Launched{Checked: sandbox}
 	}
 }
 

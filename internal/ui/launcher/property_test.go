@@ -11,8 +11,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 
+	"ompkit/internal/launch"
 	"ompkit/internal/machine/demo"
-	"ompkit/internal/preflight"
 	"ompkit/internal/session"
 	"ompkit/internal/testkit/seeded"
 	"ompkit/internal/ui/picker"
@@ -55,7 +55,7 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 		v := &visit{t: t, samples: samples}
 		v.model = Launcher{
 			Preflight: samples.Preflight(0), View: samples.View, Colour: rapid.Bool().Draw(t, "colour"),
-			Request: preflight.Request{Args: rapid.SampledFrom([][]string{nil, nil, {"--model", "openai/gpt-5"}}).Draw(t, "args")},
+			Request: launch.Request{Args: rapid.SampledFrom([][]string{nil, nil, {"--model", "openai/gpt-5"}}).Draw(t, "args")},
 		}.newModel(context.Background(), func() {})
 		defer v.jobs.wait()
 		v.now = func() time.Time { return v.clock }

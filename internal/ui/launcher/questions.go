@@ -3,15 +3,13 @@ package launcher
 import (
 	"strings"
 
-	"ompkit/internal/agent/omp"
 	"ompkit/internal/launch"
-	"ompkit/internal/preflight"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/printable"
 )
 
 // retry makes an item try again, with a change to the request.
-func (m *model) retry(it *item, enter string, change func(*preflight.Request)) {
+func (m *model) retry(it *item, enter string, change func(*launch.Request)) {
 	it.launches, it.enter = true, enter
 	it.do = func() {
 		r := m.attempt.request
@@ -21,40 +19,40 @@ func (m *model) retry(it *item, enter string, change func(*preflight.Request)) {
 }
 
 // ask puts a stop's question. The focus is on cancelling, where a second Enter does no harm.
-func (m *model) ask(stop *preflight.Stop) {
+func (m *model) ask(stop *launch.Stop) {
 	switch stop.Reason {
-	case preflight.NoDirectory:
+	case launch.NoDirectory:
 		m.askDirectory(stop)
-	case preflight.Running:
+	case launch.Running:
 		m.askRunning(stop)
-	case preflight.Continued:
+	case launch.Continued:
 		m.askContinued(stop)
-	case preflight.OnlyInJob:
+	case launch.OnlyInJob:
 		m.offer("the session is a background job", stop, m.attach("attach to it", *stop.WayIn))
-	case preflight.Unserved, preflight.Unverified:
+	case launch.Unserved, launch.Unverified:
 		m.askAboutModel(stop)
-	case preflight.NewProfile:
-		create := m.goAhead("create it", "", "in a new profile", func(r *preflight.Request) { r.NewProfile = true })
+	case launch.NewProfile:
+		create := m.goAhead("create it", "", "in a new profile", func(r *launch.Request) { r.NewProfile = true })
 		m.offer("the profile does not exist", stop, create)
-	case preflight.SharedHome:
-		use := m.goAhead("use it", "and do not ask again", "in that home", func(r *preflight.Request) { r.SharedHome = true })
+	case launch.SharedHome:
+		use := m.goAhead("use it", "and do not ask again", "in that home", func(r *launch.Request) { r.SharedHome = true })
 		m.offer("whose home is it?", stop, use)
-	case preflight.ProjectBroker:
+	case launch.ProjectBroker:
 		vaults := item{option: option{label: "another vault"}, enter: "list the vaults"}
 		vaults.do = func() { m.askVault(stop, func() { m.ask(stop) }) }
-		allow := m.goAhead("allow it", "until its .env files change", "on the project's broker", func(r *preflight.Request) { r.ProjectBroker = true })
+		allow := m.goAhead("allow it", "until its .env files change", "on the project's broker", func(r *launch.Request) { r.ProjectBroker = true })
 		m.offer("the project chooses a broker", stop, vaults, allow)
 	}
 }
 
 // offer shows a stop with its choices, behind the one that cancels.
-func (m *model) offer(title string, stop *preflight.Stop, choices ...item) {
+func (m *model) offer(title string, stop *launch.Stop, choices ...item) {
 	items := append([]item{{option: option{label: "cancel"}, enter: "cancel", do: m.abandon}}, choices...)
 	m.menu = &menu{title: "Stopped: " + title, text: stop.Error, close: m.abandon, items: func(string) []item { return items }}
 }
 
 // goAhead returns the choice that tries again, with a change to the request.
-func (m *model) goAhead(label, detail, enter string, change func(*preflight.Request)) item {
+func (m *model) goAhead(label, detail, enter string, change func(*launch.Request)) item {
 	it := item{option: option{label: label, detail: detail}}
 	m.retry(&it, enter, change)
 	return it
@@ -62,34 +60,34 @@ func (m *model) goAhead(label, detail, enter string, change func(*preflight.Requ
 
 // attach returns the choice that joins a session where it is running.
 func (m *model) attach(label string, way child.Command) item {
-	join := func() { m.next, m.launched = toShell, preflight.Launch{Command: way, Joins: true} }
+	join := func() { m.next, m.launched = toShell, Launched{Checked: launch.Joining(way)} }
 	return item{option: option{label: label, detail: printable.Shell(way.Argv...)}, enter: label, do: join}
 }
 
-func (m *model) askRunning(stop *preflight.Stop) {
+func (m *model) askRunning(stop *launch.Stop) {
 	choices := []item{{option: option{label: "follow it", detail: "read-only"}, enter: "follow it", do: func() { m.next = toPane }}}
 	if stop.WayIn != nil {
 		choices = append(choices, m.attach("attach to it", *stop.WayIn))
 	}
-	force := m.goAhead("go ahead", "as a second agent", "although it is running", func(r *preflight.Request) { r.Running = true })
+	force := m.goAhead("go ahead", "as a second agent", "although it is running", func(r *launch.Request) { r.Running = true })
 	m.offer("the session is running", stop, append(choices, force)...)
 }
 
-func (m *model) askContinued(stop *preflight.Stop) {
+func (m *model) askContinued(stop *launch.Stop) {
 	var choices []item
 	if stop.WayIn != nil {
 		choices = append(choices, m.attach("attach to its successor", *stop.WayIn))
 	} else if stop.Next.Path != "" {
 		// It is not marked as launching, since the bottom line would then name the old session.
-		successor := m.goAhead("resume its successor", stop.Next.Ref(), "resume "+stop.Next.Ref(), func(r *preflight.Request) { r.Resume = stop.Next })
+		successor := m.goAhead("resume its successor", stop.Next.Ref(), "resume "+stop.Next.Ref(), func(r *launch.Request) { r.Resume = stop.Next })
 		successor.launches = false
 		choices = append(choices, successor)
 	}
-	old := m.goAhead("go ahead", "with the old one", "although it was continued", func(r *preflight.Request) { r.Continued = true })
+	old := m.goAhead("go ahead", "with the old one", "although it was continued", func(r *launch.Request) { r.Continued = true })
 	m.offer("the conversation has moved", stop, append(choices, old)...)
 }
 
-func (m *model) askAboutModel(stop *preflight.Stop) {
+func (m *model) askAboutModel(stop *launch.Stop) {
 	back := func() { m.ask(stop) }
 	items := []item{
 		{option: option{label: "cancel"}, enter: "cancel", do: m.abandon},
@@ -97,11 +95,11 @@ func (m *model) askAboutModel(stop *preflight.Stop) {
 		{option: option{label: "another model", detail: "m"}, enter: "list the models", do: func() { m.askModel(back) }},
 	}
 	title := "Stopped: the model is not available"
-	if stop.Reason == preflight.Unverified {
+	if stop.Reason == launch.Unverified {
 		title = "Stopped: the model could not be checked"
-		items = append(items, item{option: option{label: "check again"}}, item{option: option{label: "go ahead unchecked", detail: "OMP may use another model"}})
-		m.retry(&items[3], "", func(*preflight.Request) {})
-		m.retry(&items[4], "unchecked", func(r *preflight.Request) { r.Unchecked = true })
+		items = append(items, item{option: option{label: "check again"}}, item{option: option{label: "go ahead unchecked", detail: m.tunerTitle() + " may use another model"}})
+		m.retry(&items[3], "", func(*launch.Request) {})
+		m.retry(&items[4], "unchecked", func(r *launch.Request) { r.Unchecked = true })
 	}
 	m.menu = &menu{
 		title: title, text: stop.Error, close: m.abandon, items: func(string) []item { return items },
@@ -109,18 +107,18 @@ func (m *model) askAboutModel(stop *preflight.Stop) {
 	}
 }
 
-func (m *model) askVault(stop *preflight.Stop, back func()) {
-	for _, vault := range m.Preflight.Kit.Config.VaultNames() {
+func (m *model) askVault(stop *launch.Stop, back func()) {
+	for _, vault := range m.planner.Config.VaultNames() {
 		m.checkVault(m.attempt.request, vault)
 	}
 	asked := m.attempt.request
 	m.menu = m.vaultMenu(asked, func(it *item) {
 		if known := m.answersFor(inVault(asked, it.value)).models; !known.asking && known.err == nil && stop.Model != "" {
-			if it.detail = "serves it"; !stop.ServedBy(known.value) {
+			if it.detail = "serves it"; m.planner.Tuner(asked).Misses(known.value, stop.Model, stop.Recorded) {
 				it.detail = "cannot serve it"
 			}
 		}
-		m.retry(it, "in the vault "+it.label, func(r *preflight.Request) { *r = inVault(*r, it.value) })
+		m.retry(it, "in the vault "+it.label, func(r *launch.Request) { *r = inVault(*r, it.value) })
 	})
 	m.menu.close = back
 }
@@ -129,39 +127,36 @@ func (m *model) askModel(back func()) {
 	asked := m.attempt.request
 	known := &m.answersFor(asked).models
 	if !known.asked || known.err != nil {
-		refresh(m.jobs, known, asked, m.Preflight.Models)
+		refresh(m.jobs, known, asked, m.planner.Models)
 	}
 	m.menu = &menu{title: "Choose another model", prompt: "search", close: back}
 	m.menu.text = func() string { return "vault " + asked.Vault() + ": " + status(*known) }
 	m.menu.items = func(query string) []item {
 		return choices(modelOptions(known.value), query, true, func(it *item) {
-			m.retry(it, "with "+it.label, func(r *preflight.Request) {
-				r.Args, r.Choice.Model = omp.WithoutModel(r.Args), it.value
-				choice := r.Dials.Choice(omp.Name)
-				choice.Model = it.value
-				r.Dials = r.Dials.WithChoice(omp.Name, choice)
+			m.retry(it, "with "+it.label, func(r *launch.Request) {
+				*r = m.planner.WithModel(*r, it.value)
 			})
 		})
 	}
 }
 
 // askDirectory has no default, so that a second Enter launches nothing.
-func (m *model) askDirectory(stop *preflight.Stop) {
+func (m *model) askDirectory(stop *launch.Stop) {
 	u := &menu{title: "Where should it run?", prompt: "directory (. for here)", close: m.abandon}
 	m.menu = u
 	u.text = func() string {
-		if _, err := launch.Substitute(m.Preflight.Kit.Env, strings.TrimSpace(u.query)); err != nil && u.query != "" {
+		if _, err := launch.ExistingDir(m.planner.Env, strings.TrimSpace(u.query)); err != nil && u.query != "" {
 			return stop.Error() + "\n" + err.Error()
 		}
 		return stop.Error()
 	}
 	u.items = func(query string) []item {
-		dir, err := launch.Substitute(m.Preflight.Kit.Env, strings.TrimSpace(query))
+		dir, err := launch.ExistingDir(m.planner.Env, strings.TrimSpace(query))
 		if err != nil || strings.TrimSpace(query) == "" {
 			return nil
 		}
 		it := item{option: option{label: m.tilde(dir)}}
-		m.retry(&it, "in "+it.label, func(r *preflight.Request) { r.In = dir })
+		m.retry(&it, "in "+it.label, func(r *launch.Request) { r.In = dir })
 		return []item{it}
 	}
 }

@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"ompkit/internal/preflight"
+	"ompkit/internal/launch"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/render"
 )
@@ -65,13 +65,13 @@ func (m *model) header() string {
 		return m.paint(printable.Text(m.menu.title), render.Bold)
 	}
 	const hint = "▸ history (tab)"
-	name := printable.ClipStart(m.tilde(m.Preflight.Kit.Env.Dir), max(m.room()-printable.Width(hint)-2, 1))
+	name := printable.ClipStart(m.tilde(m.planner.Env.Dir), max(m.room()-printable.Width(hint)-2, 1))
 	gap := strings.Repeat(" ", max(m.room()-printable.Width(hint+name), 1))
 	return m.paint(hint, render.Cyan) + gap + m.paint(name, render.Faint)
 }
 
 // action returns the bottom line for a key that launches a request. What follows the session gives way first.
-func (m *model) action(r preflight.Request, end string) string {
+func (m *model) action(r launch.Request, end string) string {
 	start := "enter: "
 	if m.Pretend != "" {
 		end = strings.TrimSpace(end + " (" + m.Pretend + ")")
@@ -79,7 +79,7 @@ func (m *model) action(r preflight.Request, end string) string {
 	return m.paint(m.describe(start, r, end), render.BoldGreen)
 }
 
-func (m *model) describe(start string, r preflight.Request, end string) string {
+func (m *model) describe(start string, r launch.Request, end string) string {
 	head := start + "Launch new " + printable.Text(r.Agent()) + " session"
 	if r.Resume != nil {
 		const enough = 40 // for an ID and some of a title

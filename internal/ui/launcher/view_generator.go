@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/agent/omp"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
@@ -21,7 +20,7 @@ const (
 // generator returns the dials, and the panels as far as there is room.
 func (m *model) generator(height int) []line {
 	all, width := m.dials(), m.room()
-	beside := m.width >= widthForColumns && m.request.Agent() == omp.Name
+	beside := m.width >= widthForColumns && m.planner.Tuner(m.request) != nil
 	if beside {
 		width = min(width*55/100, 84)
 	}
@@ -37,7 +36,7 @@ func (m *model) generator(height int) []line {
 		gap = plain("")
 	}
 	switch height -= len(gap); {
-	case m.request.Agent() != omp.Name:
+	case m.planner.Tuner(m.request) == nil:
 	case beside:
 		for i, panel := range m.panels(height, m.room()-width-2) {
 			if i == len(left) {
@@ -100,7 +99,7 @@ func (m *model) generatorBottom() (bottom []line) {
 	if m.request.Resume != nil {
 		hints = slices.Insert(hints, 1, "x: clear")
 	}
-	if m.request.Agent() == omp.Name {
+	if m.planner.Tuner(m.request) != nil {
 		hints = append(hints, "v: vaults")
 	}
 	if m.hasSandbox {
@@ -130,14 +129,14 @@ func (m *model) whereabouts() []line {
 	if m.planned.Root == nil {
 		return nil
 	}
-	lines := []line{fact("root ", m.tilde(m.planned.Root.Dir)+" ("+m.planned.Owner()+")")}
+	lines := []line{fact("root ", m.tilde(m.planned.Root.Dir)+" ("+m.planned.DescribeAccount()+")")}
 	switch {
 	case m.request.NeedsDirectory():
 		lines = append(lines, fact("in   ", "a directory that you will be asked for"))
-	case m.planned.Dir != m.Preflight.Kit.Env.Dir:
+	case m.planned.Dir != m.planner.Env.Dir:
 		lines = append(lines, fact("in   ", m.tilde(m.planned.Dir)))
 	}
-	if args := m.request.Args; len(args) > 0 {
+	if args := m.request.Args.Words(); len(args) > 0 {
 		lines = append(lines, line{text: m.paint("with ", render.Faint) + printable.Text(printable.Shell(child.Mask(args)...))})
 	}
 	return lines

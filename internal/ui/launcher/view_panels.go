@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"ompkit/internal/agent/omp"
+	"ompkit/internal/agent"
+	"ompkit/internal/config"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/render"
 )
@@ -41,18 +42,18 @@ func (m *model) title(name, rest string) string {
 func (m *model) routing() []string {
 	roles := map[string]string{}
 	maps.Copy(roles, m.planned.Roles)
-	switch forwarded := m.Preflight.Kit.Agents[omp.Name].Forwarded(m.request.Args).Model; {
+	switch forwarded := m.planner.Forwarded(m.request).Model; {
 	case forwarded != "":
-		roles[omp.DefaultRole] = forwarded
-	case roles[omp.DefaultRole] == "" && m.request.Resume != nil:
-		roles[omp.DefaultRole] = "the session's own"
+		roles[config.DefaultRole] = forwarded
+	case roles[config.DefaultRole] == "" && m.request.Resume != nil:
+		roles[config.DefaultRole] = "the session's own"
 	}
 	if m.request.Dials.Folded {
 		return []string{m.title("▸ routing", "(p) "+printable.Count(len(m.planned.Roles), "role")+" set")}
 	}
 
 	lines := []string{m.title("▾ routing", "(p)")}
-	for _, role := range slices.Concat(omp.Roles, slices.Sorted(maps.Keys(roles))) {
+	for _, role := range slices.Concat(m.planner.Tuner(m.request).Roles(), slices.Sorted(maps.Keys(roles))) {
 		if model := roles[role]; model != "" {
 			lines = append(lines, "  "+pad(printable.Text(role)+" ", nameWidth)+printable.Text(model))
 			delete(roles, role)
@@ -62,7 +63,7 @@ func (m *model) routing() []string {
 	if len(lines) == 1 {
 		others = "all roles"
 	}
-	return append(lines, m.paint("  "+pad(others, nameWidth)+"as in your OMP config", render.Faint))
+	return append(lines, m.paint("  "+pad(others, nameWidth)+"as in your "+m.tunerTitle()+" config", render.Faint))
 }
 
 func (m *model) usage(width int) []string {
@@ -88,7 +89,7 @@ func (m *model) usage(width int) []string {
 	return lines
 }
 
-func (m *model) limitCells(limit omp.Limit) []render.Cell {
+func (m *model) limitCells(limit agent.Limit) []render.Cell {
 	const barWidth, high, nearlyOut = 10, 0.75, 0.9
 	bar, amount, resets := render.Cell{Style: render.Green}, limit.Amount, ""
 	if limit.Used >= 0 {

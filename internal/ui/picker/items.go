@@ -54,7 +54,7 @@ func (p *Picker) items(rows []session.Row, width int) items {
 	return func(i int) []byte {
 		// fzf searches only what it shows, so the rest goes behind a tab that pushes it off the screen.
 		row, line := rows[i], lines[i]
-		hidden := []string{row.Ref(), row.Agent + ":" + row.ID, render.Agent(row.Session), printable.Tilde(row.Dir(), p.View.Home)}
+		hidden := []string{row.Ref(), row.Agent + ":" + row.ID, row.AgentLabel(), printable.Tilde(row.Dir(), p.View.Home)}
 		if fitted := printable.Fit(line, width-pointerAndScrollbar); fitted != line {
 			line, hidden = fitted, append(hidden, cells[i][len(columns)-1].Text)
 		}

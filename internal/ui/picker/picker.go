@@ -90,13 +90,11 @@ func (p *Picker) focusIn(rows []session.Row) int {
 	if p.focus == nil {
 		return -1
 	}
-	same := func(row session.Row) bool {
-		return row.ID == p.focus.ID && row.Agent == p.focus.Agent && row.Root().Dir == p.focus.Root().Dir
-	}
-	if i := slices.IndexFunc(rows, func(row session.Row) bool { return same(row) && row.Path == p.focus.Path }); i >= 0 {
+	key := p.focus.Key()
+	if i := slices.IndexFunc(rows, func(row session.Row) bool { return row.Key() == key }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(rows, same)
+	return slices.IndexFunc(rows, func(row session.Row) bool { return row.Key().AnyFile() == key.AnyFile() })
 }
 
 // nearby returns this repository's rows or, outside any, those of related directories.

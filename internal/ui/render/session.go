@@ -1,12 +1,10 @@
 package render
 
 import (
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
 
-	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/sys/repo"
@@ -35,7 +33,7 @@ type Line struct{ ID, Agent, Age, Title, Directory, Note Cell }
 func (v View) Line(row session.Row) Line {
 	line := Line{
 		ID:        Cell{row.ShortID, Yellow},
-		Agent:     Cell{Agent(row.Session), Cyan},
+		Agent:     Cell{row.AgentLabel(), Cyan},
 		Age:       Cell{printable.Age(row.Updated, v.Now), Faint},
 		Title:     Title(row.Session),
 		Directory: Cell{printable.Tilde(row.Dir(), v.Home), Faint},
@@ -50,35 +48,10 @@ func (v View) Line(row session.Row) Line {
 // Cells returns the line as a row of the table.
 func (l Line) Cells() []Cell { return []Cell{l.ID, l.Agent, l.Age, l.Title, l.Directory, l.Note} }
 
-// Agent names a session's agent, and the account that it resumes in unless that is the usual one.
-func Agent(s *session.Session) string {
-	root, account := s.Root(), s.Account()
-	name := root.Profile
-	switch {
-	case account.Profile != "" && account.Profile != roots.DefaultProfile:
-		name = account.Profile
-	case name == roots.DefaultProfile || name == "":
-		name = strings.TrimPrefix(nameOfHome(account.Dir), s.Agent+"-")
-	}
-	if name == s.Agent || root.Origin == roots.FromDefault {
-		return s.Agent
-	}
-	return s.Agent + "/" + name
-}
-
-// nameOfHome makes "claude-work" of ~/.claude-work, and "omp" of ~/.omp/agent.
-func nameOfHome(dir string) string {
-	name, parent := filepath.Base(dir), filepath.Base(filepath.Dir(dir))
-	if name == "agent" && strings.HasPrefix(parent, ".") {
-		name = parent
-	}
-	return strings.TrimPrefix(name, ".")
-}
-
 // Title returns a session's title, or says that it has none.
 func Title(s *session.Session) Cell {
 	if s.Title == "" {
-		return Cell{"(untitled)", Faint}
+		return Cell{s.TitleLabel(), Faint}
 	}
 	return Cell{s.Title, Plain}
 }
@@ -99,7 +72,7 @@ func Titled(start string, s *session.Session, width int) string {
 // note says what stands in the way of resuming a session, or is "".
 func note(row session.Row) string {
 	var notes []string
-	if row.Running == session.Running {
+	if row.Running == session.Yes {
 		notes = append(notes, "running")
 	}
 	if row.Successor != nil {
@@ -128,15 +101,12 @@ func (v View) fields(row session.Row) []field {
 	}
 	when := func(t time.Time) string { return t.In(v.Now.Location()).Format("2006-01-02 15:04") }
 
-	agent, dir, noRepo := Agent(row.Session), path(row.Dir(), unknown), "none"
+	agent, dir, noRepo := row.AgentLabel(), path(row.Dir(), unknown), "none"
 	if row.Archived {
 		agent += " (archived)"
 	}
-	if row.Running == session.Running {
+	if row.Running == session.Yes {
 		agent += " (running)"
-	}
-	if row.Successor != nil {
-		agent += " (continued in " + row.Successor.ShortID + ")"
 	}
 	switch row.Place.State {
 	case repo.Missing:
@@ -145,7 +115,7 @@ func (v View) fields(row session.Row) []field {
 		noRepo = unknown
 	case repo.Present:
 	}
-	return []field{
+	known := []field{
 		{"title", Title(row.Session).Text},
 		{"agent", agent},
 		{"id", row.ID},
@@ -161,6 +131,12 @@ func (v View) fields(row session.Row) []field {
 		{"worktree", path(row.Place.Worktree, noRepo)},
 		{"file", path(row.Path, "")},
 	}
+	for _, f := range session.Fields {
+		if f.Label != "" && f.Text(&row) != "" {
+			known = append(known, field{f.Label, f.Text(&row)})
+		}
+	}
+	return known
 }
 
 // Inspect returns a session's metadata, one labelled line for each fact.

@@ -51,8 +51,8 @@ const pause = 10 * time.Minute
 // Heading returns the line that says which session a transcript is of.
 func (l Layout) Heading(s *session.Session) string {
 	const maxTitle = 120
-	return l.clip(l.paint(printable.Text(s.ShortID), render.Yellow) + "  " + l.paint(printable.Text(render.Agent(s)), render.Cyan) + "  " +
-		l.paint(printable.Clip(render.Title(s).Text, maxTitle), render.Bold))
+	return l.clip(l.paint(printable.Text(s.ShortID), render.Yellow) + "  " + l.paint(printable.Text(s.AgentLabel()), render.Cyan) + "  " +
+		l.paint(printable.Clip(s.TitleLabel(), maxTitle), render.Bold))
 }
 
 // Render calls line with each line of an event, which has no newline and cannot act on a terminal.

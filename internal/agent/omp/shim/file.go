@@ -6,7 +6,6 @@ import (
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine/local"
-	"ompkit/internal/preflight"
 	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
@@ -20,23 +19,23 @@ import (
 
 // checkPath refuses a file that is untrusted or running, and claims any other.
 func checkPath(ref omp.Reference, reporter Reporter) error {
-	kit, err := open(ref.Rest)
+	m, err := open(ref.Rest)
 	if err != nil {
 		return err
 	}
 	paths := []string{ref.Value}
 	if cwd, given := ref.Rest.Last("--cwd"); given && !filepath.IsAbs(ref.Value) { // OMP goes there first.
-		paths = append(paths, filepath.Join(kit.Env.Canonical(cwd), ref.Value))
+		paths = append(paths, filepath.Join(m.Env.Canonical(cwd), ref.Value))
 	}
 	for _, path := range paths {
-		if kit.Roots.Trust.Refuses(kit.Env.Canonical(path)) {
+		if m.Roots.Trust.Refuses(m.Env.Canonical(path)) {
 			return roots.Refusal(ref.Value)
 		}
 	}
 	if ref.Fork {
 		return nil
 	}
-	return claimFile(kit, kit.Env.Canonical(paths[len(paths)-1]), ref.Rest, reporter)
+	return claimFile(m, m.Env.Canonical(paths[len(paths)-1]), ref.Rest, reporter)
 }
 
 // checkContinued does the same for the file that OMP is going to choose.
@@ -49,28 +48,28 @@ func checkContinued(args arguments.Args, reporter Reporter) error {
 	if path == "" {
 		return nil
 	}
-	kit, err := open(args)
-	if err != nil {
-		return err
+	m, err := open(args)
+	if err != nil { // A fault in our config must not keep OMP's own flag from working.
+		reporter.Report(exit.Errorf(exit.OK, "cannot check whether that session is running: %v", err))
+		return nil
 	}
 	path = env.Canonical(path)
-	if kit.Roots.Trust.Refuses(path) { // The user has named that account, as one does inside its sandbox.
+	if m.Roots.Trust.Refuses(path) { // The user has named that account, as one does inside its sandbox.
 		return nil
 	}
-	return claimFile(kit, path, args.Without("--continue", "-c"), reporter)
+	return claimFile(m, path, args.Without("--continue", "-c"), reporter)
 }
 
-func claimFile(kit *local.Machine, path string, rest arguments.Args, reporter Reporter) error {
+func claimFile(m *local.Machine, path string, rest arguments.Args, reporter Reporter) error {
 	// The file need be in no root, so the catalog is read only to explain a refusal.
-	file := &session.Session{Agent: omp.Name, ID: kit.Agents[omp.Name].Adapter().Files.ProposedID(path), Path: path}
-	file.Roots = append(rootsAround(kit, path), &roots.Root{Dir: filepath.Dir(path)})
-	taken := exit.Errorf(exit.Failure, "%s is running, and a second agent on it could lose its turns", path).Hint("command omp goes ahead")
-	_, err := preflight.New(kit).Claim(preflight.Launch{Takes: file, Taken: taken}, func(err error) { reporter.Report(err) })
-	if err == nil {
+	file := &session.Session{Agent: omp.Name, ID: m.Agents.Named(omp.Name).Adapter().Files.ProposedID(path), Path: path}
+	file.Roots = append(rootsAround(m, path), &roots.Root{Dir: filepath.Dir(path)})
+	if _, taken := m.Planner().ClaimSession(file, false, func(err error) { reporter.Report(err) }); taken {
 		return nil
 	}
 
-	everywhere, openErr := local.Open(kit.Env, roots.Selector{})
+	err := exit.Errorf(exit.Failure, "%s is running, and a second agent on it could lose its turns", path).Hint("command omp goes ahead")
+	everywhere, openErr := local.Open(m.Env, roots.Selector{})
 	if openErr != nil {
 		return err
 	}
@@ -78,12 +77,12 @@ func claimFile(kit *local.Machine, path string, rest arguments.Args, reporter Re
 	if resolveErr != nil {
 		return err
 	}
-	return launch.AlreadyRunning(everywhere.Target(s), launch.Setup{Args: withoutSelectors(rest)})
+	return launch.AlreadyRunning(launch.Request{Resume: new(everywhere.Target(s)), Args: withoutSelectors(rest)})
 }
 
 // rootsAround returns the roots that a file lies in, by which the claim of a launch that knows only the ID is found.
-func rootsAround(kit *local.Machine, path string) (around []*roots.Root) {
-	for _, root := range kit.Roots.Roots {
+func rootsAround(m *local.Machine, path string) (around []*roots.Root) {
+	for _, root := range m.Roots.Roots {
 		if root.Agent == omp.Name && files.Within(root.Dir, path) {
 			around = append(around, root)
 		}

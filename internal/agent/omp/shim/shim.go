@@ -4,13 +4,15 @@ package shim
 
 import (
 	"os"
+	"slices"
+	"strings"
 	"syscall"
 
+	"ompkit/internal/store"
+
 	"ompkit/internal/agent/omp"
-	"ompkit/internal/catalog"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine/local"
-	"ompkit/internal/preflight"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/arguments"
@@ -22,7 +24,7 @@ import (
 
 // Reporter prints what does not stop the shim.
 type Reporter interface {
-	WarnSkipped([]catalog.Skip)
+	WarnSkipped([]store.Skip)
 	Report(error) exit.Status
 }
 
@@ -37,6 +39,8 @@ func Exec(argv []string, reporter Reporter) error {
 	env := os.Environ()
 	ref, found := omp.FindReference(args)
 	switch {
+	case found && isCheckedAlready(ref):
+		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, launch.CheckedVariable+"=") })
 	case found && ref.IsPath():
 		err = checkPath(ref, reporter)
 	case found:
@@ -54,51 +58,57 @@ func Exec(argv []string, reporter Reporter) error {
 	return exit.Errorf(exit.Failure, "cannot start %s: %v", program, syscall.Exec(program, argv, env))
 }
 
-// open returns the toolkit as OMP's own arguments and variables narrow it.
+// isCheckedAlready reports whether code has made these very arguments, for a program of the user's that leads here.
+func isCheckedAlready(ref omp.Reference) bool {
+	id := os.Getenv(launch.CheckedVariable)
+	return id != "" && !ref.Fork && strings.Contains(ref.Value, id)
+}
+
+// open returns the machine as OMP's own arguments and variables narrow it.
 func open(args arguments.Args) (*local.Machine, error) {
 	env, err := environ.Current()
 	if err != nil {
 		return nil, err
 	}
 	selector, env := omp.Narrow(env, args)
-	kit, err := local.Open(env, selector)
+	m, err := local.Open(env, selector)
 	if err != nil {
 		return nil, err
 	}
-	kit.Config.Commands = nil // The user has typed omp, and means that.
-	return kit, nil
+	m.Config.Commands = nil // The user has typed omp, and means that.
+	return m, nil
 }
 
 // withoutSelectors returns the arguments that a command which names the session exactly still needs.
-func withoutSelectors(args arguments.Args) []string {
-	return omp.Join(args.Without("--profile", "--session-dir"))
+func withoutSelectors(args arguments.Args) arguments.Line {
+	return arguments.Line{omp.Join(args.Without("--profile", "--session-dir"))}
 }
 
 // resume checks and claims the session that an ID names, moves to its directory, and returns the command for it.
 func resume(ref omp.Reference, reporter Reporter) (child.Command, error) {
-	kit, err := open(ref.Rest)
+	m, err := open(ref.Rest)
 	if err != nil {
 		return child.Command{}, err
 	}
-	checks := preflight.New(kit)
-	request := preflight.Request{Plain: true, Fork: ref.Fork, Args: withoutSelectors(ref.Rest)}
-	target, err := find(kit, ref.Value, checks.Setup(request), reporter)
+	planner := m.Planner()
+	request := launch.Request{Bare: true, Fork: ref.Fork, Args: withoutSelectors(ref.Rest)}
+	target, err := find(m, ref.Value, request, reporter)
 	if err != nil {
 		return child.Command{}, err
 	}
 	request.Resume = &target
 	if ref.Fork { // The copy goes where an explicit --session-dir says.
-		request.Args = omp.Join(ref.Rest)
+		request.Args = arguments.Line{omp.Join(ref.Rest)}
 	}
-	if launch.NeedsDirectory(target.Row) {
+	if target.LacksDirectory() {
 		request.In, _ = ref.Rest.Last("--cwd")
 	}
 
-	prepared, err := checks.PrepareAtOnce(request)
+	prepared, err := planner.CheckAtOnce(request)
 	if err != nil {
-		return child.Command{}, checks.ReferToCode(request, err)
+		return child.Command{}, planner.ReferToCode(request, err)
 	}
-	if _, err := checks.Claim(prepared, func(err error) { reporter.Report(err) }); err != nil {
+	if _, err := planner.Claim(prepared, func(err error) { reporter.Report(err) }); err != nil {
 		return child.Command{}, err
 	}
 	if err := os.Chdir(prepared.Dir); err != nil {
@@ -108,25 +118,26 @@ func resume(ref omp.Reference, reporter Reporter) (child.Command, error) {
 }
 
 // find resolves an ID. Its errors suggest, for each candidate, the command that would open it with the same setup.
-func find(kit *local.Machine, id string, setup launch.Setup, reporter Reporter) (launch.Target, error) {
+func find(m *local.Machine, id string, request launch.Request, reporter Reporter) (launch.Target, error) {
 	reference, err := resolve.Parse(id)
 	if err != nil {
 		return launch.Target{}, err
 	}
-	resolver := kit.Resolver()
+	resolver := m.Resolver()
 	resolver.Suggest = func(s *session.Session, naming []string) string {
 		if s.Agent != omp.Name {
-			return launch.Setup{}.Suggest(naming)
+			return launch.Request{}.Suggest(naming)
 		}
-		if command, err := launch.Plan(kit.Target(s), setup); err == nil {
-			return command.String()
+		request.Resume = new(m.Target(s))
+		if plan, err := m.Planner().Plan(request); err == nil {
+			return plan.String()
 		}
-		return setup.Suggest(naming)
+		return request.Suggest(naming)
 	}
 	chosen, err := resolver.Resolve(reference)
 	if err != nil {
 		return launch.Target{}, err
 	}
 	reporter.WarnSkipped(resolver.Unreadable(reference))
-	return kit.Target(chosen), nil
+	return m.Target(chosen), nil
 }

@@ -11,17 +11,17 @@ import (
 	"ompkit/internal/session"
 )
 
-// NewReader returns the reader for the sessions that a kit lists.
-func NewReader(kit *local.Machine) conversation.Reader {
-	sameID := func(s *session.Session) []*session.Session { return kit.Resolver().SameID(s) }
-	return &tail.Reader{Agents: kit.Agents, Roots: kit.Roots, SameID: sameID}
+// NewReader returns the reader for the sessions that a machine lists.
+func NewReader(m *local.Machine) conversation.Reader {
+	sameID := func(s *session.Session) []*session.Session { return m.Resolver().SameID(s) }
+	return &tail.Reader{Agents: m.Agents, Roots: m.Roots, SameID: sameID}
 }
 
 // NewSearch returns a search of those sessions.
-func NewSearch(kit *local.Machine, pattern *search.Pattern) *search.Search {
+func NewSearch(m *local.Machine, pattern *search.Pattern) *search.Search {
 	var adapters []*adapter.Adapter
-	for _, a := range kit.Agents {
+	for _, a := range m.Agents.Listed() {
 		adapters = append(adapters, a.Adapter())
 	}
-	return search.New(NewReader(kit), adapters, pattern)
+	return search.New(NewReader(m), adapters, pattern)
 }

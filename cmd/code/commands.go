@@ -1,0 +1,124 @@
+package main
+
+import (
+	"slices"
+
+	"ompkit/internal/agent/all"
+	"ompkit/internal/cli"
+	"ompkit/internal/cli/complete"
+	"ompkit/internal/cli/split"
+	"ompkit/internal/launch/supervise"
+	"ompkit/internal/ui/picker"
+	"ompkit/shell"
+)
+
+// commands returns the table of all that code can be asked to do.
+func commands(p *cli.Program) *cli.Command {
+	c := &command{Program: p}
+	table := &cli.Command{
+		Synopsis: []string{
+			"code [ARGUMENTS...]                   the launcher",
+			"code --new [ARGUMENTS...]             start one at once, as the dials say",
+			"code --demo                           try it on made-up sessions",
+		},
+		About: `Starts a session of OMP, Claude Code, Codex or pi, or resumes one in its own root
+and directory. The launcher's bottom line says what Enter will do, and ? lists the
+keys. Rows that are piped to code history replace its list. ARGUMENTS go to the
+agent; put a prompt in quotes, or after -- if it is one word. A path, or one of
+VS Code's flags or subcommands, goes to the other code on PATH.`,
+		Flags: slices.Concat(c.launcherFlags(), c.newSessionFlags(), c.setupFlags(), c.resumeFlags()),
+		Examples: []string{
+			"code",
+			"code --preset cheap --vault work --profile work",
+			"code --resume claude:7e77a3b19 --model opus",
+			"omp-sessions --provider codex | code history",
+			"code history --grep 'rate limit'",
+			"code history --print | jq -r .path",
+		},
+		Operands: complete.Files,
+		Run:      c.run,
+		Subcommands: []*cli.Command{
+			{
+				Name:     split.History,
+				Synopsis: []string{"code history [--all] [WORDS...]       the history, filtered by the words"},
+			},
+			{
+				Name:     split.Resume,
+				Synopsis: []string{"code resume [REF] [ARGUMENTS...]      resume a session at once, or pick one"},
+			},
+			{Name: split.Help},
+			c.sessionCommand(),
+			c.initCommand(),
+			{Name: picker.Subcommand, Internal: picker.Main},
+			{Name: supervise.OfferCommand, Internal: c.withFIFO(supervise.Offer)},
+			{Name: supervise.TakeCommand, Internal: c.withFIFO(c.takeLaunch)},
+		},
+	}
+	table.Read = func(args []string) error { return c.read(table, args) }
+	return table
+}
+
+func (c *command) sessionCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "session",
+		Synopsis: []string{"code session launch|list|attach       launches in any host; see its --help"},
+		About: `Launches an agent in some host and keeps a record of that, lists the records, and
+leads back to one. A record says what code started. It is not the agent's own
+session, which is what omp-sessions lists and code --resume takes. TASK is one
+of --prompt, --skill and --workflow.`,
+		Examples: []string{
+			"code session launch --workflow review",
+			"git diff | code session launch --engine codex --headless --prompt -",
+			`code session list | jq -r 'select(.state == "died").id'`,
+			"code session attach k7f2",
+		},
+		Run: func() error { return c.Usagef("session is followed by launch, list or attach") },
+		Subcommands: []*cli.Command{{
+			Name:     "launch",
+			Synopsis: []string{"code session launch [TASK] [--engine E] [--host H | --headless] [-- ARGUMENTS...]"},
+			Flags:    slices.Concat(c.taskFlags(), c.newSessionFlags(), c.setupFlags()),
+			Run:      c.runLaunch,
+		}, {
+			Name:     "list",
+			Synopsis: []string{"code session list [--host H] [--all]"},
+			Flags:    c.listFlags(),
+			Run:      c.runList,
+		}, {
+			Name:     "attach",
+			Synopsis: []string{"code session attach [--last] LAUNCH"},
+			Flags:    slices.Concat(c.attachFlags(), c.setupFlags(), c.resumeFlags()),
+			Operands: launches,
+			Run:      c.runAttach,
+		}},
+	}
+}
+
+func (c *command) initCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "init",
+		Synopsis: []string{"code init bash|zsh|fish               print the shell integration"},
+		About: `Prints the shell integration: the omp function, a key for the history, and
+completions. The key is Alt-J, or OMPKIT_KEY in your shell's own notation.`,
+		Examples: []string{
+			`eval "$(code init bash)"      # in ~/.bashrc`,
+			`eval "$(code init zsh)"       # in ~/.zshrc`,
+			`code init fish | source       # in ~/.config/fish/config.fish`,
+		},
+		Operands: complete.Words(shell.Names...),
+		Run:      c.runInit,
+	}
+}
+
+// withFIFO returns a helper process whose only argument is the FIFO through which a launch is handed over.
+func (c *command) withFIFO(run func(fifo string) error) func([]string) error {
+	return func(args []string) error {
+		if len(args) != 1 {
+			return c.Usagef("this command is for code's own use")
+		}
+		return run(args[0])
+	}
+}
+
+func (c *command) takeLaunch(fifo string) error { return supervise.Take(fifo, all.Load, c.warn) }
+
+func (c *command) warn(err error) { c.Report(err) }

@@ -1,0 +1,84 @@
+// Package all is the one registry of agents. It joins each adapter with the Go code for its agent, if there is any.
+package all
+
+import (
+	"path/filepath"
+	"slices"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/agent"
+	"ompkit/internal/agent/claude"
+	"ompkit/internal/agent/codex"
+	"ompkit/internal/agent/cursor"
+	"ompkit/internal/agent/omp"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/environ"
+)
+
+// Load returns the built-in agents and the user's own.
+func Load(env environ.Env) (agent.Registry, error) {
+	adapters, err := adapter.Load(ownAdapters(env))
+	if err != nil {
+		return nil, err
+	}
+	return From(adapters)
+}
+
+// From returns the agents of some adapters that are sorted by name. OMP comes first, and any that only launch last.
+func From(adapters []*adapter.Adapter) (agent.Registry, error) {
+	var registry agent.Registry
+	for _, spec := range adapters {
+		a, err := join(spec)
+		if err != nil {
+			return nil, err
+		}
+		registry = append(registry, a)
+	}
+	slices.SortStableFunc(registry, func(a, b agent.Agent) int { return rank(a) - rank(b) })
+	return registry, nil
+}
+
+func join(spec *adapter.Adapter) (agent.Agent, error) {
+	plain := agent.Plain{Spec: spec}
+	switch spec.Name {
+	case omp.Name:
+		return omp.New(plain)
+	case claude.Name:
+		return claude.Agent{Plain: plain}, nil
+	case codex.Name:
+		return codex.Agent{Plain: plain}, nil
+	case cursor.Name:
+		return cursor.Agent{Plain: plain}, nil
+	}
+	return plain, nil
+}
+
+func rank(a agent.Agent) int {
+	switch {
+	case a.Name() == omp.Name:
+		return 0
+	case a.Adapter().HasSessions():
+		return 1
+	}
+	return 2
+}
+
+// Grammars returns by name how each agent reads its command line. Reading our own needs that before anything else
+// is known, so an adapter of the user's that cannot be loaded is left out, and Load says what is wrong with it.
+func Grammars() map[string]arguments.Grammar {
+	var registry agent.Registry
+	if env, err := environ.Current(); err == nil {
+		registry, _ = Load(env)
+	}
+	if registry == nil {
+		builtin, _ := adapter.Builtin()
+		registry, _ = From(builtin)
+	}
+	grammars := map[string]arguments.Grammar{}
+	for _, a := range registry {
+		grammars[a.Name()] = a.Grammar()
+	}
+	return grammars
+}
+
+func ownAdapters(env environ.Env) string { return filepath.Join(env.ConfigDir(), "adapters") }

@@ -1,0 +1,60 @@
+package launch
+
+import (
+	"os"
+	"syscall"
+
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/repo"
+)
+
+// LacksDirectory reports whether the session's directory is gone, or was never recorded.
+func (t *Target) LacksDirectory() bool {
+	return !t.Archived && (t.Cwd == "" || t.Place.State == repo.Missing)
+}
+
+// directory returns where a resume or a fork runs.
+func (p *Planner) directory(r Request) (string, error) {
+	target := r.Resume
+	switch {
+	case r.Fork:
+		return p.Env.Dir, nil
+	case r.NeedsDirectory():
+		return "", askForDirectory(r)
+	case target.LacksDirectory():
+		return ExistingDir(p.Env, r.In)
+	case target.Place.State == repo.Unknown:
+		return "", exit.Errorf(exit.Failure, "the directory of %s cannot be reached: %s", target.Ref(), target.Cwd).
+			Hint("check its permissions and its mount")
+	case r.In != "" && p.Env.Canonical(r.In) != target.Dir():
+		// Some agents would go back to it unasked, so this is refused for all alike.
+		return "", exit.Errorf(exit.Usage, "--in is for a session whose directory is gone, and %s still has %s", target.Ref(), target.Dir()).
+			Hint("leave it out")
+	}
+	return target.Dir(), nil
+}
+
+func askForDirectory(r Request) *Stop {
+	target := r.Resume
+	cause := exit.Errorf(exit.Failure, "the directory of %s is gone: %s", target.Ref(), target.Cwd)
+	if target.Cwd == "" {
+		cause = exit.Errorf(exit.Failure, "%s has no recorded directory", target.Ref())
+	}
+	r.In = "DIR"
+	return &Stop{Reason: NoDirectory, cause: cause.Hint("say where to run: %s", r.Suggest(target.Naming))}
+}
+
+// ExistingDir returns the canonical form of a directory that the user has named to run in.
+func ExistingDir(env environ.Env, in string) (string, error) {
+	dir := env.Canonical(in)
+	info, err := os.Stat(dir)
+	if err == nil && !info.IsDir() {
+		err = syscall.ENOTDIR
+	}
+	if err != nil {
+		return "", exit.Errorf(exit.Failure, "cannot run in %s: %s", dir, files.Cause(err))
+	}
+	return dir, nil
+}

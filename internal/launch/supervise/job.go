@@ -1,0 +1,153 @@
+package supervise
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"sync"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/launch/records"
+	"ompkit/internal/roots"
+	"ompkit/internal/running/claims"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/process"
+)
+
+// Job is a launch and its record. Its exported fields can be handed to another process.
+type Job struct {
+	Command child.Command
+	Account roots.Account
+	Record  records.Record
+	// Saved is zero if the record could not be written.
+	Saved records.Saved
+
+	// Claim is held for as long as the agent runs, from when the session's ID is known.
+	Claim  claims.Claim
+	Claims claims.Store
+
+	// agent is nil for the sandbox.
+	agent agent.Agent
+	// warn reports a failure to keep the record, which never costs the launch.
+	warn func(error)
+}
+
+func (j *Job) hasRecord() bool { return j.Saved != records.Saved{} }
+
+// save writes the record for the first time.
+func (j *Job) save(stores records.Stores) {
+	var err error
+	if j.Saved, err = stores.Create(j.Record); err != nil {
+		j.warn(exit.Errorf(exit.OK, "this launch has no record: %v", err))
+	}
+}
+
+// update changes the record.
+func (j *Job) update(change func(*records.Record)) {
+	if !j.hasRecord() {
+		change(&j.Record)
+		return
+	}
+	if err := j.Saved.Update(&j.Record, change); err != nil {
+		j.warn(exit.Errorf(exit.OK, "the record of this launch is out of date: %v", err))
+	}
+}
+
+// fail records that the launch never got as far as the agent, and so has no session.
+func (j *Job) fail(err error) error {
+	j.update(func(r *records.Record) {
+		r.HostSessionID = ""
+		r.End(int(exit.From(err).Status))
+	})
+	return err
+}
+
+// runInteractive runs the agent on a terminal, to its end.
+func (j *Job) runInteractive(env environ.Env, stdin *os.File) error {
+	var learn func() string
+	if identifier, tellsID := j.agent.(agent.Identifier); tellsID {
+		learn = identifier.WatchID(env, j.Account, string(j.Record.Root), stdin)
+	}
+	return j.run(child.Streams{In: stdin, Out: os.Stdout, Err: os.Stderr}, learn)
+}
+
+// runHeadless runs the agent to its end, with its output in the log if that can be kept, and otherwise on ours.
+func (j *Job) runHeadless() error {
+	streams := child.Streams{In: strings.NewReader(j.Command.Stdin), Out: os.Stdout, Err: os.Stderr}
+	if !j.hasRecord() {
+		return j.run(streams, nil)
+	}
+	log, err := j.Saved.CreateLog()
+	if err != nil {
+		j.warn(exit.Errorf(exit.OK, "this launch has no log: %v", err))
+		return j.run(streams, nil)
+	}
+	defer log.Close()
+	j.update(func(r *records.Record) { r.LogPath = records.Text(j.Saved.LogPath()) })
+	// The agent gets the file itself and no pipe, so that it can outlive this process.
+	streams.Out = log
+	streams.Err = log
+	return j.run(streams, func() string {
+		const opening = 1 << 20
+		output, _ := io.ReadAll(io.NewSectionReader(log, 0, opening))
+		return agent.HeadlessID(j.agent, string(output))
+	})
+}
+
+// runInBackground returns once the agent's daemon has the session. Nothing of ours
+// sees that end, so the record is left with neither an end nor a process.
+func (j *Job) runInBackground(jobs agent.Backgrounder) error {
+	var output bytes.Buffer
+	status, err := child.Run(j.Command, child.Streams{Out: io.MultiWriter(&output, os.Stderr), Err: os.Stderr})
+	if err != nil || status != exit.OK {
+		return j.fail(cmp.Or(err, exit.Quietly(status)))
+	}
+	jobID, sessionID := jobs.ReadJob(string(j.Record.Root), output.String())
+	j.update(func(r *records.Record) {
+		r.PID = nil
+		r.PIDStart = ""
+		r.HostHandle = records.Word(jobID)
+		r.HostSessionID = records.Word(sessionID)
+	})
+	return nil
+}
+
+// run runs the command, and meanwhile asks learn for the session's ID until it has one.
+func (j *Job) run(streams child.Streams, learn func() string) error {
+	// The child gets these signals too. Here they must not come between its end and the record of that.
+	signals := process.EndingSignals()
+	defer signal.Stop(signals)
+
+	defer j.Claims.Release()
+	var claiming sync.Mutex // The ID is learned in the background.
+	changeClaim := func(change func(*claims.Claim)) {
+		claiming.Lock()
+		defer claiming.Unlock()
+		change(&j.Claim)
+		if j.Claim.ID != "" {
+			_ = j.Claims.Write(j.Claim) // The agent has the terminal by now, so there is nobody to tell.
+		}
+	}
+	j.Claim.Add(os.Getpid())
+	streams.Started = func(pid int) { changeClaim(func(c *claims.Claim) { c.Add(pid) }) }
+
+	finishLearning := func() {}
+	if learn != nil && j.Record.HostSessionID == "" {
+		finishLearning = poll(learn, func(id string) {
+			changeClaim(func(c *claims.Claim) { c.ID = id })
+			j.update(func(r *records.Record) { r.HostSessionID = records.Text(id) })
+		})
+	}
+	status, err := child.Run(j.Command, streams)
+	finishLearning()
+	if err != nil {
+		return j.fail(err)
+	}
+	j.update(func(r *records.Record) { r.End(int(status)) })
+	return exit.Quietly(status)
+}

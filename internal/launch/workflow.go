@@ -1,0 +1,98 @@
+package launch
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/config"
+	"ompkit/internal/launch/consent"
+	"ompkit/internal/launch/host"
+	"ompkit/internal/sys/exit"
+)
+
+// ProjectPrompt is a workflow's prompt that came with the repository.
+type ProjectPrompt struct {
+	// Path is that of the project's config.
+	Path    string
+	consent consent.Consent
+}
+
+// RequestInHost is Request for code session launch. The agent and the host come from the flag,
+// else from the workflow, else from the defaults. The project's config is read only for a workflow.
+func (p *Planner) RequestInHost(o Order, loadProject func() (*config.Project, error)) (Request, error) {
+	var w config.Workflow
+	var asked *ProjectPrompt
+	if o.Workflow != "" {
+		project, err := loadProject()
+		if err != nil {
+			return Request{}, err
+		}
+		var promptIsProjects bool
+		if o.Workflow, w, promptIsProjects, err = p.Config.Workflow(o.Workflow, project); err != nil {
+			return Request{}, err
+		}
+		o.Task.Prompt = w.Prompt
+		if promptIsProjects {
+			asked = p.askAbout(project, o.Workflow, w)
+		}
+	}
+
+	flaggedHost := o.Host
+	if !o.Task.Headless {
+		o.Host = strings.ToLower(cmp.Or(o.Host, w.Host, p.Config.Host.Default, host.Terminal))
+	}
+	o.Agent = cmp.Or(o.Agent, w.Agent)
+	if o.Agent == "" && p.Agents.Named(o.Host) != nil {
+		o.Agent = o.Host
+	}
+	r, err := p.Request(o)
+	if err != nil {
+		return Request{}, err
+	}
+	r.Workflow = o.Workflow
+	r.ProjectPrompt = asked
+
+	if o.Agent == "" && o.Remembered.Agent == "" && p.Installed() == nil {
+		return Request{}, exit.Errorf(exit.Failure, "no engine is on PATH").Hint("install one of: %s", strings.Join(p.Agents.Names(), ", "))
+	}
+	if jobs, has := p.Agents.Named(r.Agent()).(agent.Backgrounder); has && jobs.AsksForBackground(r.Args.Words()) {
+		return Request{}, exit.Errorf(exit.Usage, "the background mode of %s is --host %[1]s", r.Agent())
+	}
+	if r.Task.Headless {
+		return r, nil
+	}
+	return r, p.checkHost(r, flaggedHost, w)
+}
+
+// askAbout returns nil if the user has allowed a project's workflow as it is now.
+func (p *Planner) askAbout(project *config.Project, name string, w config.Workflow) *ProjectPrompt {
+	content := strings.Join([]string{w.Agent, w.Host, w.Prompt}, "\x00")
+	asked := consent.Consent{Kind: "workflow", Subject: project.Path + "#" + name, Content: content}
+	if asked.Given(p.Env) {
+		return nil
+	}
+	return &ProjectPrompt{Path: project.Path, consent: asked}
+}
+
+// checkHost returns an error if a request's host is unknown or cannot run its agent, and says where the host came from.
+func (p *Planner) checkHost(r Request, flagged string, w config.Workflow) error {
+	if r.Host == r.Agent() || slices.Contains(host.Names(), r.Host) {
+		return nil
+	}
+	failure := exit.Errorf(exit.Usage, "unknown host %q", r.Host)
+	if p.Agents.Named(r.Host) != nil {
+		failure = exit.Errorf(exit.Usage, "the host %s runs only the engine %[1]s, and not %s", r.Host, r.Agent())
+	}
+	failure = failure.Hint("the hosts for %s are: %s", r.Agent(), strings.Join(append(host.Names(), r.Agent()), ", "))
+	switch {
+	case r.Host == host.None:
+		return failure.Hint("--headless runs it in none")
+	case flagged != "":
+		return failure
+	case w.Host != "":
+		return failure.Hint("it is the host of the workflow %s; --host beats that", r.Workflow)
+	}
+	return failure.Hint("it is host.default in your config; --host beats that")
+}

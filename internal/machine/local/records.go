@@ -1,0 +1,43 @@
+package local
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ompkit/internal/launch/records"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/repo"
+)
+
+// Stores returns where the records of launches in a repository, or in none, are kept.
+func (m *Machine) Stores(repository string) records.Stores {
+	if repository == "" || m.Roots.Trust.Refuses(repository) {
+		return records.Stores{m.Env.StateDir()}
+	}
+	return records.Stores{filepath.Join(repository, files.ProjectDir), m.Env.StateDir()}
+}
+
+// Records returns this repository's launch records and those that are in none. With everywhere,
+// it adds those of each repository that has a session, which spares keeping a list of repositories.
+func (m *Machine) Records(everywhere bool) ([]records.Record, []records.Skip) {
+	places := []*repo.Place{m.Place(m.Env.Dir)}
+	if everywhere {
+		rows, _ := m.Rank(m.Catalog().Selected(), m.Env.Dir)
+		for _, row := range rows {
+			places = append(places, row.Place)
+		}
+	}
+	repositories := map[string]bool{}
+	for _, place := range places {
+		repositories[place.Repo] = true
+		// Where the git directory lies apart, a linked worktree takes that for the main checkout.
+		repositories[strings.TrimSuffix(place.GitDir, "/.git")] = true
+	}
+	var known records.Stores
+	for repository := range repositories {
+		known = append(known, m.Stores(repository)...)
+	}
+	slices.Sort(known)
+	return slices.Compact(known).List()
+}

@@ -1,0 +1,44 @@
+// Package logfile is the store of an agent that keeps each session in a JSON Lines file. It takes from
+// a file the fields that the adapter allows, and is the only code that reads a session for a listing.
+package logfile
+
+import (
+	"cmp"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/store"
+	"ompkit/internal/sys/files"
+)
+
+// Store is an adapter's files, and the logic about them that does not fit in an adapter.
+type Store struct {
+	Spec *adapter.Adapter
+	// Refine corrects what the adapter's sources gave. It may be nil.
+	Refine func(file *File, found *store.Metadata)
+	// Generation orders the files that continue one session, of which the greatest is current.
+	// It is nil if the agent never goes on with a session in a new file.
+	Generation func(entry string) string
+}
+
+// Stamp covers the file and its side file.
+func (s *Store) Stamp(unit store.Unit) (stamp store.Stamp, err error) {
+	if stamp.File, err = files.StampOf(unit.Path); err != nil {
+		return store.Stamp{}, err
+	}
+	if path := s.Spec.Files.SidePath(unit.Entry); path != "" {
+		if side, err := files.StampOf(path); err == nil {
+			stamp.Side = side
+		}
+	}
+	return stamp, nil
+}
+
+// Supersedes reports whether a file continues another, or is the plain form of it.
+func (s *Store) Supersedes(unit, other store.Unit) bool {
+	if s.Generation != nil {
+		if order := cmp.Compare(s.Generation(unit.Entry), s.Generation(other.Entry)); order != 0 {
+			return order > 0
+		}
+	}
+	return adapter.IsPlainFormOf(unit.Entry, other.Entry)
+}

@@ -1,0 +1,170 @@
+package logfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/roots"
+	"ompkit/internal/store"
+	"ompkit/internal/sys/files"
+)
+
+// walk is one point in the enumeration of a root. It opens directories and never files.
+type walk struct {
+	*store.Found
+	root     *roots.Root
+	spec     *adapter.Files
+	trust    *roots.Trust
+	linked   bool
+	archived bool
+}
+
+// Find returns the files that the adapter's globs match in a home, or those that lie in a session directory.
+func (s *Store) Find(root *roots.Root, trust *roots.Trust) (found store.Found) {
+	walk{Found: &found, root: root, spec: &s.Spec.Files, trust: trust}.start()
+	return found
+}
+
+func (w walk) start() {
+	root := w.root
+	if root.Excluded != "" {
+		return
+	}
+	// A default root is often absent. One that the user named should be there.
+	if root.Origin == roots.FromConfig || root.Origin == roots.FromFlag {
+		if _, err := os.Stat(root.Dir); files.Missing(err) && (root.Home == "" || !files.Exists(root.Home)) {
+			w.skip(root.Dir, store.Unusable, files.Cause(err))
+			return
+		}
+	}
+	switch {
+	case root.Home != "":
+		w.descend(root.Home, split(w.spec.Sessions))
+		w.archived = true
+		w.descend(root.Home, split(w.spec.Archived))
+		w.Skipped = slices.Compact(w.Skipped) // Both walks meet a home that cannot be listed.
+	case files.Exists(root.Dir + ".jsonl"): // a session's own directory
+		w.exclude(root.Dir, store.Subagent)
+	case root.Only == nil:
+		w.descend(root.Dir, [][]string{{"*.jsonl"}})
+	default:
+		for _, name := range root.Only {
+			entry := child(root.Dir, name)
+			info, err := os.Lstat(entry)
+			if err == nil {
+				w.visit(entry, info.Mode().Type(), [][]string{{name}})
+			} else if !files.Missing(err) {
+				w.skip(entry, store.Unreadable, files.Cause(err))
+			}
+		}
+	}
+}
+
+func split(globs []string) [][]string {
+	patterns := make([][]string, len(globs))
+	for i, glob := range globs {
+		patterns[i] = strings.Split(glob, "/")
+	}
+	return patterns
+}
+
+// descend matches the entries of a canonical directory against the first component of each pattern.
+func (w walk) descend(dir string, patterns [][]string) {
+	if len(patterns) == 0 {
+		return
+	}
+	w.Dirs = append(w.Dirs, dir)
+	entries, err := os.ReadDir(dir)
+	if err != nil && !files.Missing(err) {
+		w.skip(dir, store.Unlisted, files.Cause(err))
+	}
+	var matched [][]string
+	for _, entry := range entries {
+		matched = matched[:0]
+		for _, pattern := range patterns {
+			if match(pattern[0], entry.Name()) {
+				matched = append(matched, pattern)
+			}
+		}
+		if len(matched) > 0 {
+			w.visit(child(dir, entry.Name()), entry.Type(), matched)
+		}
+	}
+}
+
+func (w walk) visit(entry string, kind fs.FileMode, matched [][]string) {
+	path, refuses := entry, w.trust.Refuses
+	switch {
+	case kind.IsRegular():
+		refuses = w.trust.RefusesFile
+	case kind == fs.ModeSymlink:
+		info, err := os.Stat(entry)
+		if err != nil {
+			w.skip(entry, kindOfBrokenLink(entry, err), files.Cause(err))
+			return
+		}
+		path, kind, w.linked = files.Canonical(entry), info.Mode().Type(), true
+	}
+
+	var deeper [][]string
+	for _, pattern := range matched {
+		if len(pattern) > 1 {
+			deeper = append(deeper, pattern[1:])
+		}
+	}
+	switch {
+	case refuses(path):
+		w.exclude(entry, store.Untrusted)
+	case kind.IsDir() && len(deeper) > 0:
+		w.descend(path, deeper)
+	case len(deeper) == len(matched): // a file where the globs want a directory
+	case !kind.IsRegular():
+		w.skip(entry, store.Unusable, files.ErrNotRegular.Error())
+	case slices.ContainsFunc(w.spec.Subagents, func(glob string) bool { return match(glob, filepath.Base(entry)) }):
+		w.exclude(entry, store.Subagent)
+	default:
+		w.Units = append(w.Units, store.Unit{Path: path, Entry: entry, Linked: w.linked, Archived: w.archived})
+	}
+}
+
+// kindOfBrokenLink says what a symlink that cannot be followed may hide.
+func kindOfBrokenLink(entry string, err error) store.SkipKind {
+	switch {
+	case files.Missing(err) || errors.Is(err, syscall.ELOOP):
+		return store.Unusable
+	case adapter.IsJSONL(entry):
+		return store.Unreadable
+	}
+	return store.Unlisted
+}
+
+func (w walk) skip(path string, kind store.SkipKind, reason string) {
+	w.Skipped = append(w.Skipped, store.Skip{Root: w.root, Path: path, Reason: reason, Kind: kind})
+}
+
+func (w walk) exclude(path string, kind store.SkipKind) {
+	w.Skipped = append(w.Skipped, store.LeftOut(w.root, path, kind))
+}
+
+// match reports whether a name fits one component of a glob. As in a shell, a
+// wildcard passes over dot files, which here are locks and half-made copies.
+func match(glob, name string) bool {
+	if name[0] == '.' && glob[0] != '.' {
+		return false
+	}
+	// filepath.Match tries every position for a "*", at a tenth of a cached listing's time.
+	if prefix, suffix, found := strings.Cut(glob, "*"); found && !strings.ContainsAny(prefix+suffix, `*?[\`) {
+		return len(name) >= len(prefix)+len(suffix) && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
+	}
+	ok, _ := filepath.Match(glob, name) // the adapter has checked its globs
+	return ok
+}
+
+// child is filepath.Join for a clean directory and a name, without the cost of cleaning again.
+func child(dir, name string) string { return strings.TrimSuffix(dir, "/") + "/" + name }

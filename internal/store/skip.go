@@ -1,0 +1,40 @@
+package store
+
+import "ompkit/internal/roots"
+
+// Skip is a file or directory in a root that gave no session.
+type Skip struct {
+	Root   *roots.Root
+	Path   string
+	Reason string
+	Kind   SkipKind
+}
+
+// SkipKind says whether something is wrong with a file, or it is left out on purpose.
+type SkipKind int
+
+// The kinds of Skip.
+const (
+	Unreadable SkipKind = iota // The file is there, and cannot be opened or read.
+	Unlisted                   // The directory is there, and which sessions it holds is not known.
+	Damaged                    // Its records name no session, or the wrong one.
+	Unusable                   // It is missing, or is no regular file.
+	Foreign                    // Another agent wrote it.
+	Subagent                   // It is a sub-agent's.
+	Untrusted                  // It may not be opened.
+)
+
+// reasonsOnPurpose has the kinds that are no fault.
+var reasonsOnPurpose = map[SkipKind]string{
+	Foreign:   "written by another agent",
+	Subagent:  "a sub-agent's transcript",
+	Untrusted: roots.NotResumable,
+}
+
+// IsFault reports whether something is wrong with the file.
+func (s Skip) IsFault() bool { return reasonsOnPurpose[s.Kind] == "" }
+
+// LeftOut returns the skip of a file that is left out on purpose.
+func LeftOut(root *roots.Root, path string, kind SkipKind) Skip {
+	return Skip{Root: root, Path: path, Reason: reasonsOnPurpose[kind], Kind: kind}
+}
