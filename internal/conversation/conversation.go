@@ -27,8 +27,8 @@ type Stream interface {
 
 // Scanner is a Reader that can rule a session out of a search without decoding it.
 type Scanner interface {
-	// MayHave reports whether wanted is true for any run of the session's stored records, and is true in any doubt.
-	// It reads into the buffer, and is safe for concurrent use.
+	// MayHave reports whether wanted is true for any run of the session's stored records. When it cannot
+	// tell, it reports true. It reads into the buffer, and is safe for concurrent use.
 	MayHave(s *session.Session, wanted func(records []byte) bool, buffer []byte) bool
 }
 
@@ -38,17 +38,23 @@ type Cursor interface {
 	IsOf(agent, id string) bool
 }
 
-// Options say where a reading starts, and what ends it.
+// Options say where a reading starts, and what ends it. With neither After nor Last, it starts at the beginning.
 type Options struct {
-	After Cursor // start with the event after this
-	Last  *int   // or else with the last so many events, or else at the beginning
+	// After starts the reading with the event that follows the cursor. It takes precedence over Last.
+	After Cursor
+	// Last starts the reading that many events before the end.
+	Last *int
 
+	// SkipDamaged turns damage into an event, where it would otherwise end the reading with an error.
 	SkipDamaged bool
-	Follow      bool
-	// Wanted, if there is one, picks the records to decode; the others give no events. It is called concurrently.
+	// Follow makes the reading wait for more events once it has caught up.
+	Follow bool
+	// Wanted, if it is set, picks the records to decode; the others give no events. It is called concurrently.
 	Wanted func(record []byte) bool
 
-	Poll     time.Duration // how often to look without being notified; the reader's default if 0
+	// Poll is how often a follower looks for more without being notified. Zero means the reader's default.
+	Poll time.Duration
+	// NoNotify makes a follower rely on polling alone.
 	NoNotify bool
 }
 
@@ -56,7 +62,7 @@ type Options struct {
 type Batch struct {
 	Events   []event.Event
 	CaughtUp bool
-	// Cursor is the place after this batch, even one with no events; "" before the first record.
+	// Cursor is the place after this batch, even if the batch has no events. It is "" before the first record.
 	Cursor string
 }
 

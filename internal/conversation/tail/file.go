@@ -18,15 +18,19 @@ import (
 // file is one of a session's files, open for reading. Holding it open keeps
 // its inode from being reused, and makes a move harmless.
 type file struct {
-	entry string // the name that it was last seen under
-	id    string // of the session that wrote it, which for a fork's base is another
+	// entry is the name that the file was last seen under.
+	entry string
+	// id is the ID of the session that wrote the file. For a fork's base, that is another session.
+	id    string
 	fd    *os.File
 	info  fs.FileInfo
 	inode uint64
 
 	logfile.Identity
-	end int64 // of the content that belongs to the history, as far as is known
-	gap error // why the history that should come before it is missing
+	// end is where the content that belongs to the history ends, as far as is known.
+	end int64
+	// gap says why the history that should come before the file is missing. It is nil if none is.
+	gap error
 }
 
 var (
@@ -34,44 +38,57 @@ var (
 	errReplaced = errors.New("it was replaced by another file")
 )
 
-// open opens a file that must have been written by the session with an ID.
+// open opens a file, and checks that the session with the given ID wrote it.
 func (t *Tail) open(entry, id string) (*file, error) {
 	path, err := t.source.Admit(entry)
 	if err != nil {
 		return nil, changed(entry, files.Cause(err))
 	}
-	f := &file{entry: entry, id: id}
-	if f.fd, f.info, err = files.Open(path); err != nil {
+	fd, info, err := files.Open(path)
+	if err != nil {
 		return nil, changed(entry, files.Cause(err))
 	}
-	stamp, _, err := files.StampOfOpen(f.fd)
-	if f.inode = stamp.Inode; err == nil {
-		err = t.identify(f, stamp.Size)
-	}
-	if err == nil && f.ID == "" {
-		err = errForeign
-	}
-	if err != nil {
-		f.fd.Close()
-		return nil, f.fault(err)
+	f := &file{entry: entry, id: id, fd: fd, info: info}
+	if err := t.confirm(f); err != nil {
+		fd.Close()
+		return nil, f.explain(err)
 	}
 	return f, nil
 }
 
-// identify reads a file's identity as it is at a size, and checks it if there is one.
+// confirm fills in the inode and the identity of a file that has just been opened, which must name its session.
+func (t *Tail) confirm(f *file) error {
+	stamp, _, err := files.StampOfOpen(f.fd)
+	if err != nil {
+		return err
+	}
+	f.inode = stamp.Inode
+	if err := t.identify(f, stamp.Size); err != nil {
+		return err
+	}
+	if f.ID == "" {
+		return errForeign
+	}
+	return nil
+}
+
+// identify reads the identity in the first size bytes of a file, and checks it if there is one.
 func (t *Tail) identify(f *file, size int64) (err error) {
-	if f.Identity, err = t.metadata.Identify(t.source.Adapter, f.fd, size, f.entry); err != nil {
+	f.Identity, err = t.metadata.Identify(t.source.Adapter, f.fd, size, f.entry)
+	if err != nil {
 		return err
 	}
 	f.end = f.Length
 	switch {
-	case f.ID == "": // damage hides it, and the framer has the better message for that
+	case f.ID == "":
+		// Damage hides the ID, and the framer has the better message for that.
 		return nil
 	case f.ID != f.id:
 		return errForeign
 	case !t.source.Adapter.Tail.Knows(f.Version):
 		const shown = 24
-		return exit.Errorf(exit.Changed, "%s: its format has the unknown version %q", f.entry, printable.Clip(f.Version, shown)).
+		version := printable.Clip(f.Version, shown)
+		return exit.Errorf(exit.Changed, "%s: its format has the unknown version %q", f.entry, version).
 			Hint("a newer ompkit may know it, or your own copy of the adapter can")
 	}
 	return nil
@@ -93,17 +110,17 @@ func (f *file) isAt(entry string) bool {
 	return err == nil && os.SameFile(info, f.info)
 }
 
-// names returns how many the file has, here or anywhere.
-func (f *file) names() uint64 {
+// links returns how many names the file has, in any directory.
+func (f *file) links() uint64 {
 	_, links, _ := files.StampOfOpen(f.fd)
 	return links
 }
 
-// descriptor returns a path to the file that holds wherever it moves.
+// descriptor returns a path that leads to the file wherever it moves.
 func (f *file) descriptor() string { return fmt.Sprint("/dev/fd/", f.fd.Fd()) }
 
-// fault returns an error from reading the file as the user is to see it.
-func (f *file) fault(err error) error {
+// explain turns an error from reading the file into the one that the user is to see.
+func (f *file) explain(err error) error {
 	if _, explained := errors.AsType[*exit.Error](err); explained || err == nil {
 		return err
 	}
@@ -116,6 +133,7 @@ func (f *file) fault(err error) error {
 
 const startOverHint = "a new tail, with no cursor, shows it as it is now"
 
+// changed returns the error for a file that the tail cannot go on in.
 func changed(entry, how string) *exit.Error {
 	return exit.Errorf(exit.Changed, "%s: %s", entry, how)
 }

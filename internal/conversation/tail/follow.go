@@ -7,7 +7,6 @@ import (
 	"syscall"
 
 	"ompkit/internal/adapter"
-	"ompkit/internal/conversation"
 	"ompkit/internal/sys/files"
 )
 
@@ -15,104 +14,126 @@ import (
 type follower struct {
 	*Tail
 	watcher *watcher
-	lookout *lookout // nil if the agent keeps a session in one file
-	adrift  bool     // the file has moved to where no survey finds it
-	names   uint64   // that it had when it was last in its place
+	// successors is nil if the agent keeps a session in one file.
+	successors *successorFinder
+	// nameUnknown says that the file has moved to where no survey finds it. Only its descriptor leads to it.
+	nameUnknown bool
+	// links is how many names the file had when it was last in its place.
+	links uint64
 }
 
-func (t *Tail) follow(ctx context.Context, emit func(conversation.Batch) error) error {
+// follow delivers the history and then whatever is added to it. It returns only with an error.
+func (t *Tail) follow(ctx context.Context, emit emitFunc) error {
 	f := follower{Tail: t, watcher: newWatcher(t.options, t.source.ID)}
 	defer f.watcher.close()
 	if t.source.Generation != nil {
-		f.lookout = &lookout{source: &t.source, dirs: stamps{}, tried: stamps{}}
+		f.successors = &successorFinder{source: &t.source, dirs: stamps{}, tried: stamps{}}
 	}
-	for occasion, news := relocated, true; ; {
-		// Watch, look, then read: what happens after one step wakes the next round.
-		f.watcher.watchFile(f.history.current(), f.adrift)
-		rivals := f.lookout.rivals(f.history.current(), occasion, f.watcher)
+	reason := fileSwitched
+	owesCaughtUp := true
+	for {
+		// Each round watches, then looks at the names, then reads. In that order,
+		// whatever happens after one of the steps wakes the next round.
+		f.watcher.watchFile(f.history.current(), f.nameUnknown)
+		candidates := f.successors.candidates(f.history.current(), reason, f.watcher)
 		displaced, err := f.displaced()
 		if err != nil {
 			return err
 		}
 		looked, err := t.catchUp(ctx, emit)
 		// Over NFS, a file that another machine has replaced can no longer be read.
-		if err != nil && (!errors.Is(err, syscall.ESTALE) || !displaced) {
+		replacedRemotely := displaced && errors.Is(err, syscall.ESTALE)
+		if err != nil && !replacedRemotely {
 			return err
 		}
-		news = news || looked
+		if looked {
+			owesCaughtUp = true
+		}
 
-		moved, err := f.succeed(rivals)
-		if err == nil && !moved && displaced {
-			moved, err = true, f.relocate()
-		}
-		switch {
-		case err != nil:
+		switched, err := f.switchToSuccessor(candidates)
+		if err != nil {
 			return err
-		case moved:
-			occasion = relocated
-			continue
-		case news:
-			if err := emit(t.caughtUp()); err != nil {
+		}
+		if displaced && !switched {
+			if err := f.relocate(); err != nil {
 				return err
 			}
 		}
-		if occasion, err = f.watcher.wait(ctx); err != nil {
+		if switched || displaced {
+			reason = fileSwitched
+			continue
+		}
+
+		if owesCaughtUp {
+			if err := emit(t.caughtUp()); err != nil {
+				return err
+			}
+			owesCaughtUp = false
+		}
+		reason, err = f.watcher.wait(ctx)
+		if err != nil {
 			return err
 		}
-		news = false
 	}
 }
 
-// displaced reports whether something has happened to the current file's name.
+// displaced reports whether the current file has been moved, replaced or deleted in a way
+// that relocate has yet to deal with. It is an error if the file is now in an untrusted place.
 func (f *follower) displaced() (bool, error) {
 	current := f.history.current()
 	if current.isAt(current.entry) {
-		f.adrift, f.names = false, current.names()
+		f.nameUnknown = false
+		f.links = current.links()
 		return false, nil
 	}
-	// Only Linux says where it has gone.
+	// Only on Linux does the descriptor's path say where the file has gone.
 	if _, err := f.source.Admit(current.descriptor()); err != nil && !files.Missing(err) {
 		return true, changed(current.entry, "it has moved to a place that is "+files.Cause(err))
 	}
-	return !f.adrift || files.Exists(current.entry) || f.unlinked(), nil
+	return !f.nameUnknown || files.Exists(current.entry) || f.unlinked(), nil
 }
 
-// unlinked reports whether the current file has lost a name, which a move does not do. A backup may have another.
-func (f *follower) unlinked() bool { return f.history.current().names() < max(f.names, 1) }
+// unlinked reports whether the current file has lost a name, which a move does not cause.
+// The count need not reach zero, since a backup may hold another link to the file.
+func (f *follower) unlinked() bool { return f.history.current().links() < max(f.links, 1) }
 
 // relocate finds where the session has gone, once its old file has been read to the end.
 func (f *follower) relocate() error {
-	current, changes := f.history.current(), &f.source.Adapter.Tail
+	current := f.history.current()
+	changes := &f.source.Adapter.Tail
 	// A file that is compressed and then restored between two looks seems to have been replaced too.
-	declared := changes.RewritesKeep != "" || changes.Compresses
+	agentReplaces := changes.RewritesKeep != "" || changes.Compresses
 	replaced := files.Exists(current.entry) && !current.isAt(current.entry)
-	if replaced && declared {
+	if replaced && agentReplaces {
 		return f.switchTo(current.entry)
 	}
-	switch entries := f.source.namesakes(current.entry); {
-	case slices.ContainsFunc(entries, current.isAt):
-		current.entry = entries[slices.IndexFunc(entries, current.isAt)]
+	entries := f.source.sameName(current.entry)
+	movedTo := slices.IndexFunc(entries, current.isAt)
+	switch {
+	case movedTo >= 0:
+		current.entry = entries[movedTo]
 	case replaced:
 		return changed(current.entry, errReplaced.Error()).Hint(startOverHint)
-	case len(entries) == 1 && declared:
+	case len(entries) == 1 && agentReplaces:
 		return f.switchTo(entries[0])
 	case f.unlinked():
 		return changed(current.entry, "it was deleted")
 	default:
-		f.adrift = true
+		f.nameUnknown = true
 	}
 	return nil
 }
 
-// succeed goes on in the first of the files that proves to have taken over from the current one.
-func (f *follower) succeed(rivals []string) (moved bool, err error) {
-	for _, entry := range rivals {
+// switchToSuccessor goes on in the first of the candidates that proves to have taken over from the current file.
+func (f *follower) switchToSuccessor(candidates []string) (switched bool, err error) {
+	for _, entry := range candidates {
 		restored := adapter.IsPlainFormOf(entry, f.history.current().entry)
-		switch err := f.switchTo(entry); {
+		err := f.switchTo(entry)
+		switch {
 		case err == nil:
 			return true, nil
 		case restored, errors.Is(err, errForeign), !files.Exists(entry):
-			// It is still being written, or was never this session's.
+			// The candidate is still being written, or was never this session's.
 		default:
 			return false, err
 		}
@@ -120,19 +141,20 @@ func (f *follower) succeed(rivals []string) (moved bool, err error) {
 	return false, nil
 }
 
+// switchTo goes on in the history that ends in another file, from the place that has been reached.
 func (f *follower) switchTo(entry string) error {
 	h, err := f.openHistory(entry, f.source.ID)
 	if err != nil {
 		return err
 	}
-	r := f.reading
-	if !r.started { // so there is nothing to carry over
+	old := f.progress
+	if !old.started { // No record has been read, so there is no place to carry over.
 		f.history.close()
 		f.history = h
 		f.begin(len(h)-1, nil)
-		f.reading.notice = r.notice
+		f.progress.notice = old.notice
 		return nil
 	}
-	f.adrift = false
-	return f.join(h, r.at)
+	f.nameUnknown = false
+	return f.join(h, old.at)
 }

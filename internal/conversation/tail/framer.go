@@ -21,34 +21,45 @@ var (
 
 // frame is a line that is whole and not blank.
 type frame struct {
-	offset  int64
-	line    int    // how many the framer had passed before it
-	bytes   []byte // the record, or nothing of one that is too long
+	offset int64
+	// line is how many lines the framer had passed before this one.
+	line int
+	// bytes is the record, and is empty if the line is too long.
+	bytes   []byte
 	tooLong bool
 }
 
 // framer cuts a file that may still be growing into frames. It finds the end of
 // a line before it reads the line, so an endless one costs no memory.
 type framer struct {
-	// Each of these only moves forward, which is all that a compressed file does well.
+	// ahead is read to find the ends of lines, and content to get the lines. There are two readers
+	// so that each only moves forward, which is all that a compressed file does well.
 	ahead, content io.ReaderAt
 	scratch        []byte
 	maxRecord      int64
 
-	offset  int64 // of the first byte that is in no frame yet
-	scanned int64 // no line ends between offset and here
-	lines   int
+	// offset is that of the first byte that is in no frame yet.
+	offset int64
+	// scanned is how far the search for a newline has come. No line ends between offset and here.
+	scanned int64
+	// lines is how many lines the framer has passed.
+	lines int
 
-	// The end of the last record is read again with what follows it, which shows
-	// whether that still follows it. An earlier record may be a title that changes.
+	// seam is the end of the last record. It is read again together with the bytes after it, which shows
+	// that they still follow that record. It reaches no further back, since an earlier record may be
+	// a title that the agent changes in place.
 	seam       []byte
 	checksSeam bool
 }
 
 func newFramer(f *file, offset int64) *framer {
 	return &framer{
-		ahead: f.content(), content: f.content(), maxRecord: jsonl.MaxRecord,
-		offset: offset, scanned: offset, checksSeam: !f.compressed(),
+		ahead:      f.content(),
+		content:    f.content(),
+		maxRecord:  jsonl.MaxRecord,
+		offset:     offset,
+		scanned:    offset,
+		checksSeam: !f.compressed(),
 	}
 }
 
@@ -56,22 +67,31 @@ func newFramer(f *file, offset int64) *framer {
 func (f *framer) next(limit int64) (frames []frame, err error) {
 	for len(frames) == 0 {
 		first, last, err := f.scan(limit)
-		switch {
-		case err != nil || first < 0:
+		if err != nil || first < 0 {
 			return nil, err
-		case first-f.offset > f.maxRecord:
-			frames = []frame{{offset: f.offset, line: f.lines, tooLong: true}}
-			f.offset, f.scanned, f.lines, f.seam = first+1, first+1, f.lines+1, nil
-			return frames, nil
 		}
-		if frames, err = f.cut(last + 1); err != nil {
+		if first-f.offset > f.maxRecord {
+			tooLong := frame{offset: f.offset, line: f.lines, tooLong: true}
+			f.skipTo(first + 1)
+			f.lines++
+			f.seam = nil
+			return []frame{tooLong}, nil
+		}
+		frames, err = f.cut(last + 1)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return frames, nil
 }
 
-// unfinished returns the line that has no end yet, if it is already too long.
+// skipTo moves the framer to the start of a line, without reading what lies before it.
+func (f *framer) skipTo(offset int64) {
+	f.offset = offset
+	f.scanned = offset
+}
+
+// unfinished returns the line that has no end yet, and reports whether it is already too long.
 func (f *framer) unfinished() (frame, bool) {
 	return frame{offset: f.offset, line: f.lines, tooLong: true}, f.scanned-f.offset > f.maxRecord
 }
@@ -80,7 +100,7 @@ func (f *framer) unfinished() (frame, bool) {
 func (f *framer) skipLine(limit int64) (found bool, err error) {
 	first, _, err := f.scan(limit)
 	if first >= 0 {
-		f.offset, f.scanned = first+1, first+1
+		f.skipTo(first + 1)
 	}
 	return first >= 0, err
 }
@@ -94,12 +114,12 @@ func (f *framer) hasLine(limit int64) (bool, error) {
 	return first >= 0, err
 }
 
-// check returns an error if the last record is no longer where it was, in a file that now has a size.
+// check returns an error if the last record is no longer where it was. Its argument is the file's size now.
 func (f *framer) check(size int64) error {
 	if size < f.offset {
 		return errTruncated
 	}
-	if size < f.scanned { // a torn line has been taken back
+	if size < f.scanned { // The writer has taken back a torn line.
 		f.scanned = f.offset
 	}
 	_, err := f.read(f.offset)
@@ -112,7 +132,8 @@ func (f *framer) scan(limit int64) (first, last int64, err error) {
 		f.scratch = make([]byte, chunkSize)
 	}
 	for f.scanned < limit {
-		start, chunk := f.scanned, f.scratch[:min(int64(len(f.scratch)), limit-f.scanned)]
+		start := f.scanned
+		chunk := f.scratch[:min(int64(len(f.scratch)), limit-start)]
 		if err := readAt(f.ahead, chunk, start); err != nil {
 			return -1, -1, err
 		}
@@ -137,11 +158,13 @@ func (f *framer) cut(end int64) (frames []frame, err error) {
 	start := f.offset
 	for line := range bytes.Lines(data) {
 		if record := jsonl.Trim(line, f.offset); len(record) > 0 {
-			frames, seam = append(frames, frame{offset: f.offset, line: f.lines, bytes: record}), data[f.offset-start:]
+			frames = append(frames, frame{offset: f.offset, line: f.lines, bytes: record})
+			seam = data[f.offset-start:]
 		}
-		f.offset, f.lines = f.offset+int64(len(line)), f.lines+1
+		f.offset += int64(len(line))
+		f.lines++
 	}
-	if seam == nil {
+	if seam == nil { // All the lines were blank, so the last record is still the one before them.
 		seam = slices.Concat(f.seam, data)
 	}
 	if f.checksSeam {
@@ -150,7 +173,7 @@ func (f *framer) cut(end int64) (frames []frame, err error) {
 	return frames, nil
 }
 
-// read returns the bytes from the offset to end.
+// read returns the bytes from the framer's offset to end, having checked that the seam still precedes them.
 func (f *framer) read(end int64) ([]byte, error) {
 	data := make([]byte, int64(len(f.seam))+end-f.offset)
 	if err := readAt(f.content, data, f.offset-int64(len(f.seam))); err != nil {
@@ -163,6 +186,7 @@ func (f *framer) read(end int64) ([]byte, error) {
 	return data, nil
 }
 
+// readAt fills the buffer. The bytes are known to have been there, so an early end means truncation.
 func readAt(source io.ReaderAt, buffer []byte, offset int64) error {
 	n, err := source.ReadAt(buffer, offset)
 	switch {
@@ -178,7 +202,8 @@ func readAt(source io.ReaderAt, buffer []byte, offset int64) error {
 func countLines(content io.ReaderAt, offset int64) (lines int) {
 	chunk := make([]byte, chunkSize)
 	for start := int64(0); start < offset; start += chunkSize {
-		n, _ := content.ReadAt(chunk[:min(chunkSize, offset-start)], start) // it only numbers a message
+		// An error is ignored, since the count only goes into a message.
+		n, _ := content.ReadAt(chunk[:min(chunkSize, offset-start)], start)
 		lines += bytes.Count(chunk[:n], []byte("\n"))
 	}
 	return lines

@@ -16,30 +16,36 @@ func FuzzFramer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, step, window uint8) {
 		const maxRecord = 16
 		var want []frame
-		offset, number := int64(0), 0
+		var offset int64
+		var number int
 		for line := range bytes.Lines(data[:bytes.LastIndexByte(data, '\n')+1]) {
 			if record := jsonl.Trim(line, offset); len(line)-1 > maxRecord {
 				want = append(want, frame{offset: offset, line: number, tooLong: true})
 			} else if len(record) > 0 {
 				want = append(want, frame{offset: offset, line: number, bytes: record})
 			}
-			offset, number = offset+int64(len(line)), number+1
+			offset += int64(len(line))
+			number++
 		}
 
 		var got []frame
 		lines := &framer{scratch: make([]byte, 1+window%maxRecord), maxRecord: maxRecord, checksSeam: true}
 		for size := 0; size < len(data); {
 			size = min(size+1+int(step), len(data))
-			lines.ahead, lines.content = bytes.NewReader(data[:size]), bytes.NewReader(data[:size])
+			lines.ahead = bytes.NewReader(data[:size])
+			lines.content = bytes.NewReader(data[:size])
 			if err := lines.check(int64(size)); err != nil {
 				t.Fatal(err)
 			}
-			for more := true; more; {
+			for {
 				frames, err := lines.next(int64(size))
 				if err != nil {
 					t.Fatal(err)
 				}
-				got, more = append(got, frames...), len(frames) > 0
+				if len(frames) == 0 {
+					break
+				}
+				got = append(got, frames...)
 			}
 		}
 		if !reflect.DeepEqual(got, want) {

@@ -36,36 +36,44 @@ func (t *Tail) withBases(f *file) history {
 	survey := sync.OnceValues(t.source.Survey)
 	h := history{f}
 	for f.Base != "" {
-		var base *file
 		entries, _ := survey()
-		if base, f.gap = t.openBase(h, entries); f.gap != nil {
+		base, err := t.openBase(h, entries)
+		if err != nil {
+			f.gap = err
 			break
 		}
-		h, f = append(h, base), base
+		h = append(h, base)
+		f = base
 	}
 	slices.Reverse(h)
 	return h
 }
 
-// openBase opens the one of some entries that the last of the later files continues.
+// openBase finds among the entries the base of the oldest file so far, and opens it.
+// The files so far are in later, newest first.
 func (t *Tail) openBase(later history, entries []string) (*file, error) {
 	f := later[len(later)-1]
 	gap := func(why string) error { return changed(f.entry, "the file with its earlier history "+why) }
-	candidates := matching(entries, func(entry string) bool { return strings.Contains(entry, f.Base) && t.source.fileID(entry) == f.Base })
-	switch {
-	case len(candidates) == 0:
+	candidates := matching(entries, func(entry string) bool {
+		return strings.Contains(entry, f.Base) && t.source.fileID(entry) == f.Base
+	})
+	if len(candidates) == 0 {
 		return nil, gap("is missing")
-	case len(candidates) > 1:
+	}
+	if len(candidates) > 1 {
 		return nil, gap("could be either of " + candidates[0] + " and " + candidates[1])
-	case slices.ContainsFunc(later, func(other *file) bool { return adapter.Stem(other.entry) == adapter.Stem(candidates[0]) }):
+	}
+	entry := candidates[0]
+	if slices.ContainsFunc(later, func(other *file) bool { return adapter.Stem(other.entry) == adapter.Stem(entry) }) {
 		return nil, gap("leads back to it")
 	}
-	base, err := t.open(candidates[0], t.source.Adapter.Files.ProposedID(candidates[0]))
+	base, err := t.open(entry, t.source.Adapter.Files.ProposedID(entry))
 	if err != nil {
 		return nil, gap("cannot be used: " + exit.From(err).Message)
 	}
-	last := []byte{0}
-	if _, _ = base.content().ReadAt(last, max(f.BaseLength-1, 0)); last[0] != '\n' {
+	lastByte := []byte{0}
+	_, _ = base.content().ReadAt(lastByte, max(f.BaseLength-1, 0)) // A failed read leaves the 0, which is no newline.
+	if lastByte[0] != '\n' {
 		base.fd.Close()
 		return nil, gap("has changed, and no record ends where it should: " + base.entry)
 	}

@@ -26,6 +26,7 @@ type home struct {
 	dir string
 }
 
+// failer is what the tests of package testing and of package rapid have in common.
 type failer interface {
 	Helper()
 	Fatal(args ...any)
@@ -43,21 +44,22 @@ func newHome(t *testing.T) *home {
 	check(t, os.CopyFS(h.dir, os.DirFS(filepath.Join(testdata, "home"))))
 	var err error
 	h.Kit, err = local.Open(environ.New(h.dir, map[string]string{"HOME": h.dir}), roots.Selector{})
-	h.Reader = reading.NewReader(h.Kit)
 	check(t, err)
+	h.Reader = reading.NewReader(h.Kit)
 	return h
 }
 
-// file returns the one file whose name ends so, as a session of its own, even if it is an old part or a sub-agent's.
-func (h *home) file(t *testing.T, provider, ending string) *session.Session {
+// file returns the one file whose name has the given ending. It makes a session
+// of that file, even if it is an old part of a history or belongs to a sub-agent.
+func (h *home) file(t *testing.T, agent, ending string) *session.Session {
 	for _, s := range h.Kit.Catalog().Sessions {
-		if s.Agent != provider {
+		if s.Agent != agent {
 			continue
 		}
 		for _, dir := range []string{filepath.Dir(s.Path), filepath.Join(s.Root().Dir, "archived_sessions")} {
 			if paths, _ := filepath.Glob(filepath.Join(dir, "*"+ending+".jsonl")); len(paths) == 1 {
-				id := h.Kit.Agents[provider].Adapter().Files.ProposedID(paths[0])
-				return &session.Session{Agent: provider, ID: id, Path: paths[0], Entry: paths[0], Roots: s.Roots}
+				id := h.Kit.Agents[agent].Adapter().Files.ProposedID(paths[0])
+				return &session.Session{Agent: agent, ID: id, Path: paths[0], Entry: paths[0], Roots: s.Roots}
 			}
 		}
 	}
@@ -81,11 +83,12 @@ func after(t failer, e event.Event) *tail.Cursor {
 	return cursor
 }
 
-// describe is the events without their cursors, which depend on where a tail began.
+// describe returns the events as text. It leaves out their cursors, which depend on where a tail began.
 func describe(events []event.Event) string {
 	var text strings.Builder
 	for _, e := range events {
-		text.WriteString(strings.Join([]string{e.Session, string(e.Kind), e.Type, e.Time.String(), e.Text, e.CallID, string(e.Input), "\n"}, "|"))
+		fields := []string{e.Session, string(e.Kind), e.Type, e.Time.String(), e.Text, e.CallID, string(e.Input), "\n"}
+		text.WriteString(strings.Join(fields, "|"))
 	}
 	return text.String()
 }

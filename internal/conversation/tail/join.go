@@ -1,75 +1,82 @@
 package tail
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
 	"ompkit/internal/session/event"
-	"ompkit/internal/sys/exit"
 )
 
-// join goes on in another history from the place that a cursor had in an
-// earlier one. It takes the history over, or closes it and changes nothing.
+// join goes on in another history from the place that a cursor had in an earlier one. On success
+// the tail owns the new history. On failure join closes it, and leaves the tail as it was.
 func (t *Tail) join(h history, at Cursor) error {
-	part, after, err := t.place(h, at)
+	part, after, err := t.resumePoint(h, at)
 	if err != nil {
 		h.close()
 		return err
 	}
 	t.history.close()
 	t.history = h
-	if t.begin(part, after); after == nil {
-		t.reading.notice = &event.Event{Kind: event.Status, Type: event.Rewound, Text: "the latest turns were undone; the session goes on from an earlier point"}
+	t.begin(part, after)
+	if after == nil {
+		t.progress.notice = &event.Event{
+			Kind: event.Status,
+			Type: event.Rewound,
+			Text: "the latest turns were undone; the session goes on from an earlier point",
+		}
 	}
 	return nil
 }
 
-// place returns the part of a history that comes next, and the cursor within it.
-// There is none if the cursor is in turns that the history has undone.
-func (t *Tail) place(h history, at Cursor) (part int, after *Cursor, err error) {
+// resumePoint returns the part of a history to read next, and the cursor to go on from within it.
+// The cursor that it returns is nil if the given one is in turns that the history has undone.
+func (t *Tail) resumePoint(h history, at Cursor) (part int, after *Cursor, err error) {
 	if t.source.Generation != nil {
 		part = slices.IndexFunc(h, func(f *file) bool { return hashName(f.entry) == at.name })
 	}
 	if part < 0 {
-		part, err = t.fork(h, at)
+		part, err = t.divergence(h, at)
 		return part, nil, err
 	}
-	if after, err = t.find(h[part], at); err != nil {
+	after, err = t.find(h[part], at)
+	if err != nil {
 		return 0, nil, err
 	}
+	// The cursor may lie beyond the point from which the next part continues this one.
 	if part < len(h)-1 && int64(after.offset) >= h[part].end {
 		return part + 1, nil, nil
 	}
 	return part, after, nil
 }
 
-// fork returns the first part of a history that is not on the way to a cursor in a file that it has left out.
-func (t *Tail) fork(h history, at Cursor) (part int, err error) {
+// divergence handles a cursor in a file that a history has left out, as after a rewind. It opens
+// the abandoned history that ends in that file, and returns the first part of h that it does not share.
+func (t *Tail) divergence(h history, at Cursor) (part int, err error) {
 	misfit := changed(h.current().entry, "the place that was reached is not in its history")
 	entries, _ := t.source.Survey()
 	entries = matching(entries, func(entry string) bool { return hashName(entry) == at.name })
 	if len(entries) != 1 || t.source.Adapter.Tail.Base == nil {
 		return 0, misfit
 	}
-	left, err := t.openHistory(entries[0], t.source.Adapter.Files.ProposedID(entries[0]))
+	abandoned, err := t.openHistory(entries[0], t.source.Adapter.Files.ProposedID(entries[0]))
 	if err != nil {
 		return 0, err
 	}
-	defer left.close()
-	if _, err := t.find(left.current(), at); err != nil {
+	defer abandoned.close()
+	if _, err := t.find(abandoned.current(), at); err != nil {
 		return 0, err
 	}
-	for ; hashName(h[part].entry) == hashName(left[part].entry); part++ {
+	for hashName(h[part].entry) == hashName(abandoned[part].entry) {
 		// A rewind cuts a history short. It never brings back what an earlier one undid.
-		if part == len(h)-1 || h[part].end > left[part].end {
+		if part == len(h)-1 || h[part].end > abandoned[part].end {
 			return 0, misfit
 		}
+		part++
 	}
-	// Nor does it bring in another session's turns, or some that cannot be seen.
-	if h[part].id != t.source.ID || part == 0 && h[0].gap != nil {
+	// A rewind also never brings in another session's turns, or turns that cannot be seen.
+	if h[part].id != t.source.ID || (part == 0 && h[0].gap != nil) {
 		return 0, misfit
 	}
 	return part, nil
@@ -77,55 +84,72 @@ func (t *Tail) fork(h history, at Cursor) (part int, err error) {
 
 // find returns a cursor's place in a file: where it was, or where a rewrite that the adapter declares has put it.
 func (t *Tail) find(f *file, at Cursor) (*Cursor, error) {
-	if f.inode == at.inode {
-		frames, _ := newFramer(f, int64(at.offset)).next(f.Length) // an error is one more way not to fit
-		if len(frames) > 0 {
-			if r, _ := t.inspect(frames[0]); r.hash == at.hash && r.offset == int64(at.offset) {
-				return &at, nil
-			}
-		}
+	if f.inode == at.inode && t.isInPlace(f, at) {
+		return &at, nil
 	}
-	// A replacement often gets the inode of the one before last, so that alone rules nothing out.
-	// In another root, the same records are a copy, and so another session.
+	// The file may have been rewritten even if its inode is the same, since a replacement often gets the inode
+	// of the file before last. The root has to match: in another, the same records are a copy, and so another session.
 	sameRoot := slices.ContainsFunc(t.source.Roots, func(dir string) bool { return hashRoot(dir) == at.root })
 	if at.first != 0 && sameRoot && hashName(f.entry) == at.name {
 		if found, err := t.carryOver(f, at); !errors.Is(err, errLost) {
-			return found, f.fault(err)
+			return found, f.explain(err)
 		}
 	}
 	how := errReplaced.Error()
 	if f.inode == at.inode {
 		how = "it was truncated, overwritten or replaced"
 	}
-	return nil, exit.Errorf(exit.Changed, "%s: %s, and the place that was reached is not in it", f.entry, how).Hint(startOverHint)
+	return nil, changed(f.entry, how+", and the place that was reached is not in it").Hint(startOverHint)
+}
+
+// isInPlace reports whether the record that a cursor names is still at its offset in a file.
+func (t *Tail) isInPlace(f *file, at Cursor) bool {
+	frames, _ := newFramer(f, int64(at.offset)).next(f.Length) // An error is one more way not to fit.
+	if len(frames) == 0 {
+		return false
+	}
+	r, _ := t.inspect(frames[0])
+	return r.hash == at.hash && r.offset == int64(at.offset)
 }
 
 var errLost = errors.New("the records that were read are not all there")
 
-// carryOver looks for every record that a cursor has passed, in order and with none between them.
+// carryOver returns a cursor's place in a rewritten file. The file must have every record that the
+// cursor has passed, in order and with none between them. Otherwise the error is errLost.
 func (t *Tail) carryOver(f *file, at Cursor) (*Cursor, error) {
 	var retraced Cursor
 	var found *Cursor
-	for lines := newFramer(f, 0); ; {
+	lines := newFramer(f, 0)
+	for {
 		frames, err := lines.next(f.Length)
-		if len(frames) == 0 && (found == nil || err != nil) {
-			return nil, cmp.Or(err, errLost)
-		} else if len(frames) == 0 {
-			return found, nil
+		if err != nil {
+			return nil, err
+		}
+		if len(frames) == 0 {
+			break
 		}
 		for _, line := range frames {
-			if mark, _ := t.mark(line, xxhash.Sum64(line.bytes)); retraced.first == 0 && mark != at.first {
+			// The records ahead of the chain's start are passed over without being decoded.
+			mark, _ := t.mark(line, xxhash.Sum64(line.bytes))
+			if retraced.first == 0 && mark != at.first {
 				continue
 			}
 			r, _ := t.inspect(line)
-			// The cursor may be on damage after the last mark, which a rewrite drops and a copy keeps.
+			// The search goes on past a match until the next mark. The cursor may be
+			// on damage after its last mark, which a rewrite drops and a copy keeps.
 			if found != nil && r.mark != 0 {
 				return found, nil
 			}
-			if retraced.advance(&r); retraced.chain == at.chain && (found == nil || r.hash == at.hash) {
+			retraced.advance(&r)
+			if retraced.chain == at.chain && (found == nil || r.hash == at.hash) {
 				found = new(at)
-				found.offset, found.hash = retraced.offset, retraced.hash
+				found.offset = retraced.offset
+				found.hash = retraced.hash
 			}
 		}
 	}
+	if found == nil {
+		return nil, errLost
+	}
+	return found, nil
 }

@@ -5,35 +5,40 @@ import (
 	"slices"
 )
 
-// seekLast begins before the last n events, unless the history has no more than
-// that. It looks at ever larger windows from the end, so the rest is never read.
+// seekLast begins the reading before the last n events, and reports false if the history has too few.
+// It looks at ever larger windows from the end, so the rest of the history is never read.
 func (t *Tail) seekLast(ctx context.Context, n int) (found bool, err error) {
 	const firstWindow = 32 << 10
-	// Even for no events it begins at one, which gives a rewrite something to carry over.
-	wanted := max(n, 1)
+	// Even when n is 0, the reading begins in a record with an event, which gives a
+	// rewrite something to carry over. That extra event counts as delivered.
+	missing := max(n, 1)
+	extra := missing - n
 	for part, f := range slices.Backward(t.history) {
 		t.part = part
-		for end, window := f.end, int64(firstWindow); end > 0; window *= 2 {
-			var tallies []Cursor
-			if tallies, end, err = t.tally(ctx, f, max(end-window, 0), end); err != nil {
+		end := f.end
+		for window := int64(firstWindow); end > 0; window *= 2 {
+			cursors, start, err := t.cursorsIn(ctx, f, max(end-window, 0), end)
+			if err != nil {
 				return false, err
 			}
-			for _, at := range slices.Backward(tallies) {
-				if wanted -= int(at.of); wanted > 0 {
-					continue
+			for _, at := range slices.Backward(cursors) {
+				missing -= int(at.total)
+				if missing <= 0 {
+					surplus := -missing
+					at.delivered = uint64(surplus + extra)
+					t.begin(part, &at)
+					return true, nil
 				}
-				at.delivered = uint64(-wanted + max(n, 1) - n)
-				t.begin(part, &at)
-				return true, nil
 			}
+			end = start
 		}
 	}
 	return false, nil
 }
 
-// tally returns, for each record with events that begins in a window, the cursor of
-// a tail that begins there. It also returns where the first of the lines begins.
-func (t *Tail) tally(ctx context.Context, f *file, from, to int64) (tallies []Cursor, start int64, err error) {
+// cursorsIn returns a cursor at the start of each record that has events and begins in a window
+// of a file. It also returns the offset of the first line that begins in the window.
+func (t *Tail) cursorsIn(ctx context.Context, f *file, from, to int64) (cursors []Cursor, start int64, err error) {
 	window := newFramer(f, max(from-1, 0))
 	if from > 0 {
 		if found, err := window.skipLine(to); !found {
@@ -47,14 +52,15 @@ func (t *Tail) tally(ctx context.Context, f *file, from, to int64) (tallies []Cu
 		}
 		for _, r := range records {
 			var at Cursor
-			if at.advance(&r); r.err != nil || r.foreign {
-				// Reading on from here reports it, with its line.
-				at.of = 1
+			at.advance(&r)
+			if r.adapterErr != nil || r.foreign {
+				// The fault counts as one event. Reading on from here then reports it, with its line.
+				at.total = 1
 			}
-			if at.of > 0 {
-				tallies = append(tallies, at)
+			if at.total > 0 {
+				cursors = append(cursors, at)
 			}
 		}
 	}
-	return tallies, start, nil
+	return cursors, start, nil
 }

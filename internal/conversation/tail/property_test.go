@@ -21,12 +21,15 @@ import (
 // restarted from any cursor that it has given, and OMP now and then rewrites.
 func TestPiecesAndRestartsGiveOneCleanRead(t *testing.T) {
 	h := newHome(t)
-	for provider, ending := range map[string]string{"claude": "000000000002", "omp": "015b", "codex": "6fb54a"} {
-		t.Run(provider, func(t *testing.T) {
-			s := h.file(t, provider, ending)
+	for agent, ending := range map[string]string{"claude": "000000000002", "omp": "015b", "codex": "6fb54a"} {
+		t.Run(agent, func(t *testing.T) {
+			s := h.file(t, agent, ending)
 			whole, err := os.ReadFile(s.Path)
 			check(t, err)
 			want := h.read(t, s, conversation.Options{})
+			if len(want) < 5 {
+				t.Fatalf("the sample has only %d events", len(want))
+			}
 			header := regexp.MustCompile(`\A(.*\n){2}`).Find(whole)
 
 			seeded.Check(t, func(t *rapid.T) {
@@ -36,19 +39,27 @@ func TestPiecesAndRestartsGiveOneCleanRead(t *testing.T) {
 				next, stop := iter.Pull2(conversation.Events(context.Background(), h, s, options))
 				defer func() { stop() }()
 				catchUp := func() {
-					for batch := (conversation.Batch{}); !batch.CaughtUp; {
-						batch, err, _ = next()
+					for {
+						batch, err, ok := next()
+						if !ok {
+							t.Fatal("the follower ended without an error")
+						}
 						check(t, err)
 						got = append(got, batch.Events...)
+						if batch.CaughtUp {
+							return
+						}
 					}
 				}
 				catchUp()
 
 				for rest := whole[len(header):]; len(rest) > 0; {
-					size := min(rapid.IntRange(1, 300).Draw(t, "bytes")+rapid.IntRange(0, 4).Draw(t, "eighths")*len(whole)/8, len(rest))
+					size := rapid.IntRange(1, 300).Draw(t, "bytes")
+					size += rapid.IntRange(0, 4).Draw(t, "eighths") * len(whole) / 8
+					size = min(size, len(rest))
 					check(t, testkit.Append(s.Path, rest[:size]))
 					rest = rest[size:]
-					if provider == "omp" && rapid.Bool().Draw(t, "rewrite") {
+					if agent == "omp" && rapid.Bool().Draw(t, "rewrite") {
 						rewrite(t, s.Path)
 					}
 					if len(got) > 0 && rapid.Bool().Draw(t, "restart") {
@@ -71,23 +82,32 @@ func TestPiecesAndRestartsGiveOneCleanRead(t *testing.T) {
 func rewrite(t failer, path string) {
 	data, err := os.ReadFile(path)
 	check(t, err)
-	check(t, os.WriteFile(path+".tmp", bytes.ReplaceAll(data, []byte("}\n"), []byte(",\"errorId\":0}\n")), 0o666))
+	longer := bytes.ReplaceAll(data, []byte("}\n"), []byte(",\"errorId\":0}\n"))
+	check(t, os.WriteFile(path+".tmp", longer, 0o666))
 	check(t, os.Rename(path+".tmp", path))
 }
 
-// This is every event of every sample, so it needs no seed.
+// This test tries every event of every sample, so it needs no seed.
 func TestAnyCursorAndAnyCountGiveTheRest(t *testing.T) {
 	h := newHome(t)
+	tried := map[string]int{}
 	for _, s := range h.Kit.Catalog().Sessions {
 		all := h.read(t, s, conversation.Options{})
+		tried[s.Agent] += len(all)
 		for i, e := range all {
-			want := describe(all[i+1:])
+			rest := all[i+1:]
+			want := describe(rest)
 			if got := describe(h.read(t, s, conversation.Options{After: after(t, e)})); got != want {
 				t.Fatalf("%s after event %d:\n%swant:\n%s", s.Path, i, got, want)
 			}
-			if got := describe(h.read(t, s, conversation.Options{Last: new(len(all) - i - 1)})); got != want {
-				t.Fatalf("%s, the last %d:\n%swant:\n%s", s.Path, len(all)-i-1, got, want)
+			if got := describe(h.read(t, s, conversation.Options{Last: new(len(rest))})); got != want {
+				t.Fatalf("%s, the last %d:\n%swant:\n%s", s.Path, len(rest), got, want)
 			}
+		}
+	}
+	for _, agent := range []string{"omp", "claude", "codex"} {
+		if tried[agent] < 50 {
+			t.Errorf("the samples of %s have only %d events", agent, tried[agent])
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package tail
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -19,6 +18,9 @@ import (
 // maxInFlight bounds the bytes being classified, and so memory, on any number of cores.
 const maxInFlight = 3 << 20
 
+// costPerRecord is the memory in bytes that even the shortest record takes. It counts towards maxInFlight.
+const costPerRecord = 200
+
 var errTooLong = fmt.Errorf("is longer than the limit of %d MiB", jsonl.MaxRecord>>20)
 
 // record is what a frame turned out to be.
@@ -26,39 +28,51 @@ type record struct {
 	frame
 	hash uint64
 
-	// mark is what a rewrite that the adapter declares leaves of the record, or 0 for nothing.
-	mark  uint64
-	named bool // the mark can be searched for
+	// mark is a hash of what survives of the record in a rewrite that the adapter declares. It is 0 if nothing does.
+	mark uint64
+	// searchable says that the mark can be searched for, and so can start a cursor's chain.
+	searchable bool
 
-	events []event.Event // one, if it is damaged
+	// events has exactly one event if the record is damaged.
+	events []event.Event
+	// damage says why the record cannot be decoded.
 	damage error
-	// foreign says that it is the header of another session, as if two files had been joined.
-	foreign  bool
+	// foreign says that the record is the header of another session, as if two files had been joined.
+	foreign bool
+	// unwanted says that Options.Wanted turned the record down, so it was not decoded.
 	unwanted bool
-	err      error // the adapter's
+	// adapterErr is the error that the adapter's program gave on the record.
+	adapterErr error
 }
 
 // inspect returns all that is known of a frame without running the adapter's program.
 func (t *Tail) inspect(f frame) (r record, decoded jq.Record) {
-	r = record{frame: f, hash: xxhash.Sum64(f.bytes), damage: errTooLong}
+	r = record{frame: f, hash: xxhash.Sum64(f.bytes)}
 	switch {
 	case f.tooLong:
+		r.damage = errTooLong
 	case t.options.Wanted != nil && !t.options.Wanted(f.bytes):
-		r.damage, r.unwanted = nil, true
+		r.unwanted = true
 	default:
 		decoded, r.damage = jq.Decode(f.bytes)
 	}
-	// A file that is written anew from memory has no damage, but a copy of one has.
+	// Damage has no mark if the agent writes the file anew from memory, which drops it.
+	// It has one if the agent only copies the file, which keeps it.
 	if r.damage == nil || t.source.Adapter.Tail.RewritesKeep == "" {
-		r.mark, r.named = t.mark(f, r.hash)
+		r.mark, r.searchable = t.mark(f, r.hash)
 	}
-	r.foreign = r.damage == nil && cmp.Or(logfile.HeaderID(t.source.Adapter, f.bytes), t.source.ID) != t.source.ID
-	r.bytes = nil
+	if r.damage == nil {
+		id := logfile.HeaderID(t.source.Adapter, f.bytes)
+		r.foreign = id != "" && id != t.source.ID
+	}
+	r.bytes = nil // The record must not keep its whole chunk in memory.
 	return r, decoded
 }
 
-func (t *Tail) mark(f frame, hash uint64) (mark uint64, named bool) {
-	switch changes := &t.source.Adapter.Tail; {
+// mark returns the mark of a frame whose bytes have the given hash. Stored cursors depend on every case.
+func (t *Tail) mark(f frame, hash uint64) (mark uint64, searchable bool) {
+	changes := &t.source.Adapter.Tail
+	switch {
 	case changes.RewritesKeep != "":
 		if id := gjson.GetBytes(f.bytes, changes.RewritesKeep).String(); id != "" {
 			return xxhash.Sum64String(id), true
@@ -70,14 +84,18 @@ func (t *Tail) mark(f frame, hash uint64) (mark uint64, named bool) {
 	return 0, false
 }
 
+// classify returns the records of some frames, with their events. If the adapter's
+// program fails on a record, that record has the error and is the last.
 func (t *Tail) classify(ctx context.Context, frames []frame) []record {
-	records, decoded := make([]record, len(frames)), make([]jq.Record, len(frames))
+	records := make([]record, len(frames))
+	decoded := make([]jq.Record, len(frames))
 	for i, f := range frames {
 		records[i], decoded[i] = t.inspect(f)
 	}
 	events, err := t.source.Program.Events(ctx, decoded)
 	for i := range events {
-		switch r := &records[i]; {
+		r := &records[i]
+		switch {
 		case r.damage != nil:
 			r.events = []event.Event{{Kind: event.Error, Type: event.Damaged}}
 		case !r.unwanted:
@@ -86,46 +104,39 @@ func (t *Tail) classify(ctx context.Context, frames []frame) []record {
 	}
 	if err != nil {
 		records = records[:len(events)+1]
-		records[len(events)].err = err
+		records[len(events)].adapterErr = err
 	}
 	return records
 }
 
-// records yields in order the records that end by limit, a chunk at a time,
-// while later chunks are classified on other cores. None is once it returns.
+// records yields in order the records that end by limit, a chunk at a time, while later
+// chunks are classified on other cores. No goroutine is left running once it returns.
 func (t *Tail) records(ctx context.Context, from *framer, limit int64) iter.Seq2[[]record, error] {
-	type job struct {
-		done chan []record
-		size int64
-	}
 	return func(yield func([]record, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
-		var queue []job
+		var queue chunkQueue
 		defer func() {
 			cancel()
-			for _, j := range queue {
-				<-j.done
-			}
+			queue.drain()
 		}()
 
-		var inFlight int64
-		var err error
-		for more := true; more || len(queue) > 0; {
-			if more && len(queue) <= 2*runtime.GOMAXPROCS(0) && inFlight < maxInFlight {
+		// An error from the framer waits until the chunks ahead of it have been yielded.
+		var framerErr error
+		more := true
+		for more || len(queue.chunks) > 0 {
+			if more && queue.hasRoom() {
 				start := from.offset
-				var frames []frame
-				if frames, err = from.next(limit); len(frames) == 0 {
+				frames, err := from.next(limit)
+				if len(frames) == 0 {
+					framerErr = err
 					more = false
 					continue
 				}
-				const perRecord = 200 // what even the shortest costs
-				j := job{make(chan []record, 1), from.offset - start + perRecord*int64(len(frames))}
-				queue, inFlight = append(queue, j), inFlight+j.size
-				go func() { j.done <- t.classify(ctx, frames) }()
+				done := queue.push(from.offset - start + costPerRecord*int64(len(frames)))
+				go func() { done <- t.classify(ctx, frames) }()
 				continue
 			}
-			records := <-queue[0].done
-			queue, inFlight = queue[1:], inFlight-queue[0].size
+			records := queue.pop()
 			if ctx.Err() != nil {
 				yield(nil, ctx.Err())
 				return
@@ -134,8 +145,47 @@ func (t *Tail) records(ctx context.Context, from *framer, limit int64) iter.Seq2
 				return
 			}
 		}
-		if err != nil {
-			yield(nil, err)
+		if framerErr != nil {
+			yield(nil, framerErr)
 		}
+	}
+}
+
+// chunkQueue holds the chunks that are being classified, in the order of the file.
+type chunkQueue struct {
+	chunks []pendingChunk
+	// inFlight is the sum of the chunks' costs.
+	inFlight int64
+}
+
+type pendingChunk struct {
+	done chan []record
+	cost int64
+}
+
+func (q *chunkQueue) hasRoom() bool {
+	return len(q.chunks) <= 2*runtime.GOMAXPROCS(0) && q.inFlight < maxInFlight
+}
+
+// push adds a chunk that costs so many bytes, and returns the channel on which its records must be sent.
+func (q *chunkQueue) push(cost int64) chan<- []record {
+	done := make(chan []record, 1)
+	q.chunks = append(q.chunks, pendingChunk{done: done, cost: cost})
+	q.inFlight += cost
+	return done
+}
+
+// pop waits for the oldest chunk, and returns its records.
+func (q *chunkQueue) pop() []record {
+	oldest := q.chunks[0]
+	q.chunks = q.chunks[1:]
+	q.inFlight -= oldest.cost
+	return <-oldest.done
+}
+
+// drain waits for all the chunks, and discards their records.
+func (q *chunkQueue) drain() {
+	for len(q.chunks) > 0 {
+		q.pop()
 	}
 }

@@ -13,10 +13,13 @@ type Source struct {
 	Adapter *adapter.Adapter
 	Program *jq.Program
 
-	ID    string
-	Entry string   // the name of its current file
-	Roots []string // the directories of those that reach it
-	Twins []string // the names of other sessions with that ID, which are never its successors
+	ID string
+	// Entry is the name of the session's current file.
+	Entry string
+	// Roots are the directories of the roots that reach the session.
+	Roots []string
+	// Twins are the files of other sessions with the same ID, which are never this one's successors.
+	Twins []string
 
 	// Survey returns the trusted files to which the session could have gone, and their directories.
 	Survey func() (entries, dirs []string)
@@ -26,7 +29,8 @@ type Source struct {
 	Generation func(entry string) string
 }
 
-// matching returns the entries for which keep is true, a plain file standing for its compressed copy.
+// matching returns the entries for which keep is true. If both a plain file and
+// its compressed copy are among them, it returns only the plain one.
 func matching(entries []string, keep func(entry string) bool) []string {
 	var kept []string
 	for _, entry := range entries {
@@ -39,8 +43,8 @@ func matching(entries []string, keep func(entry string) bool) []string {
 	})
 }
 
-// namesakes returns where a file may have gone. The agents keep a file's name when they move it.
-func (s *Source) namesakes(entry string) []string {
+// sameName returns the files that an entry may have been moved to. The agents keep a file's name when they move it.
+func (s *Source) sameName(entry string) []string {
 	entries, _ := s.Survey()
 	return matching(entries, func(other string) bool {
 		return adapter.Stem(other) == adapter.Stem(entry) && !slices.Contains(s.Twins, other)

@@ -1,8 +1,3 @@
-// Package tail reads a session's events from its files, and follows them as
-// they grow. It opens files read-only, and knows of an agent only what a Source says.
-//
-// Whatever happens to the files, an event is delivered once or the tail stops.
-// It goes on through a change only where it can show that nothing is doubled or skipped.
 package tail
 
 import (
@@ -25,32 +20,40 @@ type Tail struct {
 	metadata logfile.Reader
 
 	history history
-	part    int // the one that is being read
-	reading *reading
-	seen    *files.Stamp // of the current file when it had been read to its end
+	// part is the index in the history of the file that is being read.
+	part int
+	// progress is nil until the place to start from is known.
+	progress *progress
+	// seen is the stamp that the current file had when it was last read to its end, or nil if that is unknown.
+	seen *files.Stamp
 }
+
+// emitFunc hands a batch to the caller. An error from it ends the tail.
+type emitFunc func(conversation.Batch) error
 
 // Open confirms the session's identity, and that any cursor fits it.
 func Open(source Source, options conversation.Options) (*Tail, error) {
 	t := &Tail{source: source, options: options}
 	if options.After != nil && !options.After.IsOf(source.Adapter.Name, source.ID) {
-		return nil, exit.Errorf(exit.Changed, "the cursor belongs to another session than %s:%s", source.Adapter.Name, source.ID)
+		return nil, exit.Errorf(exit.Changed, "the cursor belongs to another session than %s:%s",
+			source.Adapter.Name, source.ID)
 	}
-	if !files.Exists(source.Entry) { // a picker's list can be hours old
-		if moved := source.namesakes(source.Entry); len(moved) == 1 {
+	// The file may have moved since it was listed, as a picker's list can be hours old.
+	if !files.Exists(source.Entry) {
+		if moved := source.sameName(source.Entry); len(moved) == 1 {
 			source.Entry = moved[0]
 		}
 	}
 	h, err := t.openHistory(source.Entry, source.ID)
-	switch {
-	case err != nil:
-		return nil, err
-	case options.After == nil:
-		t.history = h
-	default:
-		err = t.join(h, *options.After.(*Cursor)) // ParseCursor makes the only kind that there is.
-	}
 	if err != nil {
+		return nil, err
+	}
+	if options.After == nil {
+		t.history = h
+		return t, nil
+	}
+	after := options.After.(*Cursor) // ParseCursor makes the only kind of cursor that there is.
+	if err := t.join(h, *after); err != nil {
 		return nil, err
 	}
 	return t, nil
@@ -65,24 +68,26 @@ func (t *Tail) Events(ctx context.Context) iter.Seq2[conversation.Batch, error] 
 	return func(yield func(conversation.Batch, error) bool) {
 		err := t.run(ctx, func(batch conversation.Batch) error {
 			if !yield(batch, nil) {
-				return errUnwanted
+				return errCallerStopped
 			}
 			return nil
 		})
 		switch {
-		case err == nil || errors.Is(err, errUnwanted):
+		case err == nil || errors.Is(err, errCallerStopped):
+			return
 		case ctx.Err() != nil:
 			yield(conversation.Batch{}, context.Cause(ctx))
 		default:
-			yield(conversation.Batch{}, t.history[t.part].fault(err))
+			yield(conversation.Batch{}, t.history[t.part].explain(err))
 		}
 	}
 }
 
-var errUnwanted = errors.New("the caller has had enough")
+// errCallerStopped unwinds a tail whose caller has left the loop over Events. The caller never sees it.
+var errCallerStopped = errors.New("the caller has had enough")
 
-func (t *Tail) run(ctx context.Context, emit func(conversation.Batch) error) error {
-	if t.reading == nil {
+func (t *Tail) run(ctx context.Context, emit emitFunc) error {
+	if t.progress == nil {
 		if err := t.start(ctx); err != nil {
 			return err
 		}
@@ -96,7 +101,7 @@ func (t *Tail) run(ctx context.Context, emit func(conversation.Batch) error) err
 	return emit(t.caughtUp())
 }
 
-// start begins where the options say, for a tail with no cursor.
+// start chooses where a tail with no cursor begins: before the last events, or at the beginning.
 func (t *Tail) start(ctx context.Context) error {
 	if t.options.Last != nil {
 		if found, err := t.seekLast(ctx, *t.options.Last); found || err != nil {
@@ -105,18 +110,19 @@ func (t *Tail) start(ctx context.Context) error {
 	}
 	t.begin(0, nil)
 	gap := t.history[0].gap
-	switch {
-	case gap == nil:
-	case t.options.SkipDamaged:
-		t.reading.notice = &event.Event{Kind: event.Error, Type: event.Damaged, Text: gap.Error()}
-	default:
+	if gap == nil {
+		return nil
+	}
+	if !t.options.SkipDamaged {
 		return exit.From(gap).Hint(skipHint)
 	}
+	t.progress.notice = &event.Event{Kind: event.Error, Type: event.Damaged, Text: gap.Error()}
 	return nil
 }
 
-// catchUp delivers all whole records that the history has by now, and reports whether it had to look.
-func (t *Tail) catchUp(ctx context.Context, emit func(conversation.Batch) error) (looked bool, err error) {
+// catchUp delivers all whole records that the history has by now. It reports whether it had to
+// look for any, which it does not if the current file's stamp shows that nothing has changed.
+func (t *Tail) catchUp(ctx context.Context, emit emitFunc) (looked bool, err error) {
 	for t.part < len(t.history)-1 {
 		if err := t.read(ctx, emit); err != nil {
 			return true, err
@@ -124,21 +130,26 @@ func (t *Tail) catchUp(ctx context.Context, emit func(conversation.Batch) error)
 		t.begin(t.part+1, nil)
 	}
 
-	f, now := t.reading.file, time.Now()
+	f := t.progress.file
+	now := time.Now()
 	stamp, _, err := files.StampOfOpen(f.fd)
-	if err != nil || t.seen != nil && *t.seen == stamp {
+	if err != nil {
 		return false, err
+	}
+	if t.seen != nil && *t.seen == stamp {
+		return false, nil
 	}
 	if err := t.recheck(f, stamp.Size); err != nil {
 		return true, err
 	}
-	if t.seen = nil; stamp.Settled(now) {
+	t.seen = nil
+	if stamp.Settled(now) {
 		t.seen = &stamp
 	}
 	return true, t.read(ctx, emit)
 }
 
-// recheck makes sure that a file which has changed, and now has a size, has only grown.
+// recheck makes sure that a file which has changed has only grown, and moves its end to the new size.
 func (t *Tail) recheck(f *file, size int64) error {
 	if f.compressed() {
 		if size != f.info.Size() {
@@ -146,11 +157,13 @@ func (t *Tail) recheck(f *file, size int64) error {
 		}
 		return nil
 	}
-	if err := t.reading.framer.check(size); err != nil {
+	if err := t.progress.framer.check(size); err != nil {
 		return err
 	}
-	// Or a long record that comes in pieces would be searched for an ID after each.
-	if whole, err := t.reading.framer.hasLine(size); err != nil || !whole && size > f.end {
+	// The identity is read again only once there is a whole new line. Otherwise a long
+	// record that comes in pieces would be searched for an ID after each piece.
+	whole, err := t.progress.framer.hasLine(size)
+	if err != nil || (!whole && size > f.end) {
 		f.end = size
 		return err
 	}
@@ -158,31 +171,33 @@ func (t *Tail) recheck(f *file, size int64) error {
 }
 
 // read delivers the records of the file that is being read, up to its known end.
-func (t *Tail) read(ctx context.Context, emit func(conversation.Batch) error) error {
-	r := t.reading
-	for records, err := range t.records(ctx, r.framer, r.file.end) {
+func (t *Tail) read(ctx context.Context, emit emitFunc) error {
+	p := t.progress
+	for records, err := range t.records(ctx, p.framer, p.file.end) {
 		if err != nil {
 			return err
 		}
-		due, err := t.deliver(records)
+		// The events ahead of a record that stops the tail still go out.
+		due, stop := t.deliver(records)
 		if len(due) > 0 {
 			if err := emit(conversation.Batch{Events: due, Cursor: due[len(due)-1].Cursor}); err != nil {
 				return err
 			}
 		}
-		if err != nil {
-			return err
+		if stop != nil {
+			return stop
 		}
 	}
-	if line, tooLong := r.framer.unfinished(); tooLong && !t.options.SkipDamaged {
-		return r.damaged(line, errTooLong)
+	if line, tooLong := p.framer.unfinished(); tooLong && !t.options.SkipDamaged {
+		return p.damaged(line, errTooLong)
 	}
 	return nil
 }
 
+// caughtUp returns the batch that says that there are no more events for now.
 func (t *Tail) caughtUp() conversation.Batch {
-	if !t.reading.started {
+	if !t.progress.started {
 		return conversation.Batch{CaughtUp: true}
 	}
-	return conversation.Batch{CaughtUp: true, Cursor: t.reading.at.String()}
+	return conversation.Batch{CaughtUp: true, Cursor: t.progress.at.String()}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"reflect"
 	"runtime/debug"
+	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/zstd"
@@ -46,7 +47,11 @@ func TestALongFileKeepsItsOrder(t *testing.T) {
 	data, err := os.ReadFile(s.Path)
 	check(t, err)
 	for i := range count {
-		data = append(data, testkit.Session{Agent: "codex"}.Prompt(fmt.Sprint(i, string(bytes.Repeat([]byte(" "), i%997/996*200_000))))...)
+		prompt := fmt.Sprint(i)
+		if i%997 == 996 { // Now and then, a record is longer than a chunk.
+			prompt += strings.Repeat(" ", 200_000)
+		}
+		data = append(data, testkit.Session{Agent: "codex"}.Prompt(prompt)...)
 	}
 	compressed := *s
 	compressed.Entry += ".zst"
@@ -56,25 +61,32 @@ func TestALongFileKeepsItsOrder(t *testing.T) {
 	plain := h.read(t, s, conversation.Options{})
 	for i, e := range plain[len(plain)-count:] {
 		var got int
-		if _, _ = fmt.Sscan(e.Text, &got); got != i {
+		if _, err := fmt.Sscan(e.Text, &got); err != nil {
+			t.Fatalf("prompt %d has no number: %v", i, err)
+		}
+		if got != i {
 			t.Fatalf("prompt %d came in place of %d", got, i)
 		}
 	}
-	for _, options := range []conversation.Options{{}, {Last: new(count / 2)}, {After: after(t, plain[len(plain)-count/2-1])}} {
+	halfway := after(t, plain[len(plain)-count/2-1])
+	for _, options := range []conversation.Options{{}, {Last: new(count / 2)}, {After: halfway}} {
 		want := plain
-		if options.Follow || options.Last != nil || options.After != nil {
+		if options.Last != nil || options.After != nil {
 			want = plain[len(plain)-count/2:]
 		}
 		if got := h.read(t, &compressed, options); describe(got) != describe(want) {
-			t.Errorf("with %+v, the compressed file gives %d events that are not the plain one's %d", options, len(got), len(want))
+			t.Errorf("with %+v, the compressed file gives %d events that are not the plain one's %d",
+				options, len(got), len(want))
 		}
 	}
 }
 
 func TestCancellingLeavesNothingBehind(t *testing.T) {
-	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // or a finalizer could close what was leaked
+	// The collector is turned off, since a finalizer could close what was leaked.
+	gcPercent := debug.SetGCPercent(-1)
+	defer debug.SetGCPercent(gcPercent)
 	h := newHome(t)
-	s := h.file(t, "codex", "6fb54a") // three files, and directories to watch
+	s := h.file(t, "codex", "6fb54a") // This session has three files, and directories to watch.
 	check(t, testkit.Append(s.Path, bytes.Repeat(testkit.Session{Agent: "codex"}.Prompt("again"), 10_000)))
 	before, err := os.ReadFile(s.Path)
 	check(t, err)
@@ -89,11 +101,13 @@ func TestCancellingLeavesNothingBehind(t *testing.T) {
 		"while waiting":  func(b conversation.Batch) bool { return b.CaughtUp },
 	} {
 		for _, options := range []conversation.Options{{Follow: true}, {Follow: true, NoNotify: true}} {
-			open, running := descriptors(), goleak.IgnoreCurrent()
+			open := descriptors()
+			running := goleak.IgnoreCurrent()
 			ctx, cancel := context.WithCancel(context.Background())
 			var last error
 			for batch, err := range conversation.Events(ctx, h, s, options) {
-				if last = err; when(batch) {
+				last = err
+				if when(batch) {
 					if descriptors() <= open {
 						t.Errorf("%s: no descriptor is counted", name)
 					}
@@ -120,19 +134,27 @@ func TestATailCanOnlyBeReadAndClosed(t *testing.T) {
 	}
 }
 
-// Users have these in their files, so they must keep working. Their inodes are
-// long gone, which takes them through every hash that a cursor has.
+// Users have cursors like these in their files, so they must keep working. The inodes
+// in them are long gone, which makes the tail use every hash that a cursor has.
 func TestStoredCursorsStillFit(t *testing.T) {
 	h := newHome(t)
-	for _, stored := range []struct{ provider, ending, cursor, next string }{
-		{"omp", "015b", "1.1tXlipSXMeGZndMFmZ_m0rzkGofBMvYI_d-Zk9L27bEZAQLyo8uR3PDTsfgBk8yV5dfrlK1t0l604A", "Reply from alpha."},
-		{"codex", "6fb54a", "1.94Di3uWkJOGZndMFoduV2LemCcPBMv7ZAcf14ZfU9cHxRQEBxbW0zY3V24TLAafJoIjyhb-kqAHE5YH6", "Reply 17."},
+	for _, stored := range []struct{ agent, ending, cursor, next string }{
+		{
+			"omp", "015b",
+			"1.1tXlipSXMeGZndMFmZ_m0rzkGofBMvYI_d-Zk9L27bEZAQLyo8uR3PDTsfgBk8yV5dfrlK1t0l604A",
+			"Reply from alpha.",
+		},
+		{
+			"codex", "6fb54a",
+			"1.94Di3uWkJOGZndMFoduV2LemCcPBMv7ZAcf14ZfU9cHxRQEBxbW0zY3V24TLAafJoIjyhb-kqAHE5YH6",
+			"Reply 17.",
+		},
 	} {
-		s := h.file(t, stored.provider, stored.ending)
+		s := h.file(t, stored.agent, stored.ending)
 		s.Roots = []*roots.Root{{Dir: "/stored", Home: s.Root().Home}}
 		events := h.read(t, s, conversation.Options{After: after(t, event.Event{Cursor: stored.cursor})})
 		if events[0].Text != stored.next {
-			t.Errorf("%s goes on with %q, want %q", stored.provider, events[0].Text, stored.next)
+			t.Errorf("%s goes on with %q, want %q", stored.agent, events[0].Text, stored.next)
 		}
 	}
 }

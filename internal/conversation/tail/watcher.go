@@ -8,58 +8,68 @@ import (
 	"strings"
 	"time"
 
-	"ompkit/internal/conversation"
-
 	"github.com/fsnotify/fsnotify"
+
+	"ompkit/internal/conversation"
 )
 
 // DefaultPoll is how often a follower looks at its file without being told
 // to. A network file system sends no notice of another machine's writes.
 const DefaultPoll = time.Second
 
-// occasion is why a follower looks again.
-type occasion int
+// wakeReason is why a follower looks at its files again.
+type wakeReason int
 
 const (
-	written occasion = iota // to a file
-	created                 // a file may have been
-	polled
-	relocated // it has begun on another file
+	// fileWritten says that one of the session's files was written to.
+	fileWritten wakeReason = iota
+	// fileCreated says that a file may have been created.
+	fileCreated
+	// pollDue says that the interval between polls has passed.
+	pollDue
+	// fileSwitched says that the follower has just begun on another file, or on its first.
+	fileSwitched
 )
 
-// watcher says when to look again. A notification is only ever a hint, so any
-// failure to get them is ignored and leaves the poll.
+// watcher says when to look again. A notification is only ever a hint, so the
+// watcher ignores any failure to get them and falls back on the poll.
 type watcher struct {
-	poll   *time.Ticker
-	notify *fsnotify.Watcher // nil if there is none to be had
-	id     string            // the session's
+	poll *time.Ticker
+	// notify is nil if notifications are turned off or cannot be had.
+	notify    *fsnotify.Watcher
+	sessionID string
 
+	// file is watched under name, and dirs are watched beside it.
 	file *file
-	name string // under which that is watched
+	name string
 	dirs []string
 }
 
-func newWatcher(options conversation.Options, id string) *watcher {
-	w := &watcher{id: id, poll: time.NewTicker(cmp.Or(options.Poll, DefaultPoll))}
+func newWatcher(options conversation.Options, sessionID string) *watcher {
+	w := &watcher{sessionID: sessionID, poll: time.NewTicker(cmp.Or(options.Poll, DefaultPoll))}
 	if !options.NoNotify {
 		w.notify, _ = fsnotify.NewWatcher()
 	}
 	return w
 }
 
-// watchFile watches a file instead of the last one. One that is adrift has no name but its descriptor.
-func (w *watcher) watchFile(f *file, adrift bool) {
+// watchFile watches a file instead of the last one. A file whose name is unknown is watched through its descriptor.
+func (w *watcher) watchFile(f *file, nameUnknown bool) {
+	if w.notify == nil {
+		return
+	}
 	name := f.entry
-	if adrift {
+	if nameUnknown {
 		name = f.descriptor()
 	}
-	// A watch ends by itself when its file is moved, even if that comes back.
-	if w.notify == nil || f == w.file && name == w.name && slices.Contains(w.notify.WatchList(), name) {
+	// The list has to be asked, since a watch ends by itself when its file is moved, even if the file comes back.
+	if f == w.file && name == w.name && slices.Contains(w.notify.WatchList(), name) {
 		return
 	}
 	_ = w.notify.Remove(w.name)
 	_ = w.notify.Add(name)
-	w.file, w.name = f, name
+	w.file = f
+	w.name = name
 }
 
 // watchDirs watches some directories instead of the last ones.
@@ -78,27 +88,30 @@ func (w *watcher) watchDirs(dirs []string) {
 	w.dirs = dirs
 }
 
-func (w *watcher) wait(ctx context.Context) (occasion, error) {
+// wait blocks until there is a reason to look again, or ctx is done.
+func (w *watcher) wait(ctx context.Context) (wakeReason, error) {
 	var events <-chan fsnotify.Event
 	var overflows <-chan error
 	if w.notify != nil {
-		events, overflows = w.notify.Events, w.notify.Errors
+		events = w.notify.Events
+		overflows = w.notify.Errors
 	}
 	for {
 		select {
 		case <-ctx.Done():
-			return polled, ctx.Err()
+			return pollDue, ctx.Err()
 		case <-w.poll.C:
-			return polled, nil
-		case <-overflows: //nolint:errcheck // whichever it is, some notices were lost
-			return created, nil
+			return pollDue, nil
+		case <-overflows: //nolint:errcheck // Whichever error it is, some notifications were lost.
+			return fileCreated, nil
 		case e := <-events:
 			// A watched directory has other sessions in it too.
-			switch ours := e.Name == w.name || strings.Contains(e.Name, w.id); {
-			case e.Has(fsnotify.Create) && (ours || isDir(e.Name)):
-				return created, nil
-			case ours:
-				return written, nil
+			ours := e.Name == w.name || strings.Contains(e.Name, w.sessionID)
+			if e.Has(fsnotify.Create) && (ours || isDir(e.Name)) {
+				return fileCreated, nil
+			}
+			if ours {
+				return fileWritten, nil
 			}
 		}
 	}
