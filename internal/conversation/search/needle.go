@@ -9,32 +9,45 @@ import (
 	"unicode/utf8"
 )
 
+// These constants let one operation work on all eight bytes of a uint64.
 const (
-	ones  = 0x0101010101010101
+	// ones has a 1 in each byte, so multiplying a byte by it repeats that byte.
+	ones = 0x0101010101010101
+	// highs has the high bit of each byte.
 	highs = 0x80 * ones
 )
 
-// needle is some bytes to look for, two or more. bytes.Contains goes by the first, however common that is.
+// needle is a string of two or more bytes to look for. It searches by its rarest bytes,
+// where bytes.Contains searches by the first, however common that is.
 type needle struct {
-	bytes        []byte
-	rarest, next int // indexes
+	bytes []byte
+	// rarest and secondRarest are indexes into bytes.
+	rarest, secondRarest int
 }
 
 func newNeedle(text []byte) needle {
-	const commonestFirst = `etaoinsr0lcd\1upm2hf3gb45y67w89vk` // any other byte is rarer still
+	const commonestFirst = `etaoinsr0lcd\1upm2hf3gb45y67w89vk`
+	// A byte that is not in the list is rarer than any that is: the conversion turns its -1 into 255.
+	rarity := func(i int) int { return int(uint8(strings.IndexByte(commonestFirst, text[i]))) }
+	// Of equally rare bytes the later wins, since the first byte of a letter is shared by its whole script.
 	order := make([]int, len(text))
 	for i := range order {
-		order[i] = len(text) - 1 - i // the later first, as a letter's first byte is shared by its whole script
+		order[i] = len(text) - 1 - i
 	}
-	rarity := func(i int) int { return int(uint8(strings.IndexByte(commonestFirst, text[i]))) }
 	slices.SortStableFunc(order, func(a, b int) int { return rarity(b) - rarity(a) })
-	return needle{text, order[0], order[1]}
+	return needle{bytes: text, rarest: order[0], secondRarest: order[1]}
 }
 
-// in skips to the rarest byte for as long as that pays, and then tries 32 places at a time for the two rarest.
+// in reports whether text contains the needle. It skips to the rarest byte for as long as that pays.
+// Where the skips are short, it tests a block of 32 places at a time for the two rarest bytes instead.
 func (n needle) in(text []byte) bool {
-	const block, worthSkipping = 32, 256
-	first, second := ones*uint64(n.bytes[n.rarest]), ones*uint64(n.bytes[n.next])
+	const (
+		block                = 32
+		worthSkipping        = 256
+		blocksAfterShortSkip = 64
+	)
+	first := ones * uint64(n.bytes[n.rarest])
+	second := ones * uint64(n.bytes[n.secondRarest])
 	for len(text) >= len(n.bytes)+block {
 		skip := bytes.IndexByte(text[n.rarest:], n.bytes[n.rarest])
 		if skip < 0 {
@@ -43,17 +56,22 @@ func (n needle) in(text []byte) bool {
 		text = text[skip:]
 		blocks := 1
 		if skip < worthSkipping {
-			blocks = 64
+			blocks = blocksAfterShortSkip
 		}
-		for ; blocks > 0 && len(text) >= len(n.bytes)+block; blocks, text = blocks-1, text[block:] {
-			a, b := (*[block]byte)(text[n.rarest:]), (*[block]byte)(text[n.next:])
-			both := func(i int) uint64 { // has a high bit set if a byte of each is the one
+		for ; blocks > 0 && len(text) >= len(n.bytes)+block; blocks-- {
+			a := (*[block]byte)(text[n.rarest:])
+			b := (*[block]byte)(text[n.secondRarest:])
+			// The result of both has a high bit set if any of the eight places from i on has the two bytes.
+			// Such a place is a zero byte in differ, and subtracting 1 from that borrows its high bit.
+			both := func(i int) uint64 {
 				differ := (binary.LittleEndian.Uint64(a[i:]) ^ first) | (binary.LittleEndian.Uint64(b[i:]) ^ second)
 				return (differ - ones) &^ differ
 			}
-			if (both(0)|both(8)|both(16)|both(24))&highs != 0 && bytes.Contains(text[:len(n.bytes)+block], n.bytes) {
+			promising := (both(0)|both(8)|both(16)|both(24))&highs != 0
+			if promising && bytes.Contains(text[:len(n.bytes)+block], n.bytes) {
 				return true
 			}
+			text = text[block:]
 		}
 	}
 	return bytes.Contains(text, n.bytes)
@@ -61,13 +79,19 @@ func (n needle) in(text []byte) bool {
 
 // fold appends text in a form in which letters that differ only in case are equal, as are some other bytes.
 func fold(to, text []byte) []byte {
-	const block, lower = 32, 0x20 * ones
+	const (
+		block = 32
+		lower = 0x20 * ones // This is the bit that makes an ASCII letter lowercase.
+	)
 	order := binary.LittleEndian
 	for len(text) > 0 {
-		from, done := len(to), 0
+		// Blocks that are all ASCII are folded eight bytes at a time.
+		from := len(to)
+		done := 0
 		to = slices.Grow(to, len(text))[:from+len(text)]
 		for ; done+block <= len(text); done += block {
-			in, out := (*[block]byte)(text[done:]), (*[block]byte)(to[from+done:])
+			in := (*[block]byte)(text[done:])
+			out := (*[block]byte)(to[from+done:])
 			a, b, c, d := order.Uint64(in[:]), order.Uint64(in[8:]), order.Uint64(in[16:]), order.Uint64(in[24:])
 			if (a|b|c|d)&highs != 0 {
 				break
@@ -77,19 +101,26 @@ func fold(to, text []byte) []byte {
 			order.PutUint64(out[16:], c|lower)
 			order.PutUint64(out[24:], d|lower)
 		}
-		to, text = to[:from+done], text[done:]
+		to = to[:from+done]
+		text = text[done:]
+		// The next block is short or is not all ASCII, so it is folded a rune at a time.
 		for end := max(len(text)-block, 0); len(text) > end; {
 			r, size := utf8.DecodeRune(text)
-			to, text = utf8.AppendRune(to, foldRune(r)), text[size:]
+			to = utf8.AppendRune(to, foldRune(r))
+			text = text[size:]
 		}
 	}
 	return to
 }
 
+// foldRune returns the one rune that stands for r in all its cases. Any ASCII result has the
+// lowercase bit set, whether or not it is a letter, so that it agrees with fold's fast path.
 func foldRune(r rune) rune {
 	least := r
-	for other := unicode.SimpleFold(r); r >= utf8.RuneSelf && other != r; other = unicode.SimpleFold(other) {
-		least = min(least, other)
+	if r >= utf8.RuneSelf {
+		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+			least = min(least, other)
+		}
 	}
 	if least < utf8.RuneSelf {
 		return least | 0x20

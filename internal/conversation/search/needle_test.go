@@ -12,7 +12,8 @@ import (
 
 func TestTheFastScansAgreeWithThePlainOnes(t *testing.T) {
 	run := rapid.Custom(func(t *rapid.T) string {
-		return strings.Repeat(rapid.SampledFrom([]string{"a", "z", "Z", "q", "zq", "é", "\u212a", "\xff"}).Draw(t, "piece"), rapid.IntRange(1, 300).Draw(t, "times"))
+		piece := rapid.SampledFrom([]string{"a", "z", "Z", "q", "zq", "é", "\u212a", "\xff"}).Draw(t, "piece")
+		return strings.Repeat(piece, rapid.IntRange(1, 300).Draw(t, "times"))
 	})
 	seeded.Check(t, func(t *rapid.T) {
 		text := []byte(strings.Join(rapid.SliceOfN(run, 0, 20).Draw(t, "runs"), ""))

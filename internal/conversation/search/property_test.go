@@ -30,7 +30,8 @@ import (
 
 // pieces are what texts and patterns are both made of, so that they often meet.
 var pieces = []string{
-	"zebra", "ZEBRA", "zeb", "ra", "kiosk", "\u212aio\u017fk", "straße", "STRAẞE", "σοφός", "ΣΟΦΌΣ", "привет", "ПРИВЕТ", "検索語", "𐐀𐐀", "𐐨𐐨",
+	"zebra", "ZEBRA", "zeb", "ra", "kiosk", "\u212aio\u017fk", "straße", "STRAẞE",
+	"σοφός", "ΣΟΦΌΣ", "привет", "ПРИВЕТ", "検索語", "𐐀𐐀", "𐐨𐐨",
 	`"`, `\`, `\n`, `\u0041`, "\n", "\t", " ", "/", "<", "\x1b[31m", "4242", "message", "role", "image",
 }
 
@@ -55,14 +56,18 @@ func spell(t *rapid.T, s string) string {
 	return `"` + spelled.String() + `"`
 }
 
+// records are templates by agent. TEXT stands for a JSON string, and NESTED for JSON inside such a string.
 var records = map[string][]string{
 	"omp": {
-		`{"type":"message","id":"ID","message":{"role":"user","content":[{"type":"text","text":TEXT},{"type":"image"}]}}`,
-		`{"type":"message","id":"ID","message":{"role":"assistant","content":[{"type":"toolCall","id":"c","name":"edit","arguments":{"zebra":[TEXT]}}]}}`,
+		`{"type":"message","id":"ID","message":{"role":"user",` +
+			`"content":[{"type":"text","text":TEXT},{"type":"image"}]}}`,
+		`{"type":"message","id":"ID","message":{"role":"assistant",` +
+			`"content":[{"type":"toolCall","id":"c","name":"edit","arguments":{"zebra":[TEXT]}}]}}`,
 	},
 	"claude": {
 		`{"type":"user","message":{"content":TEXT}}`,
-		`{"type":"user","message":{"content":"<bash-stdout>zeb</bash-stdout><bash-stderr>ra</bash-stderr>"},"unseen":TEXT}`,
+		`{"type":"user","message":{"content":"<bash-stdout>zeb</bash-stdout><bash-stderr>ra</bash-stderr>"},` +
+			`"unseen":TEXT}`,
 	},
 	"codex": {
 		`{"type":"event_msg","payload":{"type":"agent_message","message":TEXT}}`,
@@ -70,34 +75,56 @@ var records = map[string][]string{
 	},
 }
 
-// write makes a session of each agent, and a fork of Codex's, which may be compressed.
+// write makes a session of each agent, and a fork of Codex's. Either of Codex's files may be compressed.
 func write(t *rapid.T, home string) {
+	agentHomes := map[string]string{"omp": ".omp/agent", "claude": ".claude", "codex": ".codex"}
 	var base []byte
-	for i, provider := range []string{"omp", "claude", "codex", "codex"} {
-		s := testkit.Session{Agent: provider, ID: fmt.Sprintf("0000000%d-0000-7000-8000-000000000000", i), Cwd: home, Start: time.Unix(1e9, 0)}
+	for i, agent := range []string{"omp", "claude", "codex", "codex"} {
+		id := fmt.Sprintf("0000000%d-0000-7000-8000-000000000000", i)
+		s := testkit.Session{Agent: agent, ID: id, Cwd: home, Start: time.Unix(1e9, 0)}
 		if base != nil {
-			s.Base, s.BaseLength = "00000002-0000-7000-8000-000000000000", len(base)
+			s.Base = "00000002-0000-7000-8000-000000000000"
+			s.BaseLength = len(base)
 		}
 		content := s.Bytes()
 		for n := range rapid.IntRange(0, 3).Draw(t, "records") {
 			said := spell(t, text(t, 4))
 			nested, _ := json.Marshal(`{"cmd":` + said + `}`)
-			record := rapid.SampledFrom(records[provider]).Draw(t, "record")
-			content = append(content, strings.NewReplacer("TEXT", said, "NESTED", string(nested), "ID", fmt.Sprint(n)).Replace(record)+"\n"...)
+			template := rapid.SampledFrom(records[agent]).Draw(t, "record")
+			record := strings.NewReplacer("TEXT", said, "NESTED", string(nested), "ID", fmt.Sprint(n)).Replace(template)
+			content = append(content, record+"\n"...)
 		}
-		path := s.Path(filepath.Join(home, map[string]string{"omp": ".omp/agent", "claude": ".claude", "codex": ".codex"}[provider]))
-		if provider == "codex" {
-			if base = content; rapid.Bool().Draw(t, "compressed") {
-				path, content = path+".zst", zstd.EncodeTo(nil, content)
+		path := s.Path(filepath.Join(home, agentHomes[agent]))
+		if agent == "codex" {
+			base = content
+			if rapid.Bool().Draw(t, "compressed") {
+				path += ".zst"
+				content = zstd.EncodeTo(nil, content)
 			}
 		}
-		if os.MkdirAll(filepath.Dir(path), 0o777) != nil || os.WriteFile(path, content, 0o666) != nil {
-			t.Fatal("cannot write ", path)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, content, 0o666); err != nil {
+			t.Fatal(err)
 		}
 	}
 }
 
-func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
+// drawPattern returns a pattern made of pieces, in one of the shapes that the prefilter tells apart.
+func drawPattern(t *rapid.T) *Pattern {
+	shapes := []string{"A", "A", "A|B", "A.*B", "(A)?B", "^A$", "(?i:A)B", "(A){0,2}(B)+"}
+	shape := rapid.SampledFrom(shapes).Draw(t, "shape")
+	a := regexp.QuoteMeta(text(t, 2))
+	b := regexp.QuoteMeta(text(t, 1))
+	pattern, err := Compile(strings.NewReplacer("A", a, "B", b).Replace(shape), rapid.Bool().Draw(t, "ignoreCase"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pattern
+}
+
+func TestPrefilteringFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 	scratch := t.TempDir()
 	var matched, passedOver int
 	seeded.Check(t, func(t *rapid.T) {
@@ -108,14 +135,10 @@ func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 			t.Fatal(err, kit.Catalog().Skipped)
 		}
 		for range 4 {
-			shape := rapid.SampledFrom([]string{"A", "A", "A|B", "A.*B", "(A)?B", "^A$", "(?i:A)B", "(A){0,2}(B)+"}).Draw(t, "shape")
-			written := strings.NewReplacer("A", regexp.QuoteMeta(text(t, 2)), "B", regexp.QuoteMeta(text(t, 1))).Replace(shape)
-			pattern, err := Compile(written, rapid.Bool().Draw(t, "ignoreCase"))
-			if err != nil {
-				t.Fatal(err)
-			}
+			pattern := drawPattern(t)
 			adapters, _ := adapter.Builtin()
-			s := New(&tail.Reader{Agents: kit.Agents, Roots: kit.Roots, SameID: kit.Resolver().SameID}, adapters, pattern)
+			reader := &tail.Reader{Agents: kit.Agents, Roots: kit.Roots, SameID: kit.Resolver().SameID}
+			s := New(reader, adapters, pattern)
 			for i, candidate := range s.Candidates(kit.Catalog().Sessions) {
 				of := kit.Catalog().Sessions[i]
 				var got []string
@@ -125,13 +148,16 @@ func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 					}
 					got = append(got, e.Cursor)
 				}
-				want := unsieved(t, s.reader, of, pattern)
-				if matched += len(want); !candidate {
-					passedOver, got = passedOver+1, nil
+				want := unfiltered(t, s.reader, of, pattern)
+				matched += len(want)
+				if !candidate {
+					passedOver++
+					got = nil
 				}
 				if !slices.Equal(got, want) {
 					content, _ := os.ReadFile(of.Path)
-					t.Fatalf("%s: %d events, want %d, in\n%s", pattern.re, len(got), len(want), bytes.ToValidUTF8(content, nil))
+					content = bytes.ToValidUTF8(content, nil)
+					t.Fatalf("%s: %d events, want %d, in\n%s", pattern.re, len(got), len(want), content)
 				}
 			}
 		}
@@ -141,8 +167,9 @@ func TestSievingFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 	}
 }
 
-func unsieved(t *rapid.T, opener conversation.Reader, s *session.Session, pattern *Pattern) (cursors []string) {
-	for batch, err := range conversation.Events(context.Background(), opener, s, conversation.Options{}) {
+// unfiltered returns the cursors of the events that match when every record is decoded.
+func unfiltered(t *rapid.T, reader conversation.Reader, s *session.Session, pattern *Pattern) (cursors []string) {
+	for batch, err := range conversation.Events(context.Background(), reader, s, conversation.Options{}) {
 		if err != nil {
 			t.Fatal(err)
 		}
