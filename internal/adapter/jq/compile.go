@@ -30,42 +30,67 @@ var impure = []string{
 
 // Compile checks and compiles an adapter's jq blocks.
 func Compile(spec *adapter.Adapter) (*Program, error) {
-	p, source := &Program{spec: spec}, spec.Program.Text
-	if strings.TrimSpace(source) == "" {
-		return nil, p.errorAt(1, "there is no jq block, so %s's conversations cannot be shown", spec.Name).
-			Hint("add one, as the manual's page on adapters describes")
+	p := &Program{spec: spec}
+	query, err := p.parse()
+	if err != nil {
+		return nil, err
 	}
-	query, err := gojq.Parse(source)
-	if syntax, ok := errors.AsType[*gojq.ParseError](err); ok {
-		return nil, p.errorAt(lineAt(source, max(syntax.Offset-1, 0)), "jq: %v", err)
-	} else if err != nil {
-		return nil, p.errorAt(spec.Program.LastBlock, "jq: %v", err)
+	if err := p.checkPure(query); err != nil {
+		return nil, err
 	}
-
-	const pure = "an adapter is a function of one record, with no environment, clock, file or output"
-	if len(query.Imports) > 0 {
-		return nil, p.errorAt(p.lineOf(`import|include`), "jq: modules are not allowed").Hint(pure)
-	}
-	if name := findImpure(reflect.ValueOf(query)); name != "" {
-		return nil, p.errorAt(p.lineOf(regexp.QuoteMeta(name)), "jq: %s is not allowed", name).Hint(pure)
-	}
-	if query.Term == nil && query.Left == nil { // which jq would take for "."
+	if query.Term == nil && query.Left == nil { // jq would take the missing expression for ".".
 		return nil, p.errorAt(spec.Program.LastBlock, "jq: the definitions are followed by no expression")
 	}
-	// This is ".[] | [program]". One run for many records spares gojq growing its stacks for each.
-	each := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeIdentity, SuffixList: []*gojq.Suffix{{Iter: true}}}}
-	outputs := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeArray, Array: &gojq.Array{Query: query}}}
-	definitions := query.FuncDefs
-	query.FuncDefs = nil
-	if p.code, err = gojq.Compile(&gojq.Query{FuncDefs: definitions, Left: each, Op: gojq.OpPipe, Right: outputs}); err != nil {
+	p.code, err = gojq.Compile(forEachRecord(query))
+	if err != nil {
 		// These errors have no position, but end in the name that is not defined.
-		name, _, _ := strings.Cut(err.Error()[strings.LastIndex(err.Error(), " ")+1:], "/")
+		message := err.Error()
+		lastWord := message[strings.LastIndex(message, " ")+1:]
+		name, _, _ := strings.Cut(lastWord, "/")
 		return nil, p.errorAt(p.lineOf(regexp.QuoteMeta(name)), "jq: %v", err)
 	}
 	return p, nil
 }
 
-// findImpure returns the first impure name in a syntax tree, for which gojq has no walker.
+func (p *Program) parse() (*gojq.Query, error) {
+	source := p.spec.Program.Text
+	if strings.TrimSpace(source) == "" {
+		return nil, p.errorAt(1, "there is no jq block, so %s's conversations cannot be shown", p.spec.Name).
+			Hint("add one, as the manual's page on adapters describes")
+	}
+	query, err := gojq.Parse(source)
+	if syntax, ok := errors.AsType[*gojq.ParseError](err); ok {
+		return nil, p.errorAt(lineAt(source, max(syntax.Offset-1, 0)), "jq: %v", err)
+	}
+	if err != nil {
+		return nil, p.errorAt(p.spec.Program.LastBlock, "jq: %v", err)
+	}
+	return query, nil
+}
+
+// checkPure returns an error if a query could reach anything but its input.
+func (p *Program) checkPure(query *gojq.Query) error {
+	const hint = "an adapter is a function of one record, with no environment, clock, file or output"
+	if len(query.Imports) > 0 {
+		return p.errorAt(p.lineOf(`import|include`), "jq: modules are not allowed").Hint(hint)
+	}
+	if name := findImpure(reflect.ValueOf(query)); name != "" {
+		return p.errorAt(p.lineOf(regexp.QuoteMeta(name)), "jq: %s is not allowed", name).Hint(hint)
+	}
+	return nil
+}
+
+// forEachRecord returns ".[] | [query]", with the query's definitions moved to the front.
+// One run for many records spares gojq growing its stacks anew for each.
+func forEachRecord(query *gojq.Query) *gojq.Query {
+	body := *query
+	body.FuncDefs = nil
+	each := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeIdentity, SuffixList: []*gojq.Suffix{{Iter: true}}}}
+	outputs := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeArray, Array: &gojq.Array{Query: &body}}}
+	return &gojq.Query{FuncDefs: query.FuncDefs, Left: each, Op: gojq.OpPipe, Right: outputs}
+}
+
+// findImpure returns the first impure name in a syntax tree, or "". It uses reflection since gojq has no walker.
 func findImpure(node reflect.Value) (name string) {
 	switch kind := node.Kind(); {
 	case kind == reflect.Pointer && !node.IsNil():
@@ -73,7 +98,7 @@ func findImpure(node reflect.Value) (name string) {
 		case *gojq.Func:
 			name = named.Name
 		case *gojq.ObjectKeyVal:
-			if strings.HasPrefix(named.Key, "$") { // as in {$ENV}
+			if strings.HasPrefix(named.Key, "$") { // A key can name a variable, as in {$ENV}.
 				name = named.Key
 			}
 		}
@@ -93,7 +118,8 @@ func findImpure(node reflect.Value) (name string) {
 	return name
 }
 
-// lineOf returns the line on which a word first occurs outside a comment.
+// lineOf returns the line on which a word that matches a pattern first occurs outside
+// a comment. If there is no such word, it returns the line of the last jq block.
 func (p *Program) lineOf(pattern string) int {
 	word, err := regexp.Compile(`(?m)^(?:[^#\n]*?[^\w."#\n])?(?:` + pattern + `)\b`)
 	if err != nil || !word.MatchString(p.spec.Program.Text) {

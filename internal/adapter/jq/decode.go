@@ -27,20 +27,24 @@ func (r Record) isObject() bool {
 	return ok
 }
 
-// Decode returns a line's record, which refers to the line's bytes. Its error
-// says what the line is, and never quotes it.
+// Decode returns a line's record, which refers to the line's bytes. Its error is worded
+// to follow a subject such as "the record", and never quotes the line.
 func Decode(line []byte) (Record, error) {
 	if tooDeep(line) {
 		return Record{}, errTooDeep
 	}
 	record := Record{size: len(line)}
-	if !hasLongNumber(line) && json.UnmarshalWithOption(line, &record.value, json.DecodeNoCopyString()) == nil {
-		return record, nil
+	if !hasLongNumber(line) {
+		if err := json.UnmarshalWithOption(line, &record.value, json.DecodeNoCopyString()); err == nil {
+			return record, nil
+		}
+		record.value = nil // The failed attempt may have left part of a value.
 	}
-	// This takes twice as long, but keeps whole the numbers that a float cannot hold, such as an ID in a tool's input.
+	// This decoder takes twice as long, but keeps whole the numbers
+	// that a float cannot hold, such as an ID in a tool's input.
 	exact := json.NewDecoder(bytes.NewReader(line))
 	exact.UseNumber()
-	if record.value = nil; exact.Decode(&record.value) != nil || exact.InputOffset() != int64(len(line)) {
+	if err := exact.Decode(&record.value); err != nil || exact.InputOffset() != int64(len(line)) {
 		return Record{}, errMalformed
 	}
 	return record, nil
@@ -50,15 +54,18 @@ func Decode(line []byte) (Record, error) {
 func hasLongNumber(line []byte) bool {
 	const length = 16
 	digit := func(i int) bool { return 0 <= i && i < len(line) && '0' <= line[i] && line[i] <= '9' }
+	// Any run of that many digits covers one of the bytes that this loop steps on.
 	for i := length - 1; i < len(line); i += length {
-		start, end := i+1, i
+		start := i + 1
+		end := i
 		for digit(end) {
 			end++
 		}
 		for digit(start - 1) {
 			start--
 		}
-		if end-start >= length && (start == 0 || line[start-1] != '.' && line[start-1] != '"') {
+		// Digits after a point are a fraction, and digits after a quote are in a string.
+		if end-start >= length && (start == 0 || (line[start-1] != '.' && line[start-1] != '"')) {
 			return true
 		}
 		i = max(i, end-1)
@@ -66,11 +73,13 @@ func hasLongNumber(line []byte) bool {
 	return false
 }
 
+// tooDeep reports whether a line is nested deeper than maxDepth. Counting brackets spares most lines the parse.
 func tooDeep(line []byte) bool {
 	if bytes.Count(line, []byte("{"))+bytes.Count(line, []byte("[")) <= maxDepth {
 		return false
 	}
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(line), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	tokens := jsontext.NewDecoder(bytes.NewBuffer(line),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	for tokens.StackDepth() <= maxDepth {
 		if _, err := tokens.ReadToken(); err != nil {
 			return false

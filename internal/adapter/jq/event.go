@@ -12,15 +12,15 @@ import (
 	"ompkit/internal/session/event"
 )
 
-// types are those that a program may give with each kind but status.
-var types = map[event.Kind][]string{
+// typesByKind holds the types that a program may give with each kind. A status is absent, as its type is free.
+var typesByKind = map[event.Kind][]string{
 	event.User:      {event.Message},
 	event.Assistant: {event.Message, event.Thinking},
 	event.Tool:      {event.Call, event.Result},
 	event.Error:     {event.Message},
 }
 
-// toEvent checks an output of the program. Its errors quote no value, since any could be conversation.
+// toEvent checks and converts an output of the program. Its errors quote no value, since any could be conversation.
 func toEvent(output any) (event.Event, error) {
 	fields, ok := output.(map[string]any)
 	if !ok {
@@ -49,7 +49,7 @@ func toEvent(output any) (event.Event, error) {
 			}
 		case "input":
 			if value != nil {
-				e.Input, _ = gojq.Marshal(value) // it fails on no value of jq's
+				e.Input, _ = gojq.Marshal(value) // Marshal cannot fail on a value that came from jq.
 			}
 		default:
 			return e, errors.New("it has a key other than kind, type, time, text, tool, call_id, input and failed")
@@ -58,20 +58,24 @@ func toEvent(output any) (event.Event, error) {
 			return e, fmt.Errorf("its %s is of type %s", key, gojq.TypeOf(value))
 		}
 	}
-	// Until they are copied, these keep all of the record's neighbours in memory.
-	e.Text, e.Tool, e.CallID, e.Type = strings.Clone(e.Text), strings.Clone(e.Tool), strings.Clone(e.CallID), strings.Clone(e.Type)
+	// The strings point into the chunk that the record was read in. Without copies, they would keep it all in memory.
+	e.Text = strings.Clone(e.Text)
+	e.Tool = strings.Clone(e.Tool)
+	e.CallID = strings.Clone(e.CallID)
+	e.Type = strings.Clone(e.Type)
 	e.Time = parseTime(when)
 	return e, checkShape(&e)
 }
 
-// assign reports whether a value is null, or of the field's type.
+// assign stores a value in a field, and reports whether the value is null or of the field's type.
 func assign[T any](field *T, value any) bool {
 	typed, ok := value.(T)
 	*field = typed
 	return ok || value == nil
 }
 
-// parseTime leaves a time that it cannot read unknown: that is the record's fault, and costs nothing else.
+// parseTime returns the zero time for text that it cannot read. That is
+// the record's fault and not the adapter's, and the rest of the event is still good.
 func parseTime(text string) time.Time {
 	if text == "" {
 		return time.Time{}
@@ -80,14 +84,15 @@ func parseTime(text string) time.Time {
 	return parsed.UTC()
 }
 
+// checkShape returns an error if an event's type or fields do not go with its kind.
 func checkShape(e *event.Event) error {
-	allowed, fixed := types[e.Kind]
+	allowed, fixed := typesByKind[e.Kind]
 	switch {
 	case !fixed && e.Kind != event.Status:
 		return errors.New("its kind is not user, assistant, tool, status or error")
 	case fixed && !slices.Contains(allowed, e.Type):
 		return fmt.Errorf("its kind is %s, so its type must be %s", e.Kind, strings.Join(allowed, " or "))
-	case !fixed && !namesStatus(e.Type):
+	case !fixed && !isStatusName(e.Type):
 		return errors.New("a status's type must be a name of its own, such as model_change")
 	case e.Kind != event.Tool && (e.Tool != "" || e.CallID != "" || e.Input != nil || e.Failed != nil):
 		return errors.New("only a tool's event has tool, call_id, input or failed")
@@ -95,7 +100,8 @@ func checkShape(e *event.Event) error {
 	return nil
 }
 
-func namesStatus(name string) bool {
+// isStatusName reports whether a status may have name for its type.
+func isStatusName(name string) bool {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
 	taken := []string{"", event.Message, event.Thinking, event.Call, event.Result, event.Damaged, event.Rewound}
 	return strings.Trim(name, letters) == "" && !slices.Contains(taken, name)

@@ -28,45 +28,58 @@ func (e Example) Passes() bool { return slices.Equal(e.Want, e.Got) }
 func (p *Program) Examples(ctx context.Context) ([]Example, error) {
 	var examples []Example
 	for i, line := range strings.Split(p.spec.Examples.Text, "\n") {
-		line, expected := strings.CutPrefix(strings.TrimSpace(line), "=>")
-		if line == "" && !expected {
+		number := i + 1
+		text, isEvent := strings.CutPrefix(strings.TrimSpace(line), "=>")
+		if text == "" && !isEvent {
 			continue
 		}
-		record, err := Decode([]byte(strings.TrimSpace(line)))
-		switch {
-		case err != nil:
-			return nil, p.errorAt(i+1, "the example %v", err).Hint("write a record on one line, then each of its events on a line after =>")
-		case expected && len(examples) == 0:
-			return nil, p.errorAt(i+1, "an event comes before any record")
-		case expected:
-			want, err := toEvent(record.value)
+		record, err := Decode([]byte(strings.TrimSpace(text)))
+		if err != nil {
+			return nil, p.errorAt(number, "the example %v", err).
+				Hint("write a record on one line, then each of its events on a line after =>")
+		}
+		if !isEvent {
+			example, err := p.runExample(ctx, record, number)
 			if err != nil {
-				return nil, p.errorAt(i+1, "the event is invalid: %v", err)
+				return nil, err
 			}
-			last := &examples[len(examples)-1]
-			last.Want = append(last.Want, canonical(want))
+			examples = append(examples, example)
 			continue
 		}
 
-		events, err := p.run(ctx, []Record{record})
+		if len(examples) == 0 {
+			return nil, p.errorAt(number, "an event comes before any record")
+		}
+		want, err := toEvent(record.value)
 		if err != nil {
-			failure := p.errorAt(p.spec.Program.LastBlock, "jq: %v", err).Hint("on the example at line %d", i+1)
-			if bad, ok := errors.AsType[invalid](err); ok {
-				output, _ := gojq.Marshal(bad.output)
-				failure = failure.Hint("it gave %.500s", output)
-			}
-			return nil, failure
+			return nil, p.errorAt(number, "the event is invalid: %v", err)
 		}
-		example := Example{Line: i + 1}
-		for _, got := range events[0] {
-			example.Got = append(example.Got, canonical(got))
-		}
-		examples = append(examples, example)
+		last := &examples[len(examples)-1]
+		last.Want = append(last.Want, canonical(want))
 	}
 	if len(examples) == 0 {
 		return nil, p.errorAt(1, "there is no example block, so nothing was checked")
 	}
 	return examples, nil
+}
+
+// runExample returns the example for the record on a line, with the events that it gives.
+// Its error may quote values, since an example is not conversation.
+func (p *Program) runExample(ctx context.Context, record Record, line int) (Example, error) {
+	events, err := p.run(ctx, []Record{record})
+	if err != nil {
+		failure := p.errorAt(p.spec.Program.LastBlock, "jq: %v", err).Hint("on the example at line %d", line)
+		if invalid, ok := errors.AsType[invalidEventError](err); ok {
+			output, _ := gojq.Marshal(invalid.output)
+			failure = failure.Hint("it gave %.500s", output)
+		}
+		return Example{}, failure
+	}
+	example := Example{Line: line}
+	for _, got := range events[0] {
+		example.Got = append(example.Got, canonical(got))
+	}
+	return example, nil
 }
 
 // canonical writes an event as an example would, so that it can be pasted into one.

@@ -1,7 +1,6 @@
 package jq
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,8 +13,8 @@ import (
 	"ompkit/internal/session/event"
 )
 
-// Events returns the events of each record. With an error, it returns those of the
-// records before the one at fault. That is the adapter's fault, unless ctx is done.
+// Events returns the events of each record. With an error, it returns the events of the
+// records before the one that failed. The error is the adapter's fault, unless ctx is done.
 func (p *Program) Events(ctx context.Context, records []Record) ([][]event.Event, error) {
 	events, err := p.run(ctx, records)
 	if err != nil {
@@ -24,6 +23,7 @@ func (p *Program) Events(ctx context.Context, records []Record) ([][]event.Event
 	return events, nil
 }
 
+// run is Events without the wording of errors, so an error from it may quote a record.
 func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, error) {
 	watchdog := startWatchdog(ctx)
 	defer watchdog.stop()
@@ -34,34 +34,50 @@ func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, e
 			objects = append(objects, record.value)
 		}
 	}
+	// The program gives one result for each object: an array of its outputs, or an error.
 	results := p.code.RunWithContext(watchdog, objects)
 	all := make([][]event.Event, len(records))
 	for i, record := range records {
 		if !record.isObject() {
-			all[i] = []event.Event{{Kind: event.Status, Type: event.Unsupported, Text: "record that is a JSON " + gojq.TypeOf(record.value)}}
+			text := "record that is a JSON " + gojq.TypeOf(record.value)
+			all[i] = []event.Event{{Kind: event.Status, Type: event.Unsupported, Text: text}}
 			continue
 		}
-		watchdog.begin(record.size)
+		watchdog.beginRecord(record.size)
 		result, _ := results.Next()
 		outputs, ok := result.([]any)
 		if !ok {
-			return all[:i], cmp.Or(watchdog.Err(), error(failure{result.(error)}))
-		}
-		all[i] = make([]event.Event, len(outputs))
-		for j, output := range outputs {
-			var err error
-			if all[i][j], err = toEvent(output); err != nil {
-				return all[:i], invalid{err, output}
+			if err := watchdog.Err(); err != nil {
+				return all[:i], err
 			}
-			if all[i][j].Time.IsZero() {
-				all[i][j].Time = p.timeOf(record)
-			}
+			return all[:i], jqError{result.(error)}
 		}
+		events, err := p.toEvents(outputs, record)
+		if err != nil {
+			return all[:i], err
+		}
+		all[i] = events
 	}
 	return all, nil
 }
 
-// timeOf returns a record's own time, which is where a listing looks for the session's last.
+// toEvents checks the program's outputs for one record. An event with no time of its own gets the record's.
+func (p *Program) toEvents(outputs []any, record Record) ([]event.Event, error) {
+	events := make([]event.Event, len(outputs))
+	for i, output := range outputs {
+		var err error
+		events[i], err = toEvent(output)
+		if err != nil {
+			return nil, invalidEventError{err, output}
+		}
+		if events[i].Time.IsZero() {
+			events[i].Time = p.timeOf(record)
+		}
+	}
+	return events, nil
+}
+
+// timeOf returns a record's own time. It looks where a listing looks for the time of a session's last update.
 func (p *Program) timeOf(record Record) time.Time {
 	for _, source := range p.spec.Metadata.Updated {
 		value := record.value
@@ -76,22 +92,25 @@ func (p *Program) timeOf(record Record) time.Time {
 	return time.Time{}
 }
 
-// failure is an error of jq's own, which quotes the values involved.
-type failure struct{ error }
+// jqError is an error of jq's own, which quotes the values involved.
+type jqError struct{ error }
 
-// invalid is an output that is no event.
-type invalid struct {
+// invalidEventError says why an output of the program is not an event.
+type invalidEventError struct {
 	error
 	output any
 }
 
-func (i invalid) Error() string { return fmt.Sprint("the program gave an invalid event: ", i.error) }
+func (e invalidEventError) Error() string {
+	return fmt.Sprint("the program gave an invalid event: ", e.error)
+}
 
+// beforeValues matches the words at the start of a message of jq's, up to the first value that it quotes.
 var beforeValues = regexp.MustCompile(`^[A-Za-z_@: ]*`)
 
-// withoutValues keeps conversation out of a message, which may well go to a log.
+// withoutValues returns an error's message with no conversation in it, since the message may well go to a log.
 func withoutValues(err error) string {
-	failed, ok := errors.AsType[failure](err)
+	failed, ok := errors.AsType[jqError](err)
 	if !ok {
 		return err.Error()
 	}

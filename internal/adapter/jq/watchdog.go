@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// What one record may cost, with more for each of its bytes.
+// These limits say what one record may cost. Each of its bytes allows it a little more.
 const (
 	timeLimit     = 2 * time.Second
 	timePerByte   = time.Second / (2 << 20)
@@ -19,17 +19,21 @@ const (
 
 const tick = 10 * time.Millisecond
 
-// watchdog is the context of one run, and ends a program that stays on one record.
-// It counts ticks where a deadline would also count a suspended laptop, or a Ctrl-Z.
+// watchdog is the context of one run, and ends a program that spends too much time or memory on one record.
+// It counts ticks, because a deadline would also count the time spent in a suspended laptop or after a Ctrl-Z.
 type watchdog struct {
 	context.Context
+	// fault is why the program has to end, or nil while it may go on.
 	fault atomic.Pointer[error]
 
-	mu       sync.Mutex
-	timer    *time.Timer // nil once stopped
-	size     int         // of the record
-	ticks    int
-	baseline uint64 // the heap at the start
+	mu sync.Mutex
+	// timer is nil once the watchdog has been stopped.
+	timer *time.Timer
+	// recordSize is the length of the current record, and ticks is how long the program has been on it.
+	recordSize int
+	ticks      int
+	// baseline is the size that the heap had at the start of the run.
+	baseline uint64
 }
 
 func startWatchdog(ctx context.Context) *watchdog {
@@ -40,15 +44,19 @@ func startWatchdog(ctx context.Context) *watchdog {
 	return w
 }
 
-var closed = func() chan struct{} { c := make(chan struct{}); close(c); return c }()
+var closedChannel = func() chan struct{} {
+	c := make(chan struct{})
+	close(c)
+	return c
+}()
 
-// Done can only be polled, as gojq does before each instruction. With a real
-// channel, that took a sixth of the program's time.
+// Done returns a channel that can be polled but not waited on. That suits gojq, which polls before
+// each instruction. With a real channel, the polling took a sixth of the program's time.
 func (w *watchdog) Done() <-chan struct{} {
 	if w.fault.Load() == nil {
 		return nil
 	}
-	return closed
+	return closedChannel
 }
 
 func (w *watchdog) Err() error {
@@ -58,12 +66,15 @@ func (w *watchdog) Err() error {
 	return nil
 }
 
-func (w *watchdog) begin(size int) {
+// beginRecord restarts the clock for a record of the given length.
+func (w *watchdog) beginRecord(size int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.size, w.ticks = size, 0
+	w.recordSize = size
+	w.ticks = 0
 }
 
+// check runs on each tick. It either records a fault or sets the timer for the next tick.
 func (w *watchdog) check() {
 	heap := heapSize()
 	w.mu.Lock()
@@ -71,11 +82,12 @@ func (w *watchdog) check() {
 	w.ticks++
 	switch {
 	case w.timer == nil:
+		// The run ended while this tick was waiting for the lock.
 	case w.Context.Err() != nil:
 		w.fault.Store(new(w.Context.Err()))
-	case time.Duration(w.ticks)*tick > timeLimit+time.Duration(w.size)*timePerByte:
+	case time.Duration(w.ticks)*tick > timeLimit+time.Duration(w.recordSize)*timePerByte:
 		w.fault.Store(new(errors.New("the program ran past its deadline; it may loop")))
-	case heap > w.baseline+memoryLimit+uint64(w.size)*memoryPerByte:
+	case heap > w.baseline+memoryLimit+uint64(w.recordSize)*memoryPerByte:
 		w.fault.Store(new(errors.New("the program ran past its memory limit; it may loop")))
 	default:
 		w.timer.Reset(tick)

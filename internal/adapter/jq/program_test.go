@@ -21,9 +21,12 @@ metadata.id = [{ in = "first", path = "id" }]
 resume.args = ["{id}"]
 ` + "```\n"
 
-// document has the program's first line at 10, in a block of its own, and the rest from 13.
+// document returns an adapter whose first jq block, on line 10, defines ok. The program is in a second, from line 13.
 func document(program string) string {
-	return settings + "```jq\ndef ok: {kind: \"user\", type: \"message\"}; # env, now\n```\n```jq\n" + program + "\n```\n```example\n{\"n\":1}\n```\n"
+	return settings +
+		"```jq\ndef ok: {kind: \"user\", type: \"message\"}; # env, now\n```\n" +
+		"```jq\n" + program + "\n```\n" +
+		"```example\n{\"n\":1}\n```\n"
 }
 
 func checkDocument(t testing.TB, markdown string) error {
@@ -32,15 +35,16 @@ func checkDocument(t testing.TB, markdown string) error {
 		return err
 	}
 	program, err := Compile(spec)
-	if err == nil {
-		_, err = program.Examples(t.Context())
+	if err != nil {
+		return err
 	}
+	_, err = program.Examples(t.Context())
 	return err
 }
 
 func TestAFaultyProgramIsNamedWithItsLine(t *testing.T) {
 	for program, want := range map[string]string{
-		// Nothing outside the record: the environment, a file, an output or the time.
+		// A program can reach nothing outside the record: not the environment, a file, an output or the time.
 		"ok |\nenv.HOME":                     "x.md:14: jq: env is not allowed",
 		"ok |\n\"\\($ENV.HOME)\"":            "x.md:14: jq: $ENV is not allowed",
 		"{$ENV}":                             "x.md:13: jq: $ENV is not allowed",
@@ -67,8 +71,9 @@ func TestAFaultyProgramIsNamedWithItsLine(t *testing.T) {
 		`{kind: "error", type: "damaged"}`:   "invalid event: its kind is error",
 		`{kind: "status", type: "a\u001bb"}`: "invalid event: a status's type",
 	} {
-		runtime.GC() // or the last program's garbage would make room for this one's
-		if err := checkDocument(t, document(program)); err == nil || !strings.Contains(err.Error(), want) || exit.From(err).Status != exit.Usage {
+		runtime.GC() // Otherwise the last program's garbage would make room for this one's.
+		err := checkDocument(t, document(program))
+		if err == nil || !strings.Contains(err.Error(), want) || exit.From(err).Status != exit.Usage {
 			t.Errorf("%s: got %v, want %s", program, err, want)
 		}
 	}
@@ -89,20 +94,27 @@ func FuzzAdapter(f *testing.F) {
 	f.Add(strings.ReplaceAll(document(".n | ok, ok"), "\n", "\r\n"))
 	f.Add(settings + "> ~~~jq\n> .\n```example\n=>")
 	for _, name := range []string{"omp.md", "claude.md", "codex.md", "pi.md"} {
-		markdown, _ := adapters.Builtin.ReadFile(name)
+		markdown, err := adapters.Builtin.ReadFile(name)
+		if err != nil {
+			f.Fatal(err)
+		}
 		f.Add(string(markdown))
 	}
 	located := regexp.MustCompile(`^x\.md:\d+: `)
 	f.Fuzz(func(t *testing.T, markdown string) {
-		if err := checkDocument(t, markdown); err != nil && (exit.From(err).Status != exit.Usage || !located.MatchString(err.Error())) {
+		err := checkDocument(t, markdown)
+		if err != nil && (exit.From(err).Status != exit.Usage || !located.MatchString(err.Error())) {
 			t.Errorf("got %v", err)
 		}
 	})
 }
 
-// FuzzDecode holds both of the ways that Decode has to the standard library's idea of JSON.
+// FuzzDecode checks that both of Decode's decoders agree with the standard library on what is JSON.
 func FuzzDecode(f *testing.F) {
-	for _, line := range []string{`{"a":[1,"\ud800"]}`, `{"a":1}{"b":2}`, "{\"a\":\"\xff\x00\"}", `{"a":12345678901234567890}x`, `{"a":1e999}`, `{"a":01}`, `nul`} {
+	for _, line := range []string{
+		`{"a":[1,"\ud800"]}`, `{"a":1}{"b":2}`, "{\"a\":\"\xff\x00\"}",
+		`{"a":12345678901234567890}x`, `{"a":1e999}`, `{"a":01}`, `nul`,
+	} {
 		f.Add([]byte(line))
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
@@ -118,7 +130,8 @@ func TestAToolsInputKeepsItsNumbers(t *testing.T) {
 	for padding := range 20 {
 		for _, number := range []string{"9007199254740993", "-12345678901234567890123", "1e999", "0.1"} {
 			input := `{"a":"` + strings.Repeat("x", padding) + `","n":` + number + `}`
-			got := events(t, program, `{"type":"assistant","message":{"content":[{"type":"tool_use","input":`+input+`}]}}`)
+			record := `{"type":"assistant","message":{"content":[{"type":"tool_use","input":` + input + `}]}}`
+			got := events(t, program, record)
 			if !strings.EqualFold(string(got[0].Input), input) {
 				t.Fatalf("%s became %s", input, got[0].Input)
 			}
