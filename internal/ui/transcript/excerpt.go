@@ -10,26 +10,57 @@ import (
 	"ompkit/internal/ui/render"
 )
 
-// Excerpt returns one line for an event: when and whose it is, and a part of its text with what surrounds that.
+// Excerpt returns one line for a match in an event: when and whose the event is, and the match with what surrounds it.
 func (l Layout) Excerpt(e *event.Event, match event.Match) string {
-	text, start, end := match.Text, match.Start, match.End
+	// No part needs more bytes than this to fill a line, and the limit keeps the work on a huge text small.
+	const maxBytes = 1000
+	width := cmp.Or(l.Width, foldedWidth)
+	label := l.excerptLabel(e, width)
+	room := width - printable.Width(label)
+
+	text := match.Text
+	lineStart := strings.LastIndexByte(text[:match.Start], '\n') + 1
+	before := text[max(lineStart, match.Start-maxBytes):match.Start]
+	matched := printable.Text(text[match.Start:min(match.End, match.Start+maxBytes)])
+	after, _, _ := strings.Cut(text[match.End:min(match.End+maxBytes, len(text))], "\n")
+	after = printable.Text(after)
+
+	// The text before the match gets a third of the room, or more if the rest leaves more.
+	roomBefore := max(room/3, room-printable.Width(matched+after), 1)
+	before = printable.ClipStart(strings.TrimLeft(before, " \t"), roomBefore)
+	return printable.Fit(l.paint(label, render.Faint)+before+l.paint(matched, render.BoldRed)+after, width)
+}
+
+// excerptLabel returns the columns ahead of an excerpt's text. A narrow line has no column for the time.
+func (l Layout) excerptLabel(e *event.Event, width int) string {
+	const (
+		authorWidth     = 8
+		minWidthForTime = 70
+	)
+	label := fmt.Sprintf("  %-*s  ", authorWidth, printable.Clip(author(e), authorWidth))
+	if width < minWidthForTime {
+		return label
+	}
 	when := ""
 	if !e.Time.IsZero() {
 		when = e.Time.In(l.Location).Format("2006-01-02 15:04")
 	}
-	who := map[string]string{event.Message: e.Agent, event.Call: cmp.Or(e.Tool, event.Call)}[e.Type]
-	who = cmp.Or(map[event.Kind]string{event.User: "you", event.Error: "error", event.Status: "status"}[e.Kind], who, e.Type)
-	const whoWidth, roomy, most = 8, 70, 1000
-	label := fmt.Sprintf("  %-*s  ", whoWidth, printable.Clip(who, whoWidth))
-	width := cmp.Or(l.Width, foldedWidth)
-	if width >= roomy {
-		label = fmt.Sprintf("  %16s", when) + label
-	}
+	return fmt.Sprintf("  %16s", when) + label
+}
 
-	before := text[max(strings.LastIndexByte(text[:start], '\n')+1, start-most):start]
-	after, _, _ := strings.Cut(text[end:min(end+most, len(text))], "\n")
-	part, room := printable.Text(text[start:min(end, start+most)]), width-printable.Width(label)
-	// What comes before gets a third of the line, or whatever the rest leaves.
-	lead := printable.ClipStart(strings.TrimLeft(before, " \t"), max(room/3, room-printable.Width(part+printable.Text(after)), 1))
-	return printable.Fit(l.paint(label, render.Faint)+lead+l.paint(part, render.BoldRed)+printable.Text(after), width)
+// author returns one word for whose event it is or, failing that, for what it is.
+func author(e *event.Event) string {
+	switch {
+	case e.Kind == event.User:
+		return "you"
+	case e.Kind == event.Error:
+		return "error"
+	case e.Kind == event.Status:
+		return "status"
+	case e.Type == event.Message:
+		return cmp.Or(e.Agent, e.Type)
+	case e.Type == event.Call:
+		return cmp.Or(e.Tool, e.Type)
+	}
+	return e.Type
 }

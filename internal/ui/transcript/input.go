@@ -7,7 +7,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// describeInput returns a tool's input with its strings as they read, since they are mostly commands and files.
+// describeInput returns a tool's input as "key: value" lines. Strings are shown
+// without quotes or escapes, since they are mostly commands and the contents of files.
 func describeInput(input []byte) string {
 	parsed := gjson.ParseBytes(input)
 	if !parsed.IsObject() {
@@ -16,7 +17,8 @@ func describeInput(input []byte) string {
 	var text strings.Builder
 	for key, value := range parsed.ForEach {
 		if shown := value.String(); strings.Contains(shown, "\n") {
-			text.WriteString(key.Str + ":\n  " + strings.ReplaceAll(strings.TrimRight(shown, "\n"), "\n", "\n  ") + "\n")
+			indented := strings.ReplaceAll(strings.TrimRight(shown, "\n"), "\n", "\n  ")
+			text.WriteString(key.Str + ":\n  " + indented + "\n")
 		} else {
 			text.WriteString(key.Str + ": " + cmp.Or(shown, value.Raw) + "\n")
 		}

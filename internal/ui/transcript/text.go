@@ -10,13 +10,13 @@ import (
 	"ompkit/internal/ui/render"
 )
 
-// margin is what the first line of a text begins with, and what the others do.
+// margin holds the prefix of a text's first line, and the prefix of its other lines.
 type margin struct{ first, rest string }
 
 const (
 	// minText is the narrowest column that text is wrapped into.
 	minText = 8
-	// foldedWidth cuts a folded line where there is no terminal to do it.
+	// foldedWidth is where a folded line is cut if there is no terminal to give a width.
 	foldedWidth = 200
 )
 
@@ -38,7 +38,7 @@ func (t *Transcript) prose(text string, m margin, style render.Style) {
 		}
 	}
 	width := t.Width - printable.Width(m.rest)
-	opened := "" // the fence of the block that the line is in
+	opened := "" // This is the fence of the code block that the line is in, if it is in one.
 	for line := range lines(text) {
 		marker, info := fenceOf(line)
 		switch {
@@ -56,8 +56,11 @@ func (t *Transcript) prose(text string, m margin, style render.Style) {
 	}
 }
 
+// fenceOf returns the backticks or tildes of a line that opens or closes a code block,
+// and the text after them. For any other line the marker is "".
 func fenceOf(line string) (marker, info string) {
-	if len(line) > foldedWidth || !strings.Contains(line, "```") && !strings.Contains(line, "~~~") {
+	// These cheap tests spare most lines the regular expression.
+	if len(line) > foldedWidth || (!strings.Contains(line, "```") && !strings.Contains(line, "~~~")) {
 		return "", ""
 	}
 	if match := fence.FindStringSubmatch(line); match != nil {
@@ -72,8 +75,8 @@ func looksLikeCode(line string) bool {
 	return indented || strings.HasPrefix(line, "\t") || strings.HasPrefix(strings.TrimLeft(line, " "), "|")
 }
 
-// wrap breaks a line between words, keeping the rest of a list's item under its
-// first word. ansi.Wrap would also break at hyphens, and so inside flags, paths and IDs.
+// wrap breaks a line between words, keeping the rest of a list's item under its first word.
+// It does not use ansi.Wrap, which would also break at hyphens, and so inside flags, paths and IDs.
 func (t *Transcript) wrap(line string, width int) string {
 	if len(line) <= width {
 		return line
@@ -82,40 +85,51 @@ func (t *Transcript) wrap(line string, width int) string {
 	if len(bullet) > width/2 {
 		bullet = ""
 	}
-	newline, width := "\n"+strings.Repeat(" ", len(bullet)), max(width-len(bullet), minText)
-	if strings.Contains(bullet, ">") {
+	width = max(width-len(bullet), minText)
+	newline := "\n" + strings.Repeat(" ", len(bullet))
+	if strings.Contains(bullet, ">") { // A quotation repeats its marker on every line.
 		newline = "\n" + bullet
 	}
+
 	var wrapped strings.Builder
 	wrapped.WriteString(bullet)
-	used, gap := 0, 0
+	column := 0 // This is where the last word ended.
+	spaces := 0 // This many spaces lie between that word and the next.
 	for word := range strings.SplitSeq(line[len(bullet):], " ") {
-		if size := printable.Width(word); word != "" {
-			if used+gap+size <= width {
-				wrapped.WriteString(strings.Repeat(" ", gap))
-				size += used + gap
-			} else if used > 0 {
-				wrapped.WriteString(newline)
-			}
-			// An overlong URL is left whole, to be clicked. Chinese has no spaces, and is not.
-			if size > width && (t.BreakCode || size != len(word)) {
-				word = ansi.Hardwrap(word, width, true)
-				word, size = strings.ReplaceAll(word, "\n", newline), printable.Width(word[strings.LastIndexByte(word, '\n')+1:])
-			}
-			wrapped.WriteString(word)
-			used, gap = size, 0
+		if word == "" {
+			spaces++
+			continue
 		}
-		gap++
+		end := printable.Width(word)
+		if column+spaces+end <= width {
+			wrapped.WriteString(strings.Repeat(" ", spaces))
+			end += column + spaces
+		} else if column > 0 {
+			wrapped.WriteString(newline)
+		}
+		// An overlong word of ASCII, such as a URL, is left whole so that it can be clicked.
+		// Any other is broken, since a script such as Chinese has no spaces to break at.
+		if end > width && (t.BreakCode || end != len(word)) {
+			word = ansi.Hardwrap(word, width, true)
+			end = printable.Width(word[strings.LastIndexByte(word, '\n')+1:])
+			word = strings.ReplaceAll(word, "\n", newline)
+		}
+		wrapped.WriteString(word)
+		column = end
+		spaces = 1
 	}
 	return wrapped.String()
 }
 
-// code returns a line that is not to be wrapped, made safe.
+// code makes safe a line that is not to be wrapped between words. With
+// BreakCode it breaks the line at the width, and marks each break with "↵".
 func (t *Transcript) code(line string, width int) string {
-	if line = printable.Code(line); !t.BreakCode {
+	line = printable.Code(line)
+	if !t.BreakCode {
 		return line
 	}
-	if line = expandTabs(line); len(line) <= width || printable.Width(line) <= width {
+	line = expandTabs(line)
+	if len(line) <= width || printable.Width(line) <= width {
 		return line
 	}
 	return strings.ReplaceAll(ansi.Hardwrap(line, max(width-1, minText), true), "\n", "↵\n")
@@ -126,32 +140,39 @@ func expandTabs(line string) string { return strings.ReplaceAll(line, "\t", "   
 // verbatim writes all of a tool's input or output.
 func (t *Transcript) verbatim(text, margin string, style render.Style) {
 	for line := range lines(text) {
-		for part := range strings.SplitSeq(t.code(printable.WithoutColour(line), t.Width-printable.Width(margin)), "\n") {
+		broken := t.code(printable.WithoutColour(line), t.Width-printable.Width(margin))
+		for part := range strings.SplitSeq(broken, "\n") {
 			t.line(t.paint(margin+part, style))
 		}
 	}
 }
 
-// folded writes some lines from the start of a text and some from its end, each cut to fit, and says how many are left out.
-func (t *Transcript) folded(text string, start, end int, margin string, style render.Style) {
+// folded writes so many lines from the start of a text and so many from
+// its end, each cut to fit. Between them it says how many are left out.
+func (t *Transcript) folded(text string, fromStart, fromEnd int, margin string, style render.Style) {
 	write := func(line string) {
-		t.line(t.clip(t.paint(margin+t.shorten(expandTabs(printable.WithoutColour(head(line)))), style)))
+		shown := t.shorten(expandTabs(printable.WithoutColour(head(line))))
+		t.line(t.clip(t.paint(margin+shown, style)))
 	}
 	var last []string
-	more := 0
+	written := 0
+	omitted := 0
 	for line := range lines(text) {
-		switch {
-		case start == 0:
-			if last = append(last, line); len(last) > end {
-				last, more = last[1:], more+1
+		if written < fromStart {
+			if strings.TrimSpace(line) != "" {
+				write(line)
+				written++
 			}
-		case strings.TrimSpace(line) != "":
-			start--
-			write(line)
+			continue
+		}
+		last = append(last, line)
+		if len(last) > fromEnd {
+			last = last[1:]
+			omitted++
 		}
 	}
-	if more > 0 {
-		t.line(t.clip(t.paint(margin+"… "+printable.Count(more, "more line"), render.Faint)))
+	if omitted > 0 {
+		t.line(t.clip(t.paint(margin+"… "+printable.Count(omitted, "more line"), render.Faint)))
 	}
 	for _, line := range last {
 		write(line)
@@ -168,16 +189,17 @@ func withoutPreamble(text string) string {
 	return text
 }
 
-// firstLine returns the start of a text, and shows that there is more.
+// firstLine returns the first line of a text, shortened. It ends in an ellipsis if the text has more.
 func (t *Transcript) firstLine(text string) string {
 	first, _, more := strings.Cut(text, "\n")
-	if first = t.shorten(first); more && !strings.HasSuffix(first, "…") {
+	first = t.shorten(first)
+	if more && !strings.HasSuffix(first, "…") {
 		first += " …"
 	}
 	return first
 }
 
-// head returns more of a line than any screen shows, so that the work on a huge one stays small.
+// head returns the start of a line. That is more than any screen shows, but keeps the work on a huge line small.
 func head(line string) string {
 	const enough = 8 << 10
 	return line[:min(len(line), enough)]

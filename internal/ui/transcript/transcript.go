@@ -17,11 +17,13 @@ import (
 
 // Layout is how a transcript is to look.
 type Layout struct {
-	Width    int // 0 wraps nothing
-	Colour   bool
-	Unfold   bool // show all of every input, result, thought and status
+	// Width is the number of columns. If it is 0, nothing is wrapped.
+	Width  int
+	Colour bool
+	// Unfold shows all of every input, result, thought and status.
+	Unfold   bool
 	Location *time.Location
-	// BreakCode is for a screen that cuts long lines, where a terminal would wrap them by itself.
+	// BreakCode breaks long lines of code. It is for a screen that would cut them off; a terminal wraps them itself.
 	BreakCode bool
 }
 
@@ -29,39 +31,46 @@ type Layout struct {
 type Transcript struct {
 	Layout
 
-	speaker string // under whose heading the last event stands
-	day     string // of the last heading
-	headed  time.Time
-	last    event.Event // without its text
-	calls   map[string]string
+	// speaker, day and headingTime describe the last heading, under which the last event stands.
+	speaker     string
+	day         string
+	headingTime time.Time
+	// last is the event that was shown last, without its text.
+	last event.Event
+	// calls holds, by call ID, the label of each call that awaits its result.
+	calls map[string]string
 
+	// line is the function that Render was given.
 	line func(string)
 }
 
-// The number of lines that are left of something folded.
 const (
+	// resultLines is how many lines are shown from the start of a folded result.
 	resultLines = 3
-	// A build or a test says what went wrong at its end.
+	// failureEndLines is how many are also shown from the end of a failed one,
+	// since that is where a build or a test says what went wrong.
 	failureEndLines = 5
 )
 
-// After this long, the next event gets a heading of its own, to show when it was.
+// pause is how long after a heading an event gets a heading of its own, to show when it happened.
 const pause = 10 * time.Minute
 
 // Heading returns the line that says which session a transcript is of.
 func (l Layout) Heading(s *session.Session) string {
 	const maxTitle = 120
-	return l.clip(l.paint(printable.Text(s.ShortID), render.Yellow) + "  " + l.paint(printable.Text(render.Agent(s)), render.Cyan) + "  " +
-		l.paint(printable.Clip(render.Title(s).Text, maxTitle), render.Bold))
+	id := l.paint(printable.Text(s.ShortID), render.Yellow)
+	agent := l.paint(printable.Text(render.Agent(s)), render.Cyan)
+	title := l.paint(printable.Clip(render.Title(s).Text, maxTitle), render.Bold)
+	return l.clip(id + "  " + agent + "  " + title)
 }
 
-// Render calls line with each line of an event, which has no newline and cannot act on a terminal.
+// Render calls line with each line of an event. A line has no newline, and cannot act on a terminal.
 func (t *Transcript) Render(e event.Event, line func(string)) {
 	if t.hides(e) {
 		return
 	}
 	t.line = line
-	t.open(e)
+	t.introduce(e)
 	switch {
 	case e.Kind == event.Error:
 		t.prose(e.Text, margin{"  ✗ ", "    "}, render.BoldRed)
@@ -89,44 +98,59 @@ func (t *Transcript) Render(e event.Event, line func(string)) {
 // text only marks a turn, and a thought with none was not stored.
 func (t *Transcript) hides(e event.Event) bool {
 	blank := strings.TrimSpace(e.Text) == ""
-	return blank && e.Type == event.Thinking || !t.Unfold && e.Kind == event.Status && (blank || e.Type == event.Context)
+	if blank && e.Type == event.Thinking {
+		return true
+	}
+	return !t.Unfold && e.Kind == event.Status && (blank || e.Type == event.Context)
 }
 
-// open writes what comes ahead of an event: a heading, or a blank line around a message.
-func (t *Transcript) open(e event.Event) {
-	speaker, style := t.speaker, render.BoldMagenta
+// introduce writes what comes ahead of an event: a heading, or the blank line that sets a message apart.
+func (t *Transcript) introduce(e event.Event) {
+	speaker := t.speakerOf(e)
+	late := e.Kind != event.Status && !t.headingTime.IsZero() && e.Time.Sub(t.headingTime) > pause
+	newPrompt := e.Kind == event.User && e.Time.Sub(t.headingTime) >= time.Second
+	needsHeading := speaker != t.speaker || late || newPrompt
+
+	bordersMessage := e.Type == event.Message || (t.last.Type == event.Message && e.Kind != event.Status)
+	isFirst := t.last.Kind == ""
+	if !isFirst && (needsHeading || bordersMessage) {
+		t.line("")
+	}
+	if needsHeading {
+		t.writeHeading(speaker, e.Time)
+	}
+}
+
+// speakerOf returns whose heading an event stands under. Damage and most statuses stay under the last one.
+func (t *Transcript) speakerOf(e event.Event) string {
 	switch {
 	case e.Kind == event.User || e.Type == event.Command || e.Tool == event.UserShell:
-		speaker = "you"
-	case e.Kind != event.Status && e.Type != event.Damaged:
-		speaker = e.Agent
+		return "you"
+	case e.Kind == event.Status || e.Type == event.Damaged:
+		return t.speaker
 	}
+	return e.Agent
+}
+
+// writeHeading writes who speaks and when. It gives the day only if that differs from the last heading's.
+func (t *Transcript) writeHeading(speaker string, at time.Time) {
+	style := render.BoldMagenta
 	if speaker == "you" {
 		style = render.BoldGreen
 	}
-
-	late := e.Kind != event.Status && !t.headed.IsZero() && e.Time.Sub(t.headed) > pause
-	newPrompt := e.Kind == event.User && e.Time.Sub(t.headed) >= time.Second
-	if speaker == t.speaker && !late && !newPrompt {
-		if t.last.Kind != "" && (e.Type == event.Message || t.last.Type == event.Message && e.Kind != event.Status) {
-			t.line("")
-		}
-		return
-	}
-	if t.last.Kind != "" {
-		t.line("")
-	}
 	heading := t.paint(speaker, style)
-	if !e.Time.IsZero() {
-		local := e.Time.In(t.Location)
+	if !at.IsZero() {
+		local := at.In(t.Location)
 		when := local.Format("15:04:05")
 		if day := local.Format("Mon 2006-01-02"); day != t.day {
-			t.day, when = day, when+" "+day
+			t.day = day
+			when += " " + day
 		}
 		heading += "  " + t.paint(when, render.Faint)
 	}
 	t.line(t.clip(heading))
-	t.speaker, t.headed = speaker, e.Time
+	t.speaker = speaker
+	t.headingTime = at
 }
 
 func (t *Transcript) call(e event.Event) {
@@ -137,7 +161,8 @@ func (t *Transcript) call(e event.Event) {
 		t.verbatim(describeInput(e.Input), "    ", render.Plain)
 	}
 
-	const maxAwaited = 64 // a call that was interrupted is never answered
+	// The map needs a limit, since a call that was interrupted is never answered.
+	const maxAwaited = 64
 	if t.calls == nil || len(t.calls) == maxAwaited {
 		t.calls = map[string]string{}
 	}
@@ -145,15 +170,19 @@ func (t *Transcript) call(e event.Event) {
 }
 
 func (t *Transcript) result(e event.Event) {
-	// Where several calls were made at once, it has to be said which one this answers.
+	// A result that does not directly follow its call, as when several were made at once, says which one it answers.
 	if t.last.Type != event.Call || t.last.CallID != e.CallID {
-		t.line(t.clip("  " + t.paint("◂ ", render.Cyan) + cmp.Or(t.calls[e.CallID], t.shorten(cmp.Or(e.Tool, "result")))))
+		label := cmp.Or(t.calls[e.CallID], t.shorten(cmp.Or(e.Tool, "result")))
+		t.line(t.clip("  " + t.paint("◂ ", render.Cyan) + label))
 	}
 	delete(t.calls, e.CallID)
 
-	end, style, text := 0, render.Faint, e.Text
+	text := e.Text
+	style := render.Faint
+	endLines := 0
 	if e.Failed != nil && *e.Failed {
-		end, style = failureEndLines, render.Red
+		style = render.Red
+		endLines = failureEndLines
 		t.line(t.clip("    " + t.paint("✗ failed", render.BoldRed)))
 	} else if strings.TrimSpace(text) == "" {
 		text = "(no output)"
@@ -161,13 +190,14 @@ func (t *Transcript) result(e event.Event) {
 	if t.Unfold {
 		t.verbatim(text, "    │ ", style)
 	} else {
-		t.folded(withoutPreamble(text), resultLines, end, "    │ ", style)
+		t.folded(withoutPreamble(text), resultLines, endLines, "    │ ", style)
 	}
 }
 
 // aside writes something that is not the conversation itself.
 func (t *Transcript) aside(label, text string, style render.Style) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		label = strings.TrimSuffix(label, ": ")
 	}
 	if t.Unfold {

@@ -24,26 +24,49 @@ func layOut(layout Layout, events ...event.Event) (lines []string) {
 	return lines
 }
 
+// text generates strings from the given pieces and some that are awkward to wrap.
 func text(pieces ...string) *rapid.Generator[string] {
-	pieces = append(pieces, " ", "  ", "\n", "word", "長い題名", "é", "👩‍💻", "-", "--flag", "- ", "1. ", strings.Repeat("x", 70))
-	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40), func(drawn []string) string { return strings.Join(drawn, "") })
+	pieces = append(pieces, " ", "  ", "\n", "word", "長い題名", "é", "👩‍💻")
+	pieces = append(pieces, "-", "--flag", "- ", "1. ", strings.Repeat("x", 70))
+	join := func(drawn []string) string { return strings.Join(drawn, "") }
+	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40), join)
 }
 
 func TestEveryLineFitsAndIsInert(t *testing.T) {
 	hostile := text("\x1b[31m", "\x1b]0;x\a", "\r", "\t", "\x9b", "\u202e", "\n```\n", "\n    ", "\n|")
 	shapes := []event.Event{
-		{Kind: event.User, Type: event.Message}, {Kind: event.Assistant, Type: event.Thinking}, {Kind: event.Error, Type: event.Message},
-		{Kind: event.Tool, Type: event.Call, Input: []byte(`{"\u001b":"\u0007\n\u001b[2J"}`)}, {Kind: event.Tool, Type: event.Result, Failed: new(true)},
-		{Kind: event.Status, Type: "model_change"}, {Kind: event.Status, Type: event.Unsupported},
+		{Kind: event.User, Type: event.Message},
+		{Kind: event.Assistant, Type: event.Thinking},
+		{Kind: event.Error, Type: event.Message},
+		{Kind: event.Tool, Type: event.Call, Input: []byte(`{"\u001b":"\u0007\n\u001b[2J"}`)},
+		{Kind: event.Tool, Type: event.Result, Failed: new(true)},
+		{Kind: event.Status, Type: "model_change"},
+		{Kind: event.Status, Type: event.Unsupported},
 	}
 	seeded.Check(t, func(t *rapid.T) {
 		events := rapid.SliceOfN(rapid.SampledFrom(shapes), 10, 30).Draw(t, "events")
+		minLines := 0
 		for i := range events {
-			events[i].Text, events[i].Tool, events[i].Time = hostile.Draw(t, "text"), hostile.Draw(t, "tool"), time.Unix(int64(i)*400, 0)
+			events[i].Text = hostile.Draw(t, "text")
+			events[i].Tool = hostile.Draw(t, "tool")
+			events[i].Time = time.Unix(int64(i)*400, 0)
+			// An event with no text may be hidden, but any other takes at least a line.
+			if strings.TrimSpace(events[i].Text) != "" {
+				minLines++
+			}
 		}
-		layout := Layout{Width: rapid.IntRange(20, 100).Draw(t, "width"), Unfold: rapid.Bool().Draw(t, "unfold"), BreakCode: true}
-		for _, line := range layOut(layout, events...) {
-			if ansi.StringWidth(line) > layout.Width || strings.ContainsFunc(line, unicode.IsControl) || strings.Contains(line, "\u202e") {
+		layout := Layout{
+			Width:     rapid.IntRange(20, 100).Draw(t, "width"),
+			Unfold:    rapid.Bool().Draw(t, "unfold"),
+			BreakCode: true,
+		}
+		lines := layOut(layout, events...)
+		if len(lines) < minLines {
+			t.Fatalf("%d events with text gave only %d lines", minLines, len(lines))
+		}
+		for _, line := range lines {
+			acts := strings.ContainsFunc(line, unicode.IsControl) || strings.Contains(line, "\u202e")
+			if acts || ansi.StringWidth(line) > layout.Width {
 				t.Fatalf("%q", line)
 			}
 		}
@@ -54,7 +77,8 @@ func TestWrappingLosesNoText(t *testing.T) {
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
 	seeded.Check(t, func(t *rapid.T) {
 		said := text().Draw(t, "text")
-		lines := layOut(Layout{Width: rapid.IntRange(1, 100).Draw(t, "width")}, event.Event{Kind: event.User, Type: event.Message, Text: said})
+		layout := Layout{Width: rapid.IntRange(1, 100).Draw(t, "width")}
+		lines := layOut(layout, event.Event{Kind: event.User, Type: event.Message, Text: said})
 		if got := strings.Join(lines[1:], "\n"); squeeze(got) != squeeze(said) {
 			t.Fatalf("got %q", got)
 		}
@@ -70,7 +94,8 @@ func TestCodeKeepsItsLines(t *testing.T) {
 		{"| " + long + "|"},
 		{"https://example.com/a-very-long-path/with-hyphens"},
 	} {
-		lines := layOut(Layout{Width: 30}, event.Event{Kind: event.Assistant, Type: event.Message, Text: strings.Join(code, "\r\n") + "\n" + long})
+		said := strings.Join(code, "\r\n") + "\n" + long
+		lines := layOut(Layout{Width: 30}, event.Event{Kind: event.Assistant, Type: event.Message, Text: said})
 		for i := range code {
 			code[i] = "  " + code[i]
 		}
@@ -88,7 +113,13 @@ func TestAResultSaysWhichCallItAnswers(t *testing.T) {
 		return event.Event{Kind: event.Tool, Type: event.Result, CallID: id, Text: "in " + id}
 	}
 	got := layOut(Layout{}, call("a"), call("b"), result("a"), result("b"), call("c"), result("c"))
-	want := []string{"omp", "  ▸ read a.go", "  ▸ read b.go", "  ◂ read a.go", "    │ in a", "  ◂ read b.go", "    │ in b", "  ▸ read c.go", "    │ in c"}
+	want := []string{
+		"omp",
+		"  ▸ read a.go", "  ▸ read b.go",
+		"  ◂ read a.go", "    │ in a",
+		"  ◂ read b.go", "    │ in b",
+		"  ▸ read c.go", "    │ in c",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
@@ -98,7 +129,8 @@ func TestAFoldShowsWhatMatters(t *testing.T) {
 	output := "Wall time: 1 s\nOutput:\n" + strings.Join(strings.Split("abcdefghijkl", ""), "\n")
 	for failed, want := range map[bool]string{false: "a|b|c|… 9 more lines", true: "a|b|c|… 4 more lines|h|i|j|k|l"} {
 		var got []string
-		for _, line := range layOut(Layout{}, event.Event{Kind: event.Tool, Type: event.Result, Text: output, Failed: &failed}) {
+		result := event.Event{Kind: event.Tool, Type: event.Result, Text: output, Failed: &failed}
+		for _, line := range layOut(Layout{}, result) {
 			if text, ok := strings.CutPrefix(line, "    │ "); ok {
 				got = append(got, text)
 			}
