@@ -6,17 +6,20 @@ import "time"
 // Event is one thing that was said or done.
 type Event struct {
 	Agent, Session string
-	Cursor         string // from which a tail gives the very next event
+	// Cursor is the place from which a tail gives the very next event.
+	Cursor string
 
 	Kind Kind
 	Type string
-	Time time.Time // zero if the record has none
+	// Time is zero if the record has none.
+	Time time.Time
 	Text string
 
-	// Only a tool's events have these, and only as far as the record says.
+	// Only a tool's events have the remaining fields, and only as far as the record gives them.
 	Tool, CallID string
-	Input        []byte // JSON
-	Failed       *bool
+	// Input is the JSON text of a call's arguments.
+	Input  []byte
+	Failed *bool
 }
 
 // Match is a part of one of an event's texts.
@@ -28,7 +31,7 @@ type Match struct {
 // Kind says whose event it is.
 type Kind string
 
-// The kinds.
+// An event is of one of these kinds.
 const (
 	User      Kind = "user"
 	Assistant Kind = "assistant"
@@ -37,7 +40,7 @@ const (
 	Error     Kind = "error"
 )
 
-// The types that mean the same for every agent. A status otherwise has a name of its own.
+// These types mean the same for every agent. Any other status has a type that its adapter names.
 const (
 	Message     = "message"
 	Thinking    = "thinking"
@@ -45,11 +48,13 @@ const (
 	Result      = "result"
 	Unsupported = "unsupported"
 
-	// Two statuses that a transcript sets apart.
-	Command = "command" // the user gave the agent a slash command
-	Context = "context" // the agent told the model something that the user was not shown
+	// Command is the status that the user gave the agent a slash command. A transcript sets it apart.
+	Command = "command"
+	// Context is the status that the agent told the model something that
+	// the user was not shown. A transcript sets it apart too.
+	Context = "context"
 
-	// No record says these two; the tail does.
+	// Damaged and Rewound come from no record. The tail itself makes such events.
 	Damaged = "damaged"
 	Rewound = "rewound"
 )

@@ -16,7 +16,8 @@ import (
 // Env is an immutable snapshot of a process's environment.
 type Env struct {
 	Home string
-	Dir  string // the working directory, symlinks resolved
+	// Dir is the working directory, with symlinks resolved.
+	Dir  string
 	vars map[string]string
 }
 
@@ -38,7 +39,8 @@ func Current() (Env, error) {
 	}
 	dir, err := syscall.Getwd()
 	if err != nil {
-		// A shell left in a removed worktree is just where people look for a lost session.
+		// The directory may have been removed. That must not be an error, since a
+		// shell left in a removed worktree is just where people look for a lost session.
 		dir = filepath.Join("/", vars["PWD"])
 	}
 	return New(dir, vars), nil
@@ -78,18 +80,18 @@ func (e Env) Canonical(path string) string { return files.Canonical(e.Abs(path))
 // HasTilde reports whether path starts at the home directory.
 func HasTilde(path string) bool { return path == "~" || strings.HasPrefix(path, "~/") }
 
-// ConfigDir holds config.toml and the user's adapters.
+// ConfigDir returns the directory that holds config.toml and the user's adapters.
 func (e Env) ConfigDir() string { return e.ownDir("XDG_CONFIG_HOME", ".config") }
 
-// CacheDir holds the disposable metadata cache.
+// CacheDir returns the directory that holds the disposable metadata cache.
 func (e Env) CacheDir() string { return e.ownDir("XDG_CACHE_HOME", ".cache") }
 
-// StateDir holds what is neither configuration nor disposable.
+// StateDir returns the directory that holds what is neither configuration nor disposable.
 func (e Env) StateDir() string { return e.ownDir("XDG_STATE_HOME", ".local/state") }
 
 func (e Env) ownDir(variable, fallback string) string {
 	base := e.Get(variable)
-	if !filepath.IsAbs(base) { // the XDG specification says to ignore a relative one
+	if !filepath.IsAbs(base) { // The XDG specification says to ignore a relative path.
 		base = filepath.Join(e.Home, fallback)
 	}
 	return filepath.Join(base, "code")

@@ -11,16 +11,18 @@ import (
 // Status is a process exit status.
 type Status int
 
-// The statuses shared by all binaries. A launch exits with the agent's own.
+// All the binaries share these statuses. A launch exits with the agent's own status instead.
 const (
-	OK        Status = 0
-	Failure   Status = 1
-	Usage     Status = 2 // also configuration and adapter errors
+	OK      Status = 0
+	Failure Status = 1
+	// Usage is also the status for an error in the configuration or in an adapter.
+	Usage     Status = 2
 	Ambiguous Status = 3
 	Untrusted Status = 4
-	Changed   Status = 5 // a tail's source changed or is damaged
+	// Changed says that a tail's source has changed or is damaged.
+	Changed Status = 5
 
-	// A shell reports these two for SIGINT and SIGPIPE.
+	// Cancelled and ClosedPipe are what a shell reports for SIGINT and SIGPIPE.
 	Cancelled  Status = 130
 	ClosedPipe Status = 141
 )
@@ -32,7 +34,8 @@ func Signalled(sig syscall.Signal) Status { return Status(128 + int(sig)) }
 type Error struct {
 	Status  Status
 	Message string
-	Hints   []string // one line each
+	// Hints are printed after the message, and take one line each.
+	Hints []string
 }
 
 // Errorf returns an Error. The message is lowercase and names the object at fault.

@@ -23,6 +23,7 @@ func Open(path string) (*os.File, fs.FileInfo, error) {
 
 const readOnly = os.O_RDONLY | syscall.O_NONBLOCK | syscall.O_NOCTTY
 
+// regular takes the results of opening a file. It passes a regular file on, and closes any other.
 func regular(file *os.File, err error) (*os.File, fs.FileInfo, error) {
 	if err != nil {
 		return nil, nil, err
@@ -50,8 +51,8 @@ func ReadText(path string, limit int64) (string, error) {
 // ProjectDir is the directory in a repository that has its config and its launch records.
 const ProjectDir = ".code"
 
-// OpenConfined opens a directory out of which no symlink is followed. A project's
-// may have come with a clone, so that cannot be a symlink itself.
+// OpenConfined opens a directory out of which no symlink is followed. A project's directory
+// may have come with a clone, so it is refused if it is a symlink itself.
 func OpenConfined(dir string) (*os.Root, error) {
 	if info, err := os.Lstat(dir); err == nil && !info.IsDir() && filepath.Base(dir) == ProjectDir {
 		return nil, errors.New(ProjectDir + " is a symlink or a file, and is left alone")
@@ -59,7 +60,7 @@ func OpenConfined(dir string) (*os.Root, error) {
 	return os.OpenRoot(dir)
 }
 
-// ReadTextIn is ReadText for a file in such a directory.
+// ReadTextIn is ReadText for a file in a directory that OpenConfined has opened.
 func ReadTextIn(root *os.Root, name string, limit int64) (string, error) {
 	file, info, err := regular(root.OpenFile(name, readOnly, 0))
 	if err != nil {
@@ -68,6 +69,7 @@ func ReadTextIn(root *os.Root, name string, limit int64) (string, error) {
 	return readText(file, info, limit)
 }
 
+// readText reads an open file as ReadText does, and closes it.
 func readText(file *os.File, info fs.FileInfo, limit int64) (string, error) {
 	defer file.Close()
 	if info.Size() > limit {

@@ -17,7 +17,7 @@ func Within(dir, path string) bool {
 // Canonical resolves the symlinks in an absolute path. Components that do not
 // exist are kept as written, below their nearest ancestor that does.
 func Canonical(path string) string {
-	hops := 40 // as many as Linux follows
+	hops := 40 // Linux follows this many symlinks in one path.
 	return canonical(path, &hops)
 }
 
@@ -25,7 +25,7 @@ func canonical(path string, hops *int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	// Split rather than Dir, which would cancel a ".." against a symlink.
+	// filepath.Dir will not do, since it would cancel a ".." against a symlink.
 	parent, name := filepath.Split(strings.TrimRight(path, "/"))
 	if parent == "" {
 		return path

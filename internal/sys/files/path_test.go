@@ -1,7 +1,6 @@
 package files
 
 import (
-	"cmp"
 	"os"
 	"testing"
 )
@@ -25,13 +24,13 @@ func TestWithinComparesComponents(t *testing.T) {
 
 func TestCanonicalGoesWhereTheKernelWould(t *testing.T) {
 	top := Canonical(t.TempDir())
-	if err := cmp.Or(
-		os.MkdirAll(top+"/real/deep", 0o777),
-		os.Symlink("real/deep", top+"/link"),
-		os.Symlink("real/not-yet", top+"/dangling"),
-		os.Symlink("loop", top+"/loop"),
-	); err != nil {
+	if err := os.MkdirAll(top+"/real/deep", 0o777); err != nil {
 		t.Fatal(err)
+	}
+	for link, target := range map[string]string{"/link": "real/deep", "/dangling": "real/not-yet", "/loop": "loop"} {
+		if err := os.Symlink(target, top+link); err != nil {
+			t.Fatal(err)
+		}
 	}
 	for path, want := range map[string]string{
 		"/link/":          "/real/deep",

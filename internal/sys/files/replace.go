@@ -9,12 +9,12 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// Replace writes a file of ours atomically, for the user's eyes only.
+// Replace writes one of our own files atomically. Only the user can read the file.
 func Replace(path string, data []byte) error {
 	return renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
 }
 
-// RemoveLeftovers removes the temporary files of a Replace that was killed, if they are at least some age.
+// RemoveLeftovers removes the temporary files that a killed Replace left for a path, unless they are younger than age.
 func RemoveLeftovers(path string, age time.Duration) {
 	dir := filepath.Dir(path)
 	entries, _ := os.ReadDir(dir)

@@ -13,7 +13,7 @@ import (
 const (
 	maxDecompressed = 1 << 30
 	keptAtEachEnd   = 1 << 20
-	maxZstdWindow   = 128 << 20 // the reference decoder's own default limit
+	maxZstdWindow   = 128 << 20 // This is the reference decoder's own default limit.
 )
 
 // DecompressEnds returns the start and the end of a ".gz" or ".zst" file, joined
@@ -34,11 +34,14 @@ func Decompress(compressed io.ReaderAt, ending string) io.ReaderAt {
 	return &decompressed{compressed: compressed, ending: ending}
 }
 
+// decompressed gives random access to a stream that can only be read forward.
 type decompressed struct {
 	compressed io.ReaderAt
 	ending     string
-	stream     io.Reader
-	offset     int64
+	// stream is nil before the first read, and after one that failed.
+	stream io.Reader
+	// offset is how much of the content the stream has given.
+	offset int64
 }
 
 func (d *decompressed) ReadAt(buffer []byte, offset int64) (n int, err error) {
@@ -49,7 +52,7 @@ func (d *decompressed) ReadAt(buffer []byte, offset int64) (n int, err error) {
 	if err == nil {
 		_, err = io.CopyN(io.Discard, d.stream, offset-d.offset)
 	}
-	// Not ReadFull, whose error for the end of the content is the decoders' for a cut file.
+	// io.ReadFull will not do. At the end of the content it gives the error that the decoders give for a cut file.
 	for err == nil && n < len(buffer) {
 		var more int
 		more, err = d.stream.Read(buffer[n:])
@@ -57,12 +60,13 @@ func (d *decompressed) ReadAt(buffer []byte, offset int64) (n int, err error) {
 	}
 	d.offset = offset + int64(n)
 	if err != nil && !errors.Is(err, io.EOF) {
-		d.stream, err = nil, fmt.Errorf("cannot be decompressed: %w", err)
+		d.stream = nil
+		err = fmt.Errorf("cannot be decompressed: %w", err)
 	}
 	return n, err
 }
 
-// decompressor starts no goroutine, and so needs no closing.
+// decompressor returns a reader of the content. The reader starts no goroutine, and so needs no closing.
 func decompressor(compressed io.Reader, ending string) (io.Reader, error) {
 	if ending == ".gz" {
 		stream, err := gzip.NewReader(compressed)

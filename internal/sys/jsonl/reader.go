@@ -31,7 +31,7 @@ var large struct {
 	buffer []byte
 }
 
-// Record is a line that is not blank. Its bytes last until the next is read.
+// Record is a line that is not blank. Its bytes are valid only until the next record is read.
 type Record struct {
 	Offset int64
 	Bytes  []byte
@@ -44,9 +44,13 @@ type Reader struct {
 	err    error
 
 	blocks [blocksKept]block
-	// A header is asked for several fields in a row, so the work on it is remembered.
-	joined block   // the last line that spanned blocks
-	valid  []int64 // offsets of the records last found valid
+
+	// A header is asked for several fields in a row, so the next two fields remember the work done on it.
+
+	// joined is the last line that spanned blocks.
+	joined block
+	// valid holds the offsets of the records that were last found valid.
+	valid []int64
 }
 
 type block struct {
@@ -58,7 +62,10 @@ func (b *block) startsAt(offset int64) bool { return b.offset == offset && len(b
 
 // Reset points the reader at size bytes of source.
 func (r *Reader) Reset(source io.ReaderAt, size int64) {
-	r.source, r.size, r.err, r.valid = source, size, nil, r.valid[:0]
+	r.source = source
+	r.size = size
+	r.err = nil
+	r.valid = r.valid[:0]
 	r.joined.bytes = r.joined.bytes[:0]
 	for i := range r.blocks {
 		r.blocks[i].bytes = r.blocks[i].bytes[:0]
@@ -85,22 +92,29 @@ func (r *Reader) Forward(window int64) iter.Seq[Record] {
 	}
 }
 
-// Backward yields the records that start within the last window bytes, last first. A window
-// of MaxRecord is for what has to be found, and so is not used up by a line that is longer.
+// Backward yields the records that start within the last window bytes, last first.
+//
+// A window of MaxRecord or more is for something that has to be found. A line that
+// is longer than MaxRecord is then passed over, and does not use the window up.
 func (r *Reader) Backward(window int64) iter.Seq[Record] {
 	const maxPassedOver = 1 << 30
 	return func(yield func(Record) bool) {
 		floor := r.size - min(window, MaxRecord)
 		for end := r.size; end > 0; {
-			start, ok := r.lineStart(end, floor)
-			if !ok && window >= MaxRecord {
-				if start, ok = r.lineStart(end, r.size-maxPassedOver); end-start > MaxRecord && ok {
-					floor, end = floor-(end-start), start-1
-					continue
+			start, inWindow := r.lineStart(end, floor)
+			switch {
+			case inWindow:
+				if !r.visit(start, end, yield) {
+					return
 				}
-				return
-			}
-			if !ok || !r.visit(start, end, yield) {
+			case window >= MaxRecord:
+				var found bool
+				start, found = r.lineStart(end, r.size-maxPassedOver)
+				if !found || end-start <= MaxRecord {
+					return
+				}
+				floor -= end - start
+			default:
 				return
 			}
 			end = start - 1
@@ -108,8 +122,8 @@ func (r *Reader) Backward(window int64) iter.Seq[Record] {
 	}
 }
 
-// Valid reports whether a record is whole. A torn one can have the next glued
-// on, and a value read from it could then be part of a message.
+// Valid reports whether a record is whole. A torn record can have the next one
+// glued on, and a value read from it could then be part of a message.
 func (r *Reader) Valid(record Record) bool {
 	if slices.Contains(r.valid, record.Offset) {
 		return true
@@ -130,6 +144,7 @@ func Valid(data []byte) bool {
 	return jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
+// lineEnd returns where the line that begins at start ends. It fails if the line is too long or cannot be read.
 func (r *Reader) lineEnd(start int64) (end int64, ok bool) {
 	if r.joined.startsAt(start) {
 		return start + int64(len(r.joined.bytes)), true
@@ -149,6 +164,7 @@ func (r *Reader) lineEnd(start int64) (end int64, ok bool) {
 	return end, end-start <= MaxRecord
 }
 
+// lineStart returns where the line that ends at end begins. It fails if that is before floor, or on a read error.
 func (r *Reader) lineStart(end, floor int64) (start int64, ok bool) {
 	for start = end; start > 0 && start >= floor; {
 		b := r.blockAt(start - 1)
@@ -164,7 +180,8 @@ func (r *Reader) lineStart(end, floor int64) (start int64, ok bool) {
 	return start, start >= floor
 }
 
-// lastNewline is bytes.LastIndexByte, which is not vectorised, guided by IndexByte, which is.
+// lastNewline returns the index of the last newline, or -1. bytes.LastIndexByte is not
+// vectorised, so bytes.IndexByte, which is, first finds the stretch that has one.
 func lastNewline(data []byte) int {
 	const stride = 128
 	for end := len(data); end > 0; end -= stride {
@@ -196,8 +213,14 @@ func (r *Reader) visit(start, end int64, yield func(Record) bool) bool {
 			line = b.bytes[start-b.offset : end-b.offset]
 		}
 	}
+	if r.err != nil {
+		return false
+	}
 	line = Trim(line, start)
-	return r.err == nil && (len(line) == 0 || yield(Record{start, line}))
+	if len(line) == 0 {
+		return true
+	}
+	return yield(Record{Offset: start, Bytes: line})
 }
 
 // Trim returns the record in the line at an offset, which is empty if the line is blank.
@@ -208,6 +231,7 @@ func Trim(line []byte, offset int64) []byte {
 	return bytes.TrimSpace(line)
 }
 
+// join copies the bytes at [start, end) from their blocks into a buffer, and returns them.
 func (r *Reader) join(buffer *[]byte, start, end int64) []byte {
 	*buffer = slices.Grow((*buffer)[:0], int(end-start))
 	for start < end {
@@ -222,13 +246,15 @@ func (r *Reader) join(buffer *[]byte, start, end int64) []byte {
 	return *buffer
 }
 
+// blockAt returns the block that holds an offset, reading it unless it has been kept. A failure sets r.err.
 func (r *Reader) blockAt(offset int64) *block {
 	b := &r.blocks[offset/blockSize%blocksKept]
 	offset -= offset % blockSize
 	if b.startsAt(offset) {
 		return b
 	}
-	b.offset, b.bytes = offset, slices.Grow(b.bytes[:0], blockSize)[:min(blockSize, r.size-offset)]
+	b.offset = offset
+	b.bytes = slices.Grow(b.bytes[:0], blockSize)[:min(blockSize, r.size-offset)]
 	if n, err := r.source.ReadAt(b.bytes, offset); n < len(b.bytes) {
 		if errors.Is(err, io.EOF) {
 			err = errors.New("the file shrank while it was being read")

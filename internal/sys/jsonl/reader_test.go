@@ -22,8 +22,10 @@ func collect(records iter.Seq[Record]) (lines []string) {
 }
 
 func TestBothDirectionsYieldTheLinesInTheirWindow(t *testing.T) {
-	lengths := rapid.SampledFrom([]int{0, 1, 100, blockSize - 2, blockSize - 1, blockSize, 3 * blockSize, blocksKept*blockSize + 1, largeRecord + 1})
-	var reader Reader // shared, so that what it remembers of one file would show in the next
+	lengths := rapid.SampledFrom([]int{
+		0, 1, 100, blockSize - 2, blockSize - 1, blockSize, 3 * blockSize, blocksKept*blockSize + 1, largeRecord + 1,
+	})
+	var reader Reader // The reader is shared, so that what it remembers of one file would show in the next.
 	seeded.Check(t, func(t *rapid.T) {
 		var file strings.Builder
 		var lines []string
@@ -31,7 +33,8 @@ func TestBothDirectionsYieldTheLinesInTheirWindow(t *testing.T) {
 		for i, length := range rapid.SliceOfN(lengths, 0, 8).Draw(t, "lengths") {
 			line := strings.Repeat(string(rune('a'+i)), length)
 			if length > 0 {
-				lines, starts = append(lines, line), append(starts, int64(file.Len()))
+				lines = append(lines, line)
+				starts = append(starts, int64(file.Len()))
 			}
 			file.WriteString(line + rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "ending"))
 		}
@@ -105,7 +108,9 @@ func TestEndsKeepBothEndsInBoundedMemory(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if !bytes.HasPrefix(kept, data[:keptAtEachEnd]) || !bytes.HasSuffix(kept, data[len(data)-keptAtEachEnd:]) || len(kept) > 3*keptAtEachEnd {
+	hasStart := bytes.HasPrefix(kept, data[:keptAtEachEnd])
+	hasEnd := bytes.HasSuffix(kept, data[len(data)-keptAtEachEnd:])
+	if !hasStart || !hasEnd || len(kept) > 3*keptAtEachEnd {
 		t.Errorf("kept %d bytes, from %q to %q", len(kept), kept[:6], kept[len(kept)-5:])
 	}
 }

@@ -9,7 +9,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Shells disagree about these two inside quotes, but not about escaping them outside.
+// shellPieces splits a word at each single quote and backslash. Shells disagree about
+// those two characters inside quotes, but not about escaping them outside.
 var shellPieces = regexp.MustCompile(`['\\]|[^'\\]+`)
 
 // Shell quotes words as one line that a POSIX shell and fish read back exactly, and that cannot act on a terminal.
@@ -42,7 +43,7 @@ func quotePiece(piece string) string {
 }
 
 // quoteControls has printf spell out a word that cannot be shown as it is, since dash and fish have no $'…'.
-// A command substitution drops the newlines at its end, so only those are left to that form.
+// Only the newlines at the word's end are written as $'\n', because a command substitution would drop them.
 func quoteControls(word string) string {
 	body := strings.TrimRight(word, "\n")
 	var format strings.Builder

@@ -60,7 +60,10 @@ func Code(s string) string {
 
 // Acts reports whether a terminal would obey r, or reorder or break a line for it.
 func Acts(r rune) bool {
-	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	if unicode.IsControl(r) {
+		return true
+	}
+	return r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 var colour = regexp.MustCompile("\x1b\\[[0-9;:]*m")

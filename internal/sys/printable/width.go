@@ -9,7 +9,7 @@ import (
 // Ellipsis marks where text has been cut.
 const Ellipsis = "…"
 
-// Cut cuts text that is safe already to a width, at its end or else at its start.
+// Cut shortens text that is already safe to a width. It drops the end of the text, or with keepEnd the start.
 func Cut(text string, width int, keepEnd bool) string {
 	excess := Width(text) - width
 	switch {
@@ -21,10 +21,10 @@ func Cut(text string, width int, keepEnd bool) string {
 	if end := ansi.TruncateLeft(text, excess+1, Ellipsis); Width(end) <= width {
 		return end
 	}
-	return ansi.TruncateLeft(text, excess+2, Ellipsis) // the cut fell inside a wide character
+	return ansi.TruncateLeft(text, excess+2, Ellipsis) // The first cut fell inside a wide character.
 }
 
-// Fit cuts to a width a line that is safe already, and may have styles.
+// Fit cuts a line to a width. The line must already be safe, and may have styles.
 func Fit(line string, width int) string {
 	if len(line) <= width {
 		return line
@@ -32,7 +32,7 @@ func Fit(line string, width int) string {
 	return ansi.Truncate(line, max(width, 0), Ellipsis)
 }
 
-// Pack joins the first of some phrases, as many as fit in a width, and returns the others.
+// Pack joins as many of the leading phrases as fit in a width, and at least one. It also returns the others.
 func Pack(phrases []string, width int) (line string, rest []string) {
 	const separator = " · "
 	n := min(1, len(phrases))
@@ -48,7 +48,7 @@ func Clip(s string, width int) string { return Cut(Text(s), width, false) }
 // ClipStart is Clip for text whose end matters most, such as a path.
 func ClipStart(s string, width int) string { return Cut(Text(s), width, true) }
 
-// Width returns how many columns a line takes. Most are plain ASCII, for which finding graphemes is a waste.
+// Width returns how many columns a line takes. Most lines are plain ASCII, and are spared the search for graphemes.
 func Width(line string) int {
 	for i := range len(line) {
 		if line[i] < ' ' || line[i] > '~' {

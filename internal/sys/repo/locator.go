@@ -7,13 +7,15 @@ import (
 	"time"
 )
 
+// A lookup on a dead mount never returns and cannot be cancelled, so lookups run in workers that can be abandoned.
 const (
-	// A lookup on a dead mount never returns and cannot be cancelled. When none
-	// has returned for a tick, more are started; after patience, the rest are given up.
-	tick       = 5 * time.Millisecond
+	// tick is how long no lookup may return before more workers are started.
+	tick = 5 * time.Millisecond
+	// patience is how long no lookup may return before the remaining ones are given up.
 	patience   = 400 * time.Millisecond
 	minWorkers = 4
-	maxWorkers = 4096 // each may hold a thread, of which the runtime allows 10,000
+	// maxWorkers is limited because each worker may hold a thread, of which the runtime allows 10,000.
+	maxWorkers = 4096
 )
 
 // Locator finds places, looking at each directory only once.
@@ -21,7 +23,9 @@ type Locator struct {
 	Lstat    func(path string) (fs.FileInfo, error)
 	ReadText func(path string, limit int64) (string, error)
 
-	lookups  sync.Map // path to *lookup
+	// lookups maps each clean path that a worker has begun on to its *lookup.
+	lookups sync.Map
+	// answered holds the place of each directory that Locate has been asked about.
 	answered map[string]*Place
 }
 
@@ -44,18 +48,20 @@ func (l *Locator) Locate(dirs []string) map[string]*Place {
 	return l.answered
 }
 
+// await looks the directories up, and records each answer that comes before its patience runs out.
 func (l *Locator) await(dirs []string) {
 	type answer struct {
 		dir   string
 		place *Place
 	}
-	questions, answers := make(chan string, len(dirs)), make(chan answer, len(dirs))
+	questions := make(chan string, len(dirs))
+	answers := make(chan answer, len(dirs))
 	for _, dir := range dirs {
 		questions <- dir
 	}
 	close(questions)
 	workers := 0
-	hire := func(total int) {
+	growWorkersTo := func(total int) {
 		for ; workers < min(total, len(dirs), maxWorkers); workers++ {
 			go func() {
 				for dir := range questions {
@@ -64,19 +70,22 @@ func (l *Locator) await(dirs []string) {
 			}()
 		}
 	}
-	hire(minWorkers)
+	growWorkersTo(minWorkers)
 
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	// Silence is counted in ticks, so that time spent suspended does not count.
-	for left, silence := len(dirs), time.Duration(0); left > 0 && silence < patience; {
+	var silence time.Duration
+	for left := len(dirs); left > 0 && silence < patience; {
 		select {
 		case a := <-answers:
 			l.answered[a.dir] = a.place
-			left, silence = left-1, 0
+			left--
+			silence = 0
 		case <-ticker.C:
-			if silence += tick; silence > tick {
-				hire(2 * workers)
+			silence += tick
+			if silence > tick {
+				growWorkersTo(2 * workers)
 			}
 		}
 	}
@@ -100,6 +109,7 @@ func (l *Locator) place(path string) *Place {
 	return found.place
 }
 
+// lookup is the work on one path. Its place is set before done is closed.
 type lookup struct {
 	done  chan struct{}
 	place *Place

@@ -26,7 +26,7 @@ func TestAHungMountCostsOnlyItsOwnDirectories(t *testing.T) {
 			}
 			return os.Lstat(path)
 		}}
-		// They come first, and are enough to hold up any fixed number of workers.
+		// The hung directories come first, and are enough to hold up any fixed number of workers.
 		var dirs []string
 		for i := range 500 {
 			dirs = append(dirs, fmt.Sprint(top, "/hung/", i))
@@ -34,7 +34,7 @@ func TestAHungMountCostsOnlyItsOwnDirectories(t *testing.T) {
 
 		start := time.Now()
 		places := locator.Locate(append(dirs, top+"/app"))
-		locator.Locate(dirs) // having been given up, they are not waited for again
+		locator.Locate(dirs) // Directories that have been given up are not waited for again.
 		if waited := time.Since(start); waited > 700*time.Millisecond {
 			t.Errorf("waited %v", waited)
 		}

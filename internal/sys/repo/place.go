@@ -13,20 +13,24 @@ import (
 // State says whether a directory is still there.
 type State int
 
-// The states of a directory.
+// A directory is in one of these states.
 const (
-	Unknown State = iota // not recorded, not permitted, or on a mount that does not answer
+	// Unknown means that the directory was not recorded, may not be looked at, or is on a mount that does not answer.
+	Unknown State = iota
 	Present
 	Missing
 )
 
 // Place is a directory and the checkout around it.
 type Place struct {
-	Path     string // with symlinks resolved, as far as it exists
-	State    State
-	Repo     string // the main checkout or bare repository
+	// Path is the directory, with symlinks resolved as far as it exists.
+	Path  string
+	State State
+	// Repo is the main checkout or the bare repository.
+	Repo     string
 	Worktree string
-	GitDir   string // shared by all worktrees of one repository
+	// GitDir is the git directory that all worktrees of one repository share.
+	GitDir string
 }
 
 // SameRepo reports whether both places are in one repository.
@@ -36,7 +40,7 @@ const maxPointerFile = 8 << 10
 
 // examine returns the place of one entry in a directory whose place is known.
 func (l *Locator) examine(parent *Place, name string) *Place {
-	place := *parent // a directory that is gone keeps its nearest ancestor's repository
+	place := *parent // Even a directory that is gone keeps its nearest ancestor's repository.
 	place.Path = filepath.Join(parent.Path, name)
 	if parent.State != Present {
 		return &place
@@ -60,19 +64,32 @@ func (l *Locator) examine(parent *Place, name string) *Place {
 
 // findCheckout updates a place if it is the top of a working tree or a bare repository.
 func (l *Locator) findCheckout(place *Place) {
-	if gitDir := l.gitDirOf(place.Path); gitDir != "" {
-		place.Repo, place.Worktree, place.GitDir = place.Path, place.Path, gitDir
-		if common := l.follow(gitDir, "commondir", ""); common != "" { // a linked worktree
-			place.Repo, place.GitDir = common, common
-			if filepath.Base(common) == ".git" {
-				place.Repo = filepath.Dir(common)
-			}
+	gitDir := l.gitDirOf(place.Path)
+	if gitDir == "" {
+		// A checkout's own git directory looks like a bare repository, but is not one.
+		if place.Path != place.GitDir && l.has(place.Path, "HEAD") && l.has(place.Path, "objects") {
+			place.Repo = place.Path
+			place.Worktree = ""
+			place.GitDir = place.Path
 		}
-	} else if place.Path != place.GitDir && l.has(place.Path, "HEAD") && l.has(place.Path, "objects") {
-		place.Repo, place.Worktree, place.GitDir = place.Path, "", place.Path
+		return
+	}
+	place.Worktree = place.Path
+	// Only a linked worktree has the file commondir, which names the repository's git directory.
+	common := l.follow(gitDir, "commondir", "")
+	if common == "" {
+		place.Repo = place.Path
+		place.GitDir = gitDir
+		return
+	}
+	place.Repo = common
+	place.GitDir = common
+	if filepath.Base(common) == ".git" {
+		place.Repo = filepath.Dir(common)
 	}
 }
 
+// gitDirOf returns the git directory of the working tree whose top is dir, or "" if dir is no such top.
 func (l *Locator) gitDirOf(dir string) string {
 	path := filepath.Join(dir, ".git")
 	info, err := l.Lstat(path)
@@ -81,7 +98,7 @@ func (l *Locator) gitDirOf(dir string) string {
 		return ""
 	case info.IsDir():
 		return path
-	case l.has(path, "HEAD"): // a symlink to the directory
+	case l.has(path, "HEAD"): // Here .git is a symlink to the directory.
 		return files.Canonical(path)
 	}
 	return l.follow(dir, ".git", "gitdir:")
@@ -90,8 +107,12 @@ func (l *Locator) gitDirOf(dir string) string {
 // follow returns the canonical path that one of git's pointer files names, or "".
 func (l *Locator) follow(dir, name, prefix string) string {
 	text, err := l.ReadText(filepath.Join(dir, name), maxPointerFile)
+	if err != nil {
+		return ""
+	}
 	target, ok := strings.CutPrefix(text, prefix)
-	if target = strings.TrimSpace(target); err != nil || !ok || target == "" {
+	target = strings.TrimSpace(target)
+	if !ok || target == "" {
 		return ""
 	}
 	if !filepath.IsAbs(target) {

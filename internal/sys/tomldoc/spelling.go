@@ -62,7 +62,8 @@ func checkGroup(group []entry, parent reflect.Type) error {
 	}
 	merged := parent.Kind() == reflect.Struct && len(tables) == len(group)
 	if len(group) > 1 && !merged {
-		return fmt.Errorf("%q and %q set the same thing, since letter case does not count; spell them alike", group[0].name, group[1].name)
+		return fmt.Errorf("%q and %q set the same thing, since letter case does not count; spell them alike",
+			group[0].name, group[1].name)
 	}
 
 	into := typeOfKey(parent, group[0].name)
@@ -90,7 +91,7 @@ func typeOfKey(parent reflect.Type, name string) reflect.Type {
 	}
 	for _, field := range reflect.VisibleFields(parent) {
 		tag := field.Tag.Get("toml")
-		if strings.EqualFold(tag, name) || tag == "" && strings.EqualFold(field.Name, name) {
+		if strings.EqualFold(tag, name) || (tag == "" && strings.EqualFold(field.Name, name)) {
 			return field.Type
 		}
 	}

@@ -36,11 +36,11 @@ func Decode[T any](doc Document, newest int) (*T, error) {
 	}
 
 	value := new(T)
-	if strictly(doc.Text, value) == nil {
+	if err := decodeStrictly(doc.Text, value); err == nil {
 		return value, nil
 	}
-	line, prefix := doc.first(func(prefix string) bool { return strictly(prefix, new(T)) != nil })
-	return nil, doc.errorAt(line, strictly(prefix, new(T)).Error())
+	line, prefix := doc.firstStatement(func(prefix string) bool { return decodeStrictly(prefix, new(T)) != nil })
+	return nil, doc.errorAt(line, decodeStrictly(prefix, new(T)).Error())
 }
 
 // Errorf returns an error at the line of key, or of its nearest parent that is present.
@@ -48,7 +48,7 @@ func (d Document) Errorf(key Key, format string, args ...any) error {
 	for !defines(d.Text, key) {
 		key = key[:len(key)-1]
 	}
-	line, _ := d.first(func(prefix string) bool { return defines(prefix, key) })
+	line, _ := d.firstStatement(func(prefix string) bool { return defines(prefix, key) })
 	return d.errorAt(line, fmt.Sprintf(format, args...))
 }
 
@@ -56,14 +56,15 @@ func (d Document) errorAt(line int, message string) error {
 	return exit.Errorf(exit.Usage, "%s:%d: %s", d.Path, line, message)
 }
 
-// first finds the statement with which holds becomes true, and returns its
-// line and the text up to its end. It bisects because the decoder keeps no
-// position for an unknown key, and only the last for a key of repeated tables.
-func (d Document) first(holds func(prefix string) bool) (line int, prefix string) {
+// firstStatement finds the statement with which holds becomes true of the text so far, and returns its
+// line and the text up to its end. It bisects because the decoder keeps no position for an unknown
+// key, and only the last position for a key of repeated tables.
+func (d Document) firstStatement(holds func(prefix string) bool) (line int, prefix string) {
 	lines := strings.SplitAfter(d.Text, "\n")
+	// A statement can span lines, so through returns the shortest text that includes a line and parses.
 	through := func(line int) string {
 		for last := line; last < len(lines); last++ {
-			if last > line && !mayCloseValue.MatchString(lines[last]) { // a statement can span lines
+			if last > line && !mayCloseValue.MatchString(lines[last]) {
 				continue
 			}
 			text := strings.Join(lines[:last+1], "")
@@ -82,7 +83,8 @@ var (
 	decoderPosition = regexp.MustCompile(`^toml: (?:line \d+ )?\(last key "(.*?)"\): `)
 )
 
-func strictly[T any](text string, into *T) error {
+// decodeStrictly decodes text, and refuses unknown keys and keys that differ only in case. Its errors have no line.
+func decodeStrictly[T any](text string, into *T) error {
 	meta, err := toml.Decode(text, into)
 	if err != nil {
 		return errors.New(decoderPosition.ReplaceAllString(err.Error(), "$1: "))
@@ -93,11 +95,13 @@ func strictly[T any](text string, into *T) error {
 	return checkSpellings(text, reflect.TypeFor[T]())
 }
 
+// defines reports whether text has a value at key.
 func defines(text string, key Key) bool {
 	var node any
-	_, _ = toml.Decode(text, &node) // callers pass only text that parses
+	_, _ = toml.Decode(text, &node) // The callers pass only text that parses.
 	for _, step := range key {
-		if node = child(node, step); node == nil {
+		node = child(node, step)
+		if node == nil {
 			return false
 		}
 	}
@@ -108,7 +112,7 @@ func child(node any, step string) any {
 	switch node := node.(type) {
 	case map[string]any:
 		for name, value := range node {
-			if strings.EqualFold(name, step) { // as the decoder matches struct fields
+			if strings.EqualFold(name, step) { // The decoder ignores case too when it matches a struct's fields.
 				return value
 			}
 		}
