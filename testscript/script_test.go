@@ -33,6 +33,7 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"events":       cmdEvents,
 	"fields":       cmdFields,
 	"follow":       cmdFollow,
+	"golden":       cmdGolden,
 	"grow":         cmdGrow,
 	"mark":         cmdMark,
 	"private-tmux": cmdPrivateTmux,
@@ -44,6 +45,7 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"setenv":       cmdSetenv,
 	"snapshot":     cmdSnapshot,
 	"status":       cmdStatus,
+	"transplant":   cmdTransplant,
 	"tui":          cmdTUI,
 	"unchanged":    cmdUnchanged,
 }
