@@ -1,24 +1,31 @@
 package testscript
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-
-	"ompkit/internal/sys/files"
 )
 
-// TestInstalled uses the install that .ci/installs has made.
+// TestInstalled uses the install that .ci/installs has made in $OMPKIT_PREFIX. $OMPKIT_INSTALL says whether that
+// is a "package" or only the "binaries". The files cannot tell, since a package that had lost some would then pass.
 func TestInstalled(t *testing.T) {
 	prefix := os.Getenv("OMPKIT_PREFIX")
 	if prefix == "" {
 		t.Skip("OMPKIT_PREFIX is not set; .ci/installs runs this")
 	}
+	kind := os.Getenv("OMPKIT_INSTALL")
+	if kind != "package" && kind != "binaries" {
+		t.Fatalf(`OMPKIT_INSTALL is %q, want "package" or "binaries"`, kind)
+	}
 	p := params(t, "installed", filepath.Join(prefix, "bin"), standIns(t))
 	p.Condition = func(name string) (bool, error) {
-		return name == "package" && files.Exists(filepath.Join(prefix, "share")), nil
+		if name != "package" {
+			return false, fs.ErrInvalid
+		}
+		return kind == "package", nil
 	}
 	setup := p.Setup
 	p.Setup = func(env *testscript.Env) error {
