@@ -65,6 +65,7 @@ func generate(b *testing.B, shape shape) *corpus {
 		s.Padding = max(size/s.Turns-turnOverhead, 0)
 		if s.Agent == "codex" {
 			s.Preamble = shape.header
+			s.UserEvent = true
 		}
 
 		home := filepath.Join(c.home, agent.home)

@@ -50,7 +50,14 @@ func (r repeated) tail(bin string, flags ...string) *job {
 	return &job{corpus: r.corpus, argv: append([]string{filepath.Join(bin, "omp-tail"), r.path}, flags...)}
 }
 
-// events makes sure that what is timed is the whole job.
+// requireEvents makes sure that what is timed is the whole job.
+func requireEvents(b *testing.B, j *job, want int) {
+	if got := j.events(b); got != want || got == 0 {
+		b.Fatalf("%v printed %d events, want %d and at least one", j.argv, got, want)
+	}
+}
+
+// events runs a job once, and counts the lines that it prints.
 func (j *job) events(b *testing.B) int {
 	cmd := j.corpus.command(append([]string{"sh", "-c", `"$@" 2>&1 | wc -l`, "sh"}, j.argv...))
 	output, err := cmd.Output()
@@ -85,8 +92,17 @@ func BenchmarkReplay(b *testing.B) {
 
 // BenchmarkReplayTenfold shows how memory and time grow from 100 MB to 1 GB.
 func BenchmarkReplayTenfold(b *testing.B) {
-	bin, glob := testkit.Build(b), tailSamples[0].glob
-	large, huge := repeat(b, glob, 100e6).tail(bin, "--no-follow"), repeat(b, glob, 1000e6).tail(bin, "--no-follow")
+	bin := testkit.Build(b)
+	glob := tailSamples[0].glob
+	eventsPerCopy := repeat(b, glob, 0).tail(bin, "--no-follow").events(b)
+	replayOf := func(size int) *job {
+		session := repeat(b, glob, size)
+		replay := session.tail(bin, "--no-follow")
+		requireEvents(b, replay, session.copies*eventsPerCopy)
+		return replay
+	}
+	large := replayOf(100e6)
+	huge := replayOf(1000e6)
 	measure(b, 1, large, huge)
 	report(b, "time-growth", huge.millis()/large.millis(), linearWithNoise)
 	report(b, "memory-growth", float64(huge.peak)/float64(large.peak), 1.25)

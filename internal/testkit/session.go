@@ -28,6 +28,8 @@ type Session struct {
 	// A Codex file can be a rewind's, and can continue the first bytes of another.
 	Rollout, Base string
 	BaseLength    int
+	// UserEvent puts a "user_message" event after a Codex header, where a listing looks for the first prompt.
+	UserEvent bool
 }
 
 var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]`)
@@ -82,6 +84,9 @@ func (s Session) Bytes() []byte {
 		}
 		line(`{"timestamp":%s,"type":"session_meta","payload":{"session_id":%s,"id":%[2]s,"timestamp":%[1]s,"cwd":%[3]s,"source":"cli",`+base+
 			`"base_instructions":{"text":"%s"},"git":{"repository_url":"https://user:%s@example.com/app.git"}}}`, s.at(0), id, cwd, filler(s.Preamble), Canary)
+		if s.UserEvent {
+			file.Write(s.Prompt(Canary + " prompt"))
+		}
 		message = func(role, text string, second int) {
 			line(`{"timestamp":%s,"type":"response_item","payload":{"type":"message","role":"%s","content":[{"type":"input_text","text":"%s"}]}}`, s.at(second), role, text)
 		}
