@@ -20,22 +20,29 @@ import (
 )
 
 const (
-	rounds          = 11
-	linearWithNoise = 13 // for ten times the input
+	rounds = 11
+	// linearWithNoise is how many times longer a job may take on ten times the input.
+	linearWithNoise = 13
 )
 
+// BenchmarkMixed lists and resolves among 10,000 sessions of the sizes that real use gives.
 func BenchmarkMixed(b *testing.B) {
-	bin, c := testkit.Build(b), generate(b, mixed)
+	bin := testkit.Build(b)
+	c := generate(b, mixed)
 	list := []string{filepath.Join(bin, "omp-sessions")}
 	id := c.sessions[len(c.sessions)/2].ID
 	resolve := []string{filepath.Join(bin, "omp-resolve"), id[len(id)-8:]}
 	requireLines(b, c, list, len(c.sessions))
 	requireLines(b, c, resolve, 1)
 
-	find, cat := &job{corpus: c, argv: c.find("-printf", "%s%T@")}, &job{corpus: c, argv: c.find("-exec", "cat", "{}", "+")}
-	cached, resolved, cold := &job{corpus: c, argv: list}, &job{corpus: c, argv: resolve}, &job{corpus: c, argv: list, before: c.dropCache}
+	find := c.job(c.find("-printf", "%s%T@")...)
+	cat := c.job(c.find("-exec", "cat", "{}", "+")...)
+	cached := c.job(list...)
+	resolved := c.job(resolve...)
+	cold := c.uncachedJob(list...)
 	// A session is always being written somewhere, and then the cache is too.
-	active := &job{corpus: c, argv: list, before: func() error { return testkit.Append(c.paths[0], []byte("\n")) }}
+	active := c.job(list...)
+	active.before = func() error { return testkit.Append(c.paths[0], []byte("\n")) }
 	measure(b, rounds, find, cached, resolved, active, cat, cold)
 
 	b.ReportMetric(float64(c.bytes)/1e6, "corpus-MB")
@@ -55,8 +62,9 @@ func BenchmarkTenfold(b *testing.B) {
 	for i, sessions := range []int{10_000, 100_000} {
 		c := generate(b, small(sessions))
 		requireLines(b, c, list, sessions)
-		find[i] = &job{corpus: c, argv: c.find("-printf", "%s%T@")}
-		cached[i], cold[i] = &job{corpus: c, argv: list}, &job{corpus: c, argv: list, before: c.dropCache}
+		find[i] = c.job(c.find("-printf", "%s%T@")...)
+		cached[i] = c.job(list...)
+		cold[i] = c.uncachedJob(list...)
 	}
 	measure(b, rounds, slices.Concat(find[:], cached[:], cold[:])...)
 
@@ -72,9 +80,12 @@ func BenchmarkHugeFiles(b *testing.B) {
 	list := []string{filepath.Join(testkit.Build(b), "omp-sessions")}
 	few := mixed
 	few.sessions = 500
-	ordinary, grown := generate(b, few), generate(b, few)
+	ordinary := generate(b, few)
+	grown := generate(b, few)
 	for i, s := range grown.sessions[:10] {
-		s.Turns, s.Padding = 100, 100_000
+		s.Turns = 100
+		s.Padding = 100_000
+		// The cut leaves out the header, which a file has only once.
 		_, turns, _ := bytes.Cut(s.Bytes()[s.Preamble+1000:], []byte("\n"))
 		for range 30 {
 			check(b, testkit.Append(grown.paths[i], turns))
@@ -82,7 +93,8 @@ func BenchmarkHugeFiles(b *testing.B) {
 	}
 	requireLines(b, grown, list, few.sessions)
 
-	before, after := &job{corpus: ordinary, argv: list, before: ordinary.dropCache}, &job{corpus: grown, argv: list, before: grown.dropCache}
+	before := ordinary.uncachedJob(list...)
+	after := grown.uncachedJob(list...)
 	measure(b, rounds, before, after)
 	report(b, "grown/ordinary", after.millis()/before.millis(), 1.25)
 }
@@ -91,12 +103,30 @@ func BenchmarkHugeFiles(b *testing.B) {
 type job struct {
 	corpus *corpus
 	argv   []string
-	before func() error
+	before func() error // before, if it is set, prepares each run and is not timed.
 
 	times []time.Duration
-	peak  int64 // bytes of resident memory
+	peak  int64 // peak is the most resident memory of any run, in bytes.
 }
 
+func (c *corpus) job(argv ...string) *job { return &job{corpus: c, argv: argv} }
+
+func (c *corpus) uncachedJob(argv ...string) *job {
+	return &job{corpus: c, argv: argv, before: c.dropCache}
+}
+
+func (j *job) run(b *testing.B) {
+	if j.before != nil {
+		check(b, j.before())
+	}
+	cmd := j.corpus.command(j.argv)
+	start := time.Now()
+	check(b, cmd.Run())
+	j.times = append(j.times, time.Since(start))
+	j.peak = max(j.peak, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss<<10)
+}
+
+// millis returns the median of the job's times, in milliseconds.
 func (j *job) millis() float64 {
 	return float64(slices.Sorted(slices.Values(j.times))[len(j.times)/2]) / float64(time.Millisecond)
 }
@@ -111,13 +141,7 @@ func measure(b *testing.B, rounds int, jobs ...*job) {
 	for b.Loop() {
 		for range rounds {
 			for _, j := range jobs {
-				if j.before != nil {
-					check(b, j.before())
-				}
-				cmd, start := j.corpus.command(j.argv), time.Now()
-				check(b, cmd.Run())
-				j.times = append(j.times, time.Since(start))
-				j.peak = max(j.peak, cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss<<10)
+				j.run(b)
 			}
 		}
 	}
@@ -135,19 +159,26 @@ func report(b *testing.B, unit string, value, limit float64) {
 func requireLines(b *testing.B, c *corpus, argv []string, want int) {
 	output, err := c.command(argv).CombinedOutput()
 	check(b, err)
-	if rows := bytes.Count(output, []byte(`{"provider"`)); rows != want || bytes.Count(output, []byte("\n")) != want {
+	rows := bytes.Count(output, []byte(`{"provider"`))
+	if rows != want || bytes.Count(output, []byte("\n")) != want {
 		b.Fatalf("%s printed %d rows, want %d and no message", argv[0], rows, want)
 	}
 }
 
 func (c *corpus) command(argv []string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = filepath.Join(c.home, "src", "project0"), []string{"HOME=" + c.home, "PATH=" + os.Getenv("PATH")}
+	cmd.Dir = filepath.Join(c.home, "src", "project0")
+	cmd.Env = []string{"HOME=" + c.home, "PATH=" + os.Getenv("PATH")}
 	return cmd
 }
 
+// find returns the arguments of a find that applies an action to every session's file.
 func (c *corpus) find(action ...string) []string {
-	return append([]string{"find", c.home + "/.omp", c.home + "/.claude", c.home + "/.codex", "-name", "*.jsonl"}, action...)
+	return slices.Concat([]string{"find"}, c.agentDirs(), []string{"-name", "*.jsonl"}, action)
+}
+
+func (c *corpus) agentDirs() []string {
+	return []string{c.home + "/.omp", c.home + "/.claude", c.home + "/.codex"}
 }
 
 func (c *corpus) dropCache() error { return os.RemoveAll(filepath.Join(c.home, ".cache")) }

@@ -15,8 +15,8 @@ import (
 // shape says what a corpus is made of.
 type shape struct {
 	sessions int
-	size     func(random *rand.Rand) int // of one session's messages, in bytes
-	header   int                         // size of Codex's first line
+	size     func(random *rand.Rand) int // size draws the bytes of one session's messages.
+	header   int                         // header is the size of Codex's first line.
 }
 
 // mixed has the long tail of real use: most files are tens of KB, a few are many MB.
@@ -38,7 +38,7 @@ type corpus struct {
 	bytes    int64
 }
 
-var agentHomes = []struct{ provider, home string }{
+var agentHomes = []struct{ name, home string }{
 	{"omp", ".omp/agent"}, {"claude", ".claude"}, {"codex", ".codex"},
 	{"omp", ".omp/profiles/work/agent"}, {"claude", ".claude"}, {"codex", ".codex"},
 }
@@ -50,16 +50,14 @@ func generate(b *testing.B, shape shape) *corpus {
 	dirs := c.makeProjects(b, max(shape.sessions/40, 1))
 	for i := range shape.sessions {
 		agent := agentHomes[i%len(agentHomes)]
-		start := time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(random.Int64N(int64(365 * 24 * time.Hour))))
-		millis := start.UnixMilli()
-		s := testkit.Session{
-			Agent: agent.provider, Start: start, Cwd: dirs[random.IntN(len(dirs))],
-			ID: fmt.Sprintf("%08x-%04x-7%03x-8%03x-%012x", millis>>16, millis&0xffff, random.IntN(1<<12), random.IntN(1<<12), random.Int64N(1<<48)),
-		}
+		start := randomTime(random)
+		cwd := dirs[random.IntN(len(dirs))]
+		s := testkit.Session{Agent: agent.name, ID: randomID(random, start), Cwd: cwd, Start: start}
 		if random.IntN(4) > 0 {
 			s.Title = fmt.Sprint("Look into the failure of job ", i)
 		}
-		const turnSize, turnOverhead = 6000, 700
+		const turnSize = 6000
+		const turnOverhead = 700
 		size := shape.size(random)
 		s.Turns = 1 + size/turnSize
 		s.Padding = max(size/s.Turns-turnOverhead, 0)
@@ -73,9 +71,23 @@ func generate(b *testing.B, shape shape) *corpus {
 		check(b, s.Write(path, home))
 		info, err := os.Stat(path)
 		check(b, err)
-		c.sessions, c.paths, c.bytes = append(c.sessions, s), append(c.paths, path), c.bytes+info.Size()
+		c.sessions = append(c.sessions, s)
+		c.paths = append(c.paths, path)
+		c.bytes += info.Size()
 	}
 	return c
+}
+
+func randomTime(random *rand.Rand) time.Time {
+	const year = 365 * 24 * time.Hour
+	return time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(random.Int64N(int64(year))))
+}
+
+// randomID returns a UUID of version 7, which begins with its time.
+func randomID(random *rand.Rand, start time.Time) string {
+	millis := start.UnixMilli()
+	return fmt.Sprintf("%08x-%04x-7%03x-8%03x-%012x",
+		millis>>16, millis&0xffff, random.IntN(1<<12), random.IntN(1<<12), random.Int64N(1<<48))
 }
 
 // makeProjects returns repositories, their subdirectories, and some that have been deleted.

@@ -19,20 +19,21 @@ func BenchmarkRecords(b *testing.B) {
 	store := filepath.Join(project, files.ProjectDir)
 	for i := range count {
 		r := records.New("omp", "terminal", project)
-		if r.Own(); i%10 != 0 {
+		r.Own()
+		if i%10 != 0 {
 			r.End(0)
 		}
 		_, err := records.Stores{store}.Create(r)
 		check(b, err)
 	}
-	list := &job{corpus: c, argv: []string{filepath.Join(testkit.Build(b), "code"), "session", "list"}}
+	list := c.job(filepath.Join(testkit.Build(b), "code"), "session", "list")
 	output, err := c.command(list.argv).CombinedOutput()
 	check(b, err)
 	if bytes.Count(output, []byte(`"state":"running"`)) != count/10 || bytes.Count(output, []byte("\n")) != count {
 		b.Fatal("records are missing")
 	}
 
-	cat := &job{corpus: c, argv: []string{"find", store, "-name", "record.json", "-exec", "cat", "{}", "+"}}
+	cat := c.job("find", store, "-name", "record.json", "-exec", "cat", "{}", "+")
 	measure(b, rounds, cat, list)
 	b.ReportMetric(cat.millis(), "find-cat-ms")
 	report(b, "list/find-cat", list.millis()/cat.millis(), 4)

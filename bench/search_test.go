@@ -8,21 +8,26 @@ import (
 
 // BenchmarkSearch looks through the 10,000 sessions for a word that nine of them have.
 func BenchmarkSearch(b *testing.B) {
-	const word, hits = "narwhal", 9
-	bin, c := testkit.Build(b), generate(b, mixed)
+	const word = "narwhal"
+	const hits = 9
+	bin := testkit.Build(b)
+	c := generate(b, mixed)
 	for i := range hits {
 		check(b, testkit.Append(c.paths[1000*i], c.sessions[1000*i].Prompt("about the "+word)))
 	}
 	search := func(script string) *job {
 		argv := []string{"sh", "-c", `PATH="$0:$PATH"; ` + script, bin}
 		requireLines(b, c, argv, hits)
-		return &job{corpus: c, argv: argv}
+		return c.job(argv...)
 	}
 	rg := func(flags string) *job {
-		return &job{corpus: c, argv: []string{"rg", flags, word, c.home + "/.omp", c.home + "/.claude", c.home + "/.codex"}}
+		return c.job(append([]string{"rg", flags, word}, c.agentDirs()...)...)
 	}
-	exact, anyCase := rg("-l"), rg("-li")
-	direct, folded, piped := search("omp-tail -l --grep "+word), search("omp-tail -li --grep "+word), search("omp-sessions | omp-tail -l --grep "+word)
+	exact := rg("-l")
+	anyCase := rg("-li")
+	direct := search("omp-tail -l --grep " + word)
+	folded := search("omp-tail -li --grep " + word)
+	piped := search("omp-sessions | omp-tail -l --grep " + word)
 	measure(b, rounds, exact, direct, piped, anyCase, folded)
 
 	b.ReportMetric(exact.millis(), "rg-ms")

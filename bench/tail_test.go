@@ -17,8 +17,9 @@ import (
 	"ompkit/internal/testkit"
 )
 
-// The longest sample of each agent. Their records are short, which costs the tail most for each byte.
-var tailSamples = []struct{ provider, glob string }{
+// tailSamples names the longest sample of each agent. Their records are short, which costs the tail most for
+// each byte.
+var tailSamples = []struct{ agent, glob string }{
 	{"claude", ".claude/projects/*/11111111-*.jsonl"},
 	{"codex", ".codex/sessions/*/*/*/*b8d0ff.jsonl"},
 	{"omp", ".omp/agent/sessions/*/*015b.jsonl"},
@@ -31,6 +32,7 @@ type repeated struct {
 	copies int
 }
 
+// repeat makes a session of a little more than size bytes, and so of one copy for a size of 0.
 func repeat(b *testing.B, glob string, size int) repeated {
 	const samples = "../testscript/testdata/home"
 	paths, _ := filepath.Glob(filepath.Join(samples, glob))
@@ -47,7 +49,7 @@ func repeat(b *testing.B, glob string, size int) repeated {
 }
 
 func (r repeated) tail(bin string, flags ...string) *job {
-	return &job{corpus: r.corpus, argv: append([]string{filepath.Join(bin, "omp-tail"), r.path}, flags...)}
+	return r.job(append([]string{filepath.Join(bin, "omp-tail"), r.path}, flags...)...)
 }
 
 // requireEvents makes sure that what is timed is the whole job.
@@ -71,14 +73,16 @@ func (j *job) events(b *testing.B) int {
 func BenchmarkReplay(b *testing.B) {
 	bin := testkit.Build(b)
 	for _, sample := range tailSamples {
-		b.Run(sample.provider, func(b *testing.B) {
-			tiny, large := repeat(b, sample.glob, 0), repeat(b, sample.glob, 100e6)
-			replay, jq := large.tail(bin, "--no-follow"), &job{corpus: large.corpus, argv: []string{"jq", "-c", ".", large.path}}
-			lastOfTiny, lastOfLarge := tiny.tail(bin, "--no-follow", "-n", "20"), large.tail(bin, "--no-follow", "-n", "20")
-			if replay.events(b) != large.copies*tiny.tail(bin, "--no-follow").events(b) || lastOfLarge.events(b) != 20 {
-				b.Fatal("events are missing")
-			}
-			// The quick ones take more turns, for as steady a median.
+		b.Run(sample.agent, func(b *testing.B) {
+			tiny := repeat(b, sample.glob, 0)
+			large := repeat(b, sample.glob, 100e6)
+			replay := large.tail(bin, "--no-follow")
+			jq := large.job("jq", "-c", ".", large.path)
+			lastOfTiny := tiny.tail(bin, "--no-follow", "-n", "20")
+			lastOfLarge := large.tail(bin, "--no-follow", "-n", "20")
+			requireEvents(b, replay, large.copies*tiny.tail(bin, "--no-follow").events(b))
+			requireEvents(b, lastOfLarge, 20)
+			// The quick jobs take more turns, for as steady a median.
 			measure(b, 3, append(slices.Repeat([]*job{lastOfTiny, lastOfLarge}, 7), replay, jq)...)
 
 			b.ReportMetric(jq.millis(), "jq-ms")
@@ -113,26 +117,31 @@ func BenchmarkReplayTenfold(b *testing.B) {
 func BenchmarkFollow(b *testing.B) {
 	bin := testkit.Build(b)
 	for _, sample := range tailSamples {
-		b.Run(sample.provider, func(b *testing.B) {
+		b.Run(sample.agent, func(b *testing.B) {
 			large := repeat(b, sample.glob, 100e6)
 			// A follower of Codex has all of a year's directories to keep an eye on.
 			for day := range 365 {
-				check(b, os.MkdirAll(large.home+"/.codex/sessions/"+time.Date(2026, 1, 1+day, 0, 0, 0, 0, time.UTC).Format("2006/01/02"), 0o777))
+				date := time.Date(2026, 1, 1+day, 0, 0, 0, 0, time.UTC)
+				check(b, os.MkdirAll(large.home+"/.codex/sessions/"+date.Format("2006/01/02"), 0o777))
 			}
 			cmd := large.command(large.tail(bin, "-n", "1").argv)
 			stdout, err := cmd.StdoutPipe()
 			check(b, err)
 			check(b, cmd.Start())
-			defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
+			defer func() {
+				_ = cmd.Process.Kill()
+				_ = cmd.Wait()
+			}()
 			lines := bufio.NewScanner(stdout)
 			lines.Scan()
-			s := testkit.Session{Agent: sample.provider, ID: strings.TrimSuffix(filepath.Base(large.path), ".jsonl")}
+			s := testkit.Session{Agent: sample.agent, ID: strings.TrimSuffix(filepath.Base(large.path), ".jsonl")}
 
 			var delays []time.Duration
 			for b.Loop() {
 				for i := range 200 {
-					time.Sleep(10 * time.Millisecond) // so that each append finds the follower asleep
-					text, start := fmt.Sprint("prompt ", i), time.Now()
+					time.Sleep(10 * time.Millisecond) // The pause lets each append find the follower asleep.
+					text := fmt.Sprint("prompt ", i)
+					start := time.Now()
 					check(b, testkit.Append(large.path, s.Prompt(text)))
 					if !lines.Scan() || !bytes.Contains(lines.Bytes(), []byte(text)) {
 						b.Fatalf("%s did not come", text)
@@ -152,9 +161,9 @@ func BenchmarkFollow(b *testing.B) {
 	}
 }
 
-// timeOnCPU is to the nanosecond, where /proc/PID/stat counts hundredths of a second.
+// timeOnCPU reads a process's clock, which counts nanoseconds where /proc/PID/stat counts hundredths of a second.
 func timeOnCPU(b *testing.B, pid int) time.Duration {
-	const scheduler = 2 // the clock of a process is its ID, negated, above the kind of clock
+	const scheduler = 2 // Linux names a process's clock by its inverted ID, shifted above this kind of clock.
 	var used unix.Timespec
 	check(b, unix.ClockGettime(int32(^pid<<3|scheduler), &used))
 	return time.Duration(used.Nano())

@@ -16,6 +16,6 @@ func Completions(shell string) string { return read("complete." + shell) }
 func Init(shell string) string { return read("init."+shell) + "\n" + Completions(shell) }
 
 func read(name string) string {
-	script, _ := scripts.ReadFile(name) // each of Names has both
+	script, _ := scripts.ReadFile(name) // Every shell in Names has both scripts, so this cannot fail.
 	return string(script)
 }

@@ -18,17 +18,21 @@ var (
 	// runs matches a command that starts a program.
 	runs = regexp.MustCompile(`^(! +)?(exec|status|await|documented|(tui|follow) +start)\b`)
 	// assertion matches a command that checks a result. One that only has to succeed does not.
-	assertion = regexp.MustCompile(`^(! +)?(stdout|stderr|cmp|cmpenv|grep|exists|unchanged|opened|described|documented|status +[1-9]\d*|(tui|follow) +(wait|exit))\b`)
+	assertion = regexp.MustCompile(`^(! +)?(stdout|stderr|cmp|cmpenv|grep|exists|unchanged|opened|` +
+		`described|documented|status +[1-9]\d*|(tui|follow) +(wait|exit))\b`)
 	// ending matches a command after which nothing in a script runs.
 	ending = regexp.MustCompile(`^(skip|stop)\b`)
-	// cannotFail matches a pattern that fits any text, and a negated grep, which a missing file satisfies whatever the others hold.
-	cannotFail = regexp.MustCompile(`^((stdout|stderr|grep|(tui|follow) +wait) +('(\^|\$|\.\*)?'|\^|\$|\.\*)(\s|$)|! +exec +grep\b)`)
+	// cannotFail matches a pattern that fits any text, and a negated grep, which a missing file satisfies
+	// whatever the other files hold.
+	cannotFail = regexp.MustCompile(`^((stdout|stderr|grep|(tui|follow) +wait) +('(\^|\$|\.\*)?'|\^|\$|\.\*)(\s|$)|` +
+		`! +exec +grep\b)`)
 )
 
 // scriptDirs are the directories whose scripts some test runs.
 var scriptDirs = []string{".", "follow", "installed", "real/omp", "real/others", "shell"}
 
-// onLinux reports whether a line's conditions can hold on Linux, where every script must count, and whether they always do.
+// onLinux reports whether a line's conditions can hold on Linux, and whether they always do. Linux is where
+// every script must check something.
 func onLinux(conditions string) (can, always bool) {
 	always = true
 	for condition := range strings.FieldsSeq(conditions) {
@@ -44,10 +48,11 @@ func onLinux(conditions string) (can, always bool) {
 
 // flaw says why a script, or a line of it, cannot fail because of what the programs did. It is empty for a sound one.
 func flaw(script string) string {
-	ran, checked := false, false
+	var ran, checked bool
 	for _, line := range step.FindAllStringSubmatch(script, -1) {
 		can, always := onLinux(line[1])
-		switch command := line[2]; {
+		command := line[2]
+		switch {
 		case cannotFail.MatchString(command):
 			return "has a check that cannot fail: " + command
 		case always && ending.MatchString(command):
@@ -63,7 +68,8 @@ func flaw(script string) string {
 	return ""
 }
 
-// testscript passes an empty script, so one that had been emptied by mistake would go unnoticed.
+// TestEveryScriptChecksSomething exists because testscript passes an empty script, so that one that had been
+// emptied by mistake would go unnoticed.
 func TestEveryScriptChecksSomething(t *testing.T) {
 	scripts := 0
 	err := filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {

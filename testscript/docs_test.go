@@ -16,12 +16,15 @@ import (
 )
 
 var (
-	fenced   = regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```")
+	// fenced matches a block of commands, as its language and its text.
+	fenced = regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```")
+	// prompted matches any line of a console block, and captures the command if the line has one.
 	prompted = regexp.MustCompile(`(?m)^\$ (.*\n)|^.*\n`)
-	// .ci/run and .ci/installs run these.
+	// builds matches the commands that are left out here, because .ci/run and .ci/installs run them.
 	builds = regexp.MustCompile(`\bgo (install|test) `)
 )
 
+// document returns the text of a file, by its path in the repository.
 func document(ts *testscript.TestScript, name string) string {
 	text, err := os.ReadFile(filepath.Join(ts.Getenv("TESTDATA"), "..", "..", name))
 	ts.Check(err)
@@ -47,7 +50,8 @@ func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
 				continue
 			}
 			cmd := *bash
-			cmd.Args = slices.Concat(bash.Args, []string{"trap : INT\n" + strings.Replace(line, "go run ./cmd/", "", 1)})
+			withBuiltBinary := strings.Replace(line, "go run ./cmd/", "", 1)
+			cmd.Args = slices.Concat(bash.Args, []string{"trap : INT\n" + withBuiltBinary})
 			terminal, err := testkit.StartTerminal(&cmd, 200, 60, "")
 			ts.Check(err)
 			ts.Defer(terminal.Close)
@@ -63,20 +67,24 @@ func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
 
 // attend does what a person would until a command has ended.
 func attend(ts *testscript.TestScript, terminal *testkit.Terminal, line string) {
-	follows, want := strings.Contains(line, "omp-tail") && !strings.Contains(line, "--no-follow") && !strings.Contains(line, "--grep"), 0
+	follows := strings.Contains(line, "omp-tail") &&
+		!strings.Contains(line, "--no-follow") && !strings.Contains(line, "--grep")
+	want := 0
 	ended := testkit.Await(patience, func() bool {
-		switch shown := strings.TrimSpace(terminal.Screen()); {
+		shown := strings.TrimSpace(terminal.Screen())
+		switch {
 		case terminal.Quiet() < 2*screen.ReactionTime || shown == "":
+			// A person would wait until the screen has come to rest.
 		case strings.Contains(shown, "enter: "):
 			ts.Check(terminal.Send("\r"))
-		case strings.Contains(shown, "[code-"): // tmux
+		case strings.Contains(shown, "[code-"):
+			// That is tmux's status line, and these keys detach from it.
 			ts.Check(terminal.Send("\x02d"))
 		case follows:
 			want = 130
 			ts.Check(terminal.Send("\x03"))
 		}
-		_, ended := terminal.Status()
-		return ended
+		return terminal.Ended()
 	})
 	if status, _ := terminal.Status(); !ended || status != want {
 		ts.Fatalf("%s\nended %t with status %d:\n%s", line, ended, status, terminal.Screen())

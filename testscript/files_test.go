@@ -34,6 +34,7 @@ func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 		key, value, _ := strings.Cut(arg, "=")
 		values[key] = unescape(ts, value)
 	}
+	// take removes the key that it reads, so that any key that is left over is an unknown one.
 	take := func(key, fallback string) string {
 		defer delete(values, key)
 		return cmp.Or(values[key], fallback)
@@ -46,17 +47,26 @@ func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 	}
 
 	s := testkit.Session{
-		Agent: args[0], ID: args[1], Cwd: inHome(take("cwd", ".")), Title: take("title", ""), Turns: number(ts, take("turns", "1")),
-		Start:   time.Date(2026, time.January, number(ts, take("day", "1")), 12, 0, 0, 0, time.UTC),
-		Padding: number(ts, take("padding", "0")), Preamble: number(ts, take("preamble", "0")),
+		Agent:    args[0],
+		ID:       args[1],
+		Cwd:      inHome(take("cwd", ".")),
+		Title:    take("title", ""),
+		Start:    time.Date(2026, time.January, number(ts, take("day", "1")), 12, 0, 0, 0, time.UTC),
+		Turns:    number(ts, take("turns", "1")),
+		Padding:  number(ts, take("padding", "0")),
+		Preamble: number(ts, take("preamble", "0")),
+		Model:    take("model", ""),
+		Rollout:  take("rollout", ""),
 	}
-	s.Model, s.Rollout = take("model", ""), take("rollout", "")
-	if base, length, ok := strings.Cut(take("base", ""), ":"); ok {
-		s.Base, s.BaseLength = base, number(ts, length)
+	base, length, hasBase := strings.Cut(take("base", ""), ":")
+	if hasBase {
+		s.Base = base
+		s.BaseLength = number(ts, length)
 	}
 	home := inHome(take("home", defaultHomes[s.Agent]))
 	path := s.Path(home)
-	if dir := take("in", ""); dir != "" {
+	dir := take("in", "")
+	if dir != "" {
 		path = filepath.Join(dir, filepath.Base(path))
 	}
 	path = inHome(take("file", path))
@@ -99,7 +109,8 @@ func cmdCompress(ts *testscript.TestScript, neg bool, args []string) {
 		ts.Check(err)
 	}
 	_, err := io.WriteString(encoder, ts.ReadFile(args[0]))
-	ts.Check(cmp.Or(err, encoder.Close()))
+	ts.Check(err)
+	ts.Check(encoder.Close())
 	target := ts.MkAbs(args[1])
 	ts.Check(os.MkdirAll(filepath.Dir(target), 0o777))
 	ts.Check(os.WriteFile(target, compressed.Bytes(), 0o666))
@@ -108,19 +119,21 @@ func cmdCompress(ts *testscript.TestScript, neg bool, args []string) {
 // snapshot DIR... notes the names, bytes and times of everything in the directories.
 func cmdSnapshot(ts *testscript.TestScript, neg bool, dirs []string) {
 	usage(ts, !neg && len(dirs) > 0, "snapshot dir...")
-	stateOf(ts).snapshot = describe(ts, dirs)
+	stateOf(ts).snapshot = fingerprints(ts, dirs)
 }
 
 // [!] unchanged DIR... compares the directories with the snapshot.
 func cmdUnchanged(ts *testscript.TestScript, neg bool, dirs []string) {
-	before, now := stateOf(ts).snapshot, describe(ts, dirs)
+	before := stateOf(ts).snapshot
+	now := fingerprints(ts, dirs)
 	usage(ts, len(before) > 0, "snapshot dir..., then unchanged dir...")
 	if maps.Equal(before, now) == neg {
 		ts.Fatalf("before: %v\nnow: %v", before, now)
 	}
 }
 
-func describe(ts *testscript.TestScript, dirs []string) map[string]string {
+// fingerprints returns the mode, the time and the hash of everything in the directories, by path.
+func fingerprints(ts *testscript.TestScript, dirs []string) map[string]string {
 	found := map[string]string{}
 	for _, dir := range dirs {
 		ts.Check(filepath.Walk(ts.MkAbs(dir), func(path string, info fs.FileInfo, err error) error {

@@ -28,7 +28,8 @@ import (
 //	follow pause|resume  so that it finds several changes at once
 func cmdFollow(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) > 0, "follow verb args...")
-	verb, args := args[0], args[1:]
+	verb := args[0]
+	args = args[1:]
 	if verb == "start" {
 		stateOf(ts).follower = startFollower(ts, args)
 		return
@@ -39,22 +40,14 @@ func cmdFollow(ts *testscript.TestScript, neg bool, args []string) {
 	switch verb {
 	case "wait":
 		usage(ts, len(args) == 1, "follow wait regexp")
-		pattern := regexp.MustCompile("(?m)" + args[0])
-		testkit.Await(patience, func() bool {
-			over := f.ended()
-			ok = pattern.MatchString(summarize(f.stdout.String()))
-			return ok || over
-		})
+		ok = f.awaitEvents(regexp.MustCompile("(?m)" + args[0]))
 	case "exit":
 		ok = testkit.Await(patience, f.ended) && f.cmd.ProcessState.ExitCode() == number(ts, args[0])
 	case "stop":
-		ok = ok && f.cmd.Process.Signal(syscall.SIGTERM) == nil && testkit.Await(patience, f.ended) && f.stderr.String() == ""
+		ok = f.stop()
 	case "pause":
 		ts.Check(f.cmd.Process.Signal(syscall.SIGSTOP))
-		ok = testkit.Await(patience, func() bool {
-			state, _ := exec.Command("ps", "-o", "state=", "-p", fmt.Sprint(f.cmd.Process.Pid)).Output()
-			return bytes.Contains(state, []byte("T"))
-		})
+		ok = testkit.Await(patience, f.paused)
 	case "resume":
 		ts.Check(f.cmd.Process.Signal(syscall.SIGCONT))
 	default:
@@ -67,6 +60,7 @@ func cmdFollow(ts *testscript.TestScript, neg bool, args []string) {
 	}
 }
 
+// follower is an omp-tail that runs while the script goes on.
 type follower struct {
 	cmd            *exec.Cmd
 	done           chan struct{}
@@ -76,7 +70,8 @@ type follower struct {
 func startFollower(ts *testscript.TestScript, args []string) *follower {
 	f := &follower{done: make(chan struct{})}
 	f.cmd = command(ts, slices.Concat([]string{"omp-tail"}, strings.Fields(ts.Getenv("WAKING")), args))
-	f.cmd.Stdout, f.cmd.Stderr = &f.stdout, &f.stderr
+	f.cmd.Stdout = &f.stdout
+	f.cmd.Stderr = &f.stderr
 	ts.Check(f.cmd.Start())
 	go func() {
 		defer close(f.done)
@@ -98,6 +93,28 @@ func (f *follower) ended() bool {
 	}
 }
 
+// awaitEvents reports whether the events come to match before the follower ends or patience runs out.
+func (f *follower) awaitEvents(pattern *regexp.Regexp) bool {
+	return awaitMatch(pattern, func() string { return summarize(f.stdout.String()) }, f.ended)
+}
+
+// stop reports whether the follower was still running, and then ended on SIGTERM without a message.
+func (f *follower) stop() bool {
+	if f.ended() {
+		return false
+	}
+	if err := f.cmd.Process.Signal(syscall.SIGTERM); err != nil {
+		return false
+	}
+	return testkit.Await(patience, f.ended) && f.stderr.String() == ""
+}
+
+func (f *follower) paused() bool {
+	state, _ := exec.Command("ps", "-o", "state=", "-p", fmt.Sprint(f.cmd.Process.Pid)).Output()
+	return bytes.Contains(state, []byte("T"))
+}
+
+// lockedBuffer can be read while another goroutine writes to it.
 type lockedBuffer struct {
 	mu   sync.Mutex
 	text strings.Builder
@@ -119,19 +136,22 @@ func (b *lockedBuffer) String() string {
 // of a prompt, and "kind/type text" of anything else.
 func cmdEvents(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 0, "events")
-	stdout, stderr := ts.ReadFile("stdout"), ts.ReadFile("stderr")
+	stdout := ts.ReadFile("stdout")
+	stderr := ts.ReadFile("stderr")
 	fmt.Fprint(ts.Stdout(), summarize(stdout))
 	fmt.Fprint(ts.Stderr(), stderr)
 }
 
+// summarize returns a line for each event. It leaves out a last one that is still being written.
 func summarize(output string) string {
+	wholeLines := output[:strings.LastIndexByte(output, '\n')+1]
 	var summary strings.Builder
-	for line := range strings.Lines(output[:strings.LastIndexByte(output, '\n')+1]) {
-		e := gjson.GetMany(line, "kind", "type", "text")
-		if e[0].Str != "user" {
-			fmt.Fprintf(&summary, "%s/%s ", e[0].Str, e[1].Str)
+	for line := range strings.Lines(wholeLines) {
+		event := gjson.Parse(line)
+		if kind := event.Get("kind").Str; kind != "user" {
+			fmt.Fprintf(&summary, "%s/%s ", kind, event.Get("type").Str)
 		}
-		fmt.Fprintf(&summary, "%.500s\n", strings.ReplaceAll(e[2].Str, "\n", " "))
+		fmt.Fprintf(&summary, "%.500s\n", strings.ReplaceAll(event.Get("text").Str, "\n", " "))
 	}
 	return summary.String()
 }
@@ -140,7 +160,8 @@ func summarize(output string) string {
 // With a last word of "...", the last record is cut inside its text, and a first word of "..." is its rest.
 func cmdSay(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) >= 2, "say file [...] text... [...]")
-	s, data := stateOf(ts), []byte{}
+	s := stateOf(ts)
+	var data []byte
 	for i, text := range args[1:] {
 		switch {
 		case text != "...":
@@ -148,9 +169,12 @@ func cmdSay(ts *testscript.TestScript, neg bool, args []string) {
 		case i == 0:
 			data = s.unsaid
 		default:
-			_, size := utf8.DecodeLastRuneInString(args[i])
-			cut := bytes.LastIndex(data, []byte(args[i]+`"`)) + len(args[i]) - size + 1
-			data, s.unsaid = data[:cut], data[cut:]
+			// The cut comes one byte into the text's last character, so that it splits one of several bytes.
+			previous := args[i]
+			_, size := utf8.DecodeLastRuneInString(previous)
+			cut := bytes.LastIndex(data, []byte(previous+`"`)) + len(previous) - size + 1
+			s.unsaid = data[cut:]
+			data = data[:cut]
 		}
 	}
 	ts.Check(testkit.Append(ts.MkAbs(args[0]), data))
@@ -160,7 +184,8 @@ func cmdSay(ts *testscript.TestScript, neg bool, args []string) {
 func cmdMark(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 2, "mark name file")
 	name := strings.TrimSuffix(args[1], ".jsonl")
-	ts.Setenv(args[0], fmt.Sprintf("%s:%d", name[len(name)-len("00000000-0000-0000-0000-000000000000"):], len(ts.ReadFile(args[1]))))
+	lastID := name[len(name)-len("00000000-0000-0000-0000-000000000000"):]
+	ts.Setenv(args[0], fmt.Sprintf("%s:%d", lastID, len(ts.ReadFile(args[1]))))
 }
 
 // replace [-in-place] FILE [REGEXP TEXT]... edits a file, by renaming a new one over it or else in its own inode.
@@ -170,7 +195,8 @@ func cmdReplace(ts *testscript.TestScript, neg bool, args []string) {
 		args = args[1:]
 	}
 	usage(ts, !neg && len(args)%2 == 1, "replace [-in-place] file [regexp text]...")
-	path, content := ts.MkAbs(args[0]), ts.ReadFile(args[0])
+	path := ts.MkAbs(args[0])
+	content := ts.ReadFile(args[0])
 	for edit := range slices.Chunk(args[1:], 2) {
 		pattern := regexp.MustCompile(edit[0])
 		if !pattern.MatchString(content) {

@@ -20,7 +20,7 @@ func TestInstalled(t *testing.T) {
 	if kind != "package" && kind != "binaries" {
 		t.Fatalf(`OMPKIT_INSTALL is %q, want "package" or "binaries"`, kind)
 	}
-	p := params(t, "installed", filepath.Join(prefix, "bin"), standIns(t))
+	p := params(t, "installed", filepath.Join(prefix, "bin"), pathWithStandIns(t))
 	p.Condition = func(name string) (bool, error) {
 		if name != "package" {
 			return false, fs.ErrInvalid

@@ -21,10 +21,13 @@ import (
 // Its stdin is FILE or /dev/null, where exec's would be an empty list of candidates.
 func cmdStatus(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) >= 2, "status N [<file] program args...")
-	stdin, argv := os.DevNull, args[1:]
+	stdin := os.DevNull
+	argv := args[1:]
 	if file, ok := strings.CutPrefix(argv[0], "<"); ok {
-		stdin, argv = file, argv[1:]
-		_, err := os.Stat(ts.MkAbs(stdin)) // or the shell's own status would pass for the program's
+		stdin = file
+		argv = argv[1:]
+		// The file must exist, or the shell's own status would pass for the program's.
+		_, err := os.Stat(ts.MkAbs(stdin))
 		ts.Check(err)
 	}
 	got := 0
@@ -40,6 +43,7 @@ func cmdStatus(ts *testscript.TestScript, neg bool, args []string) {
 	refuseLeak(ts, ts.ReadFile("stdout")+ts.ReadFile("stderr"))
 }
 
+// refuseLeak fails the script if the output has conversation text or the trace of a crash.
 func refuseLeak(ts *testscript.TestScript, output string) {
 	if strings.Contains(output, testkit.Canary) {
 		ts.Fatalf("conversation text is in the output")
@@ -53,7 +57,8 @@ func refuseLeak(ts *testscript.TestScript, output string) {
 // each object, and with $HOME as "~".
 func cmdFields(ts *testscript.TestScript, neg bool, keys []string) {
 	usage(ts, !neg && len(keys) > 0, "fields key...")
-	input, stderr := ts.ReadFile("stdout"), ts.ReadFile("stderr")
+	input := ts.ReadFile("stdout")
+	stderr := ts.ReadFile("stderr")
 	fmt.Fprint(ts.Stderr(), stderr)
 	for line := range strings.Lines(input) {
 		if !json.Valid([]byte(line)) || !utf8.ValidString(line) {
@@ -87,7 +92,20 @@ func cmdSetenv(ts *testscript.TestScript, neg bool, args []string) {
 // await PROGRAM ARGS... runs a program until it succeeds.
 func cmdAwait(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) > 0, "await program args...")
-	if !testkit.Await(patience, func() bool { return ts.Exec(args[0], args[1:]...) == nil }) {
+	succeeds := func() bool { return ts.Exec(args[0], args[1:]...) == nil }
+	if !testkit.Await(patience, succeeds) {
 		ts.Fatalf("it never succeeded")
 	}
+}
+
+// awaitMatch reports whether a program's output comes to match before the program ends or patience runs out.
+func awaitMatch(pattern *regexp.Regexp, output func() string, ended func() bool) bool {
+	var matched bool
+	testkit.Await(patience, func() bool {
+		// The end is asked about first, so that the output of a program that has ended is complete.
+		hadEnded := ended()
+		matched = pattern.MatchString(output())
+		return matched || hadEnded
+	})
+	return matched
 }

@@ -26,7 +26,8 @@ func TestRealAgents(t *testing.T) {
 	}
 	requireLoopbackOnly(t)
 	patience = 2 * time.Minute
-	commands["configure"], commands["requests"] = cmdConfigure, cmdRequests
+	commands["configure"] = cmdConfigure
+	commands["requests"] = cmdRequests
 
 	for _, suite := range []struct{ name, scripts, prefix string }{
 		{"omp17", "real/omp", "omp17"},
@@ -42,9 +43,13 @@ func TestRealAgents(t *testing.T) {
 			p.Setup = func(env *testscript.Env) error {
 				mock := &mockModel{}
 				server := httptest.NewServer(mock)
-				mock.url, env.Values[mockKey{}] = server.URL, mock
+				mock.url = server.URL
+				env.Values[mockKey{}] = mock
 				env.Setenv("MOCK", server.URL)
-				env.Defer(func() { server.CloseClientConnections(); server.Close() })
+				env.Defer(func() {
+					server.CloseClientConnections()
+					server.Close()
+				})
 				return setup(env)
 			}
 			testscript.Run(t, p)
@@ -52,7 +57,7 @@ func TestRealAgents(t *testing.T) {
 	}
 }
 
-// The agents call their vendors for updates and analytics unless they cannot.
+// requireLoopbackOnly fails if there is a network, since the agents would call their vendors for updates and analytics.
 func requireLoopbackOnly(t *testing.T) {
 	interfaces, err := net.Interfaces()
 	if err != nil {
@@ -65,17 +70,21 @@ func requireLoopbackOnly(t *testing.T) {
 	}
 }
 
-// settings are each agent's files, by name relative to its home. {url} is the mock's.
+// settings are each agent's files, by name relative to its home. {url} stands for the mock's address.
 var settings = map[string]map[string]string{
 	"omp": {
 		"models.yml": `providers: {mock: {baseUrl: "{url}", api: anthropic-messages, apiKey: made-up,
-  models: [{id: alpha, contextWindow: 200000, maxTokens: 64000}, {id: beta, reasoning: true, contextWindow: 200000, maxTokens: 64000},
-    {id: gamma, reasoning: true, contextWindow: 200000, maxTokens: 64000}, {id: gamma-2-mini, contextWindow: 200000, maxTokens: 64000}]},
+  models: [{id: alpha, contextWindow: 200000, maxTokens: 64000},
+    {id: beta, reasoning: true, contextWindow: 200000, maxTokens: 64000},
+    {id: gamma, reasoning: true, contextWindow: 200000, maxTokens: 64000},
+    {id: gamma-2-mini, contextWindow: 200000, maxTokens: 64000}]},
   anthropic: {baseUrl: "{url}"}}`,
-		"config.yml": `{setupVersion: 99, startup: {setupWizard: false, checkUpdate: false, quiet: true}, modelRoles: {default: mock/alpha}}`,
+		"config.yml": `{setupVersion: 99, startup: {setupWizard: false, checkUpdate: false, quiet: true},
+  modelRoles: {default: mock/alpha}}`,
 	},
 	"claude": {
-		"settings.json": `{"apiKeyHelper": "echo made-up", "env": {"ANTHROPIC_BASE_URL": "{url}", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}}`,
+		"settings.json": `{"apiKeyHelper": "echo made-up",
+  "env": {"ANTHROPIC_BASE_URL": "{url}", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}}`,
 	},
 	"pi": {
 		"models.json": `{"providers": {"mock": {"baseUrl": "{url}", "api": "anthropic-messages", "apiKey": "made-up",
@@ -96,13 +105,17 @@ func cmdConfigure(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 3, "configure provider home label")
 	home := filepath.Join(ts.Getenv("HOME"), args[1])
 	ts.Check(os.MkdirAll(home, 0o777))
-	values := strings.NewReplacer("{url}", ts.Value(mockKey{}).(*mockModel).url+"/"+args[2], "{home}", ts.Getenv("HOME"))
+	mock := ts.Value(mockKey{}).(*mockModel)
+	values := strings.NewReplacer("{url}", mock.url+"/"+args[2], "{home}", ts.Getenv("HOME"))
 	for name, text := range settings[args[0]] {
 		ts.Check(os.WriteFile(filepath.Join(home, name), []byte(values.Replace(text)+"\n"), 0o666))
 	}
-	if args[0] == "claude" { // only the default home has this file beside it
-		state := fmt.Sprintf(`{"hasCompletedOnboarding": true, "theme": "dark", "projects": {%q: {"hasTrustDialogAccepted": true}}}`, ts.Getenv("HOME")+"/app")
-		ts.Check(os.WriteFile(filepath.Join(strings.TrimSuffix(home, "/.claude"), ".claude.json"), []byte(state), 0o666))
+	if args[0] == "claude" {
+		// Claude keeps this file beside its default home, and inside any other.
+		path := filepath.Join(strings.TrimSuffix(home, "/.claude"), ".claude.json")
+		state := fmt.Sprintf(`{"hasCompletedOnboarding": true, "theme": "dark", `+
+			`"projects": {%q: {"hasTrustDialogAccepted": true}}}`, ts.Getenv("HOME")+"/app")
+		ts.Check(os.WriteFile(path, []byte(state), 0o666))
 	}
 }
 
@@ -113,6 +126,6 @@ func cmdRequests(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 0, "requests")
 	mock := ts.Value(mockKey{}).(*mockModel)
 	log := mock.log.String()
-	fmt.Fprint(ts.Stdout(), log[mock.read:])
-	mock.read = len(log)
+	fmt.Fprint(ts.Stdout(), log[mock.reported:])
+	mock.reported = len(log)
 }

@@ -16,10 +16,18 @@ import (
 // of one, and otherwise in the state directory. Values may use Go's escapes, and an empty one is null.
 func cmdRecord(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) > 0, "record id [key=value...]")
-	record := map[string]any{"version": 1, "id": args[0], "engine": "omp", "host": "terminal", "cwd": ts.MkAbs("."), "startedAt": "2026-01-01T12:00:00Z"}
+	record := map[string]any{
+		"version":   1,
+		"id":        args[0],
+		"engine":    "omp",
+		"host":      "terminal",
+		"cwd":       ts.MkAbs("."),
+		"startedAt": "2026-01-01T12:00:00Z",
+	}
 	for _, arg := range args[1:] {
 		key, value, _ := strings.Cut(arg, "=")
-		if record[key] = unescape(ts, value); value == "" {
+		record[key] = unescape(ts, value)
+		if value == "" {
 			record[key] = nil
 		}
 	}
@@ -37,13 +45,13 @@ func cmdRecord(ts *testscript.TestScript, neg bool, args []string) {
 // private-tmux gives the script a tmux socket of its own, whose server is ended with the script.
 func cmdPrivateTmux(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 0, "private-tmux")
-	dir, err := os.MkdirTemp("", "tmux") // below $HOME, the path would be too long for a socket
+	dir, err := os.MkdirTemp("", "tmux") // Below $HOME, the path would be too long for a socket.
 	ts.Check(err)
 	ts.Setenv("TMUX_TMPDIR", dir)
 	ts.Defer(func() {
 		kill := exec.Command("tmux", "kill-server")
 		kill.Env = []string{"TMUX_TMPDIR=" + dir}
-		_ = kill.Run() // it may have ended with its last session
+		_ = kill.Run() // The server may have ended with its last session.
 		os.RemoveAll(dir)
 	})
 }

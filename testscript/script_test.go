@@ -52,7 +52,7 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 
 func TestScripts(t *testing.T) { testscript.Run(t, withStandIns(t, ".")) }
 
-// TestFollowing runs the scripts in follow/ with each of the two things that can wake a follower, and without the other.
+// TestFollowing runs the scripts in follow/ twice: with only notifications to wake a follower, and with only polling.
 func TestFollowing(t *testing.T) {
 	p := withStandIns(t, "follow")
 	for name, flags := range map[string]string{"notification": "--poll=1h", "polling": "--poll=5ms --no-notify"} {
@@ -68,11 +68,11 @@ func TestFollowing(t *testing.T) {
 }
 
 func withStandIns(t *testing.T, dir string) testscript.Params {
-	return params(t, dir, testkit.Build(t), standIns(t))
+	return params(t, dir, testkit.Build(t), pathWithStandIns(t))
 }
 
-// standIns returns a PATH that begins with them.
-func standIns(t *testing.T) string {
+// pathWithStandIns returns a PATH that begins with the stand-ins for the agents.
+func pathWithStandIns(t *testing.T) string {
 	dir, err := filepath.Abs("testdata/bin")
 	if err != nil {
 		t.Fatal(err)
@@ -80,6 +80,7 @@ func standIns(t *testing.T) string {
 	return dir + ":" + os.Getenv("PATH")
 }
 
+// params sets up the scripts in dir to run the binaries in bin, and to find other programs on path.
 func params(t *testing.T, dir, bin, path string) testscript.Params {
 	testdata, err := filepath.Abs("testdata")
 	if err != nil {
@@ -91,7 +92,8 @@ func params(t *testing.T, dir, bin, path string) testscript.Params {
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Condition: func(name string) (bool, error) {
-			if name != "permissions" { // whether "mortal" can make file modes count
+			// [permissions] holds if the stand-in "mortal" can run a program for which file modes count.
+			if name != "permissions" {
 				return false, fs.ErrInvalid
 			}
 			return exec.Command(filepath.Join(testdata, "bin", "mortal"), "true").Run() == nil, nil
@@ -102,7 +104,8 @@ func params(t *testing.T, dir, bin, path string) testscript.Params {
 				"TERM=xterm-256color", "LANG=C.UTF-8", "TZ=UTC", "GORACE=atexit_sleep_ms=0 halt_on_error=1")
 			env.Values[stateKey{}] = &state{}
 			env.Defer(func() {
-				if cache, _ := os.ReadFile(filepath.Join(env.WorkDir, ".cache/code/sessions")); bytes.Contains(cache, []byte(testkit.Canary)) {
+				cache, _ := os.ReadFile(filepath.Join(env.WorkDir, ".cache/code/sessions"))
+				if bytes.Contains(cache, []byte(testkit.Canary)) {
 					env.T().Fatal("conversation text is in the cache")
 				}
 			})
@@ -117,14 +120,15 @@ type stateKey struct{}
 type state struct {
 	terminal *testkit.Terminal
 	follower *follower
-	session  testkit.Session // the last that was made
-	unsaid   []byte          // the rest of a record that "say" has cut
+	session  testkit.Session // session is the last one that "session" made.
+	unsaid   []byte          // unsaid is the rest of a record that "say" has cut.
 	snapshot map[string]string
-	opens    int // the descriptor on which "watch" hears of them
+	inotify  int // inotify is the descriptor on which "watch" hears that a file was opened.
 }
 
 func stateOf(ts *testscript.TestScript) *state { return ts.Value(stateKey{}).(*state) }
 
+// usage fails the script with a command's synopsis unless the command was used as it should be.
 func usage(ts *testscript.TestScript, ok bool, synopsis string) {
 	if !ok {
 		ts.Fatalf("usage: %s", synopsis)

@@ -24,7 +24,8 @@ func TestShells(t *testing.T) {
 			}
 			p := base
 			p.Condition = func(condition string) (bool, error) {
-				if !slices.Contains(shell.Names, condition) { // a misspelt one would leave its line out in every shell
+				// A misspelt condition would leave its line out in every shell.
+				if !slices.Contains(shell.Names, condition) {
 					return false, fs.ErrInvalid
 				}
 				return condition == name, nil
@@ -35,9 +36,11 @@ func TestShells(t *testing.T) {
 				if name == "fish" {
 					env.Setenv("INIT", "code init fish | source")
 				}
-				env.Setenv("skip_global_compinit", "1") // Ubuntu's
-				// Without this, fish would set about reading every man page.
-				if err := os.MkdirAll(filepath.Join(env.WorkDir, ".local/share/fish/generated_completions"), 0o777); err != nil {
+				// Without this variable, Ubuntu's own zshrc would run compinit.
+				env.Setenv("skip_global_compinit", "1")
+				// Without this directory, fish would set about reading every man page.
+				completions := filepath.Join(env.WorkDir, ".local/share/fish/generated_completions")
+				if err := os.MkdirAll(completions, 0o777); err != nil {
 					return err
 				}
 				if err := os.CopyFS(env.WorkDir, os.DirFS("testdata/rc")); err != nil {

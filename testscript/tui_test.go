@@ -26,15 +26,15 @@ import (
 //	tui raw              all that it wrote is stdout
 func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) > 0, "tui verb args...")
-	verb, args := args[0], args[1:]
+	verb := args[0]
+	args = args[1:]
 	if verb == "start" {
 		startTUI(ts, args)
 		return
 	}
 	terminal := stateOf(ts).terminal
 	usage(ts, terminal != nil, "tui start, then tui "+verb)
-	ended := func() bool { _, ended := terminal.Status(); return ended }
-	shows := func() bool { return regexp.MustCompile("(?m)" + args[0]).MatchString(terminal.Screen()) }
+	atRest := func() bool { return terminal.Quiet() > screen.ReactionTime }
 	require := func(ok bool, what string) {
 		fmt.Fprint(ts.Stdout(), terminal.Screen())
 		refuseLeak(ts, terminal.Raw())
@@ -48,14 +48,13 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 		ts.Check(terminal.Send(unescape(ts, strings.Join(args, ""))))
 	case "wait":
 		usage(ts, len(args) == 1, "tui wait regexp")
-		var matched bool
-		testkit.Await(patience, func() bool { over := ended(); matched = shows(); return matched || over })
-		require(matched, "the screen never matched")
+		pattern := regexp.MustCompile("(?m)" + args[0])
+		require(awaitMatch(pattern, terminal.Screen, terminal.Ended), "the screen never matched")
 	case "press":
-		require(testkit.Await(patience, func() bool { return terminal.Quiet() > screen.ReactionTime }), "the screen never came to rest")
+		require(testkit.Await(patience, atRest), "the screen never came to rest")
 		ts.Check(terminal.Send(unescape(ts, strings.Join(args, ""))))
 	case "hold":
-		require(testkit.Await(patience, func() bool { return terminal.Quiet() > screen.ReactionTime }), "the screen never came to rest")
+		require(testkit.Await(patience, atRest), "the screen never came to rest")
 		ts.Check(terminal.Hold(unescape(ts, args[0])))
 	case "resize":
 		ts.Check(terminal.Resize(size(ts, args[0])))
@@ -64,9 +63,9 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 		usage(ts, signal != 0, "tui signal name, such as TERM")
 		ts.Check(terminal.Signal(signal))
 	case "exit":
-		testkit.Await(patience, ended)
-		status, over := terminal.Status()
-		require(over && status == number(ts, args[0]), fmt.Sprintf("ended %t with status %d", over, status))
+		testkit.Await(patience, terminal.Ended)
+		status, ended := terminal.Status()
+		require(ended && status == number(ts, args[0]), fmt.Sprintf("ended %t with status %d", ended, status))
 		ts.Check(terminal.Restored())
 	case "raw":
 		fmt.Fprint(ts.Stdout(), terminal.Raw())
@@ -79,9 +78,11 @@ func cmdTUI(ts *testscript.TestScript, neg bool, args []string) {
 func startTUI(ts *testscript.TestScript, args []string) {
 	usage(ts, len(args) >= 2, "tui start COLSxROWS [-ahead=keys] program args...")
 	columns, rows := size(ts, args[0])
-	argv, typed := args[1:], ""
+	argv := args[1:]
+	typed := ""
 	if keys, ok := strings.CutPrefix(argv[0], "-ahead="); ok {
-		argv, typed = argv[1:], unescape(ts, keys)
+		argv = argv[1:]
+		typed = unescape(ts, keys)
 	}
 	terminal, err := testkit.StartTerminal(command(ts, argv), columns, rows, typed)
 	ts.Check(err)
@@ -91,9 +92,11 @@ func startTUI(ts *testscript.TestScript, args []string) {
 
 // command returns a program to run as exec would, for those that must stay under the script's control.
 func command(ts *testscript.TestScript, argv []string) *exec.Cmd {
-	ts.Check(ts.Exec("env", "-0")) // testscript does not hand out its environment
+	// The environment is read from a child, since testscript does not hand it out.
+	ts.Check(ts.Exec("env", "-0"))
 	cmd := exec.Command("env", argv...)
-	cmd.Dir, cmd.Env = ts.MkAbs("."), strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\x00"), "\x00")
+	cmd.Dir = ts.MkAbs(".")
+	cmd.Env = strings.Split(strings.TrimSuffix(ts.ReadFile("stdout"), "\x00"), "\x00")
 	return cmd
 }
 

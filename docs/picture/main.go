@@ -23,9 +23,11 @@ const (
 	columns, rows         = 120, 17
 	cellWidth, cellHeight = 8, 18
 	padding               = 12
-	width, height         = columns*cellWidth + 2*padding, rows*cellHeight + 2*padding
+	width                 = columns*cellWidth + 2*padding
+	height                = rows*cellHeight + 2*padding
 )
 
+// palette has the terminal's eight basic colours. The last is also that of plain text.
 var palette = [...]string{"#45475a", "#f38ba8", "#a6e3a1", "#f9e2af", "#89b4fa", "#f5c2e7", "#94e2d5", "#cdd6f4"}
 
 func main() {
@@ -40,7 +42,8 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if output, err := exec.Command("go", "build", "-o", dir, "./cmd/code").CombinedOutput(); err != nil {
+	output, err := exec.Command("go", "build", "-o", dir, "./cmd/code").CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("go build: %w\n%s", err, output)
 	}
 	cmd := exec.Command(filepath.Join(dir, "code"), "--demo", "--preset", "deep")
@@ -56,15 +59,17 @@ func run() error {
 		if err := terminal.Send(step.keys); err != nil {
 			return err
 		}
-		if !testkit.Await(10*time.Second, func() bool {
+		settled := func() bool {
 			return strings.Contains(terminal.Screen(), step.shows) && terminal.Quiet() > 200*time.Millisecond
-		}) {
+		}
+		if !testkit.Await(10*time.Second, settled) {
 			return fmt.Errorf("the demo never showed %q", step.shows)
 		}
 		fmt.Fprintf(&screens, "<g transform=\"translate(0 %d)\">\n%s</g>\n", i*(height+padding), draw(terminal))
 	}
 	_, err = fmt.Printf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" xml:space="preserve" `+
-		`font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="13.3">`+"\n%s</svg>\n", width, 2*height+padding, &screens)
+		`font-family="Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="13.3">`+"\n%s</svg>\n",
+		width, 2*height+padding, &screens)
 	return err
 }
 
@@ -74,18 +79,30 @@ func draw(terminal *testkit.Terminal) string {
 	fmt.Fprintf(&svg, "<rect width=\"%d\" height=\"%d\" rx=\"8\" fill=\"#1e1e2e\"/>\n", width, height)
 	for y := range rows {
 		for x := 0; x < columns; {
-			start, style, text := x, terminal.Cell(x, y).Style, ""
-			for ; x < columns && attributes(terminal.Cell(x, y).Style) == attributes(style) && !strings.HasSuffix(text, "  "); x++ {
-				text += terminal.Cell(x, y).Content
-			}
+			text, end := styledRun(terminal, x, y)
 			if shown := strings.TrimSpace(text); shown != "" {
-				start += len(text) - len(strings.TrimLeft(text, " "))
-				fmt.Fprintf(&svg, "<text x=\"%d\" y=\"%d\" textLength=\"%d\" %s>%s</text>\n", padding+start*cellWidth, padding+(y+1)*cellHeight-5,
-					ansi.StringWidth(shown)*cellWidth, attributes(style), html.EscapeString(shown))
+				indent := len(text) - len(strings.TrimLeft(text, " "))
+				fmt.Fprintf(&svg, "<text x=\"%d\" y=\"%d\" textLength=\"%d\" %s>%s</text>\n",
+					padding+(x+indent)*cellWidth, padding+(y+1)*cellHeight-5, ansi.StringWidth(shown)*cellWidth,
+					attributes(terminal.Cell(x, y).Style), html.EscapeString(shown))
 			}
+			x = end
 		}
 	}
 	return svg.String()
+}
+
+// styledRun returns the text from a cell up to a change of style or a gap of two spaces, and the column after it.
+func styledRun(terminal *testkit.Terminal, x, y int) (text string, end int) {
+	style := attributes(terminal.Cell(x, y).Style)
+	for end = x; end < columns; end++ {
+		cell := terminal.Cell(end, y)
+		if attributes(cell.Style) != style || strings.HasSuffix(text, "  ") {
+			break
+		}
+		text += cell.Content
+	}
+	return text, end
 }
 
 func attributes(style uv.Style) string {

@@ -21,9 +21,29 @@ func Build(tb testing.TB) string {
 	if err != nil {
 		tb.Fatalf("go list: %v", err)
 	}
-	module, bin := strings.TrimSpace(string(output)), tb.TempDir()
+	module := strings.TrimSpace(string(output))
+	dependOnSources(tb, module)
 
-	// go test reuses a result until a file that the test looked at changes.
+	bin := tb.TempDir()
+	build := exec.Command("go", "build", "-C", module, "-o", bin)
+	if underRaceDetector() {
+		// The detector is off for fzf, whose previewer reads the query without its lock.
+		build.Args = append(build.Args, "-race", "-gcflags=github.com/junegunn/fzf/...=-race=false")
+	} else {
+		build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	}
+	build.Args = append(build.Args, "./cmd/...")
+	output, err = build.CombinedOutput()
+	if err != nil {
+		tb.Fatalf("go build: %v\n%s", err, output)
+	}
+	return bin
+}
+
+// dependOnSources looks at every source of the binaries, since go test reuses a result until a file that the test
+// looked at changes.
+func dependOnSources(tb testing.TB, module string) {
+	tb.Helper()
 	for _, dir := range []string{"adapters", "cmd", "internal", "shell", "go.mod"} {
 		err := filepath.WalkDir(filepath.Join(module, dir), func(path string, _ fs.DirEntry, _ error) error {
 			_, err := os.Stat(path)
@@ -33,16 +53,9 @@ func Build(tb testing.TB) string {
 			tb.Fatal(err)
 		}
 	}
+}
 
-	args, env := []string{"build", "-C", module, "-o", bin}, append(os.Environ(), "CGO_ENABLED=0")
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		// Except for fzf, whose previewer reads the query without its lock.
-		args, env = append(args, "-race", "-gcflags=github.com/junegunn/fzf/...=-race=false"), nil
-	}
-	build := exec.Command("go", append(args, "./cmd/...")...)
-	build.Env = env
-	if output, err := build.CombinedOutput(); err != nil {
-		tb.Fatalf("go build: %v\n%s", err, output)
-	}
-	return bin
+func underRaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

@@ -21,17 +21,18 @@ import (
 type Terminal struct {
 	cmd     *exec.Cmd
 	pty     *os.File
-	drained chan struct{} // closed once the program has ended and its output is read
+	drained chan struct{} // drained is closed once the program has ended and its output is read.
 
-	mu       sync.Mutex // the emulator has no lock of its own
+	mu       sync.Mutex // mu guards the fields below, since the emulator has no lock of its own.
 	emulator *vt.Emulator
 	raw      strings.Builder
 	activeAt time.Time
 }
 
-// StartTerminal starts cmd with ahead already typed.
-func StartTerminal(cmd *exec.Cmd, columns, rows int, ahead string) (*Terminal, error) {
-	// A test run in the background ignores Ctrl-C, and so would cmd. Caught, it is not inherited.
+// StartTerminal starts cmd in a terminal into which typedAhead has already been typed.
+func StartTerminal(cmd *exec.Cmd, columns, rows int, typedAhead string) (*Terminal, error) {
+	// A test run in the background ignores Ctrl-C, and so would cmd. A signal that is caught, unlike one
+	// that is ignored, has its default action again in a child.
 	if signal.Ignored(os.Interrupt) {
 		signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	}
@@ -44,7 +45,7 @@ func StartTerminal(cmd *exec.Cmd, columns, rows int, ahead string) (*Terminal, e
 	if err := t.Resize(columns, rows); err != nil {
 		return nil, err
 	}
-	if err := t.Send(ahead); err != nil {
+	if err := t.Send(typedAhead); err != nil {
 		return nil, err
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = slave, slave, slave
@@ -57,7 +58,7 @@ func StartTerminal(cmd *exec.Cmd, columns, rows int, ahead string) (*Terminal, e
 	go func() { _, _ = io.Copy(master, t.emulator) }()
 	go func() {
 		defer close(t.drained)
-		_, _ = io.Copy(writerFunc(t.display), master) // ends with EIO when the program does
+		_, _ = io.Copy(writerFunc(t.display), master) // The copy ends with EIO when the program does.
 		_ = cmd.Wait()
 	}()
 	return t, nil
@@ -86,7 +87,11 @@ func (t *Terminal) Send(keys string) error {
 
 // Hold types a key as a keyboard does while it is held down for a second.
 func (t *Terminal) Hold(key string) error {
-	const delay, gap, repeats = 500 * time.Millisecond, 10 * time.Millisecond, 50
+	const (
+		delay   = 500 * time.Millisecond
+		gap     = 10 * time.Millisecond
+		repeats = 50
+	)
 	keyboard := time.NewTicker(delay)
 	defer keyboard.Stop()
 	for range repeats {
@@ -148,20 +153,28 @@ func (t *Terminal) Status() (status int, ended bool) {
 	}
 }
 
+// Ended reports whether the program has ended.
+func (t *Terminal) Ended() bool {
+	_, ended := t.Status()
+	return ended
+}
+
 // Restored returns an error if the terminal is not fit for a shell again.
 func (t *Terminal) Restored() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	modes, err := unix.IoctlGetTermios(int(t.pty.Fd()), getTermios)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case modes.Lflag&unix.ECHO == 0, t.emulator.IsAltScreen(), t.emulator.CursorHidden():
-		return fmt.Errorf("echo %t, alternate screen %t, cursor hidden %t",
-			modes.Lflag&unix.ECHO != 0, t.emulator.IsAltScreen(), t.emulator.CursorHidden())
 	}
+	echoes := modes.Lflag&unix.ECHO != 0
+	if !echoes || t.emulator.IsAltScreen() || t.emulator.CursorHidden() {
+		return fmt.Errorf("echo %t, alternate screen %t, cursor hidden %t",
+			echoes, t.emulator.IsAltScreen(), t.emulator.CursorHidden())
+	}
+	raw := t.raw.String()
 	for name, mode := range map[string]string{"mouse": "?1002", "bracketed paste": "?2004"} {
-		if raw := t.raw.String(); strings.LastIndex(raw, mode+"h") > strings.LastIndex(raw, mode+"l") {
+		if strings.LastIndex(raw, mode+"h") > strings.LastIndex(raw, mode+"l") {
 			return fmt.Errorf("%s is still on", name)
 		}
 	}
@@ -170,7 +183,7 @@ func (t *Terminal) Restored() error {
 
 // Close ends the program and whatever it started in its process group.
 func (t *Terminal) Close() {
-	if _, ended := t.Status(); !ended {
+	if !t.Ended() {
 		_ = syscall.Kill(-t.cmd.Process.Pid, syscall.SIGKILL)
 	}
 	t.pty.Close()
@@ -180,10 +193,12 @@ func (t *Terminal) Close() {
 func Await(limit time.Duration, done func() bool) bool {
 	poll := time.NewTicker(5 * time.Millisecond)
 	defer poll.Stop()
-	for deadline := time.Now().Add(limit); !done(); <-poll.C {
+	deadline := time.Now().Add(limit)
+	for !done() {
 		if time.Now().After(deadline) {
 			return false
 		}
+		<-poll.C
 	}
 	return true
 }

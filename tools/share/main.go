@@ -6,7 +6,6 @@
 package main
 
 import (
-	"cmp"
 	"log"
 	"os"
 	"path/filepath"
@@ -22,6 +21,13 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: share DIR")
 	}
+	for name, text := range sharedFiles() {
+		write(filepath.Join(os.Args[1], name), text)
+	}
+}
+
+// sharedFiles returns the text of each file, by its path below share/.
+func sharedFiles() map[string]string {
 	files := map[string]string{"zsh/site-functions/_ompkit": shell.Completions("zsh")}
 	for _, program := range programs {
 		files["bash-completion/completions/"+program] = shell.Completions("bash")
@@ -38,11 +44,15 @@ func main() {
 		name, section, _ := strings.Cut(page, ".")
 		files["man/man"+section+"/"+page] = roff(name, section, read("docs/"+document+".md"))
 	}
-	for name, text := range files {
-		path := filepath.Join(os.Args[1], name)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
-			log.Fatal(err)
-		}
+	return files
+}
+
+func write(path, text string) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		log.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		log.Fatal(err)
 	}
 }
 

@@ -8,10 +8,15 @@ import (
 	"github.com/cpuguy83/go-md2man/v2/md2man"
 )
 
-// manPages are the names, with their sections, of the documents in docs/ that have one.
+// manPages maps each document in docs/ that has a man page to that page's name and section.
 var manPages = map[string]string{
-	"code": "code.1", "omp-sessions": "omp-sessions.1", "omp-resolve": "omp-resolve.1", "omp-tail": "omp-tail.1",
-	"launches": "code-session.1", "configuration": "ompkit-config.5", "commands": "ompkit.7",
+	"code":          "code.1",
+	"omp-sessions":  "omp-sessions.1",
+	"omp-resolve":   "omp-resolve.1",
+	"omp-tail":      "omp-tail.1",
+	"launches":      "code-session.1",
+	"configuration": "ompkit-config.5",
+	"commands":      "ompkit.7",
 }
 
 var (
@@ -23,20 +28,24 @@ var (
 func roff(name, section, markdown string) string {
 	heading, body, _ := strings.Cut(markdown, "\n")
 	summary := strings.TrimPrefix(strings.TrimPrefix(heading, "# "), name+": ")
-	body = table.ReplaceAllStringFunc(link.ReplaceAllStringFunc(body, reference), definitions)
+	body = link.ReplaceAllStringFunc(body, reference)
+	body = table.ReplaceAllStringFunc(body, definitions)
 	const page = "# %s %s \"\" ompkit\n\n## NAME\n\n%s - %s\n\n## DESCRIPTION\n%s"
 	return string(md2man.Render(fmt.Appendf(nil, page, strings.ToUpper(name), section, name, summary, body)))
 }
 
+// reference turns a link into its text, and names the man page of the document that it leads to, if there is one.
 func reference(markdownLink string) string {
 	match := link.FindStringSubmatch(markdownLink)
-	switch page, section, found := strings.Cut(manPages[match[2]], "."); {
+	text, document := match[1], match[2]
+	page, section, found := strings.Cut(manPages[document], ".")
+	switch {
 	case !found:
-		return match[1]
-	case page == match[1]:
+		return text
+	case page == text:
 		return fmt.Sprintf("**%s**(%s)", page, section)
 	default:
-		return fmt.Sprintf("%s (see **%s**(%s))", match[1], page, section)
+		return fmt.Sprintf("%s (see **%s**(%s))", text, page, section)
 	}
 }
 
@@ -46,15 +55,19 @@ func definitions(markdownTable string) string {
 	for line := range strings.Lines(markdownTable) {
 		rows = append(rows, strings.Split(strings.TrimSuffix(line[1:], "|\n"), "|"))
 	}
+	headings := rows[0]
 	var list strings.Builder
 	for _, row := range rows[2:] {
 		var cells []string
 		for i, cell := range row[1:] {
-			if cell = strings.TrimSpace(cell); cell != "" && len(row) > 2 {
-				cells = append(cells, "*"+strings.TrimSpace(rows[0][i+1])+":* "+cell)
-			} else if cell != "" {
-				cells = append(cells, cell)
+			cell = strings.TrimSpace(cell)
+			if cell == "" {
+				continue
 			}
+			if len(row) > 2 {
+				cell = "*" + strings.TrimSpace(headings[i+1]) + ":* " + cell
+			}
+			cells = append(cells, cell)
 		}
 		fmt.Fprintf(&list, "%s\n: %s\n\n", strings.TrimSpace(row[0]), strings.Join(cells, ". "))
 	}
