@@ -1,45 +1,45 @@
 package launcher
 
 import (
-	"time"
-
 	tea "charm.land/bubbletea/v2"
 
 	"ompkit/internal/ui/screen"
 )
 
-func (m *model) disarm() { m.armedAt = m.now().Add(screen.ReactionTime) }
+const searchHint = "to search, press tab for sessions or / for models"
 
 func (m *model) Init() tea.Cmd {
 	m.replan()
-	m.disarm()
+	m.guard.Shown(m.now())
 	return func() tea.Msg { return wake{} }
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if m.next != toGenerator { // keys that were read along with the one that left
+	if m.next != toGenerator {
+		// The model is quitting, and ignores keys that were read along with the one that left.
 		return m, nil
 	}
-	before := m.menu
+	menuBefore := m.menu
 	switch msg := msg.(type) {
 	case wake:
 		m.jobs.apply()
 	case tea.WindowSizeMsg:
-		m.width, m.height = msg.Width, msg.Height
+		m.width = msg.Width
+		m.height = msg.Height
 	case tea.PasteMsg:
-		m.menu.insert(msg.Content)
-	case tea.MouseClickMsg:
-		if lines := m.lines(); msg.Button == tea.MouseLeft && 0 <= msg.Y && msg.Y < len(lines) && lines[msg.Y].focus != nil {
-			lines[msg.Y].focus()
+		if m.menu != nil {
+			m.menu.insert(msg.Content)
 		}
+	case tea.MouseClickMsg:
+		m.click(msg)
 	case tea.KeyPressMsg:
 		m.press(msg)
 	}
 	if m.next != toGenerator {
 		return m, tea.Quit
 	}
-	if m.menu != before {
-		m.disarm()
+	if m.menu != menuBefore {
+		m.guard.Shown(m.now())
 	}
 	if m.attempt == nil {
 		m.seen = true
@@ -48,29 +48,49 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, nil
 }
 
-func (m *model) press(key tea.KeyPressMsg) {
-	name := key.String()
-	launches, letter := name == "enter" || name == "u" && m.menu == nil, key.Text != "" && m.menu == nil
-	switch {
-	case (launches || letter) && m.now().Before(m.typingUntil):
-		m.ignoreTyping()
-		return
-	case launches && m.now().Before(m.armedAt):
-		m.disarm()
+// click only moves the focus, so that no click can launch.
+func (m *model) click(click tea.MouseClickMsg) {
+	lines := m.lines()
+	if click.Button != tea.MouseLeft || click.Y < 0 || click.Y >= len(lines) {
 		return
 	}
-	switch m.notice, m.typingUntil = "", (time.Time{}); {
-	case name == "ctrl+c":
-		m.quit()
-	case m.menu != nil:
-		m.menu.press(key)
-	case !m.pressInGenerator(name) && letter:
-		m.ignoreTyping()
+	if focus := lines[click.Y].focus; focus != nil {
+		focus()
 	}
 }
 
-// ignoreTyping is for a user who types as if to search: the u of "auth" must not start the sandbox.
+// press obeys a key, if the guard finds that it was meant.
+func (m *model) press(key tea.KeyPressMsg) {
+	name := key.String()
+	inGenerator := m.menu == nil
+	press := screen.Press{
+		Launches: name == "enter" || (inGenerator && name == "u"),
+		Letter:   inGenerator && key.Text != "",
+	}
+	verdict := m.guard.Judge(press, m.now())
+	if verdict == screen.PartOfWord {
+		m.notice = searchHint
+	}
+	if verdict != screen.Meant {
+		return
+	}
+
+	m.notice = ""
+	switch {
+	case name == "ctrl+c":
+		m.quit()
+	case inGenerator:
+		hasMeaning := m.pressInGenerator(name)
+		if press.Letter && !hasMeaning {
+			m.ignoreTyping()
+		}
+	default:
+		m.menu.press(key)
+	}
+}
+
+// ignoreTyping is for a user who types as if to search. It says how to, and has the guard refuse the rest of the word.
 func (m *model) ignoreTyping() {
-	const pause = time.Second
-	m.notice, m.typingUntil = "to search, press tab for sessions or / for models", m.now().Add(pause)
+	m.notice = searchHint
+	m.guard.BeginWord(m.now())
 }

@@ -95,7 +95,7 @@ func (l Launcher) run(terminal *os.File, open func(*model)) (preflight.Launch, e
 	}
 	defer on.Close()
 	ctx, cancel := context.WithCancel(context.Background())
-	m := l.newModel(ctx, func() { on.Send(wake{}) })
+	m := l.newModel(ctx, on.Guard(), func() { on.Send(wake{}) })
 
 	for open(m); m.next != toShell && err == nil; {
 		switch m.next {

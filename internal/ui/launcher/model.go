@@ -9,6 +9,7 @@ import (
 	"ompkit/internal/launch/dials"
 	"ompkit/internal/preflight"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/ui/screen"
 )
 
 // model is the state of one visit. It outlives each turn that it has on the screen.
@@ -17,6 +18,7 @@ type model struct {
 	jobs    *jobs
 	answers map[preflight.Login]*answers
 	history *history
+	guard   *screen.Guard
 	now     func() time.Time
 
 	// request.Resume is the pending target. Only ctrl-e sets it, and only x clears it.
@@ -33,19 +35,17 @@ type model struct {
 	focus         string // the name of a dial
 	menu          *menu
 	attempt       *attempt
-	seen          bool      // the generator has been on the screen
-	armedAt       time.Time // a key that launches before this was meant for the screen before
-	typingUntil   time.Time // letters before this are the rest of a word, and no commands
+	seen          bool // the generator has been on the screen
 
 	next     place
 	launched preflight.Launch
 	failure  error
 }
 
-func (l Launcher) newModel(ctx context.Context, wake func()) *model {
+func (l Launcher) newModel(ctx context.Context, guard *screen.Guard, wake func()) *model {
 	m := &model{
 		Launcher: l, request: l.Request, jobs: &jobs{ctx: ctx, wake: wake}, answers: map[preflight.Login]*answers{},
-		history: l.newHistory(), now: time.Now, focus: modelDial, agents: l.Preflight.Agents(),
+		history: l.newHistory(), guard: guard, now: time.Now, focus: modelDial, agents: l.Preflight.Agents(),
 	}
 	_, err := l.Preflight.Sandbox()
 	m.hasSandbox = err == nil

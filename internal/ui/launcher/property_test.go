@@ -56,7 +56,7 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 		v.model = Launcher{
 			Preflight: samples.Preflight(0), View: samples.View, Colour: rapid.Bool().Draw(t, "colour"),
 			Request: preflight.Request{Args: rapid.SampledFrom([][]string{nil, nil, {"--model", "openai/gpt-5"}}).Draw(t, "args")},
-		}.newModel(context.Background(), func() {})
+		}.newModel(context.Background(), new(screen.Guard), func() {})
 		defer v.jobs.wait()
 		v.now = func() time.Time { return v.clock }
 		v.Init()
@@ -85,7 +85,7 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 func (v *visit) step() {
 	t, target, attempt, menu, before := v.t, v.request.Resume, v.attempt, v.menu, v.wideScreen()
 	v.clock = v.clock.Add(rapid.SampledFrom([]time.Duration{2 * time.Second, 2 * time.Second, 50 * time.Millisecond}).Draw(t, "pause"))
-	inMenu, typing, unseen := menu != nil, v.clock.Before(v.typingUntil), v.clock.Sub(v.changedAt) < screen.ReactionTime
+	inMenu, typing, unseen := menu != nil, v.guard.IsTyping(v.clock), v.clock.Sub(v.changedAt) < screen.ReactionTime
 	var key string
 	switch kind := rapid.IntRange(0, 9).Draw(t, "kind"); {
 	case v.next == toHistory:

@@ -1,5 +1,8 @@
 // Package screen holds the terminal for one visit, in which several full-screen
 // programs take turns, and gives it back as it was however the visit ends.
+//
+// Every key takes the same way to those programs: the reader decodes it, and
+// the Guard decides whether it was meant.
 package screen
 
 import (
@@ -14,50 +17,53 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/cancelreader"
 	"golang.org/x/term"
 
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/process"
 )
 
-// ReactionTime is how soon after a screen appears, or after a key that came too soon, a
-// key is taken for one that was meant for the screen before: tapped twice, or still held down.
-const ReactionTime = 150 * time.Millisecond
-
 // Screen is a terminal in raw mode.
 type Screen struct {
 	File *os.File
 
-	keys    *keys
-	held    heldEnter
-	cooked  *term.State
-	signals chan os.Signal
-	ctx     context.Context
-	running atomic.Pointer[tea.Program]
+	keyboard keyboard
+	cooked   *term.State
+	signals  chan os.Signal
+	ctx      context.Context
+	running  atomic.Pointer[tea.Program]
 }
 
 // Open takes the terminal over until Close.
 func Open(terminal *os.File) (*Screen, error) {
 	ctx, interrupt := context.WithCancelCause(context.Background())
-	s := &Screen{File: terminal, keys: &keys{File: terminal}, signals: process.EndingSignals(), ctx: ctx}
+	moreComes := func(within time.Duration) bool { return hasInput(terminal, within) }
+	s := &Screen{
+		File:     terminal,
+		keyboard: keyboard{File: terminal, reader: &reader{moreComes: moreComes}, guard: new(Guard)},
+		signals:  process.EndingSignals(),
+		ctx:      ctx,
+	}
 	go func() {
 		for sig := range s.signals {
 			interrupt(exit.Quietly(exit.Signalled(sig.(syscall.Signal))))
 			s.Send(tea.QuitMsg{})
 		}
 	}()
-	var err error
-	if s.cooked, err = term.MakeRaw(int(terminal.Fd())); err != nil {
+	cooked, err := term.MakeRaw(int(terminal.Fd()))
+	if err != nil {
 		s.stopListening()
 		return nil, fmt.Errorf("cannot use the terminal: %w", err)
 	}
+	s.cooked = cooked
 	return s, nil
 }
 
 // Close gives the terminal back.
 func (s *Screen) Close() {
 	fmt.Fprint(s.File, ansi.ResetModeAltScreenSaveCursor)
-	_ = term.Restore(int(s.File.Fd()), s.cooked) // only a terminal that is gone can fail
+	_ = term.Restore(int(s.File.Fd()), s.cooked) // Restoring fails only if the terminal is gone.
 	s.stopListening()
 }
 
@@ -75,38 +81,40 @@ func (s *Screen) Size() (width, height int) {
 // Interrupted returns the error with which to end, if a signal has asked for that.
 func (s *Screen) Interrupted() error { return context.Cause(s.ctx) }
 
-// Context ends with such a signal.
+// Context returns a context that ends when a signal asks the program to end.
 func (s *Screen) Context() context.Context { return s.ctx }
 
-// TypedAhead takes the keys that came in one read with the Tab that ended the last model.
-func (s *Screen) TypedAhead() []byte {
-	if ahead := s.keys.afterTab.Swap(nil); ahead != nil {
-		return *ahead
-	}
-	return nil
+// Guard returns the guard that all the keys of this visit pass.
+func (s *Screen) Guard() *Guard { return s.keyboard.guard }
+
+// ListKeys returns the keys for a list that another process draws. Those in typedAhead came with the Tab that opened
+// the list, and go first. No Enter gets through until the caller has told the Guard that the list is shown.
+func (s *Screen) ListKeys() (typedAhead []byte, keys cancelreader.File) {
+	return s.Guard().handTo(list), s.keyboard
 }
 
 // Run runs a model that can launch until it quits. Text that arrives in one burst reaches it as a paste.
-func (s *Screen) Run(model tea.Model) error {
-	return s.run(model, &keys{File: s.File, filter: s.WithoutHeldEnter, marksText: true})
-}
+func (s *Screen) Run(model tea.Model) error { return s.run(model, launcher) }
 
-// RunReadOnly runs a model in which no key can do harm, and so gets each key of a burst.
-func (s *Screen) RunReadOnly(model tea.Model) error {
-	return s.run(model, &keys{File: s.File, filter: s.WithoutHeldEnter})
-}
+// RunReadOnly runs a model in which no key can do harm, and which therefore gets each key of a burst.
+func (s *Screen) RunReadOnly(model tea.Model) error { return s.run(model, viewer) }
 
-func (s *Screen) run(model tea.Model, input *keys) error {
-	s.keys = input
-	// Bubble Tea's own handler would have a SIGTERM look like a key that quits.
-	program := tea.NewProgram(model, tea.WithInput(s.keys), tea.WithOutput(display{s.File}), tea.WithoutSignalHandler())
+func (s *Screen) run(model tea.Model, kind recipient) error {
+	s.keyboard.reader.forgetPaste()
+	s.Guard().handTo(kind)
+	program := tea.NewProgram(model,
+		tea.WithInput(s.keyboard),
+		tea.WithOutput(display{s.File}),
+		tea.WithoutSignalHandler(), // Bubble Tea's own handler would have a SIGTERM look like a key that quits.
+	)
 	s.running.Store(program)
 	defer s.running.Store(nil)
 	if err := s.Interrupted(); err != nil {
 		program.Kill()
 		return err
 	}
-	if _, err := program.Run(); err != nil && s.Interrupted() == nil {
+	_, err := program.Run()
+	if err != nil && s.Interrupted() == nil {
 		return fmt.Errorf("cannot use the terminal: %w", err)
 	}
 	return s.Interrupted()

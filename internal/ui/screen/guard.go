@@ -1,0 +1,252 @@
+package screen
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+const (
+	// ReactionTime is how soon after a screen appears, or after a key that came too soon, a
+	// key is taken for one that was meant for the screen before: tapped twice, or still held down.
+	ReactionTime = 150 * time.Millisecond
+	// repeatGap is longer than the time between two repeats of a key that is held down.
+	repeatGap = 120 * time.Millisecond
+	// typingPause is how long a user has to stop typing before letters are commands again.
+	typingPause = time.Second
+)
+
+// recipient is the kind of program that is reading the keys.
+type recipient int
+
+const (
+	viewer   recipient = iota // A viewer is a model in which no key can do harm.
+	launcher                  // A launcher is a model in which letters are commands, and some keys launch.
+	list                      // A list is fzf, in which letters search and Enter launches.
+)
+
+// Guard decides whether a key was meant, so that no accident launches an agent. It has all the rules:
+//
+//   - The repeats of an Enter that is held down reach no program (isHeldEnter).
+//   - Text that is pasted or typed ahead is no command, but a burst of moves is (markText, isText).
+//   - Keys that come behind a Tab are kept for the list that the Tab opens (filter, handTo).
+//   - A list gets an Enter only if it was pressed, and none of the terminal's late replies (forList).
+//   - A key launches nothing in a screen's first moment (isTooSoon), nor in the middle of a word (Judge).
+//
+// Most rules are applied as the keys are read. Only a model knows what a key would do in it and when its own screen
+// changes, so it calls Shown and asks Judge. The zero Guard is ready for use.
+type Guard struct {
+	mu        sync.Mutex
+	recipient recipient
+	behindTab burst
+
+	// armedAt is when the user can first have reacted to the screen. It is zero until the screen is shown.
+	armedAt time.Time
+	// typingUntil is when letters stop being the rest of a word.
+	typingUntil time.Time
+
+	lastEnterAt time.Time
+	// otherKeyCame is false at first, since the Enter that started the program may be held.
+	otherKeyCame bool
+}
+
+// Shown notes that the user has been given another screen to look at.
+func (g *Guard) Shown(now time.Time) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.armedAt = now.Add(ReactionTime)
+}
+
+// Press is what a key would do in the model that has received it.
+type Press struct {
+	Launches bool // The key launches, or makes a choice that can lead to a launch.
+	Letter   bool // The key is a letter, and the model takes letters for commands.
+}
+
+// Verdict says whether a model is to obey a key, and if not, why.
+type Verdict int
+
+// These are the verdicts.
+const (
+	Meant      Verdict = iota // The model is to obey the key.
+	TooSoon                   // The key was meant for the screen before.
+	PartOfWord                // The user is typing as if to search.
+)
+
+// Judge decides about a key that has reached a model. A key that is refused prolongs the refusal, and one that is
+// meant ends the word that was being typed.
+func (g *Guard) Judge(press Press, now time.Time) Verdict {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if (press.Launches || press.Letter) && now.Before(g.typingUntil) {
+		g.typingUntil = now.Add(typingPause)
+		return PartOfWord
+	}
+	if press.Launches && g.isTooSoon(now) {
+		g.armedAt = now.Add(ReactionTime)
+		return TooSoon
+	}
+	g.typingUntil = time.Time{}
+	return Meant
+}
+
+// BeginWord notes a letter that is no command. The user may be typing as if to search, and the u of "auth" must not
+// start the sandbox.
+func (g *Guard) BeginWord(now time.Time) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.typingUntil = now.Add(typingPause)
+}
+
+// IsTyping reports whether a letter would now be taken for part of a word.
+func (g *Guard) IsTyping(now time.Time) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return now.Before(g.typingUntil)
+}
+
+func (g *Guard) isTooSoon(now time.Time) bool { return now.Before(g.armedAt) }
+
+// handTo begins the turn of a program that has not shown anything yet. For a list, it returns what is to be typed
+// into it of the keys that came behind the last Tab.
+func (g *Guard) handTo(next recipient) (typedAhead []byte) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.recipient = next
+	g.armedAt = time.Time{}
+	if next == list {
+		typedAhead = g.forList(g.behindTab, time.Time{})
+	}
+	g.behindTab = nil
+	return typedAhead
+}
+
+// isHeldEnter reports whether a burst is the repeat of an Enter that is held down, on whichever screen it arrives.
+//
+// The first repeat comes half a second or more after the press, and looks like a press of its own.
+// Only the next one gives it away. So an Enter that may be a repeat waits a moment for what follows it.
+// It cannot be one if another key has come since the last Enter, as that stops the repeating.
+func (g *Guard) isHeldEnter(keys burst, now time.Time, moreComes func(within time.Duration) bool) bool {
+	typed := slices.DeleteFunc(slices.Clone(keys), key.isReply)
+	if len(typed) == 0 {
+		return false
+	}
+	onlyEnters := !slices.ContainsFunc(typed, func(k key) bool { return !k.isEnter() })
+	endsWithEnter := typed[len(typed)-1].isEnter()
+
+	g.mu.Lock()
+	mayBeHeld := onlyEnters && !g.otherKeyCame
+	followsClosely := now.Sub(g.lastEnterAt) < repeatGap
+	g.otherKeyCame = !endsWithEnter
+	if endsWithEnter {
+		g.lastEnterAt = now
+	}
+	g.mu.Unlock() // The lock is not held during the wait, so that a screen can be shown meanwhile.
+
+	return mayBeHeld && (len(typed) > 1 || followsClosely || moreComes(repeatGap))
+}
+
+// filter returns what the present recipient is to receive of a burst.
+func (g *Guard) filter(keys burst, now time.Time) []byte {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	switch {
+	case g.recipient == viewer:
+		return keys.bytes()
+	case g.recipient == list:
+		return g.forList(keys, now)
+	case len(keys) > 0 && keys[0].is("tab"):
+		g.behindTab = keys[1:]
+		return keys[0].bytes
+	default:
+		return markText(keys)
+	}
+}
+
+// forList lets Enter through only when it means "the row that I am looking at":
+// not before there is a list, and not as part of a paste or of keys typed ahead.
+//
+// Bindings cannot do this. fzf sees one key at a time, and whether its "result"
+// event falls between a query and the Enter behind it is left to the scheduler.
+func (g *Guard) forList(keys burst, now time.Time) []byte {
+	keys = slices.DeleteFunc(keys, key.isReply) // fzf would take the replies for typing.
+	shown := !g.armedAt.IsZero()
+	if shown && isPressedEnter(keys) {
+		if !g.isTooSoon(now) {
+			return keys.bytes()
+		}
+		g.armedAt = now.Add(ReactionTime)
+	}
+	return slices.DeleteFunc(keys, func(k key) bool {
+		switch {
+		case k.pasted:
+			// A control key could close the list, and whatever came next would not know that the paste goes on.
+			return bytes.ContainsFunc(k.bytes, func(r rune) bool { return r < ' ' && r != ansi.ESC })
+		case k.is("ctrl+t"):
+			// Nobody can ask to read a conversation before seeing the list.
+			return !shown
+		default:
+			// fzf would find an Enter inside a sequence that it does not know, too.
+			return bytes.ContainsAny(k.bytes, "\r\n")
+		}
+	}).bytes()
+}
+
+// isPressedEnter reports whether a burst is an Enter as a person presses it: alone, or with the moves just before it.
+func isPressedEnter(keys burst) bool {
+	for i, k := range keys {
+		if !k.is("up", "down", "ctrl+p", "ctrl+n") {
+			return k.isEnter() && i == len(keys)-1
+		}
+	}
+	return false
+}
+
+// markText marks the text in a burst as a paste. Some terminals do not mark a paste, and none marks what was typed
+// ahead. Its letters would be taken for commands, and its newline for a launch.
+func markText(keys burst) []byte {
+	endsRun := func(k key) bool { return k.pasted || k.bytes[0] == ansi.ESC }
+	var marked []byte
+	for len(keys) > 0 {
+		length := slices.IndexFunc(keys, endsRun)
+		if length < 0 {
+			length = len(keys)
+		}
+		if length == 0 {
+			marked = append(marked, keys[0].bytes...)
+			keys = keys[1:]
+			continue
+		}
+		run := string(keys[:length].bytes())
+		if isText(run) {
+			run = ansi.BracketedPasteStart + run + ansi.BracketedPasteEnd
+		}
+		marked = append(marked, run...)
+		keys = keys[length:]
+	}
+	return marked
+}
+
+// isText reports whether a run of keys is more than a person presses at once. Over a slow link
+// keys do come together, so any number of moves are let through, and a few others that start or clear nothing.
+func isText(run string) bool {
+	const few = 3
+	const startsOrClears = "\r\nux"
+	printable := strings.ContainsFunc(run, func(r rune) bool { return r >= ' ' && r != ansi.DEL })
+	if len(run) == 1 || !printable || isMoves(run) {
+		return false
+	}
+	return len(run) > few || strings.ContainsAny(run, startsOrClears)
+}
+
+// isMoves reports whether a run is the keys that move and turn, and perhaps one more that opens or closes something.
+func isMoves(run string) bool {
+	const moves = "hjkl"
+	const opensOrCloses = " /?\tprvq"
+	last := strings.TrimLeft(run, moves)
+	return last == "" || len(last) == 1 && last != run && strings.Contains(opensOrCloses, last)
+}
