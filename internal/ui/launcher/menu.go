@@ -3,31 +3,36 @@ package launcher
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
+
+	"ompkit/internal/ui/screen"
 )
 
 // menu takes the generator's place: a list to choose from, a question, or both.
 type menu struct {
 	title string
-	text  func() string // below the title
+	// text returns what is shown below the title.
+	text func() string
 	// items are made anew for each look, so that they follow the query and what OMP has answered.
 	items func(query string) []item
 	keys  map[string]func(focused item)
 	hints []string
 	close func()
 
-	prompt string // of the query; "" if nothing can be typed
-	query  string
+	// prompt stands before the query. A menu without one takes no typing.
+	prompt string
+	query  screen.Line
 	focus  int
 }
 
+// item is one choice in a menu.
 type item struct {
 	option
 	current bool
-	enter   string // what that key does here
-	// launches says that it starts the session, which the bottom line then names.
+	// enter says what Enter does on this item.
+	enter string
+	// launches says that the item starts the session, which the bottom line then names.
 	launches bool
 	do       func()
 }
@@ -41,28 +46,33 @@ func matching(items []item, query string) []item {
 	})
 }
 
-// look returns the items and the focused one, which does nothing if there is none.
+// look returns the items and the focused one, which does nothing if there is none. It keeps the focus among the items.
 func (u *menu) look() (items []item, focused item) {
 	if u.items != nil {
-		items = u.items(u.query)
+		items = u.items(u.query.Text)
 	}
-	if u.focus = max(min(u.focus, len(items)-1), 0); len(items) == 0 {
+	u.focus = max(min(u.focus, len(items)-1), 0)
+	if len(items) == 0 {
 		return nil, item{do: func() {}}
 	}
 	return items, items[u.focus]
 }
 
+func (u *menu) hasQuery() bool { return u.prompt != "" }
+
 func (u *menu) press(key tea.KeyPressMsg) {
 	const page = 10
 	_, focused := u.look()
-	switch name := key.String(); {
+	name := key.String()
+	lettersAreKeys := !u.hasQuery()
+	switch {
 	case name == "enter":
 		focused.do()
-	case name == "esc", u.prompt == "" && u.items != nil && name == "q":
+	case name == "esc", lettersAreKeys && u.items != nil && name == "q":
 		u.close()
-	case name == "up", name == "ctrl+p", u.prompt == "" && name == "k":
+	case name == "up", name == "ctrl+p", lettersAreKeys && name == "k":
 		u.focus--
-	case name == "down", name == "ctrl+n", u.prompt == "" && name == "j":
+	case name == "down", name == "ctrl+n", lettersAreKeys && name == "j":
 		u.focus++
 	case name == "pgup":
 		u.focus -= page
@@ -70,26 +80,22 @@ func (u *menu) press(key tea.KeyPressMsg) {
 		u.focus += page
 	case u.keys[name] != nil:
 		u.keys[name](focused)
-	case name == "backspace" && u.query != "":
-		letters := []rune(u.query)
-		u.query, u.focus = string(letters[:len(letters)-1]), 0
-	case name == "ctrl+u":
-		u.query, u.focus = "", 0
-	default:
-		u.insert(key.Text)
+	case u.hasQuery():
+		u.setQuery(u.query.Press(key))
 	}
 }
 
-// insert adds to the query, if a menu with one is open.
+// insert adds pasted text to the query, if the menu has one.
 func (u *menu) insert(text string) {
-	const maxQuery = 1024
-	text = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return -1
-		}
-		return r
-	}, text)
-	if u != nil && u.prompt != "" && text != "" && len(u.query+text) <= maxQuery {
-		u.query, u.focus = u.query+text, 0
+	if u.hasQuery() {
+		u.setQuery(u.query.Insert(text))
 	}
+}
+
+// setQuery puts the focus on the first match, unless only the cursor has moved.
+func (u *menu) setQuery(query screen.Line) {
+	if query.Text != u.query.Text {
+		u.focus = 0
+	}
+	u.query = query
 }

@@ -150,7 +150,7 @@ func (m *model) askDirectory(stop *preflight.Stop) {
 	u := &menu{title: "Where should it run?", prompt: "directory (. for here)", close: m.abandon}
 	m.menu = u
 	u.text = func() string {
-		if _, err := launch.Substitute(m.Preflight.Kit.Env, strings.TrimSpace(u.query)); err != nil && u.query != "" {
+		if _, err := launch.Substitute(m.Preflight.Kit.Env, strings.TrimSpace(u.query.Text)); err != nil && u.query.Text != "" {
 			return stop.Error() + "\n" + err.Error()
 		}
 		return stop.Error()

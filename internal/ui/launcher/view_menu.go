@@ -5,44 +5,76 @@ import (
 	"ompkit/internal/ui/render"
 )
 
+// menuBody returns the open menu's text, its query and as many of its items as fit.
 func (m *model) menuBody(height int) []line {
-	u := m.menu
-	items, _ := u.look()
-	var above, rows []line
-	if u.text != nil {
-		above = m.wrap(u.text(), render.Yellow)
-	}
-	if u.prompt != "" {
-		prompt := u.prompt + "> "
-		typed := printable.ClipStart(u.query, max(m.room()-len(prompt)-1, 1))
-		above = append(above[:min(len(above), max(height-2, 0))], line{text: m.paint(prompt, render.Cyan) + typed + "▏"})
-	} else {
-		above = above[:min(len(above), max(height-min(len(items), 3), 0))]
-	}
-	if len(above) > 0 && len(above)+len(items) < height && u.prompt == "" {
-		above = append(above, line{})
-	}
+	items, _ := m.menu.look()
+	above := m.aboveItems(len(items), height)
+	return append(above, window(m.itemLines(items), m.menu.focus, height-len(above))...)
+}
 
-	width := 0
-	for _, it := range items {
-		width = min(max(width, printable.Width(printable.Text(it.label))), m.room()*2/3)
+// aboveItems returns the menu's text and query. The text gives way, so that the query and some items stay in view.
+func (m *model) aboveItems(items, height int) []line {
+	var text []line
+	if m.menu.text != nil {
+		text = m.wrap(m.menu.text(), render.Yellow)
 	}
+	leaving := func(lines int) []line { return text[:min(len(text), max(height-lines, 0))] }
+	if m.menu.hasQuery() {
+		const queryAndOneItem = 2
+		return append(leaving(queryAndOneItem), m.queryLine())
+	}
+	const fewItems = 3
+	text = leaving(min(items, fewItems))
+	if len(text) > 0 && len(text)+items < height {
+		text = append(text, line{})
+	}
+	return text
+}
+
+// queryLine keeps the cursor in view, with some of what follows it, however long the query is.
+func (m *model) queryLine() line {
+	const cursor = "▏"
+	query := m.menu.query
+	prompt := m.menu.prompt + "> "
+	room := max(m.room()-printable.Width(prompt+cursor), 1)
+	before := printable.Text(query.Text[:query.Cursor])
+	after := printable.Clip(query.Text[query.Cursor:], max(room-printable.Width(before), room/3))
+	before = printable.ClipStart(before, max(room-printable.Width(after), 1))
+	return line{text: m.paint(prompt, render.Cyan) + before + cursor + after}
+}
+
+func (m *model) itemLines(items []item) []line {
+	u := m.menu
+	labelWidth := 0
+	for _, it := range items {
+		labelWidth = max(labelWidth, printable.Width(printable.Text(it.label)))
+	}
+	labelWidth = min(labelWidth, m.room()*2/3)
+	const pointerAndMark = 4
+	longestLabel := max(m.room()-pointerAndMark, 1)
+
+	var lines []line
 	for i, it := range items {
-		label, style := pad(printable.ClipStart(it.label, max(m.room()-len("> * "), 1)), width), render.Plain
-		if i == u.focus {
+		focused := i == u.focus
+		style := render.Plain
+		if focused {
 			style = render.BoldCyan
 		}
 		mark := "  "
 		if it.current {
 			mark = "● "
 		}
-		text := m.pointer(i == u.focus) + mark + m.paint(label, style) + "  " + m.paint(printable.Text(it.detail), render.Faint)
-		rows = append(rows, line{text, func() { u.focus = i }})
+		label := m.paint(pad(printable.ClipStart(it.label, longestLabel), labelWidth), style)
+		detail := m.paint(printable.Text(it.detail), render.Faint)
+		lines = append(lines, line{
+			text:  m.pointer(focused) + mark + label + "  " + detail,
+			focus: func() { u.focus = i },
+		})
 	}
-	return append(above, window(rows, u.focus, height-len(above))...)
+	return lines
 }
 
-// menuBottom keeps in view which session is at stake.
+// menuBottom keeps in view which session is at stake, and says what Enter will do.
 func (m *model) menuBottom() (bottom []line) {
 	_, focused := m.menu.look()
 	switch {
