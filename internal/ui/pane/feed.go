@@ -13,32 +13,40 @@ import (
 // feed runs a tail, and hands its events to the screen.
 type feed struct {
 	cancel context.CancelFunc
-	news   chan news // closed when the tail has ended
+	// updates is closed when the tail has ended.
+	updates chan update
 }
 
-// news is the history, in one piece so that the screen does not race through it, or what has been added since.
-type news struct {
-	from    *feed
-	events  []event.Event
-	history bool
-	err     error
+// update is the history, in one piece so that the screen does not race through it, or what has been added since.
+type update struct {
+	from      *feed
+	events    []event.Event
+	isHistory bool
+	err       error
 }
 
+// startFeed follows a session from its last so many events, or from its start if last is nil.
 func startFeed(events Events, s *session.Session, last *int) *feed {
 	ctx, cancel := context.WithCancel(context.Background())
-	f := &feed{cancel: cancel, news: make(chan news)}
+	f := &feed{cancel: cancel, updates: make(chan update)}
+	// Damage is skipped, since the user has no flag to give here and a marked gap hides nothing.
+	options := conversation.Options{Last: last, Follow: true, SkipDamaged: true}
 	go func() {
-		defer close(f.news)
-		next := news{from: f, history: true}
-		// There is no flag to give here, and a marked gap hides nothing.
-		for batch, err := range events(ctx, s, conversation.Options{Last: last, Follow: true, SkipDamaged: true}) {
-			next.events, next.err = append(next.events, batch.Events...), err
-			if err == nil && (next.history && !batch.CaughtUp || !next.history && len(next.events) == 0) {
+		defer close(f.updates)
+		next := update{from: f, isHistory: true}
+		for batch, err := range events(ctx, s, options) {
+			next.events = append(next.events, batch.Events...)
+			next.err = err
+			ready := len(next.events) > 0
+			if next.isHistory {
+				ready = batch.CaughtUp
+			}
+			if !ready && err == nil {
 				continue
 			}
 			select {
-			case f.news <- next:
-				next = news{from: f}
+			case f.updates <- next:
+				next = update{from: f}
 			case <-ctx.Done():
 				return
 			}
@@ -47,11 +55,13 @@ func startFeed(events Events, s *session.Session, last *int) *feed {
 	return f
 }
 
+// await returns the next update, or nil once the tail has ended.
 func (f *feed) await() tea.Msg {
-	if next, ok := <-f.news; ok {
-		return next
+	next, open := <-f.updates
+	if !open {
+		return nil
 	}
-	return nil
+	return next
 }
 
 // stop returns once the tail is closed.
@@ -60,6 +70,6 @@ func (f *feed) stop() {
 		return
 	}
 	f.cancel()
-	for range f.news {
+	for range f.updates {
 	}
 }

@@ -20,44 +20,44 @@ const recent = 500
 type model struct {
 	session *session.Session
 	events  Events
-	sought  Finder // until the user scrolls
 	feed    *feed
 	view    view
+	// findMatch keeps the window on a search's first match. It is dropped when the user scrolls.
+	findMatch Finder
 
 	loading bool
-	whole   bool // the history is all there, or on its way
-	toStart bool // and is to be shown from its start
+	// hasAllHistory says that the history is all there, or on its way.
+	hasAllHistory bool
+	// wantsStart says that the history is to be shown from its start when it comes.
+	wantsStart bool
+	// stopped says that the tail has ended with an error.
 	stopped bool
 	status  exit.Status
 }
 
 func (m *model) Init() tea.Cmd {
-	if m.sought != nil {
+	if m.findMatch != nil {
 		return m.load(nil)
 	}
 	return m.load(new(recent))
 }
 
+// load replaces the feed with one that begins with the last so many events, or with all if last is nil.
 func (m *model) load(last *int) tea.Cmd {
 	m.feed.stop()
-	m.feed, m.loading, m.whole = startFeed(m.events, m.session, last), true, last == nil
+	m.feed = startFeed(m.events, m.session, last)
+	m.loading = true
+	m.hasAllHistory = last == nil
 	return m.feed.await
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
-		const headerAndFooter = 2
-		if m.view.height = max(msg.Height-headerAndFooter, 1); m.view.layout.Width != msg.Width {
-			m.view.layout.Width = msg.Width
-			if m.view.reset(m.view.events); m.sought != nil {
-				m.view.seek(m.sought)
-			}
-		}
-		m.view.scroll(0)
+		m.resize(msg.Width, msg.Height)
 	case tea.KeyPressMsg:
 		return m, m.press(msg.String())
-	case news:
+	case update:
 		if msg.from == m.feed {
 			m.receive(msg)
 			return m, m.feed.await
@@ -66,26 +66,51 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, nil
 }
 
-func (m *model) receive(n news) {
-	if !n.history {
-		m.view.add(n.events...)
-	} else if len(n.events) > 0 || n.err == nil {
-		m.view.reset(n.events)
-		m.whole = m.whole || len(n.events) < recent
-		if m.toStart {
-			m.view.scroll(-len(m.view.lines))
-		} else if m.sought != nil {
-			m.view.seek(m.sought)
+func (m *model) resize(width, height int) {
+	const headerAndFooter = 2
+	m.view.height = max(height-headerAndFooter, 1)
+	if m.view.layout.Width != width {
+		m.view.layout.Width = width
+		m.view.reset(m.view.events)
+		if m.findMatch != nil {
+			m.view.seek(m.findMatch)
 		}
 	}
-	if m.loading, m.stopped = false, n.err != nil; m.stopped {
-		failure := exit.From(n.err)
-		m.view.add(event.Event{Kind: event.Error, Type: event.Damaged, Text: "the tail stopped: " + failure.Message})
+	m.view.scroll(0)
+}
+
+func (m *model) receive(u update) {
+	switch {
+	case !u.isHistory:
+		m.view.add(u.events...)
+	case len(u.events) > 0 || u.err == nil:
+		// A history that failed before its first event does not replace what is on the screen.
+		m.showHistory(u.events)
+	}
+	m.loading = false
+	m.stopped = u.err != nil
+	if m.stopped {
+		text := "the tail stopped: " + exit.From(u.err).Message
+		m.view.add(event.Event{Kind: event.Error, Type: event.Damaged, Text: text})
+	}
+}
+
+func (m *model) showHistory(events []event.Event) {
+	m.view.reset(events)
+	if len(events) < recent {
+		m.hasAllHistory = true
+	}
+	switch {
+	case m.wantsStart:
+		m.view.scroll(-len(m.view.lines))
+	case m.findMatch != nil:
+		m.view.seek(m.findMatch)
 	}
 }
 
 func (m *model) press(key string) tea.Cmd {
-	v, by := &m.view, 0
+	v := &m.view
+	var by int
 	switch key {
 	case "esc", "q", "ctrl+t":
 		return tea.Quit
@@ -116,9 +141,10 @@ func (m *model) press(key string) tea.Cmd {
 		return nil
 	}
 	v.scroll(by)
-	m.sought = nil
-	m.toStart = key == "home" || key == "g"
-	if by < 0 && v.top == 0 && !m.whole && !m.loading && !m.stopped {
+	m.findMatch = nil
+	m.wantsStart = key == "home" || key == "g"
+	reachedTop := by < 0 && v.top == 0
+	if reachedTop && !m.hasAllHistory && !m.loading && !m.stopped {
 		return m.load(nil)
 	}
 	return nil
@@ -133,9 +159,10 @@ func (m *model) View() tea.View {
 	return screen
 }
 
-// footer has the keys, of which the last give way, and the state.
+// footer returns a line with the keys and the tail's state. The last keys give way if it is too narrow for all.
 func (m *model) footer() string {
-	v, state := &m.view, "live"
+	v := &m.view
+	state := "live"
 	switch {
 	case m.loading:
 		state = "reading…"

@@ -15,7 +15,7 @@ import (
 )
 
 // Events is a tail of a session, opened and closed by ranging over it.
-type Events func(ctx context.Context, s *session.Session, options conversation.Options) iter.Seq2[conversation.Batch, error]
+type Events func(context.Context, *session.Session, conversation.Options) iter.Seq2[conversation.Batch, error]
 
 // Finder returns what a search has found in an event.
 type Finder func(*event.Event) (event.Match, bool)
@@ -24,13 +24,14 @@ type Finder func(*event.Event) (event.Match, bool)
 type Pane struct {
 	Events Events
 	Layout transcript.Layout
-	Sought Finder // with one, it opens at the first match instead of the end
+	// Sought, if it is set, has the pane open at its first match instead of at the end.
+	Sought Finder
 }
 
 // Show runs until the user goes back. Any other way out is an error.
 func (p Pane) Show(on *screen.Screen, s *session.Session) error {
 	p.Layout.BreakCode = true
-	m := &model{session: s, events: p.Events, sought: p.Sought, view: view{layout: p.Layout, following: true}}
+	m := &model{session: s, events: p.Events, findMatch: p.Sought, view: view{layout: p.Layout, following: true}}
 	err := on.RunReadOnly(m)
 	m.feed.stop()
 	return cmp.Or(err, exit.Quietly(m.status))

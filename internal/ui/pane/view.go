@@ -18,10 +18,12 @@ type view struct {
 	events     []event.Event
 	transcript transcript.Transcript
 	lines      []string
-	starts     []int // the first line of each event
+	// starts has the index of each event's first line.
+	starts []int
 
-	top       int
-	following bool // the window stays at the end
+	top int
+	// following says that the window stays at the end as events are added.
+	following bool
 }
 
 func (v *view) add(events ...event.Event) {
@@ -35,12 +37,18 @@ func (v *view) add(events ...event.Event) {
 
 // reset lays out events that end as the present ones do, and keeps the window on the same one.
 func (v *view) reset(events []event.Event) {
-	fromEnd := len(v.starts) - max(sort.SearchInts(v.starts, v.top+1)-1, 0)
+	topEvent := max(sort.SearchInts(v.starts, v.top+1)-1, 0)
+	fromEnd := len(v.starts) - topEvent
 	following := v.following
-	v.events, v.lines, v.starts = nil, nil, nil
+
+	v.events = nil
+	v.lines = nil
+	v.starts = nil
 	v.transcript = transcript.Transcript{Layout: v.layout}
 	v.add(events...)
-	if v.following = following; !following && fromEnd > 0 && len(events) > 0 {
+
+	v.following = following
+	if !following && fromEnd > 0 && len(events) > 0 {
 		v.top = v.starts[max(len(events)-fromEnd, 0)]
 	}
 	v.scroll(0)
@@ -57,25 +65,29 @@ func (v *view) seek(find Finder) {
 			v.layout.Unfold = true
 			v.reset(v.events)
 		}
-		const context = 3
-		v.following, v.top = false, max(v.lineOf(i, match)-context, v.starts[i])
+		const linesAbove = 3
+		v.following = false
+		v.top = max(v.lineOf(i, match)-linesAbove, v.starts[i])
 		v.scroll(0)
 		return
 	}
 }
 
-// lineOf returns the line with a match in an event, or -1. Wrapping can cut the match, so this counts its first word.
+// lineOf returns the line with a match in an event, or -1. Wrapping can cut the match, so it is found by
+// counting how often its first word occurs before it.
 func (v *view) lineOf(index int, match event.Match) int {
 	words := strings.Fields(match.Text[match.Start:match.End])
 	if len(words) == 0 {
 		return v.starts[index]
 	}
-	end, earlier := len(v.lines), strings.Count(match.Text[:match.Start], words[0])
+	earlier := strings.Count(match.Text[:match.Start], words[0])
+	end := len(v.lines)
 	if index+1 < len(v.starts) {
 		end = v.starts[index+1]
 	}
 	for line := v.starts[index]; line < end; line++ {
-		if earlier -= strings.Count(ansi.Strip(v.lines[line]), words[0]); earlier < 0 {
+		earlier -= strings.Count(ansi.Strip(v.lines[line]), words[0])
+		if earlier < 0 {
 			return line
 		}
 	}

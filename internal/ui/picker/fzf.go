@@ -22,9 +22,9 @@ import (
 // itself, and leaves behind a reader that would steal the agent's first key.
 const Subcommand = "__fzf"
 
-// Main is fzf, reading items from stdin.
+// Main runs fzf, which reads its items from stdin.
 func Main(args []string) error {
-	// Without the user's defaults, in which --select-1 would launch unasked.
+	// The user's defaults are left out, since a --select-1 among them would launch unasked.
 	options, err := fzf.ParseOptions(false, args)
 	if err != nil {
 		return err
@@ -40,24 +40,28 @@ func Main(args []string) error {
 type answer struct {
 	action Action
 	query  string
-	index  int // of the focused row, or -1
+	// index is that of the focused row, or -1 if no row matched.
+	index int
 }
 
+// runFzf shows a list until a key closes it.
 func runFzf(on *screen.Screen, options []string, items io.Reader) (answer, error) {
 	var output bytes.Buffer
 	child := fzfCommand(on.Context(), options, items)
 	child.Stdout = &output
-	switch status, err := relay(child, on); {
-	case err != nil:
+	status, err := relay(child, on)
+	if err != nil {
 		return answer{}, fmt.Errorf("cannot start the picker: %w", err)
-	case status != fzf.ExitOk && (status != fzf.ExitNoMatch || output.Len() == 0):
+	}
+	answered := status == fzf.ExitOk || (status == fzf.ExitNoMatch && output.Len() > 0)
+	if !answered {
 		return answer{}, exit.Quietly(status)
 	}
 	return parseAnswer(output.String()), nil
 }
 
 // position returns where an item stands among the results of a query, from 1, or 0 if it is not one of them.
-func position(query string, item items, index int) int {
+func position(query string, item itemMaker, index int) int {
 	switch {
 	case query == "" || index < 0:
 		return index + 1
@@ -67,19 +71,25 @@ func position(query string, item items, index int) int {
 	return countMatches(query, item.reader(0, index)) + 1
 }
 
-func matches(query string, item items, index int) bool {
+// matches reports whether a query finds the item at an index.
+func matches(query string, item itemMaker, index int) bool {
 	return query == "" || countMatches(query, item.reader(index, index+1)) > 0
 }
 
+// countMatches asks fzf itself, so that the count agrees with what the list shows.
 func countMatches(query string, items io.Reader) int {
-	output, _ := fzfCommand(context.Background(), append(matching(), "--print0", "--filter="+query), items).Output() // no match is an error
+	options := append(matchingOptions(), "--print0", "--filter="+query)
+	// The error is ignored because fzf fails when nothing matches.
+	output, _ := fzfCommand(context.Background(), options, items).Output()
 	return bytes.Count(output, []byte(itemEnd))
 }
 
 func fzfCommand(ctx context.Context, options []string, items io.Reader) *exec.Cmd {
 	self, err := os.Executable()
 	child := exec.CommandContext(ctx, self, append([]string{Subcommand}, options...)...)
-	child.Stdin, child.Stderr, child.Err = items, os.Stderr, err
+	child.Err = err // Starting the child reports it.
+	child.Stdin = items
+	child.Stderr = os.Stderr
 	// fzf's own wait for the rest of an escape sequence makes Esc feel slow.
 	child.Env = append([]string{"ESCDELAY=25"}, os.Environ()...)
 	return child
@@ -91,11 +101,12 @@ func parseAnswer(output string) answer {
 	fields := strings.Split(strings.TrimSuffix(output, itemEnd), itemEnd)
 	result := answer{query: fields[0], index: -1}
 	for _, field := range fields[1:] {
-		if index, err := strconv.Atoi(field); err == nil {
+		index, err := strconv.Atoi(field)
+		if err == nil {
 			result.index = index
-			continue
+		} else {
+			result.action = Action(field)
 		}
-		result.action = Action(field)
 	}
 	return result
 }

@@ -20,19 +20,21 @@ const (
 	itemEnd        = "\x00"
 )
 
-// The title is last, and has whatever width the others leave.
+// columns are the ID, the agent, the age, the directory and the title. The title has
+// whatever width the others leave.
 var columns = []render.Column{{}, {Max: 14}, {Right: true}, {Max: 16}, {}}
 
-// In a narrower list, these columns would leave the title no room.
+// A list shows the directory and the age only from these widths on, or they would leave the title no room.
 const (
 	widthForDirectory = 72
 	widthForAge       = 48
 )
 
-// items are made as fzf reads them, so that the first of a long list do not wait for the last.
-type items func(index int) []byte
+// itemMaker returns the item for the row at an index. Items are made as fzf reads them, so that the first of a long
+// list do not wait for the last.
+type itemMaker func(index int) []byte
 
-func (p *Picker) items(rows []session.Row, width int) items {
+func (p *Picker) items(rows []session.Row, width int) itemMaker {
 	// Where every row has the same directory, the column would say nothing.
 	showDir := width >= widthForDirectory &&
 		slices.ContainsFunc(rows, func(row session.Row) bool { return row.Relation != session.SameDir })
@@ -53,27 +55,38 @@ func (p *Picker) items(rows []session.Row, width int) items {
 	lines := render.Table{Columns: columns, Colour: p.Colour}.Lines(cells)
 	return func(i int) []byte {
 		// fzf searches only what it shows, so the rest goes behind a tab that pushes it off the screen.
-		row, line := rows[i], lines[i]
-		hidden := []string{row.Ref(), row.Agent + ":" + row.ID, render.Agent(row.Session), printable.Tilde(row.Dir(), p.View.Home)}
-		if fitted := printable.Fit(line, width-pointerAndScrollbar); fitted != line {
-			line, hidden = fitted, append(hidden, cells[i][len(columns)-1].Text)
+		row := rows[i]
+		hidden := []string{
+			row.Ref(),
+			row.Agent + ":" + row.ID,
+			render.Agent(row.Session),
+			printable.Tilde(row.Dir(), p.View.Home),
 		}
-		return fmt.Append(nil, i, fieldSeparator, line, "\t", printable.Text(strings.Join(hidden, " ")), fieldSeparator, p.View.Inspect(row), itemEnd)
+		shown := printable.Fit(lines[i], width-pointerAndScrollbar)
+		if shown != lines[i] {
+			wholeTitle := cells[i][len(columns)-1].Text
+			hidden = append(hidden, wholeTitle)
+		}
+		searched := shown + "\t" + printable.Text(strings.Join(hidden, " "))
+		return fmt.Append(nil, i, fieldSeparator, searched, fieldSeparator, p.View.Inspect(row), itemEnd)
 	}
 }
 
 // reader returns the items from one index up to another.
-func (item items) reader(from, to int) io.Reader { return &itemReader{item: item, next: from, end: to} }
+func (item itemMaker) reader(from, to int) io.Reader {
+	return &itemReader{item: item, next: from, end: to}
+}
 
 type itemReader struct {
-	item      items
+	item      itemMaker
 	next, end int
 	ready     bytes.Buffer
 }
 
 func (r *itemReader) Read(buffer []byte) (int, error) {
-	for ; r.ready.Len() < len(buffer) && r.next < r.end; r.next++ {
+	for r.ready.Len() < len(buffer) && r.next < r.end {
 		r.ready.Write(r.item(r.next))
+		r.next++
 	}
 	return r.ready.Read(buffer)
 }

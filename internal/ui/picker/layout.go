@@ -12,67 +12,96 @@ import (
 
 // layout is how the screen is shared between the list and the inspection.
 type layout struct {
-	height     int
-	list       int // its width
-	inspection int // its width, or 0 on a terminal too small for both
+	height    int
+	listWidth int
+	// inspectionWidth is 0 on a terminal that is too small for both.
+	inspectionWidth int
 }
 
 func newLayout(width, height int) layout {
-	const minWidth, minHeight, maxInspection = 100, 14, 80
+	const (
+		minWidth           = 100
+		minHeight          = 14
+		inspectionPercent  = 42
+		maxInspectionWidth = 80
+		borderAndPadding   = 4
+	)
 	if width < minWidth || height < minHeight {
-		return layout{height: height, list: width}
+		return layout{height: height, listWidth: width}
 	}
-	const border = 4 // with its padding
-	inspection := min(width*42/100, maxInspection)
-	return layout{height: height, list: width - inspection - border, inspection: inspection}
+	inspectionWidth := min(width*inspectionPercent/100, maxInspectionWidth)
+	return layout{
+		height:          height,
+		listWidth:       width - inspectionWidth - borderAndPadding,
+		inspectionWidth: inspectionWidth,
+	}
 }
 
 // labels are the words around the list.
 type labels struct {
 	prompt string
-	header string // only for an empty list
-	footer []string
+	// emptyNotice stands in for the rows when there are none, and is empty otherwise.
+	emptyNotice string
+	footer      []string
 }
 
+// labels returns the words for a list that shows some of all the rows.
 func (p *Picker) labels(l layout, here *repo.Place, shown, all int) labels {
-	near, whole := "this directory", cmp.Or(p.Whole, "all sessions")
+	nearScope := "this directory"
 	if here.Repo != "" {
-		near = "this repository"
+		nearScope = "this repository"
 	}
-	words, scope := labels{prompt: near + "> "}, fmt.Sprint("ctrl-r: all ", all)
-	switch {
-	case p.All:
-		words.prompt, scope = whole+"> ", "ctrl-r: "+strings.Replace(near, "repository", "repo", 1)
+	var words labels
+	if p.All {
+		words.prompt = cmp.Or(p.Whole, "all sessions") + "> "
+		words.footer = p.footer(l, strings.Replace(nearScope, "repository", "repo", 1))
 		if all == 0 {
-			words.header = "No sessions yet."
+			words.emptyNotice = "No sessions yet."
 		}
-	case shown == 0:
-		words.header = "No sessions in " + near + "."
+		return words
 	}
+	words.prompt = nearScope + "> "
+	words.footer = p.footer(l, fmt.Sprint("all ", all))
+	if shown == 0 {
+		words.emptyNotice = "No sessions in " + nearScope + "."
+	}
+	return words
+}
 
+// footer returns the lines below the list, of which the last says what Enter will do.
+func (p *Picker) footer(l layout, otherScope string) []string {
 	const margins = 3
-	width := l.list - margins
+	width := l.listWidth - margins
+	var footer []string
 	if p.Pending != nil {
-		words.footer = append(words.footer, p.paint(render.Titled("Pending: ", p.Pending, width), render.Yellow))
+		footer = append(footer, p.paint(render.Titled("Pending: ", p.Pending, width), render.Yellow))
 	}
 	if p.Note != "" {
-		words.footer = append(words.footer, p.paint(printable.Clip(p.Note, width), render.Faint))
+		footer = append(footer, p.paint(printable.Clip(p.Note, width), render.Faint))
 	}
+
+	// The keys get a second line only where that leaves the list enough of the screen.
+	const roomy = 10
+	firstLine, otherKeys := printable.Pack(p.keyHints(l, otherScope), width)
+	footer = append(footer, p.paint(firstLine, render.Faint))
+	if len(otherKeys) > 0 && l.height-len(footer) >= roomy {
+		secondLine, _ := printable.Pack(otherKeys, width)
+		footer = append(footer, p.paint(secondLine, render.Faint))
+	}
+	return append(footer, p.paint(printable.Clip("enter: "+p.Enter, width), render.Bold))
+}
+
+// keyHints returns the keys in the order of their importance, since the last ones may not fit.
+func (p *Picker) keyHints(l layout, otherScope string) []string {
+	scope := "ctrl-r: " + otherScope
 	keys := []string{"ctrl-e: customize", scope, "ctrl-t: read", "tab: collapse", "ctrl-l: refresh"}
 	if p.Alone {
 		keys = []string{scope, "ctrl-t: read", "esc: leave"}
 	}
-	if l.inspection == 0 {
+	if l.inspectionWidth == 0 {
 		keys = append(keys, "ctrl-o: inspect")
 	}
-	const roomy = 10
-	for lines := 0; len(keys) > 0 && (lines == 0 || lines == 1 && l.height-len(words.footer) >= roomy); lines++ {
-		var line string
-		line, keys = printable.Pack(keys, width)
-		words.footer = append(words.footer, p.paint(line, render.Faint))
-	}
-	words.footer = append(words.footer, p.paint(printable.Clip("enter: "+p.Enter, width), render.Bold))
-	return words
+	return keys
 }
 
 func (p *Picker) paint(text string, style render.Style) string { return style.PaintIf(p.Colour, text) }
