@@ -7,21 +7,22 @@ import (
 	"strings"
 	"testing"
 
+	"ompkit/internal/agent"
 	"ompkit/internal/sys/environ"
 )
 
 func TestFindNeverGuesses(t *testing.T) {
-	var models []Model
+	var models []agent.Model
 	for _, selector := range []string{"mock/gamma-2-mini", "mock/opus-4-5", "ollama/llama3", "ollama/qwen:max", "openrouter/acme/one", "vertex/opus@default"} {
 		_, id, _ := strings.Cut(selector, "/")
-		models = append(models, Model{Selector: selector, ID: id})
+		models = append(models, agent.Model{Selector: selector, ID: id})
 	}
 	for selector, want := range map[string]bool{
 		"mock/gamma-2-mini": true, "MOCK/Opus-4.5:high": true, "ollama/qwen:max": true, "vertex/opus@default:low": true, "acme/one": true,
 		"openrouter/acme/one:nitro": true, "openrouter/acme/one-20260101:floor:low": true, "openrouter/acme/one@cerebras:high": true,
 		"mock/gamma-2": false, "other/opus-4-5": false, "ollama/llama3:70b": false, "openrouter/acme/two:nitro": false, "": false,
 	} {
-		if got := Find(models, selector) != nil; got != want {
+		if got := find(models, selector, true) != nil; got != want {
 			t.Errorf("%q is found: %t", selector, got)
 		}
 	}
@@ -52,7 +53,7 @@ func TestRestoredModel(t *testing.T) {
 		if err := os.WriteFile(path, []byte(`{"type":"session","id":"s"}`+"\r\n"+strings.Join(test.entries, "\n")), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := RestoredModel(path); got != test.want || err != nil {
+		if got, err := (Agent{}).RecordedModel(path); got != test.want || err != nil {
 			t.Errorf("%s: got %q, %v, want %q", name, got, err, test.want)
 		}
 	}

@@ -58,7 +58,7 @@ func (h *home) file(t *testing.T, agent, ending string) *session.Session {
 		}
 		for _, dir := range []string{filepath.Dir(s.Path), filepath.Join(s.Root().Dir, "archived_sessions")} {
 			if paths, _ := filepath.Glob(filepath.Join(dir, "*"+ending+".jsonl")); len(paths) == 1 {
-				id := h.Kit.Agents[agent].Adapter().Files.ProposedID(paths[0])
+				id := h.Kit.Agents.Named(agent).Adapter().Files.ProposedID(paths[0])
 				return &session.Session{Agent: agent, ID: id, Path: paths[0], Entry: paths[0], Roots: s.Roots}
 			}
 		}

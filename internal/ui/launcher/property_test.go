@@ -14,8 +14,10 @@ import (
 	"ompkit/internal/launch"
 	"ompkit/internal/machine/demo"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/arguments"
 	"ompkit/internal/testkit/seeded"
 	"ompkit/internal/ui/picker"
+	"ompkit/internal/ui/render"
 	"ompkit/internal/ui/screen"
 )
 
@@ -45,7 +47,7 @@ type visit struct {
 }
 
 func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
-	samples, err := demo.New(time.Now())
+	samples, err := demo.New(time.Now(), 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,9 +56,11 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		v := &visit{t: t, samples: samples}
 		v.model = Launcher{
-			Preflight: samples.Preflight(0), View: samples.View, Colour: rapid.Bool().Draw(t, "colour"),
-			Request: launch.Request{Args: rapid.SampledFrom([][]string{nil, nil, {"--model", "openai/gpt-5"}}).Draw(t, "args")},
-		}.newModel(context.Background(), func() {})
+			Machine: samples, View: render.View{Home: demo.Home, Now: samples.Now},
+			Colour:  rapid.Bool().Draw(t, "colour"),
+			Request: launch.Request{Args: rapid.SampledFrom([]arguments.Line{nil, nil, {{"--model", "openai/gpt-5"}}}).Draw(t, "args")},
+		}.newModel(context.Background(), new(screen.Guard), func() {})
+		v.request.Dials.Agent = "omp"
 		defer v.jobs.wait()
 		v.now = func() time.Time { return v.clock }
 		v.Init()
@@ -85,7 +89,7 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 func (v *visit) step() {
 	t, target, attempt, menu, before := v.t, v.request.Resume, v.attempt, v.menu, v.wideScreen()
 	v.clock = v.clock.Add(rapid.SampledFrom([]time.Duration{2 * time.Second, 2 * time.Second, 50 * time.Millisecond}).Draw(t, "pause"))
-	inMenu, typing, unseen := menu != nil, v.clock.Before(v.typingUntil), v.clock.Sub(v.changedAt) < screen.ReactionTime
+	inMenu, typing, unseen := menu != nil, v.guard.IsTyping(v.clock), v.clock.Sub(v.changedAt) < screen.ReactionTime
 	var key string
 	switch kind := rapid.IntRange(0, 9).Draw(t, "kind"); {
 	case v.next == toHistory:
@@ -176,7 +180,7 @@ func (v *visit) requireAsShown() {
 		ok = ok && strings.Contains(v.asked, "‹work›") == strings.Contains(v.launched.String(), "vault.example.com") &&
 			(valueOf("--thinking") == "" || strings.Contains(v.asked, "‹"+valueOf("--thinking")+"›"))
 	}
-	if resumed != nil && v.request.Resume != nil && inGenerator && v.launched.Dir != v.Preflight.Kit.Env.Dir {
+	if resumed != nil && v.request.Resume != nil && inGenerator && v.launched.Dir != v.planner.Kit.Env.Dir {
 		ok = ok && strings.Contains(v.asked, "in   "+v.tilde(v.launched.Dir))
 	}
 	if !ok {

@@ -145,7 +145,7 @@ func (m *model) askDirectory(stop *launch.Stop) {
 	u := &menu{title: "Where should it run?", prompt: "directory (. for here)", close: m.abandon}
 	m.menu = u
 	u.text = func() string {
-		if _, err := launch.ExistingDir(m.planner.Env, strings.TrimSpace(u.query)); err != nil && u.query != "" {
+		if _, err := launch.ExistingDir(m.planner.Env, strings.TrimSpace(u.query.Text)); err != nil && u.query.Text != "" {
 			return stop.Error() + "\n" + err.Error()
 		}
 		return stop.Error()
