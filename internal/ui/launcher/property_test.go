@@ -180,7 +180,7 @@ func (v *visit) requireAsShown() {
 		ok = ok && strings.Contains(v.asked, "‹work›") == strings.Contains(v.launched.String(), "vault.example.com") &&
 			(valueOf("--thinking") == "" || strings.Contains(v.asked, "‹"+valueOf("--thinking")+"›"))
 	}
-	if resumed != nil && v.request.Resume != nil && inGenerator && v.launched.Dir != v.planner.Kit.Env.Dir {
+	if resumed != nil && v.request.Resume != nil && inGenerator && v.launched.Dir != v.planner.Env.Dir {
 		ok = ok && strings.Contains(v.asked, "in   "+v.tilde(v.launched.Dir))
 	}
 	if !ok {
