@@ -25,6 +25,9 @@ func builtin(t testing.TB) map[string]*Program {
 	}
 	programs := map[string]*Program{}
 	for _, spec := range specs {
+		if !spec.HasSessions() {
+			continue
+		}
 		program, err := Compile(spec)
 		if err != nil {
 			t.Fatal(err)

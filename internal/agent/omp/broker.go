@@ -28,16 +28,19 @@ func (Agent) ProjectBrokers(request agent.Request, command child.Command) (found
 	isSet := func(variable string) bool {
 		return env.Get(variable) != "" || command.Set[variable] != "" || command.Secrets[variable] != ""
 	}
+	// The files at home are the user's own.
+	dirs := slices.Compact([]string{command.Dir, env.Canonical(workingDirOf(command))})
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == env.Canonical(env.Home) })
+	setsProxy := func(dir string) bool { return findProjectBroker(request.ReadText, dir, proxyVariables).Summary != "" }
+
 	open := slices.Clone(brokerVariables)
-	if isSet(brokerURLVar) || namesBroker(request) {
+	// The user's own files hold credentials, and so are opened only if the answer matters.
+	if slices.ContainsFunc(dirs, setsProxy) && (isSet(brokerURLVar) || namesBroker(request)) {
 		open = append(open, proxyVariables...)
 	}
 	open = slices.DeleteFunc(open, isSet)
 
-	for _, dir := range slices.Compact([]string{command.Dir, env.Canonical(workingDirOf(command))}) {
-		if dir == env.Canonical(env.Home) { // The files at home are the user's own.
-			continue
-		}
+	for _, dir := range dirs {
 		if broker := findProjectBroker(request.ReadText, dir, open); broker.Summary != "" {
 			found = append(found, broker)
 		}
