@@ -33,8 +33,10 @@ func workflowNames(m *local.Machine) []string {
 
 func recentLaunches(m *local.Machine, _ string) (all []complete.Candidate) {
 	found, _ := m.Records(false)
+	home := cli.View(m).Home
 	for _, r := range found {
-		detail := string(r.State()) + ": " + r.Agent + ", " + hostOf(r) + ", " + printable.Tilde(r.Cwd, cli.View(m).Home)
+		dir := printable.Tilde(r.Cwd, home)
+		detail := string(r.State()) + ": " + r.Agent + ", " + hostOf(r) + ", " + dir
 		all = append(all, complete.Candidate{Value: r.ID, Detail: detail})
 	}
 	return all

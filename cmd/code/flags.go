@@ -5,7 +5,8 @@ import (
 	"ompkit/internal/cli/complete"
 )
 
-// launcherFlags returns those that say which screen to open, or to open none. Package split reads the value of --resume.
+// launcherFlags returns those that say which screen to open, or to open none.
+// Package split reads the value of --resume.
 func (c *command) launcherFlags() []cli.Flag {
 	return []cli.Flag{
 		{

@@ -63,7 +63,8 @@ func (c *command) launchAtOnce(r launch.Request) error {
 	checked, err := planner.CheckAtOnce(r)
 	if stop, stopped := errors.AsType[*launch.Stop](err); stopped && c.terminal != nil {
 		c.launcher.Request = r
-		return c.launchFrom(func(terminal *os.File) (launcher.Launched, error) { return c.launcher.Ask(terminal, stop) })
+		ask := func(terminal *os.File) (launcher.Launched, error) { return c.launcher.Ask(terminal, stop) }
+		return c.launchFrom(ask)
 	}
 	if err != nil {
 		return err

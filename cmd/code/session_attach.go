@@ -56,7 +56,10 @@ func (c *command) runAttach() error {
 
 // findLaunch looks in other repositories only if this one has no such launch.
 func (c *command) findLaunch(given string) (finder attach.Finder, err error) {
-	finder = attach.Finder{Planner: c.machine.Planner(), Resolver: c.machine.Resolver, Last: c.last, Force: c.order.Force}
+	finder = attach.Finder{
+		Planner: c.machine.Planner(), Resolver: c.machine.Resolver,
+		Last: c.last, Force: c.order.Force,
+	}
 	for _, everywhere := range []bool{false, true} {
 		finder.Others = c.records(everywhere)
 		finder.Record, err = records.Find(finder.Others, given)

@@ -42,7 +42,8 @@ func (c *command) runLaunch() error {
 // readTask completes the order with the agent's own arguments, and with a prompt from stdin.
 func (c *command) readTask() error {
 	task := &c.order.Task
-	given := slices.DeleteFunc([]string{c.order.Workflow, task.Skill, task.Prompt}, func(s string) bool { return s == "" })
+	isEmpty := func(value string) bool { return value == "" }
+	given := slices.DeleteFunc([]string{c.order.Workflow, task.Skill, task.Prompt}, isEmpty)
 	switch {
 	case len(given) > 1:
 		return c.Usagef("give only one of --workflow, --skill and --prompt")

@@ -49,7 +49,8 @@ func (c *command) runList() error {
 }
 
 var recordColumns = []render.Column{
-	{Header: "LAUNCH"}, {Header: "STATE"}, {Header: "ENGINE"}, {Header: "HOST"}, {Header: "AGE", Right: true, Optional: true},
+	{Header: "LAUNCH"}, {Header: "STATE"}, {Header: "ENGINE"}, {Header: "HOST"},
+	{Header: "AGE", Right: true, Optional: true},
 	{Header: "DIRECTORY", Min: 14, Max: 96, Optional: true, KeepEnd: true},
 	{Header: "WORKFLOW", Min: 12, Max: 24, Optional: true}, {Header: "SESSION", Optional: true},
 }
@@ -69,21 +70,33 @@ func (c *command) printRecords(all ...records.Record) error {
 	view := c.launcher.View
 	rows := make([][]render.Cell, len(all))
 	for i, r := range all {
-		const shortID = 8
-		rows[i] = []render.Cell{
-			{Text: r.ID, Style: render.Yellow}, stateCell(r), {Text: r.Agent, Style: render.Cyan}, {Text: hostOf(r)},
-			{Text: printable.Age(r.StartedAt, view.Now), Style: render.Faint}, {Text: printable.Tilde(r.Cwd, view.Home)},
-			{Text: string(r.Workflow)}, {Text: string(r.HostSessionID[max(len(r.HostSessionID)-shortID, 0):]), Style: render.Faint},
-		}
+		rows[i] = recordCells(r, view)
 	}
 	c.PrintTable(recordColumns, rows)
 	return nil
 }
+
+func recordCells(r records.Record, view render.View) []render.Cell {
+	const shortLength = 8
+	shortID := r.HostSessionID[max(len(r.HostSessionID)-shortLength, 0):]
+	return []render.Cell{
+		{Text: r.ID, Style: render.Yellow},
+		stateCell(r),
+		{Text: r.Agent, Style: render.Cyan},
+		{Text: hostOf(r)},
+		{Text: printable.Age(r.StartedAt, view.Now), Style: render.Faint},
+		{Text: printable.Tilde(r.Cwd, view.Home)},
+		{Text: string(r.Workflow)},
+		{Text: string(shortID), Style: render.Faint},
+	}
+}
+
+var stateStyles = map[records.State]render.Style{records.Running: render.Green, records.Died: render.Red}
 
 func stateCell(r records.Record) render.Cell {
 	state := r.State()
 	if state == records.Ended && r.ExitCode != nil && *r.ExitCode != 0 {
 		return render.Cell{Text: fmt.Sprintf("%s (%d)", state, *r.ExitCode), Style: render.Red}
 	}
-	return render.Cell{Text: string(state), Style: map[records.State]render.Style{records.Running: render.Green, records.Died: render.Red}[state]}
+	return render.Cell{Text: string(state), Style: stateStyles[state]}
 }

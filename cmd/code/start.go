@@ -37,7 +37,8 @@ func (c *command) agentsStdin() *os.File {
 	switch {
 	case !c.stdinIsSpent || c.terminal == nil:
 		return os.Stdin
-	case isatty.IsTerminal(os.Stdout.Fd()): // OMP names its breadcrumb after stdin, and /dev/tty is the name of every terminal.
+	case isatty.IsTerminal(os.Stdout.Fd()):
+		// OMP names its breadcrumb after stdin, and /dev/tty is the name of every terminal.
 		return os.Stdout
 	}
 	return c.terminal

@@ -26,7 +26,7 @@ func main() { cli.Main("omp-resolve", commands) }
 
 type command struct {
 	*cli.Program
-	kit                         *local.Machine
+	machine                     *local.Machine
 	view                        render.View
 	printCommand, scan, execOMP bool
 }
@@ -74,11 +74,11 @@ func (c *command) run() error {
 	}
 
 	var err error
-	if c.kit, err = c.Open(); err != nil {
+	if c.machine, err = c.Open(); err != nil {
 		return err
 	}
-	c.view = cli.View(c.kit)
-	c.kit.Resolver().Suggest = c.suggest
+	c.view = cli.View(c.machine)
+	c.machine.Resolver().Suggest = c.suggest
 	if c.Flags.NArg() == 0 {
 		return c.resolveLines()
 	}
@@ -94,13 +94,13 @@ func (c *command) run() error {
 	if err := c.resolve(ref); err != nil {
 		return err
 	}
-	c.WarnSkipped(c.kit.Resolver().Unreadable(ref))
+	c.WarnSkipped(c.machine.Resolver().Unreadable(ref))
 	return nil
 }
 
 func (c *command) resolveLines() error {
 	status, err := c.EachReference("", c.resolve)
-	c.WarnSkipped(c.kit.Resolver().Unreadable(resolve.Reference{}))
+	c.WarnSkipped(c.machine.Resolver().Unreadable(resolve.Reference{}))
 	return cmp.Or(err, exit.Quietly(status))
 }
 
@@ -111,26 +111,26 @@ func (c *command) readCandidates() error {
 		candidates = append(candidates, ref)
 		return nil
 	})
-	c.kit.Resolver().OnlyAmong(candidates)
+	c.machine.Resolver().OnlyAmong(candidates)
 	return cmp.Or(err, exit.Quietly(status))
 }
 
 func (c *command) resolve(ref resolve.Reference) error {
-	s, err := c.kit.Resolver().Resolve(ref)
+	s, err := c.machine.Resolver().Resolve(ref)
 	if err != nil {
 		return err
 	}
 	if !c.printCommand {
-		return c.PrintRow(c.view, c.kit.Row(s))
+		return c.PrintRow(c.view, c.machine.Row(s))
 	}
 	if s.Running == session.Yes {
 		c.Say("%s is running now; end that before you run this", s.Ref())
 	}
-	target := c.kit.Target(s)
+	target := c.machine.Target(s)
 	request := launch.Request{Resume: &target, Bare: true, Allowed: launch.Allowed{Running: true}}
-	plan, err := c.kit.Planner().Review(request)
+	plan, err := c.machine.Planner().Review(request)
 	if err != nil {
-		return c.kit.Planner().ReferToCode(request, err)
+		return c.machine.Planner().ReferToCode(request, err)
 	}
 	_, err = fmt.Fprintln(c.Out, plan.Command)
 	return err

@@ -50,23 +50,23 @@ func run(p *cli.Program, o options) error {
 		return p.Usagef("unexpected argument %q; omp-resolve looks up one session", p.Flags.Arg(0))
 	}
 
-	kit, err := p.Open()
+	m, err := p.Open()
 	if err != nil {
 		return err
 	}
 	if o.listRoots {
-		return printRoots(p, kit)
+		return printRoots(p, m)
 	}
-	if err := kit.Roots.Check(); err != nil {
+	if err := m.Roots.Check(); err != nil {
 		return err
 	}
 
-	rows, _ := kit.Rank(kit.Catalog().Selected(), kit.Env.Abs(cmp.Or(o.dir, ".")))
+	rows, _ := m.Rank(m.Catalog().Selected(), m.Env.Abs(cmp.Or(o.dir, ".")))
 	all := len(rows)
 	if o.here {
 		rows = slices.DeleteFunc(rows, func(row session.Row) bool { return row.Relation == session.Elsewhere })
 	}
-	p.WarnSkipped(kit.Catalog().Faults())
+	p.WarnSkipped(m.Catalog().Faults())
 	switch {
 	case p.JSON():
 	case all == 0:
@@ -79,5 +79,5 @@ func run(p *cli.Program, o options) error {
 	if p.Flags.Changed("limit") {
 		rows = rows[:min(o.limit, uint(len(rows)))]
 	}
-	return p.PrintRows(cli.View(kit), rows)
+	return p.PrintRows(cli.View(m), rows)
 }

@@ -42,8 +42,8 @@ var rootColumns = []render.Column{
 	{Header: "ROOT", Min: 16, KeepEnd: true},
 }
 
-func printRoots(p *cli.Program, kit *local.Machine) error {
-	rows := append(rootRows(kit), untrustedRows(kit)...)
+func printRoots(p *cli.Program, m *local.Machine) error {
+	rows := append(rootRows(m), untrustedRows(m)...)
 	if p.JSON() {
 		for _, row := range rows {
 			if err := wire.JSON(p.Out, row); err != nil {
@@ -53,11 +53,12 @@ func printRoots(p *cli.Program, kit *local.Machine) error {
 		return nil
 	}
 
-	home := cli.View(kit).Home
+	home := cli.View(m).Home
 	var cells [][]render.Cell
 	var notes []string
 	for _, row := range rows {
-		root, count := printable.Tilde(row.Root, home), strconv.Itoa(row.Sessions)
+		root := printable.Tilde(row.Root, home)
+		count := strconv.Itoa(row.Sessions)
 		if row.Excluded != nil {
 			count = "excluded"
 			notes = append(notes, describeExcluded(row, root))
@@ -95,32 +96,36 @@ func describeSkipped(row *rootRow, home string) []string {
 	for _, skip := range row.Skipped {
 		if skip.Fault {
 			notes = append(notes, fmt.Sprintf("skipped %s: %s", printable.Tilde(skip.Path, home), skip.Reason))
-		} else if counts[skip.Reason]++; counts[skip.Reason] == 1 {
+			continue
+		}
+		counts[skip.Reason]++
+		if counts[skip.Reason] == 1 {
 			reasons = append(reasons, skip.Reason)
 		}
 	}
 	for _, reason := range reasons {
-		notes = append(notes, fmt.Sprintf("excluded %s in %s: %s", printable.Count(counts[reason], "file"), printable.Tilde(row.Root, home), reason))
+		count := printable.Count(counts[reason], "file")
+		notes = append(notes, fmt.Sprintf("excluded %s in %s: %s", count, printable.Tilde(row.Root, home), reason))
 	}
 	return notes
 }
 
-func rootRows(kit *local.Machine) []*rootRow {
+func rootRows(m *local.Machine) []*rootRow {
 	var rows []*rootRow
 	byRoot := map[*roots.Root]*rootRow{}
-	for _, root := range kit.Roots.Roots {
+	for _, root := range m.Roots.Roots {
 		byRoot[root] = &rootRow{
 			Agent: orNull(root.Agent), Root: root.Dir, Exists: files.MayExist(root.Dir), Profile: orNull(root.Profile),
 			Origin: root.Origin, Excluded: orNull(root.Excluded),
 		}
-		if kit.Roots.Selector.Admits(root) {
+		if m.Roots.Selector.Admits(root) {
 			rows = append(rows, byRoot[root])
 		}
 	}
-	for _, s := range kit.Catalog().Sessions {
+	for _, s := range m.Catalog().Sessions {
 		byRoot[s.Root()].Sessions++
 	}
-	for _, skip := range kit.Catalog().Skipped {
+	for _, skip := range m.Catalog().Skipped {
 		row := byRoot[skip.Root]
 		row.Skipped = append(row.Skipped, skipNote{skip.Path, skip.Reason, skip.IsFault()})
 	}
@@ -128,10 +133,11 @@ func rootRows(kit *local.Machine) []*rootRow {
 }
 
 // untrustedRows returns a row for each directory that the config distrusts, so that a misspelt one shows.
-func untrustedRows(kit *local.Machine) (rows []*rootRow) {
-	for _, dir := range kit.Config.Untrusted {
+func untrustedRows(m *local.Machine) (rows []*rootRow) {
+	for _, dir := range m.Config.Untrusted {
 		rows = append(rows, &rootRow{
-			Root: files.Canonical(dir), Exists: files.MayExist(dir), Origin: untrustedOrigin, Excluded: new(roots.NotResumable),
+			Root: files.Canonical(dir), Exists: files.MayExist(dir),
+			Origin: untrustedOrigin, Excluded: new(roots.NotResumable),
 		})
 	}
 	return rows

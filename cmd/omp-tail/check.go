@@ -32,10 +32,11 @@ func checkAdapter(p *cli.Program, path string) error {
 		fmt.Fprintf(p.Out, "%s:%d: - expected, + given\n", printable.Text(path), example.Line)
 		printDiff(p, example.Want, example.Got)
 	}
+	total := printable.Count(len(examples), "example")
 	if len(failures) > 0 {
-		return exit.Errorf(exit.Usage, "%s: %d of %s failed", path, len(failures), printable.Count(len(examples), "example"))
+		return exit.Errorf(exit.Usage, "%s: %d of %s failed", path, len(failures), total)
 	}
-	_, err = fmt.Fprintf(p.Out, "%s: %s passed\n", printable.Text(path), printable.Count(len(examples), "example"))
+	_, err = fmt.Fprintf(p.Out, "%s: %s passed\n", printable.Text(path), total)
 	return err
 }
 

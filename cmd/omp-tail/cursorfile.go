@@ -18,7 +18,7 @@ import (
 type cursorFile struct {
 	path string
 
-	mu              sync.Mutex // a signal saves it from another goroutine
+	mu              sync.Mutex // A signal saves the file from another goroutine.
 	reached, stored string
 }
 
@@ -34,10 +34,11 @@ func openCursorFile(path string) (*cursorFile, conversation.Cursor, error) {
 	var cursor conversation.Cursor
 	if text != "" {
 		if cursor, err = tail.ParseCursor(text); err != nil {
-			return nil, nil, exit.Errorf(exit.Usage, "%s: its content is %v", path, err).Hint("name another file, or remove it to start over")
+			return nil, nil, exit.Errorf(exit.Usage, "%s: its content is %v", path, err).
+				Hint("name another file, or remove it to start over")
 		}
 	}
-	// Found out only after the first events, this would have every run repeat them.
+	// Writing is tried now, since a failure after the first events would have every run repeat them.
 	trial, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)))
 	if err != nil {
 		return nil, nil, f.failure(err)

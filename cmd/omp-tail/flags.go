@@ -16,17 +16,17 @@ type command struct {
 	cursorPath  string
 	adapterFile string
 	unfold      bool
-	pattern     *search.Pattern // nil unless it is to search
+	pattern     *search.Pattern // It is nil unless this run is a search.
 	listOnly    bool
 
 	after, grep          string
 	last                 int
 	noFollow, ignoreCase bool
 
-	kit        *local.Machine
+	machine    *local.Machine
 	reader     conversation.Reader
 	cursorFile *cursorFile
-	printed    bool // a session's heading, so the next needs a gap
+	printed    bool // A session's heading has been printed, so the next needs a gap.
 }
 
 func commands(p *cli.Program) *cli.Command {
@@ -85,7 +85,10 @@ func (c *command) flags() []cli.Flag {
 		{Name: "no-notify", Help: "only poll", Into: cli.Switch(&c.options.NoNotify)},
 		{Name: "grep", Value: "REGEXP", Help: "print the events whose text matches", Into: cli.Text(&c.grep)},
 		{Name: "ignore-case", Short: "i", Help: "with --grep: in either letter case", Into: cli.Switch(&c.ignoreCase)},
-		{Name: "list", Short: "l", Help: "with --grep: print the sessions' rows instead", Into: cli.Switch(&c.listOnly)},
+		{
+			Name: "list", Short: "l", Help: "with --grep: print the sessions' rows instead",
+			Into: cli.Switch(&c.listOnly),
+		},
 		{
 			Name: "check-adapter", Value: "FILE", Help: "run an adapter's examples",
 			Into: cli.Text(&c.adapterFile), Complete: complete.Files,

@@ -23,7 +23,8 @@ func (c *command) runGrep() error {
 	if err != nil {
 		return err
 	}
-	s, progress := reading.NewSearch(c.kit, c.pattern), c.Progress("searching", len(sessions))
+	s := reading.NewSearch(c.machine, c.pattern)
+	progress := c.Progress("searching", len(sessions))
 	defer c.ClearProgress()
 	fault := func(err error) { status = cmp.Or(status, c.Report(err)) }
 
@@ -31,7 +32,8 @@ func (c *command) runGrep() error {
 	if c.listOnly {
 		hits := s.Hits(sessions, fault, progress)
 		c.ClearProgress()
-		found, err = len(hits) > 0, c.printHits(hits)
+		found = len(hits) > 0
+		err = c.printHits(hits)
 	} else {
 		found, err = c.printMatches(s, sessions, fault, progress)
 	}
@@ -45,7 +47,7 @@ func (c *command) runGrep() error {
 }
 
 func (c *command) sessionsToSearch() (sessions []*session.Session, status exit.Status, err error) {
-	catalog := c.kit.Catalog() // now, while the rows' writer is still at work
+	catalog := c.machine.Catalog() // It is read now, while the rows' writer is still at work.
 	switch {
 	case c.Flags.NArg() == 1:
 		ref, err := resolve.Parse(c.Flags.Arg(0))
@@ -64,11 +66,11 @@ func (c *command) sessionsToSearch() (sessions []*session.Session, status exit.S
 			c.WarnSkipped(faults)
 			status = exit.Changed
 		}
-		rows, _ := c.kit.Rank(catalog.Selected(), c.kit.Env.Dir)
+		rows, _ := c.machine.Rank(catalog.Selected(), c.machine.Env.Dir)
 		for _, row := range rows {
 			sessions = append(sessions, row.Session)
 		}
-		err = c.kit.Roots.Check()
+		err = c.machine.Roots.Check()
 	}
 	return sessions, status, err
 }
@@ -80,25 +82,30 @@ func (c *command) printHits(hits []*session.Session) error {
 	}
 	rows := make([]session.Row, len(hits))
 	for i, s := range hits {
-		rows[i] = c.kit.Row(s)
+		rows[i] = c.machine.Row(s)
 	}
-	return c.PrintRows(cli.View(c.kit), rows)
+	return c.PrintRows(cli.View(c.machine), rows)
 }
 
-func (c *command) printMatches(s *search.Search, sessions []*session.Session, fault func(error), progress func(int)) (found bool, err error) {
+func (c *command) printMatches(
+	s *search.Search, sessions []*session.Session, fault func(error), progress func(int),
+) (found bool, err error) {
 	for i, candidate := range s.Candidates(sessions) {
-		if progress(i); !candidate {
+		progress(i)
+		if !candidate {
 			continue
 		}
 		var write func([]event.Event)
 		for e, err := range s.Events(context.Background(), sessions[i]) {
 			if err != nil {
-				_ = c.Out.Flush() // ahead of the message; the next one has any error
+				_ = c.Out.Flush() // The matches go ahead of the message. The next flush reports any error.
 				fault(err)
 				continue
 			}
-			if c.ClearProgress(); write == nil {
-				write, found = c.startMatches(sessions[i]), true
+			c.ClearProgress()
+			if write == nil {
+				write = c.startMatches(sessions[i])
+				found = true
 			}
 			write([]event.Event{*e})
 		}
@@ -109,12 +116,14 @@ func (c *command) printMatches(s *search.Search, sessions []*session.Session, fa
 	return found, nil
 }
 
-// startMatches returns the function that writes a session's matches: as text, a line for each, unless they are unfolded.
+// startMatches returns the function that writes a session's matches.
+// As text each takes one line, unless they are unfolded.
 func (c *command) startMatches(s *session.Session) func([]event.Event) {
 	if c.JSON() {
 		return c.writeJSON
 	}
-	if whole := c.startText(s); c.unfold {
+	whole := c.startText(s)
+	if c.unfold {
 		return whole
 	}
 	layout := transcript.Layout{Location: time.Local}

@@ -36,11 +36,13 @@ func (c *command) run() error {
 		}
 		c.ExitOnSignals(func() { c.Report(c.cursorFile.save()) })
 	}
-	if c.kit, err = local.Open(env, c.Selector); err != nil {
+	if c.machine, err = local.Open(env, c.Selector); err != nil {
 		return err
 	}
-	c.reader = reading.NewReader(c.kit)
-	c.kit.Resolver().Suggest = func(_ *session.Session, naming []string) string { return "omp-tail " + printable.Shell(naming...) }
+	c.reader = reading.NewReader(c.machine)
+	c.machine.Resolver().Suggest = func(_ *session.Session, naming []string) string {
+		return "omp-tail " + printable.Shell(naming...)
+	}
 	c.ExitWhenStdoutCloses()
 
 	if c.pattern != nil {
@@ -87,24 +89,25 @@ func (c *command) tail(ref resolve.Reference) error {
 	if err != nil {
 		return err
 	}
-	c.WarnSkipped(c.kit.Resolver().Unreadable(ref))
+	c.WarnSkipped(c.machine.Resolver().Unreadable(ref))
 	return c.print(s)
 }
 
 // resolve tells a session that never was from one that has been damaged, or has gone from under its cursor.
 func (c *command) resolve(ref resolve.Reference) (*session.Session, error) {
-	s, err := c.kit.Resolver().Resolve(ref)
+	s, err := c.machine.Resolver().Resolve(ref)
 	if err == nil {
 		return s, nil
 	}
 	failure := exit.From(err)
-	damaged := slices.ContainsFunc(c.kit.Resolver().Skipped(ref), func(skip store.Skip) bool { return skip.Kind == store.Damaged })
+	isDamaged := func(skip store.Skip) bool { return skip.Kind == store.Damaged }
+	damaged := slices.ContainsFunc(c.machine.Resolver().Skipped(ref), isDamaged)
 	hasCursor := func(s *session.Session) bool { return c.options.After.IsOf(s.Agent, s.ID) }
 	switch {
 	case failure.Status != exit.Failure:
 	case damaged:
 		failure.Status = exit.Changed
-	case c.options.After != nil && !slices.ContainsFunc(c.kit.Catalog().Sessions, hasCursor):
+	case c.options.After != nil && !slices.ContainsFunc(c.machine.Catalog().Sessions, hasCursor):
 		return nil, exit.Errorf(exit.Changed, "%s, and the one that the cursor belongs to is gone", failure.Message)
 	}
 	return nil, failure

@@ -41,7 +41,7 @@ func (c *command) print(s *session.Session) error {
 func (c *command) deliver(batch conversation.Batch, write func([]event.Event)) error {
 	if c.cursorFile == nil {
 		write(batch.Events)
-		return c.Out.Flush() // which also has the error of any write
+		return c.Out.Flush() // The flush also reports the error of any write.
 	}
 	for one := range slices.Chunk(batch.Events, 1) {
 		err := c.Uninterrupted(func() error {
@@ -80,10 +80,10 @@ func (c *command) startText(s *session.Session) func([]event.Event) {
 	c.printed = true
 	line(text.Heading(s))
 	line("")
-	_ = c.Out.Flush() // ahead of any message
+	_ = c.Out.Flush() // The heading goes ahead of any message.
 
 	return func(events []event.Event) {
-		text.Width, _ = cli.Screen() // the window may have been resized
+		text.Width, _ = cli.Screen() // The window may have been resized.
 		for _, e := range events {
 			text.Render(e, line)
 		}

@@ -6,6 +6,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	_ "embed"
 	"fmt"
 	"io"
@@ -46,22 +47,28 @@ type Program struct {
 	values   map[string]complete.Source // These complete each flag's value.
 	helpPage *Command
 
-	question      *complete.Question // the shell's, if that is all that this run is for
+	// question is the shell's, if this run is only to complete a word.
+	question *complete.Question
+
 	format        format
 	help, version bool
-	inspected     bool // a session has been printed in full, so the next needs a gap
+	inspected     bool // A session has been printed in full, so the next needs a gap.
 
 	progressShown bool
-	warnedOf      map[string]bool // by path
+	warnedOf      map[string]bool // Its keys are the paths of skipped files.
 
 	watchStdout sync.Once
-	whole       sync.Mutex // held by Uninterrupted
+	whole       sync.Mutex // Uninterrupted holds it.
 }
 
 // Main runs a program by its table of commands, and exits with its status.
 func Main(name string, table func(*Program) *Command) {
-	p := &Program{Name: name, Flags: pflag.NewFlagSet(name, pflag.ContinueOnError), Out: bufio.NewWriterSize(os.Stdout, 64<<10)}
-	p.warnedOf = map[string]bool{}
+	p := &Program{
+		Name:     name,
+		Flags:    pflag.NewFlagSet(name, pflag.ContinueOnError),
+		Out:      bufio.NewWriterSize(os.Stdout, 64<<10),
+		warnedOf: map[string]bool{},
+	}
 	p.Flags.SetOutput(io.Discard)
 
 	args := process.Arguments()
@@ -71,16 +78,14 @@ func Main(name string, table func(*Program) *Command) {
 		args = p.question.Before
 	}
 	err := p.dispatch(table(p), args)
-	if flushErr := p.Out.Flush(); err == nil {
-		err = flushErr
-	}
-	os.Exit(int(p.Report(err)))
+	flushErr := p.Out.Flush()
+	os.Exit(int(p.Report(cmp.Or(err, flushErr))))
 }
 
 // Completing reports whether the arguments are only being typed, so that nothing must be done for them before Parse.
 func (p *Program) Completing() bool { return p.question != nil }
 
-// Open returns the user's toolkit, narrowed as the flags say.
+// Open returns the user's machine, narrowed as the flags say.
 func (p *Program) Open() (*local.Machine, error) {
 	env, err := environ.Current()
 	if err != nil {

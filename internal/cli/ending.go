@@ -31,7 +31,7 @@ func (p *Program) ExitOnSignals(last func()) {
 	go func() { p.exit(exit.Signalled((<-signals).(syscall.Signal)), last) }()
 }
 
-// Uninterrupted runs a step that the two ways out above wait for.
+// Uninterrupted runs a step that ExitWhenStdoutCloses and ExitOnSignals wait for.
 func (p *Program) Uninterrupted(step func() error) error {
 	p.whole.Lock()
 	defer p.whole.Unlock()
@@ -43,7 +43,7 @@ func (p *Program) exit(status exit.Status, last func()) {
 		last()
 		os.Exit(int(status))
 	})
-	const patience = time.Second // the step may be writing to a reader that has stalled
+	const patience = time.Second // The step may be writing to a reader that has stalled.
 	time.AfterFunc(patience, end)
 	p.whole.Lock()
 	end()

@@ -23,7 +23,7 @@ import (
 
 const (
 	maxLine = 1 << 20
-	maxJunk = 20 // more means the wrong input, which may have no end
+	maxJunk = 20 // More such lines mean the wrong input, which may have no end.
 )
 
 // StdinIsPiped reports whether stdin is a pipe, a socket or a file, as opposed
@@ -47,7 +47,9 @@ func (p *Program) EachReference(silenceHint string, handle func(resolve.Referenc
 
 	lines := bufio.NewScanner(transform.NewReader(flushingReader{os.Stdin, p.Out}, files.TextDecoder()))
 	lines.Buffer(nil, maxLine)
-	status, junk, number := exit.OK, 0, 1
+	status := exit.OK
+	junk := 0
+	number := 1
 	for ; lines.Scan(); number++ {
 		silence.Reset(time.Second)
 		line := strings.TrimSpace(lines.Text())
@@ -63,8 +65,12 @@ func (p *Program) EachReference(silenceHint string, handle func(resolve.Referenc
 			silence.Stop()
 			err = handle(ref)
 			silence.Reset(time.Second)
-		} else if junk++; junk > maxJunk {
-			return status, exit.Errorf(exit.Usage, "stdin has more than %d lines that are not rows or references; stopping", maxJunk)
+		} else {
+			junk++
+		}
+		if junk > maxJunk {
+			const message = "stdin has more than %d lines that are not rows or references; stopping"
+			return status, exit.Errorf(exit.Usage, message, maxJunk)
 		}
 		if err != nil {
 			located := *exit.From(err)
@@ -79,7 +85,9 @@ func (p *Program) EachReference(silenceHint string, handle func(resolve.Referenc
 }
 
 // PipedSessions is EachReference for a program that needs them all before it starts. It returns each session once.
-func (p *Program) PipedSessions(silenceHint string, find func(resolve.Reference) (*session.Session, error)) (sessions []*session.Session, status exit.Status, err error) {
+func (p *Program) PipedSessions(
+	silenceHint string, find func(resolve.Reference) (*session.Session, error),
+) (sessions []*session.Session, status exit.Status, err error) {
 	seen := map[session.Key]bool{}
 	status, err = p.EachReference(silenceHint, func(ref resolve.Reference) error {
 		s, err := find(ref)

@@ -22,7 +22,8 @@ func (f *format) String() string { return string(*f) }
 func (f *format) Type() string   { return "text|json" }
 
 func (f *format) Set(value string) error {
-	if *f = format(strings.ToLower(value)); *f != "text" && *f != "json" {
+	*f = format(strings.ToLower(value))
+	if *f != "text" && *f != "json" {
 		return errors.New("it must be text or json")
 	}
 	return nil
@@ -88,13 +89,15 @@ func (p *Program) PrintRow(view render.View, row session.Row) error {
 // WarnSkipped names the files that could not be read, each once in a run. Many with one cause are summed up.
 func (p *Program) WarnSkipped(faults []store.Skip) {
 	const shownForEachCause = 5
-	seen, more := map[string]int{}, 0
+	seen := map[string]int{}
+	more := 0
 	for _, fault := range faults {
 		if p.warnedOf[fault.Path] {
 			continue
 		}
 		p.warnedOf[fault.Path] = true
-		if seen[fault.Reason]++; seen[fault.Reason] > shownForEachCause {
+		seen[fault.Reason]++
+		if seen[fault.Reason] > shownForEachCause {
 			more++
 			continue
 		}

@@ -15,13 +15,15 @@ func (p *Program) Progress(doing string, total int) func(done int) {
 	if !isatty.IsTerminal(os.Stderr.Fd()) || os.Getenv("TERM") == "dumb" {
 		return func(int) {}
 	}
-	const long, often = 500 * time.Millisecond, 100 * time.Millisecond
+	const long = 500 * time.Millisecond
+	const often = 100 * time.Millisecond
 	next := time.Now().Add(long)
 	return func(done int) {
 		if now := time.Now(); now.After(next) {
 			// The cursor is left at the start, so that a pipe's reader writes over this rather than after it.
 			fmt.Fprintf(os.Stderr, "\r%s: %s %d of %d%s\r", p.Name, doing, done+1, total, ansi.EraseLineRight)
-			p.progressShown, next = true, now.Add(often)
+			p.progressShown = true
+			next = now.Add(often)
 		}
 	}
 }

@@ -21,8 +21,8 @@ type Candidate struct{ Value, Detail string }
 
 // Source knows what a flag's value or an operand can be. The zero one knows nothing.
 type Source struct {
-	List  func(kit *local.Machine, typed string) []Candidate
-	Files bool // if no candidate fits, the shell is to offer file names
+	List  func(m *local.Machine, typed string) []Candidate
+	Files bool // If no candidate fits, the shell is to offer file names.
 }
 
 // Question is a word to complete, in its command line.
@@ -41,13 +41,17 @@ func (q Question) Answer(out io.Writer) error {
 	source, prefix := q.source()
 	var candidates []Candidate
 	if source.List != nil {
-		kit, err := q.Open()
+		m, err := q.Open()
 		if err != nil {
 			return err
 		}
-		candidates = fitting(source.List(kit, q.Typed[len(prefix):]), q.Typed[len(prefix):])
+		candidates = fitting(source.List(m, q.Typed[len(prefix):]), q.Typed[len(prefix):])
 	}
-	fmt.Fprintln(out, map[bool]string{true: "files", false: "words"}[source.Files && candidates == nil])
+	if source.Files && candidates == nil {
+		fmt.Fprintln(out, "files")
+	} else {
+		fmt.Fprintln(out, "words")
+	}
 	for _, candidate := range candidates {
 		const maxDetail = 72
 		fmt.Fprintf(out, "%s%s\t%s\n", prefix, candidate.Value, printable.Clip(candidate.Detail, maxDetail))
@@ -97,10 +101,13 @@ func (q Question) flags(*local.Machine, string) (all []Candidate) {
 // inserts what they all begin with, so a later one is added if it begins otherwise.
 func fitting(all []Candidate, typed string) (fit []Candidate) {
 	const readable = 60
-	seen, shared := map[string]bool{"": true}, ""
+	seen := map[string]bool{"": true}
+	shared := ""
 	for _, candidate := range all {
 		value := candidate.Value
-		if !strings.HasPrefix(value, typed) || seen[value] || value != printable.Text(value) || len(fit) >= readable && strings.HasPrefix(value, shared) {
+		fits := strings.HasPrefix(value, typed) && !seen[value] && value == printable.Text(value)
+		isOneTooMany := len(fit) >= readable && strings.HasPrefix(value, shared)
+		if !fits || isOneTooMany {
 			continue
 		}
 		if fit == nil {
@@ -109,7 +116,8 @@ func fitting(all []Candidate, typed string) (fit []Candidate) {
 		for !strings.HasPrefix(value, shared) {
 			shared = shared[:len(shared)-1]
 		}
-		fit, seen[value] = append(fit, candidate), true
+		fit = append(fit, candidate)
+		seen[value] = true
 	}
 	return fit
 }

@@ -18,8 +18,8 @@ func Words(words ...string) Source {
 
 // Names are words that depend on the user's setup, and need no detail.
 func Names(list func(*local.Machine) []string) Source {
-	return Source{List: func(kit *local.Machine, _ string) (all []Candidate) {
-		for _, name := range list(kit) {
+	return Source{List: func(m *local.Machine, _ string) (all []Candidate) {
+		for _, name := range list(m) {
 			all = append(all, Candidate{Value: name})
 		}
 		return all
@@ -27,14 +27,15 @@ func Names(list func(*local.Machine) []string) Source {
 }
 
 // Sessions are references, nearest first, each in the shortest form that goes on from what is typed.
-var Sessions = Source{Files: true, List: func(kit *local.Machine, typed string) (all []Candidate) {
+var Sessions = Source{Files: true, List: func(m *local.Machine, typed string) (all []Candidate) {
 	if strings.Contains(typed, "/") {
 		return nil
 	}
-	rows, _ := kit.Rank(session.WithoutContinued(kit.Catalog().Selected()), kit.Env.Dir)
+	rows, _ := m.Rank(session.WithoutContinued(m.Catalog().Selected()), m.Env.Dir)
 	for _, row := range rows {
 		forms := []string{row.ShortID, row.ID, row.Ref(), row.Agent + ":" + row.ID}
-		if i := slices.IndexFunc(forms, func(form string) bool { return strings.HasPrefix(form, typed) }); i >= 0 && forms[i][0] != '-' {
+		i := slices.IndexFunc(forms, func(form string) bool { return strings.HasPrefix(form, typed) })
+		if i >= 0 && forms[i][0] != '-' {
 			all = append(all, Candidate{forms[i], row.AgentLabel() + ": " + row.TitleLabel()})
 		}
 	}
@@ -42,11 +43,11 @@ var Sessions = Source{Files: true, List: func(kit *local.Machine, typed string) 
 }}
 
 // Agents are the agents that have sessions to list.
-var Agents = Names(func(kit *local.Machine) []string { return kit.Agents.Listed().Names() })
+var Agents = Names(func(m *local.Machine) []string { return m.Agents.Listed().Names() })
 
 // Profiles are the names of the trusted roots.
-var Profiles = Names(func(kit *local.Machine) (names []string) {
-	for _, root := range kit.Roots.Roots {
+var Profiles = Names(func(m *local.Machine) (names []string) {
+	for _, root := range m.Roots.Roots {
 		if root.Excluded == "" {
 			names = append(names, root.Profile)
 		}

@@ -1,4 +1,5 @@
-// Package split takes a command line of code apart. Its own flags and words stand among those of an agent, in any order.
+// Package split takes a command line of code apart.
+// Its own flags and words stand among those of an agent, in any order.
 package split
 
 import (
@@ -117,7 +118,8 @@ func (l *Line) IsForVSCode() bool {
 	return vscode.Wants(l.args)
 }
 
-// Parts takes the subcommand, the reference and the history's filter out, and leaves the rest for the agent in its order.
+// Parts takes the subcommand, the reference and the history's filter out.
+// The rest is left for the agent, in its order.
 func (l *Line) Parts() (Parts, error) {
 	if err := l.refuseTypos(); err != nil {
 		return Parts{}, err
@@ -163,7 +165,7 @@ func (l *Line) takeReference(parts *Parts, taken []bool) error {
 		return l.program.Usagef("more than one session to resume")
 	}
 	flag := "--resume"
-	value := -1
+	var value int
 	at := slices.IndexFunc(l.args, func(arg arguments.Arg) bool { return slices.Contains(resumeFlags, arg.Flag) })
 	switch {
 	case at >= 0:

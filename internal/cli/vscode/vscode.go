@@ -12,7 +12,8 @@ import (
 	"ompkit/internal/sys/child"
 )
 
-// triedVar holds a process ID, and the programs that this has already been. Another code on PATH may
+// triedVar holds a process ID, and the programs that this process has already run as.
+// Another code on PATH may
 // be another copy of ours, or a script that runs it, and the two would pass the arguments back and forth.
 const triedVar = "OMPKIT_CODE_TRIED"
 
@@ -31,7 +32,8 @@ func Exec(argv []string) error {
 		if err := os.Setenv(triedVar, strings.Join(append(tried, path), "\n")); err != nil {
 			return err
 		}
-		return fmt.Errorf("cannot start %s: %w", path, syscall.Exec(path, append([]string{path}, argv...), os.Environ()))
+		err := syscall.Exec(path, append([]string{path}, argv...), os.Environ())
+		return fmt.Errorf("cannot start %s: %w", path, err)
 	}
 	return nil
 }

@@ -9,7 +9,8 @@ import (
 	"ompkit/internal/sys/files"
 )
 
-// These lists follow VS Code's src/vs/platform/environment/node/argv.ts, without the flags that only its developers use.
+// These lists follow VS Code's src/vs/platform/environment/node/argv.ts,
+// without the flags that only its developers use.
 var (
 	subcommands = strings.Fields(`agent agent-host chat serve-web tunnel`)
 
@@ -38,7 +39,7 @@ func HasFlag(flag string) bool { return slices.Contains(sharedFlags, flag) }
 
 // Wants reports whether a command line that has nothing of code's own is VS Code's.
 func Wants(args arguments.Args) bool {
-	onlyItsFlags := true // so far
+	onlyItsFlags := true // It holds for the arguments so far.
 	for i, arg := range args {
 		switch {
 		case arg.IsWord() && onlyItsFlags && (isFile(arg.Value) || slices.Contains(subcommands, arg.Value)):
