@@ -55,7 +55,8 @@ var ErrOpen = errors.New("the session is running")
 // Take claims a session for this process, unless it is open and force is false. Of several that try at once,
 // only one finds it free. Any error but ErrOpen says that the session is free and no claim could be stored.
 func Take(set *roots.Set, agents agent.Registry, s *session.Session, force bool) (claims.Claim, error) {
-	claim, store := claims.Claim{Key: s.Key()}, claims.StoreOf(set.Env)
+	claim := claims.Claim{Key: s.Key()}
+	store := claims.StoreOf(set.Env)
 	unlock, err := store.Lock()
 	if err == nil {
 		defer unlock()
@@ -70,7 +71,7 @@ func Take(set *roots.Set, agents agent.Registry, s *session.Session, force bool)
 	return claim, store.Write(claim)
 }
 
-// noWitness stands for an agent that leaves nothing behind to go by, so that its claims last as long as their processes.
+// noWitness stands for an agent that leaves no evidence behind, so that its claims last as long as their processes.
 type noWitness struct{}
 
 func (noWitness) Life(*session.Session) session.Life        { return session.Life{} }

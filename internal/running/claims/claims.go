@@ -30,8 +30,9 @@ type Claim struct {
 	Version int `json:"version"`
 	session.Key
 
-	Since  time.Time `json:"since"`
-	Domain string    `json:"domain"` // as process.Domain gives it
+	Since time.Time `json:"since"`
+	// Domain is the process.Domain within which the IDs of the processes are valid.
+	Domain string `json:"domain"`
 	// Processes are the one that launched the agent and then the agent, which can outlive it.
 	Processes []Process `json:"processes"`
 }
@@ -86,7 +87,7 @@ func (c *Claim) IsOn(s *session.Session) bool {
 // Store is the directory that has a file for each claim.
 type Store string
 
-// StoreOf returns the user's.
+// StoreOf returns the store in the user's state directory.
 func StoreOf(env environ.Env) Store { return Store(filepath.Join(env.StateDir(), "claims")) }
 
 // Live returns the claims that are held. Those of another machine or container cannot be checked, and are left out.
@@ -121,15 +122,23 @@ func (s Store) Lock() (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	for errors.Is(unix.Flock(int(dir.Fd()), unix.LOCK_EX), unix.EINTR) { // Where there are no locks, it goes on without.
-		continue
-	}
+	waitForLock(dir)
 	for path, c := range s.read() {
 		if c.Holders() == nil {
 			os.Remove(path)
 		}
 	}
 	return func() { dir.Close() }, nil
+}
+
+// waitForLock locks a directory until that is closed. On a file system without locks, it returns without one.
+func waitForLock(dir *os.File) {
+	for {
+		err := unix.Flock(int(dir.Fd()), unix.LOCK_EX)
+		if !errors.Is(err, unix.EINTR) {
+			return
+		}
+	}
 }
 
 // Write stores a claim that this process holds, in place of any that it had.
@@ -139,5 +148,6 @@ func (s Store) Write(c Claim) error { return state.Write(s.ownPath(), c) }
 func (s Store) Release() { os.Remove(s.ownPath()) }
 
 func (s Store) ownPath() string {
-	return filepath.Join(string(s), fmt.Sprintf("%d-%.4x.json", os.Getpid(), sha256.Sum256([]byte(process.Domain()))))
+	domain := sha256.Sum256([]byte(process.Domain()))
+	return filepath.Join(string(s), fmt.Sprintf("%d-%.4x.json", os.Getpid(), domain))
 }

@@ -40,7 +40,8 @@ func Union(grammars ...Grammar) (union Grammar) {
 		union.Optional = append(union.Optional, g.Optional...)
 		union.Switches = append(union.Switches, g.Switches...)
 	}
-	union.Optional = slices.DeleteFunc(union.Optional, func(flag string) bool { return slices.Contains(union.Switches, flag) })
+	isSwitch := func(flag string) bool { return slices.Contains(union.Switches, flag) }
+	union.Optional = slices.DeleteFunc(union.Optional, isSwitch)
 	return union
 }
 
@@ -87,9 +88,11 @@ func (g Grammar) first(argv []string) Arg {
 
 // Arg is a flag with its value, or a word on its own.
 type Arg struct {
-	Flag  string // It is "" for a word, and End for that separator with everything after it.
+	// Flag is "" for a word, and End for that separator with everything after it.
+	Flag  string
 	Value string
-	Raw   []string // as typed
+	// Raw has the argument's words as they were typed.
+	Raw []string
 }
 
 // IsWord reports whether arg is neither a flag nor a flag's value.

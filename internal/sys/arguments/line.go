@@ -21,11 +21,11 @@ func (g Grammar) Join(line Line) (words []string) {
 			continue
 		}
 		rest := line[i:].Words()
-		if !slices.ContainsFunc(rest, func(word string) bool { return strings.HasPrefix(word, "-") }) {
+		if !slices.ContainsFunc(rest, startsWithDash) {
 			return slices.Concat(words, []string{End}, rest)
 		}
 		// The run's first words go ahead of all the flags instead.
-		end := slices.IndexFunc(run, func(word string) bool { return strings.HasPrefix(word, "-") })
+		end := slices.IndexFunc(run, startsWithDash)
 		if end < 0 {
 			end = len(run)
 		}
@@ -34,9 +34,11 @@ func (g Grammar) Join(line Line) (words []string) {
 	return words
 }
 
+func startsWithDash(word string) bool { return strings.HasPrefix(word, "-") }
+
 // wouldTake reports whether the last flag of some words would take one more word that is no flag.
 func (g Grammar) wouldTake(words []string, next string) bool {
-	if strings.HasPrefix(next, "-") {
+	if startsWithDash(next) {
 		return false
 	}
 	args := g.Parse(append(slices.Clone(words), next))

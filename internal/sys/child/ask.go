@@ -15,7 +15,7 @@ import (
 	"ompkit/internal/sys/printable"
 )
 
-// OMP takes about 1.5 s to answer, and up to 6 s on a busy machine.
+// patience is how long Ask waits. OMP takes about 1.5 s to answer, and up to 6 s on a busy machine.
 const patience = 20 * time.Second
 
 // Ask runs a command away from the terminal and returns its output. Its error holds no secret.
@@ -25,8 +25,11 @@ func Ask(ctx context.Context, c Command) ([]byte, error) {
 		return nil, err
 	}
 	var stdout, stderr cappedBuffer
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, 100*time.Millisecond
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // so that it can be ended with its children
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = 100 * time.Millisecond
+	// The command leads a session of its own, so that it can be ended together with its children.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, errors.New(files.Cause(err))
 	}
@@ -34,21 +37,26 @@ func Ask(ctx context.Context, c Command) ([]byte, error) {
 	defer cancel()
 	ended := make(chan struct{})
 	defer close(ended)
-	defer context.AfterFunc(ctx, func() { endGroup(cmd.Process.Pid, ended) })()
+	stopWatching := context.AfterFunc(ctx, func() { endGroup(cmd.Process.Pid, ended) })
+	defer stopWatching()
 
-	switch err := cmd.Wait(); {
-	case cmd.ProcessState != nil && cmd.ProcessState.Success():
+	err = cmd.Wait()
+	if cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		return stdout.kept.Bytes(), nil
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
-	default:
-		said := stderr.kept.String()
-		for _, secret := range secrets {
-			said = strings.ReplaceAll(said, secret, mask)
-		}
-		const maxReason = 200
-		return nil, errors.New(cmp.Or(printable.Clip(reason(said), maxReason), err.Error()))
 	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	return nil, explainFailure(err, stderr.kept.String(), secrets)
+}
+
+// explainFailure returns the reason that a command gave, with its secrets masked, or else the error of waiting for it.
+func explainFailure(waitErr error, stderr string, secrets []string) error {
+	for _, secret := range secrets {
+		stderr = strings.ReplaceAll(stderr, secret, mask)
+	}
+	const maxReason = 200
+	return errors.New(cmp.Or(printable.Clip(reason(stderr), maxReason), waitErr.Error()))
 }
 
 // endGroup gives a process group a moment to finish what it writes, which may be a refreshed login.
@@ -62,12 +70,13 @@ func endGroup(leader int, ended <-chan struct{}) {
 	}
 }
 
-// Bun prints source code and a stack trace around the one line that says what went wrong.
-var thrown = regexp.MustCompile(`(?m)^\w*[Ee]rror: .*`)
+// thrownError matches the one line that says what went wrong. Bun prints source code and a stack trace around it.
+var thrownError = regexp.MustCompile(`(?m)^\w*[Ee]rror: .*`)
 
 func reason(stderr string) string {
 	stderr = strings.TrimSpace(stderr)
-	return cmp.Or(thrown.FindString(stderr), stderr[strings.LastIndexByte(stderr, '\n')+1:])
+	lastLine := stderr[strings.LastIndexByte(stderr, '\n')+1:]
+	return cmp.Or(thrownError.FindString(stderr), lastLine)
 }
 
 // cappedBuffer keeps more than any true answer has, and drops the rest.

@@ -21,7 +21,8 @@ type Command struct {
 	// Secrets are variables that hold a file's content. A command never has the content itself.
 	Secrets map[string]string
 	Overlay *Overlay
-	Stdin   string // of a headless run
+	// Stdin is the input of a headless run.
+	Stdin string
 }
 
 // String returns the command for a shell, with secrets masked. It removes
@@ -46,9 +47,10 @@ func (c Command) String() string {
 
 // DryRun is the public form of a Command.
 type DryRun struct {
-	Argv []string           `json:"argv"`
-	Env  map[string]*string `json:"env"` // only what is set or, as null, removed
-	Dir  string             `json:"dir"`
+	Argv []string `json:"argv"`
+	// Env has only the variables that are set, and as null those that are removed.
+	Env map[string]*string `json:"env"`
+	Dir string             `json:"dir"`
 	// Overlay is the content of the file that Argv names, which a dry run does not write.
 	Overlay jsontext.Value `json:"overlay,omitzero"`
 	Stdin   string         `json:"stdin,omitzero"`

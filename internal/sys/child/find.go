@@ -40,7 +40,11 @@ func OnPath(name string) iter.Seq[string] {
 			if !filepath.IsAbs(dir) {
 				continue
 			}
-			if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil && !isSelf(path) && !yield(path) {
+			path, err := exec.LookPath(filepath.Join(dir, name))
+			if err != nil || isSelf(path) {
+				continue
+			}
+			if !yield(path) {
 				return
 			}
 		}

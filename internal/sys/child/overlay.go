@@ -29,21 +29,25 @@ func NewOverlayPath(env environ.Env) string {
 
 // create writes the file and locks it. The agent inherits the lock, and so holds it even if code is killed.
 func (o *Overlay) create() (*os.File, error) {
-	dir := filepath.Dir(o.Path)
-	removeAbandoned(dir)
-	err := os.MkdirAll(dir, 0o700)
-	if err == nil {
-		err = os.WriteFile(o.Path, append(o.Content, '\n'), 0o600)
-	}
-	var file *os.File
-	if err == nil {
-		file, err = os.Open(o.Path)
-	}
+	removeAbandoned(filepath.Dir(o.Path))
+	file, err := o.writeAndOpen()
 	if err != nil {
-		return nil, exit.Errorf(exit.Failure, "cannot write the session's settings to %s: %s", o.Path, files.Cause(err))
+		const message = "cannot write the session's settings to %s: %s"
+		return nil, exit.Errorf(exit.Failure, message, o.Path, files.Cause(err))
 	}
-	_ = unix.Flock(int(file.Fd()), unix.LOCK_SH) // where that fails, so does the one below
+	// Where locking fails, it fails in removeAbandoned too, which then leaves the file alone.
+	_ = unix.Flock(int(file.Fd()), unix.LOCK_SH)
 	return file, nil
+}
+
+func (o *Overlay) writeAndOpen() (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(o.Path), 0o700); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(o.Path, append(o.Content, '\n'), 0o600); err != nil {
+		return nil, err
+	}
+	return os.Open(o.Path)
 }
 
 // removeAbandoned removes the overlays of sessions that ended with no code there to do it.
@@ -54,9 +58,11 @@ func removeAbandoned(dir string) {
 		if err != nil {
 			continue
 		}
-		// A new one may be just about to be locked.
-		if time.Since(info.ModTime()) > time.Minute && unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB) == nil {
-			os.Remove(file.Name())
+		// A new overlay is spared, since its launch may be just about to lock it.
+		if time.Since(info.ModTime()) > time.Minute {
+			if err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
+				os.Remove(file.Name())
+			}
 		}
 		file.Close()
 	}

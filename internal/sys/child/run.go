@@ -13,11 +13,12 @@ import (
 	"ompkit/internal/sys/process"
 )
 
-// Streams are a command's standard ones.
+// Streams are a command's standard input, output and error.
 type Streams struct {
 	In       io.Reader
 	Out, Err io.Writer
-	Started  func(pid int) // It is called once the command runs, unless it is nil.
+	// Started is called once the command runs, unless it is nil.
+	Started func(pid int)
 }
 
 // Run runs the command, and returns its exit status.
@@ -26,8 +27,10 @@ func Run(c Command, streams Streams) (exit.Status, error) {
 	if err != nil {
 		return exit.Failure, err
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = streams.In, streams.Out, streams.Err
-	cmd.WaitDelay = time.Second // a daemon that it leaves may hold on to a pipe
+	cmd.Stdin = streams.In
+	cmd.Stdout = streams.Out
+	cmd.Stderr = streams.Err
+	cmd.WaitDelay = time.Second // A daemon that the command leaves behind may hold on to a pipe.
 	if c.Overlay != nil {
 		lock, err := c.Overlay.create()
 		if err != nil {
@@ -61,7 +64,8 @@ func (c Command) prepare() (cmd *exec.Cmd, secrets []string, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		cmd.Env, secrets = append(cmd.Env, name+"="+secret), append(secrets, secret) // the last of a name wins
+		cmd.Env = append(cmd.Env, name+"="+secret) // The last entry with a name wins over any earlier one.
+		secrets = append(secrets, secret)
 	}
 	return cmd, secrets, nil
 }
@@ -69,10 +73,11 @@ func (c Command) prepare() (cmd *exec.Cmd, secrets []string, err error) {
 func readSecret(path string) (string, error) {
 	const maxSize = 16 << 10
 	text, err := files.ReadText(path, maxSize)
-	switch text = strings.TrimSpace(text); {
-	case err != nil:
+	if err != nil {
 		return "", exit.Errorf(exit.Failure, "the token file %s cannot be read: %s", path, files.Cause(err))
-	case text == "" || strings.ContainsFunc(text, unicode.IsControl):
+	}
+	text = strings.TrimSpace(text)
+	if text == "" || strings.ContainsFunc(text, unicode.IsControl) {
 		return "", exit.Errorf(exit.Failure, "the token file %s must hold one line, the token", path)
 	}
 	return text, nil

@@ -9,34 +9,49 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// These read Linux's /proc, and find nothing elsewhere. None of them touches the file in question.
+// The functions in this file read Linux's /proc, and find nothing elsewhere. None opens the file that it reports on.
 
 // Writing returns the JSON Lines files that a process of this user has open for writing.
 func Writing() map[string]bool {
-	paths, buffer := map[string]bool{}, make([]byte, unix.PathMax)
-	for _, pid := range names("/proc") {
-		if pid[0] > '9' {
-			continue
+	paths := map[string]bool{}
+	buffer := make([]byte, unix.PathMax)
+	for _, entry := range entryNames("/proc") {
+		isProcess := entry[0] <= '9'
+		if isProcess {
+			addWrittenBy(entry, paths, buffer)
 		}
-		dir, err := os.Open("/proc/" + pid + "/fd")
-		if err != nil {
-			continue
-		}
-		descriptors, _ := dir.Readdirnames(-1) // it may have ended meanwhile
-		for _, descriptor := range descriptors {
-			var link unix.Stat_t
-			length, err := unix.Readlinkat(int(dir.Fd()), descriptor, buffer)
-			if path := string(buffer[:max(length, 0)]); err == nil && strings.HasSuffix(path, ".jsonl") &&
-				unix.Fstatat(int(dir.Fd()), descriptor, &link, unix.AT_SYMLINK_NOFOLLOW) == nil && link.Mode&unix.S_IWUSR != 0 {
-				paths[path] = true
-			}
-		}
-		dir.Close()
 	}
 	return paths
 }
 
-func names(dir string) []string {
+// addWrittenBy adds to paths the JSON Lines files that one process has open for writing. It reads links into buffer.
+func addWrittenBy(pid string, paths map[string]bool, buffer []byte) {
+	dir, err := os.Open("/proc/" + pid + "/fd")
+	if err != nil {
+		return
+	}
+	defer dir.Close()
+	descriptors, _ := dir.Readdirnames(-1) // The process may have ended meanwhile.
+	for _, descriptor := range descriptors {
+		length, err := unix.Readlinkat(int(dir.Fd()), descriptor, buffer)
+		if err != nil {
+			continue
+		}
+		path := string(buffer[:length])
+		if strings.HasSuffix(path, ".jsonl") && isForWriting(dir, descriptor) {
+			paths[path] = true
+		}
+	}
+}
+
+// isForWriting reports whether a descriptor was opened for writing, which the mode of its link in dir shows.
+func isForWriting(dir *os.File, descriptor string) bool {
+	var link unix.Stat_t
+	err := unix.Fstatat(int(dir.Fd()), descriptor, &link, unix.AT_SYMLINK_NOFOLLOW)
+	return err == nil && link.Mode&unix.S_IWUSR != 0
+}
+
+func entryNames(dir string) []string {
 	file, err := os.Open(dir)
 	if err != nil {
 		return nil
@@ -46,7 +61,7 @@ func names(dir string) []string {
 	return all
 }
 
-// Locks is the kernel's table of exclusive flocks: by inode, the devices and the holders.
+// Locks is the kernel's table of exclusive flocks. It gives the device and the holder of each lock on an inode.
 type Locks map[uint64][]lock
 
 type lock struct{ device, pid string }
@@ -59,12 +74,16 @@ func ReadLocks() Locks {
 	}
 	locks := Locks{}
 	for line := range strings.Lines(string(text)) {
-		// As in "5: FLOCK ADVISORY WRITE 227 fe:00:9980018 0 EOF". One that is waited for has a field more.
-		if fields := strings.Fields(line); len(fields) > 5 && fields[1] == "FLOCK" && fields[3] == "WRITE" {
-			last := strings.LastIndexByte(fields[5], ':')
-			inode, _ := strconv.ParseUint(fields[5][last+1:], 10, 64)
-			locks[inode] = append(locks[inode], lock{fields[5][:max(last, 0)], fields[4]})
+		// A line reads "5: FLOCK ADVISORY WRITE 227 fe:00:9980018 0 EOF". A waiter's line has one field more.
+		const kind, access, holder, file = 1, 3, 4, 5
+		fields := strings.Fields(line)
+		if len(fields) <= file || fields[kind] != "FLOCK" || fields[access] != "WRITE" {
+			continue
 		}
+		colon := strings.LastIndexByte(fields[file], ':')
+		device := fields[file][:max(colon, 0)]
+		inode, _ := strconv.ParseUint(fields[file][colon+1:], 10, 64)
+		locks[inode] = append(locks[inode], lock{device: device, pid: fields[holder]})
 	}
 	return locks
 }
@@ -72,10 +91,10 @@ func ReadLocks() Locks {
 // Holder returns the process that has locked a file, if one has.
 func (locks Locks) Holder(path string) (pid int, held bool) {
 	var stat unix.Stat_t
-	if unix.Stat(path, &stat) != nil {
+	if err := unix.Stat(path, &stat); err != nil {
 		return 0, false
 	}
-	device := uint64(stat.Dev) //nolint:unconvert // it is narrower on macOS
+	device := uint64(stat.Dev) //nolint:unconvert // The field is narrower on macOS.
 	for _, l := range locks[stat.Ino] {
 		// On btrfs and overlayfs, the table has another device than stat gives.
 		if l.device == fmt.Sprintf("%02x:%02x", unix.Major(device), unix.Minor(device)) || hasOpen(l.pid, path) {
@@ -88,8 +107,9 @@ func (locks Locks) Holder(path string) (pid int, held bool) {
 
 func hasOpen(pid, path string) bool {
 	dir := "/proc/" + pid + "/fd/"
-	for _, descriptor := range names(dir) {
-		if target, _ := os.Readlink(dir + descriptor); target == path {
+	for _, descriptor := range entryNames(dir) {
+		target, _ := os.Readlink(dir + descriptor)
+		if target == path {
 			return true
 		}
 	}

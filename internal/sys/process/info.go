@@ -7,7 +7,8 @@ type Info struct {
 	PID, Parent int
 	Name        string
 	Started     time.Time
-	Start       string // It tells the process from any other that has had its ID.
+	// Start tells the process from any other that has had its ID.
+	Start string
 }
 
 // StartOf returns a process's Info.Start, or "" if none with that ID is running.

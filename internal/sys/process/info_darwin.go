@@ -55,7 +55,7 @@ func TerminalOf(pid int) string {
 	device := kernel.Eproc.Tdev
 	path := fmt.Sprintf("/dev/ttys%03d", unix.Minor(uint64(device)))
 	var stat unix.Stat_t
-	if unix.Stat(path, &stat) != nil || stat.Rdev != device {
+	if err := unix.Stat(path, &stat); err != nil || stat.Rdev != device {
 		return ""
 	}
 	return path

@@ -35,7 +35,8 @@ func Lookup(pid int) (Info, bool) {
 	if len(fields) <= startTime || fields[state] == "Z" && fields[threads] == "1" {
 		return Info{}, false
 	}
-	info := Info{PID: pid, Name: string(stat[bytes.IndexByte(stat, '(')+1 : nameEnd]), Start: bootID() + ":" + fields[startTime]}
+	nameStart := bytes.IndexByte(stat, '(') + 1
+	info := Info{PID: pid, Name: string(stat[nameStart:nameEnd]), Start: bootID() + ":" + fields[startTime]}
 	info.Parent, _ = strconv.Atoi(fields[parent])
 
 	const tick = 10 * time.Millisecond
@@ -48,7 +49,7 @@ func Lookup(pid int) (Info, bool) {
 
 // Named returns the running processes that have a name.
 func Named(name string) (found []Info) {
-	for _, entry := range names("/proc") {
+	for _, entry := range entryNames("/proc") {
 		pid, err := strconv.Atoi(entry)
 		if err != nil {
 			continue

@@ -17,17 +17,20 @@ import (
 func EndingSignals() chan os.Signal {
 	signals := make(chan os.Signal, 4)
 	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(sig) { // as under nohup, which a child is to inherit
+		// A signal that is ignored, as under nohup, stays so, because a child is to inherit that.
+		if !signal.Ignored(sig) {
 			signal.Notify(signals, sig)
 		}
 	}
 	return signals
 }
 
-// UntilSignal returns a context that such a signal ends, and a function that stops listening and returns the signal, or 0.
+// UntilSignal returns a context that ends with one of the EndingSignals.
+// The function that it also returns stops listening, and returns the signal that came, or 0.
 func UntilSignal(parent context.Context) (context.Context, func() syscall.Signal) {
 	ctx, cancel := context.WithCancel(parent)
-	signals, caught := EndingSignals(), make(chan syscall.Signal, 1)
+	signals := EndingSignals()
+	caught := make(chan syscall.Signal, 1)
 	go func() {
 		sig, _ := (<-signals).(syscall.Signal)
 		cancel()
@@ -57,15 +60,21 @@ func Supervise(cmd *exec.Cmd, started func(pid int)) (exit.Status, error) {
 	for {
 		select {
 		case sig := <-signals:
-			// The terminal sends these two to the child itself, and agents quit on a second Ctrl-C.
-			if fromKeyboard := sig == syscall.SIGINT || sig == syscall.SIGQUIT; !fromKeyboard || !InForeground() {
-				_ = cmd.Process.Signal(sig)             // it may have just ended
-				_ = cmd.Process.Signal(syscall.SIGCONT) // or have stopped itself, and would never hear
-			}
+			forward(sig, cmd.Process)
 		case err := <-ended:
 			return Status(cmd, err)
 		}
 	}
+}
+
+// forward passes a signal on to a child, unless the terminal has sent it there too: agents quit on a second Ctrl-C.
+func forward(sig os.Signal, child *os.Process) {
+	fromKeyboard := sig == syscall.SIGINT || sig == syscall.SIGQUIT
+	if fromKeyboard && InForeground() {
+		return
+	}
+	_ = child.Signal(sig)             // The child may have just ended.
+	_ = child.Signal(syscall.SIGCONT) // A child that has stopped itself would otherwise never get the signal.
 }
 
 // Status returns the status of a command as a shell would, given the error of waiting for it.
@@ -73,7 +82,8 @@ func Status(cmd *exec.Cmd, err error) (exit.Status, error) {
 	if cmd.ProcessState == nil {
 		return exit.Failure, err
 	}
-	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+	status := cmd.ProcessState.Sys().(syscall.WaitStatus)
+	if status.Signaled() {
 		return exit.Signalled(status.Signal()), nil
 	}
 	return exit.Status(cmd.ProcessState.ExitCode()), nil
