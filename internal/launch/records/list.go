@@ -3,6 +3,7 @@ package records
 import (
 	"cmp"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -20,9 +21,12 @@ type Skip struct{ Path, Reason string }
 func (stores Stores) List() (all []Record, skipped []Skip) {
 	for _, store := range stores {
 		found, faults := list(store)
-		all, skipped = append(all, found...), append(skipped, faults...)
+		all = append(all, found...)
+		skipped = append(skipped, faults...)
 	}
-	slices.SortFunc(all, func(a, b Record) int { return cmp.Or(b.StartedAt.Compare(a.StartedAt), strings.Compare(a.ID, b.ID)) })
+	slices.SortFunc(all, func(a, b Record) int {
+		return cmp.Or(b.StartedAt.Compare(a.StartedAt), strings.Compare(a.ID, b.ID))
+	})
 	return all, skipped
 }
 
@@ -37,51 +41,67 @@ func list(store string) (found []Record, skipped []Skip) {
 		return nil, []Skip{{filepath.Join(store, sessionsDir), files.Cause(err)}}
 	}
 
-	records, errs := make([]Record, len(entries)), make([]error, len(entries))
-	var readers sync.WaitGroup
-	for first, count := 0, runtime.GOMAXPROCS(0); first < count; first++ {
-		readers.Go(func() {
-			for i := first; i < len(entries); i += count {
-				records[i], errs[i] = read(root, entries[i].Name())
-			}
-		})
-	}
-	readers.Wait()
+	records, errs := readAll(root, entries)
 	for i, err := range errs {
 		switch {
 		case err == nil:
 			found = append(found, records[i])
-		case !files.Missing(err): // as it is for a moment while a launch starts
-			skipped = append(skipped, Skip{filepath.Join(store, sessionsDir, entries[i].Name(), recordFile), files.Cause(err)})
+		case !files.Missing(err): // A record is missing for a moment while its launch starts.
+			path := filepath.Join(store, sessionsDir, entries[i].Name(), recordFile)
+			skipped = append(skipped, Skip{path, files.Cause(err)})
 		}
 	}
 	return found, skipped
 }
 
-// Find returns the one record whose ID is given, or else begins or ends with what is.
-func Find(all []Record, given string) (Record, error) {
-	given = strings.ToLower(given)
+// readAll reads the records of a store in parallel. Each entry's record and error have that entry's index.
+func readAll(root *os.Root, entries []fs.DirEntry) ([]Record, []error) {
+	records := make([]Record, len(entries))
+	errs := make([]error, len(entries))
+	readerCount := runtime.GOMAXPROCS(0)
+	var readers sync.WaitGroup
+	for first := range readerCount {
+		readers.Go(func() {
+			for i := first; i < len(entries); i += readerCount {
+				records[i], errs[i] = read(root, entries[i].Name())
+			}
+		})
+	}
+	readers.Wait()
+	return records, errs
+}
+
+// matching returns the records that have a lowercase ID, or else those whose IDs begin or end with it.
+func matching(all []Record, given string) []Record {
 	var full, partial []Record
 	for _, r := range all {
-		switch id := strings.ToLower(r.ID); {
+		id := strings.ToLower(r.ID)
+		switch {
 		case id == given:
 			full = append(full, r)
 		case strings.HasPrefix(id, given) || strings.HasSuffix(id, given):
 			partial = append(partial, r)
 		}
 	}
-	if full == nil {
-		full = partial
+	if full != nil {
+		return full
 	}
-	switch len(full) {
+	return partial
+}
+
+// Find returns the one record whose ID is given, or else begins or ends with what is.
+func Find(all []Record, given string) (Record, error) {
+	given = strings.ToLower(given)
+	matches := matching(all, given)
+	switch len(matches) {
 	case 0:
 		return Record{}, exit.Errorf(exit.Failure, "no launch matches %s", given).
 			Hint("code session list --all has them, under LAUNCH; a session's own ID goes to code --resume")
 	case 1:
-		return full[0], nil
+		return matches[0], nil
 	}
-	failure := exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches %d launches", given, len(full))
-	for _, r := range full {
+	failure := exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches %d launches", given, len(matches))
+	for _, r := range matches {
 		failure = failure.Hint("code session attach %s  # %s in %s", r.ID, r.Agent, r.Cwd)
 	}
 	return Record{}, failure

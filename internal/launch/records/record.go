@@ -25,8 +25,8 @@ type Record struct {
 	ID      string `json:"id"`
 	Agent   string `json:"engine"`
 
-	Host          Text `json:"host"`          // none when headless
-	HostSessionID Text `json:"hostSessionId"` // the agent's own ID
+	Host          Text `json:"host"`          // A headless launch has no host.
+	HostSessionID Text `json:"hostSessionId"` // This ID is the one that the agent uses.
 	HostHandle    Text `json:"hostHandle"`
 	Root          Text `json:"root"`
 	Workflow      Text `json:"workflow"`
@@ -36,7 +36,7 @@ type Record struct {
 	EndedAt   *time.Time `json:"endedAt"`
 	ExitCode  *int       `json:"exitCode"`
 
-	// The process is the code that will record the end.
+	// PID and PIDStart identify the code process that will record the end.
 	PID      *int `json:"pid"`
 	PIDStart Text `json:"pidStart"`
 	LogPath  Text `json:"logPath"`
@@ -55,29 +55,42 @@ func (t Text) MarshalJSONTo(encoder *jsontext.Encoder) error {
 
 // New returns the record of a launch that starts now.
 func New(engine, host, cwd string) Record {
-	return Record{Version: version, ID: strings.ToLower(rand.Text()[:10]), Agent: engine, Host: Text(host), Cwd: cwd, StartedAt: now()}
+	return Record{
+		Version:   version,
+		ID:        strings.ToLower(rand.Text()[:10]),
+		Agent:     engine,
+		Host:      Text(host),
+		Cwd:       cwd,
+		StartedAt: now(),
+	}
 }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
 // Own makes this process the one that answers for the launch.
 func (r *Record) Own() {
-	r.PID, r.PIDStart = new(os.Getpid()), Text(process.StartOf(os.Getpid()))
-	r.EndedAt, r.ExitCode = nil, nil // a slow host may have been given up on
+	r.PID = new(os.Getpid())
+	r.PIDStart = Text(process.StartOf(os.Getpid()))
+	// The launch may have been recorded as failed already, if its host was slow to start this process.
+	r.EndedAt = nil
+	r.ExitCode = nil
 }
 
 // End notes that the launch has ended with a status.
-func (r *Record) End(status int) { r.EndedAt, r.ExitCode = new(now()), &status }
+func (r *Record) End(status int) {
+	r.EndedAt = new(now())
+	r.ExitCode = &status
+}
 
 // State is how a launch stands.
 type State string
 
-// The states.
+// A launch is in one of these states.
 const (
 	Running State = "running"
 	Ended   State = "ended"
-	Died    State = "died"    // its process has gone without recording an end
-	Unknown State = "unknown" // no process of ours watches it
+	Died    State = "died"    // The launch's process has gone without recording an end.
+	Unknown State = "unknown" // No process of ours watches the launch.
 )
 
 // Over reports whether the launch is known to run no more.
@@ -91,7 +104,8 @@ func (r *Record) State() State {
 	case r.PID == nil:
 		return Unknown
 	}
-	switch start := process.StartOf(*r.PID); {
+	start := process.StartOf(*r.PID)
+	switch {
 	case start != "" && r.PIDStart == "":
 		return Unknown
 	case start != "" && start == string(r.PIDStart):
@@ -108,8 +122,8 @@ func (r *Record) Key() session.Key {
 	return session.Key{Agent: r.Agent, Root: string(r.Root), ID: string(r.HostSessionID)}
 }
 
-// word is what can be given to another program with no risk of being read as a flag, a path or a format.
-// A count in it would cost every start of the shim half a millisecond.
+// word matches what can be given to another program with no risk of being read as a flag, a path or a format.
+// The length is checked apart, since compiling a counted repeat would cost every start of the shim half a millisecond.
 var word = regexp.MustCompile(`^[A-Za-z0-9][\w.:-]*$`)
 
 const maxWord = 128

@@ -44,7 +44,8 @@ func (stores Stores) Create(r Record) (saved Saved, err error) {
 
 func (s Saved) create(r Record) error {
 	mode := os.FileMode(0o700)
-	if filepath.Base(s.Store) == files.ProjectDir { // which also has the project's config
+	// A project's directory is not private, since it also has the project's config.
+	if filepath.Base(s.Store) == files.ProjectDir {
 		mode = 0o777
 	}
 	if err := os.MkdirAll(s.Store, mode); err != nil {
@@ -58,8 +59,9 @@ func (s Saved) create(r Record) error {
 	if err := root.MkdirAll(s.dir(), 0o700); err != nil {
 		return err
 	}
-	// Each record has its own, since one further up could be the repository's and say anything.
-	if err = root.WriteFile(filepath.Join(s.dir(), ".gitignore"), []byte("*\n"), 0o600); err == nil {
+	// Each record has its own .gitignore, since one further up could be the repository's and say anything.
+	err = root.WriteFile(filepath.Join(s.dir(), ".gitignore"), []byte("*\n"), 0o600)
+	if err == nil {
 		err = s.write(root, r)
 	}
 	if err != nil {
@@ -73,7 +75,8 @@ func (s Saved) write(root *os.Root, r Record) error {
 	if err != nil {
 		return err
 	}
-	dir, err := root.OpenRoot(s.dir()) // so that the temporary file is ignored too
+	// The temporary file is made in the record's own directory, so that git ignores it too.
+	dir, err := root.OpenRoot(s.dir())
 	if err != nil {
 		return err
 	}
@@ -108,9 +111,7 @@ func (s Saved) update(r *Record, change func(*Record)) error {
 		return err
 	}
 	defer dir.Close()
-	for errors.Is(unix.Flock(int(dir.Fd()), unix.LOCK_EX), unix.EINTR) { // where there are no locks, it goes on without
-		continue
-	}
+	waitForLock(dir)
 	stored, err := read(root, s.ID)
 	if err != nil {
 		return err
@@ -118,6 +119,16 @@ func (s Saved) update(r *Record, change func(*Record)) error {
 	change(&stored)
 	*r = stored
 	return s.write(root, stored)
+}
+
+// waitForLock locks a directory until that is closed. On a file system without locks, it returns without one.
+func waitForLock(dir *os.File) {
+	for {
+		err := unix.Flock(int(dir.Fd()), unix.LOCK_EX)
+		if !errors.Is(err, unix.EINTR) {
+			return
+		}
+	}
 }
 
 // Read returns the record as it is now.

@@ -26,7 +26,7 @@ import (
 // host's own may be days old, and have other keys. Neither may be in a command line or a file.
 // So a small process holds them, and offers them through a FIFO until the supervisor has come.
 
-// The hidden first arguments with which the binary must call Offer and Take.
+// OfferCommand and TakeCommand are the hidden first arguments for which the binary must call Offer and Take.
 const (
 	OfferCommand = "__offer"
 	TakeCommand  = "__supervise"
@@ -35,6 +35,7 @@ const (
 // patience is how long a host has to start the supervisor. Some first start a shell and type into it.
 const patience = time.Minute
 
+// handover is what passes through the FIFO. It is encoded as a gob, since JSON would alter a path that is not UTF-8.
 type handover struct {
 	Job     Job
 	Environ []string
@@ -57,12 +58,18 @@ func (j *Job) detach(ctx context.Context, window host.Host, worktree string) err
 		return j.fail(err)
 	}
 	handle, err := window.Open(ctx, host.Window{
-		Name: host.WindowPrefix + j.Record.ID, Dir: j.Command.Dir, Worktree: worktree, Argv: []string{self, TakeCommand, fifo},
+		Name:     host.WindowPrefix + j.Record.ID,
+		Dir:      j.Command.Dir,
+		Worktree: worktree,
+		Argv:     []string{self, TakeCommand, fifo},
 	})
 	j.update(func(r *records.Record) { r.HostHandle = records.Word(handle) })
 	if err == nil {
 		j.awaitSupervisor()
-	} else if j.Record.PID == nil { // or the window is there after all
+		return nil
+	}
+	// A record with a process shows that the window is there, in spite of the host's error.
+	if j.Record.PID == nil {
 		_ = offer.Kill()
 		os.RemoveAll(dir)
 		return j.fail(err)
@@ -73,7 +80,8 @@ func (j *Job) detach(ctx context.Context, window host.Host, worktree string) err
 // awaitSupervisor lets the record that is printed say "running", unless the host is slow.
 func (j *Job) awaitSupervisor() {
 	const worthWaiting = 2 * time.Second
-	for start := time.Now(); j.hasRecord() && j.Record.PID == nil && time.Since(start) < worthWaiting; {
+	start := time.Now()
+	for j.hasRecord() && j.Record.PID == nil && time.Since(start) < worthWaiting {
 		time.Sleep(20 * time.Millisecond)
 		if stored, err := j.Saved.Read(); err == nil {
 			j.Record = stored
@@ -86,20 +94,26 @@ func (j *Job) startOffer(self, fifo string) (*os.Process, error) {
 		return nil, err
 	}
 	offer := exec.Command(self, OfferCommand, fifo)
-	offer.Dir, offer.SysProcAttr = "/", &syscall.SysProcAttr{Setsid: true}
-	stdin, err := offer.StdinPipe()
-	if err = cmp.Or(err, offer.Start()); err != nil {
+	offer.Dir = "/"
+	offer.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	stdin, pipeErr := offer.StdinPipe()
+	startErr := offer.Start()
+	if err := cmp.Or(pipeErr, startErr); err != nil {
 		return nil, err
 	}
-	err = gob.NewEncoder(stdin).Encode(handover{*j, os.Environ()}) // JSON would mend a path that is not UTF-8
-	return offer.Process, cmp.Or(err, stdin.Close())
+	encodeErr := gob.NewEncoder(stdin).Encode(handover{Job: *j, Environ: os.Environ()})
+	closeErr := stdin.Close()
+	return offer.Process, cmp.Or(encodeErr, closeErr)
 }
 
 // Offer passes the job on stdin to whoever opens the FIFO, or records that nobody did.
 func Offer(fifo string) error {
 	data, err := io.ReadAll(os.Stdin)
-	var p handover
-	if err = cmp.Or(err, gob.NewDecoder(bytes.NewReader(data)).Decode(&p)); err != nil {
+	if err != nil {
+		return err
+	}
+	offered, err := decodeHandover(data)
+	if err != nil {
 		return err
 	}
 	defer os.Remove(filepath.Dir(fifo))
@@ -112,43 +126,70 @@ func Offer(fifo string) error {
 		defer pipe.Close()
 		return pipe.Write(data)
 	})
-	if p.Job.warn = func(error) {}; err != nil { // there is nobody to tell
-		return p.Job.fail(err)
+	if err != nil {
+		offered.Job.warn = func(error) {} // This process has no terminal, so there is nobody to tell.
+		return offered.Job.fail(err)
 	}
 	return nil
 }
 
+func decodeHandover(data []byte) (handover, error) {
+	var decoded handover
+	err := gob.NewDecoder(bytes.NewReader(data)).Decode(&decoded)
+	return decoded, err
+}
+
+// receive waits for the handover that Offer writes to the FIFO.
+func receive(fifo string) (handover, error) {
+	data, err := within(patience, func() ([]byte, error) { return os.ReadFile(fifo) })
+	if err != nil {
+		return handover{}, err
+	}
+	return decodeHandover(data)
+}
+
 // Take is the supervisor: it runs the job that is on offer, on this terminal.
 func Take(fifo string, loadAgents func(environ.Env) (agent.Registry, error), warn func(error)) error {
-	var p handover
-	data, err := within(patience, func() ([]byte, error) { return os.ReadFile(fifo) })
-	if err = cmp.Or(err, gob.NewDecoder(bytes.NewReader(data)).Decode(&p)); err != nil {
-		return exit.Errorf(exit.Failure, "the launch is no longer waiting: %s", files.Cause(err)).Hint("run code session launch again")
+	offered, err := receive(fifo)
+	if err != nil {
+		return exit.Errorf(exit.Failure, "the launch is no longer waiting: %s", files.Cause(err)).
+			Hint("run code session launch again")
 	}
-	window := host.Named(string(p.Job.Record.Host))
-	adoptEnvironment(p.Environ, window)
-	p.Job.warn = warn
+	job := &offered.Job
+	window := host.Named(string(job.Record.Host))
+	adoptEnvironment(offered.Environ, window)
+	job.warn = warn
 	env, err := environ.Current()
 	if err != nil {
-		return p.Job.fail(err)
+		return job.fail(err)
 	}
 	agents, err := loadAgents(env)
 	if err != nil {
-		return p.Job.fail(err)
+		return job.fail(err)
 	}
-	p.Job.agent = agents.Named(p.Job.Record.Agent)
-	p.Job.update((*records.Record).Own)
+	job.agent = agents.Named(job.Record.Agent)
+	job.update((*records.Record).Own)
 	start := time.Now()
-	err = p.Job.runInteractive(env, os.Stdin)
-	// The window would close with the reason in it, before anybody had looked.
-	const early = 30 * time.Second
+	err = job.runInteractive(env, os.Stdin)
 	_, closesAtOnce := window.(host.Multiplexer)
-	if err != nil && closesAtOnce && exit.From(err).Status < exit.Signalled(0) && time.Since(start) < early {
-		warn(err)
-		warn(exit.Errorf(exit.OK, "%s ended with status %d; Enter closes this window", p.Job.Record.Agent, exit.From(err).Status))
-		_, _ = bufio.NewReader(os.Stdin).ReadString('\n')
+	if closesAtOnce && failedEarly(err, start) {
+		job.keepWindowOpen(err)
 	}
 	return err
+}
+
+// failedEarly reports whether an agent has failed soon after its start, and not because of a signal.
+func failedEarly(err error, start time.Time) bool {
+	const early = 30 * time.Second
+	return err != nil && exit.From(err).Status < exit.Signalled(0) && time.Since(start) < early
+}
+
+// keepWindowOpen waits for Enter, since the window would otherwise close before anybody had read the failure.
+func (j *Job) keepWindowOpen(failure error) {
+	const message = "%s ended with status %d; Enter closes this window"
+	j.warn(failure)
+	j.warn(exit.Errorf(exit.OK, message, j.Record.Agent, exit.From(failure).Status))
+	_, _ = bufio.NewReader(os.Stdin).ReadString('\n')
 }
 
 // within gives up on a step that blocks, as opening a FIFO does until its other end is opened.
@@ -164,6 +205,7 @@ func within[T any](limit time.Duration, step func() (T, error)) (T, error) {
 	case err := <-done:
 		return value, err
 	case <-time.After(limit):
-		return *new(T), errors.New("its other half never came")
+		var zero T
+		return zero, errors.New("its other half never came")
 	}
 }

@@ -119,7 +119,7 @@ func (j *Job) runInBackground(jobs agent.Backgrounder) error {
 
 // run runs the command, and meanwhile asks learn for the session's ID until it has one.
 func (j *Job) run(streams child.Streams, learn func() string) error {
-	// The child gets these signals too. Here they must not come between its end and the record of that.
+	// The child gets these signals too. They are caught here so that none ends this process before it records the end.
 	signals := process.EndingSignals()
 	defer signal.Stop(signals)
 

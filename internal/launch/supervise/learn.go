@@ -6,18 +6,24 @@ import (
 	"ompkit/internal/launch/records"
 )
 
-// poll calls found with the first ID that learn gives. The function that it returns has a last look, and waits for that.
+// poll calls found with the first ID that learn gives. The function that
+// it returns has learn called one last time, and waits until that is done.
 func poll(learn func() string, found func(id string)) (finish func()) {
-	ended, done := make(chan struct{}), make(chan struct{})
+	ended := make(chan struct{})
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		for start, last := time.Now(), false; !last; {
+		start := time.Now()
+		for isLast := false; !isLast; {
+			// The pause grows, since an ID comes either soon or perhaps never.
+			pause := 50*time.Millisecond + time.Since(start)/10
 			select {
-			case <-time.After(50*time.Millisecond + time.Since(start)/10): // it comes soon, or perhaps never
+			case <-time.After(pause):
 			case <-ended:
-				last = true
+				isLast = true
 			}
-			if id := learn(); records.Word(id) != "" {
+			id := learn()
+			if records.Word(id) != "" {
 				found(id)
 				return
 			}

@@ -25,7 +25,7 @@ type Supervisor struct {
 	Stores func(repository string) records.Stores
 	// Stdin is what an interactive agent is to read.
 	Stdin *os.File
-	// Say prints a message. It gets what does not cost the launch.
+	// Say prints a message, or a failure that does not stop the launch.
 	Say func(error)
 }
 
@@ -93,7 +93,8 @@ func (s Supervisor) newJob(checked launch.Checked, claim claims.Claim) *Job {
 	return job
 }
 
-// remember stores what outlasts a launch. It comes first, since the session is there even if code does not live to see it end.
+// remember stores what outlasts a launch. It is called before the agent
+// runs, since the session is there even if code does not live to see it end.
 func (s Supervisor) remember(checked launch.Checked) {
 	env := s.Planner.Env
 	if checked.Root != nil {
