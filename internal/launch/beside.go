@@ -8,7 +8,7 @@ import (
 	"ompkit/internal/sys/exit"
 )
 
-// These commands open no session of a root, and so need none of the checks.
+// The commands in this file open no session of a root, and so need none of the checks.
 
 // Joining returns a command that leads to what is running already, as something to run.
 func Joining(command child.Command) Checked {

@@ -25,7 +25,8 @@ type Checked struct {
 func (p *Planner) CheckAtOnce(r Request) (Checked, error) {
 	ctx, stop := process.UntilSignal(context.Background())
 	checked, err := p.Check(ctx, r)
-	if sig := stop(); sig != 0 {
+	sig := stop()
+	if sig != 0 {
 		return Checked{}, exit.Quietly(exit.Signalled(sig))
 	}
 	return checked, err
@@ -56,7 +57,7 @@ func (p *Planner) Check(ctx context.Context, r Request) (Checked, error) {
 		return Checked{}, err
 	}
 
-	// A chat is made last, so that a launch which is refused leaves none behind. Its ID makes this another request.
+	// A chat is made last, so that a refused launch leaves none behind. The request is then planned again with its ID.
 	maker, makesChats := p.Agents.Named(r.Agent()).(agent.ChatMaker)
 	if !makesChats || r.Resume != nil || r.Reopen != nil || r.Task.Headless || r.DryRun {
 		return checked, nil
@@ -103,7 +104,8 @@ func (p *Planner) checkSession(r Request) *Stop {
 	return nil
 }
 
-// checkPrompt refuses a project's prompt that the user has not allowed. It is no Stop, since no menu could show it whole.
+// checkPrompt refuses a project's prompt that the user has not allowed.
+// Its error is no Stop, since no menu could show the whole prompt.
 func (*Planner) checkPrompt(c *Checked) error {
 	asked := c.request.ProjectPrompt
 	if asked == nil {
@@ -124,11 +126,17 @@ func (p *Planner) checkHome(c *Checked) error {
 		return nil
 	}
 	// The consent ends if the config comes to say that the home is the other agent's.
-	asked := consent.Consent{Kind: "home", Subject: c.Agent + ":" + c.Account.Dir, Content: strconv.FormatBool(certain)}
-	if p.consents(c, asked, c.request.SharedHome) {
+	asked := consent.Consent{
+		Kind:    "home",
+		Subject: c.Agent + ":" + c.Account.Dir,
+		Content: strconv.FormatBool(certain),
+	}
+	allowed := p.obtainConsent(c, asked, c.request.SharedHome)
+	if allowed {
 		return nil
 	}
-	cause := exit.Errorf(exit.Failure, "%s may be the home of %s, whose settings %s could change", c.Account.Dir, rival, c.Agent).
+	const message = "%s may be the home of %s, whose settings %s could change"
+	cause := exit.Errorf(exit.Failure, message, c.Account.Dir, rival, c.Agent).
 		Hint("--use-home runs %s there all the same, and is remembered", c.Agent).
 		Hint("if it is %s's, say so in the config: [[roots]] with provider = %[1]q and that home", rival)
 	return &Stop{Reason: SharedHome, cause: cause}
@@ -140,7 +148,8 @@ func (p *Planner) checkProfile(c *Checked) error {
 		return nil
 	}
 	title := p.Agents.Named(c.Agent).Title()
-	cause := exit.Errorf(exit.Failure, "%s has no profile %q, and would create it with no logins", title, c.Account.Profile).
+	const message = "%s has no profile %q, and would create it with no logins"
+	cause := exit.Errorf(exit.Failure, message, title, c.Account.Profile).
 		Hint("--create-profile goes ahead; omp-sessions --roots lists the profiles")
 	return &Stop{Reason: NewProfile, cause: cause}
 }
@@ -153,7 +162,8 @@ func (p *Planner) checkBroker(c *Checked) error {
 	}
 	for _, broker := range tuner.ProjectBrokers(c.Plan.request, c.Command) {
 		asked := consent.Consent{Kind: "broker", Subject: broker.Dir, Content: broker.Content}
-		if !p.consents(c, asked, c.request.ProjectBroker) {
+		allowed := p.obtainConsent(c, asked, c.request.ProjectBroker)
+		if !allowed {
 			const message = "%s, so the project would have a say in %s's logins, and could get your broker's token"
 			cause := exit.Errorf(exit.Failure, message, broker.Summary, tuner.Title()).
 				Hint("--allow-broker lets it, until its .env files change; --vault NAME takes a broker of your own")
@@ -163,8 +173,8 @@ func (p *Planner) checkBroker(c *Checked) error {
 	return nil
 }
 
-// consents reports whether the user has allowed something, before or now. A new consent is added to the launch's.
-func (p *Planner) consents(c *Checked, asked consent.Consent, allowedNow bool) bool {
+// obtainConsent reports whether the user has allowed something, before or now. It adds a new consent to the launch's.
+func (p *Planner) obtainConsent(c *Checked, asked consent.Consent, allowedNow bool) bool {
 	if asked.Given(p.Env) {
 		return true
 	}

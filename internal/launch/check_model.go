@@ -26,7 +26,8 @@ func (p *Planner) checkModel(ctx context.Context, r Request, plan Plan) error {
 			return unverified(stop, r, tuner, files.Cause(err))
 		}
 	}
-	if !tuner.Misses(nil, stop.Model, stop.Recorded) { // The agent itself refuses such a name if it cannot find it.
+	// A loose name never misses, even among no models. The agent itself refuses such a name if it cannot find it.
+	if !tuner.Misses(nil, stop.Model, stop.Recorded) {
 		return nil
 	}
 
@@ -44,21 +45,25 @@ func (p *Planner) checkModel(ctx context.Context, r Request, plan Plan) error {
 	return nil
 }
 
+// unverified completes a stop for a model of which it is not known whether the vault serves it.
 func unverified(stop *Stop, r Request, tuner agent.Tuner, why string) *Stop {
 	model := cmp.Or(stop.Model, "the session's model")
 	stop.Reason = Unverified
 	stop.cause = exit.Errorf(exit.Failure, "cannot check that the vault %q serves %s: %s", r.Vault(), model, why).
-		Hint("--no-model-check goes ahead, and %s may then use another model; --vault NAME takes another vault", tuner.Title())
+		Hint("--no-model-check goes ahead, and %s may then use another model; --vault NAME takes another vault",
+			tuner.Title())
 	return stop
 }
 
+// unserved completes a stop for a model that the vault does not serve.
 func unserved(stop *Stop, r Request, tuner agent.Tuner) *Stop {
 	const message = "the vault %q cannot serve %s, and %s would switch to another model"
 	stop.Reason = Unserved
 	stop.cause = exit.Errorf(exit.Failure, message, r.Vault(), stop.Model, tuner.Title()).
 		Hint("choose another vault with --vault NAME, or another model with --model NAME")
 	if r.DryRun {
-		stop.cause = stop.cause.Hint("a dry run asks outside the project, and misses a model that only that adds; --no-model-check skips it")
+		stop.cause = stop.cause.Hint(
+			"a dry run asks outside the project, and misses a model that only that adds; --no-model-check skips it")
 	}
 	return stop
 }

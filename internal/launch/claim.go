@@ -28,8 +28,8 @@ func (p *Planner) Claim(c Checked, warn func(error)) (claims.Claim, error) {
 	case c.request.Resume != nil:
 		return claim, AlreadyRunning(c.request)
 	}
-	return claim, exit.Errorf(exit.Failure, "the chat %s is running, and a second agent on it could mix up its turns", c.SessionID).
-		Hint("--force goes ahead")
+	const message = "the chat %s is running, and a second agent on it could mix up its turns"
+	return claim, exit.Errorf(exit.Failure, message, c.SessionID).Hint("--force goes ahead")
 }
 
 // ClaimSession is Claim for a session that the agent opens by itself. It reports false if that is running.

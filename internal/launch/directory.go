@@ -30,8 +30,8 @@ func (p *Planner) directory(r Request) (string, error) {
 			Hint("check its permissions and its mount")
 	case r.In != "" && p.Env.Canonical(r.In) != target.Dir():
 		// Some agents would go back to it unasked, so this is refused for all alike.
-		return "", exit.Errorf(exit.Usage, "--in is for a session whose directory is gone, and %s still has %s", target.Ref(), target.Dir()).
-			Hint("leave it out")
+		const message = "--in is for a session whose directory is gone, and %s still has %s"
+		return "", exit.Errorf(exit.Usage, message, target.Ref(), target.Dir()).Hint("leave it out")
 	}
 	return target.Dir(), nil
 }

@@ -44,7 +44,7 @@ type Planner struct {
 	Roots  *roots.Set
 	System System
 
-	// These two are made once, so that each plan for a request is the same.
+	// overlayPath and newID are made once, so that each plan for a request is the same.
 	overlayPath, newID string
 }
 

@@ -10,7 +10,7 @@ import (
 	"ompkit/internal/sys/child"
 )
 
-// Login is whose models and usage a request has. Requests with equal ones get the same answers.
+// Login is the account and the vault that decide a request's models and usage. Equal logins get the same answers.
 type Login struct{ account, vault string }
 
 // Login returns a request's login.
@@ -45,20 +45,24 @@ func (p *Planner) Usage(ctx context.Context, r Request) ([]agent.Limit, error) {
 }
 
 // askAtHome puts a question outside the project, since the user has yet to say that its code may run.
-func askAtHome[T any](ctx context.Context, p *Planner, r Request, q agent.Question, parse func(agent.Tuner, []byte) ([]T, error)) ([]T, error) {
+func askAtHome[T any](
+	ctx context.Context, p *Planner, r Request, q agent.Question, parse func(agent.Tuner, []byte) ([]T, error),
+) ([]T, error) {
 	launch, err := p.launchInLogin(r)
 	if err != nil {
 		return nil, err
 	}
 	tuner := p.Tuner(r)
-	answer, err := ask(ctx, p, tuner.Ask(q, launch, p.Env.Home), func(output []byte) ([]T, error) { return parse(tuner, output) })
+	parseOutput := func(output []byte) ([]T, error) { return parse(tuner, output) }
+	answer, err := ask(ctx, p, tuner.Ask(q, launch, p.Env.Home), parseOutput)
 	if err != nil {
 		return nil, failedToAsk(tuner, q, err)
 	}
 	return answer, nil
 }
 
-// launchInLogin returns a launch in a request's account and vault and with nothing else of it, to derive a question from.
+// launchInLogin returns the command from which a question is derived.
+// It has a request's account and vault, and nothing else of the request.
 func (p *Planner) launchInLogin(r Request) (child.Command, error) {
 	root, err := p.rootOfLogin(r)
 	if err != nil {
@@ -68,7 +72,7 @@ func (p *Planner) launchInLogin(r Request) (child.Command, error) {
 	if r.Resume == nil && login.CreatesProfile() {
 		return child.Command{}, errors.New("the profile does not exist yet, and asking would create it")
 	}
-	if p.checkHome(&login) != nil {
+	if err := p.checkHome(&login); err != nil {
 		return child.Command{}, errors.New("the home may be another agent's, and asking could change it")
 	}
 	vault, err := p.Config.Vault(r.Vault())
@@ -77,7 +81,12 @@ func (p *Planner) launchInLogin(r Request) (child.Command, error) {
 	}
 	tuner := p.Tuner(r)
 	call, err := tuner.Command(agent.Request{
-		Into: root, Vault: vault, Program: p.Program(tuner), Env: p.Env, Dir: p.Env.Home, ReadText: p.Roots.Trust.ReadText,
+		Into:     root,
+		Vault:    vault,
+		Program:  p.Program(tuner),
+		Env:      p.Env,
+		Dir:      p.Env.Home,
+		ReadText: p.Roots.Trust.ReadText,
 	})
 	return call.Command, err
 }

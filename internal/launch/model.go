@@ -27,7 +27,7 @@ func (r Request) Chosen() agent.Choice {
 	return r.Dials.Choice(r.Agent())
 }
 
-// WithChosen returns the request with that changed.
+// WithChosen returns the request with another choice in the place of the one that Chosen returns.
 func (r Request) WithChosen(choice agent.Choice) Request {
 	if r.Resume != nil {
 		r.Choice = choice

@@ -75,7 +75,8 @@ func (p *Planner) Resuming(o Order, r Request, target Target) (Request, error) {
 	return r, nil
 }
 
-// chooseAgent returns the agent of a new session: the one that a flag names or implies, else the dial's, else the first installed.
+// chooseAgent returns the agent of a new session: the one that a
+// flag names or implies, else the dial's, else the first installed.
 func (p *Planner) chooseAgent(o Order) (string, error) {
 	named := strings.ToLower(o.Agent)
 	implied := p.agentByFlags(o)
@@ -86,7 +87,8 @@ func (p *Planner) chooseAgent(o Order) (string, error) {
 		return "", err
 	}
 	if implied != "" && implied != named {
-		return "", exit.Errorf(exit.Usage, "--preset, --vault and --session-dir are for %s, and not for %s", implied, named)
+		const message = "--preset, --vault and --session-dir are for %s, and not for %s"
+		return "", exit.Errorf(exit.Usage, message, implied, named)
 	}
 	return named, nil
 }
@@ -102,7 +104,8 @@ func (p *Planner) agentByFlags(o Order) string {
 	return ""
 }
 
-// firstInstalled returns the first agent of all if none is installed, so that a launch can say what is missing.
+// firstInstalled returns the name of the first agent that is installed.
+// If none is, it returns the first of all, so that a launch can say what is missing.
 func (p *Planner) firstInstalled() string {
 	for _, a := range p.Agents {
 		if p.IsInstalled(a) {

@@ -11,7 +11,8 @@ import (
 	"ompkit/internal/sys/exit"
 )
 
-// Plan is the command for a request, and what there is to say about it. What is shown, printed and run is this one value.
+// Plan is the command for a request, and what there is to say about it.
+// This one value is what is shown, what is printed and what is run.
 type Plan struct {
 	child.Command
 	// Joins says that the command only leads to what is running already, and so is no launch.
@@ -88,7 +89,8 @@ func (p *Planner) agentNamed(name string) (agent.Agent, error) {
 	if a := p.Agents.Named(name); a != nil {
 		return a, nil
 	}
-	return nil, exit.Errorf(exit.Usage, "unknown engine %q", name).Hint("the engines are: %s", strings.Join(p.Agents.Names(), ", "))
+	return nil, exit.Errorf(exit.Usage, "unknown engine %q", name).
+		Hint("the engines are: %s", strings.Join(p.Agents.Names(), ", "))
 }
 
 func (r Request) host() string {
@@ -111,7 +113,7 @@ func (p *Planner) aimAtSession(plan *Plan, r Request, a agent.Agent) (err error)
 		plan.Reopens = target.Session
 	}
 	if target.Archived {
-		return archived(target, a, plan.request)
+		return archivedError(target, a, plan.request)
 	}
 	plan.request.Dir, err = p.directory(r)
 	return err
@@ -146,7 +148,11 @@ func (p *Planner) aimAtRoot(plan *Plan, r Request, a agent.Agent) (err error) {
 
 	plan.request.ID = r.Reopen.Chat
 	if r.Reopen.Chat != "" {
-		plan.Reopens = &session.Session{Agent: a.Name(), ID: r.Reopen.Chat, Roots: []*roots.Root{{Dir: recordedRoot}}}
+		plan.Reopens = &session.Session{
+			Agent: a.Name(),
+			ID:    r.Reopen.Chat,
+			Roots: []*roots.Root{{Dir: recordedRoot}},
+		}
 	}
 	plan.request.Dir, err = ExistingDir(p.Env, r.Reopen.Dir)
 	return err
@@ -171,7 +177,8 @@ func (p *Planner) destination(a agent.Agent, recordedRoot string) (*roots.Root, 
 	return root, nil
 }
 
-func archived(target *Target, a agent.Agent, request agent.Request) error {
+// archivedError refuses an archived session, and says how to restore it.
+func archivedError(target *Target, a agent.Agent, request agent.Request) error {
 	failure := exit.Errorf(exit.Failure, "%s is archived", target.Ref())
 	var steps []string
 	for _, step := range a.Restore(request) {

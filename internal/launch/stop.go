@@ -27,14 +27,14 @@ type Stop struct {
 // StopReason is what a Stop asks.
 type StopReason int
 
-// The reasons.
+// A launch stops for one of these reasons.
 const (
 	NoDirectory   StopReason = iota // The session's directory is gone.
 	Running                         // An agent has the session open.
 	Continued                       // The conversation has gone on in another session.
 	OnlyInJob                       // The conversation is in a background job, and in no file that could be resumed.
 	Unserved                        // The vault cannot serve the model.
-	Unverified                      // Whether it can is not known.
+	Unverified                      // It is not known whether the vault can serve the model.
 	NewProfile                      // The agent would create the profile.
 	SharedHome                      // The home is or may be another agent's.
 	ProjectBroker                   // The project would choose where the agent gets its logins.
@@ -46,7 +46,8 @@ func (s *Stop) Unwrap() error { return s.cause }
 // AlreadyRunning returns the stop for resuming a session that is running, with the commands that get past it.
 func AlreadyRunning(r Request) *Stop {
 	target := r.Resume
-	cause := exit.Errorf(exit.Failure, "%s is running, and a second agent on it could lose or mix up its turns", target.Ref()).
+	const message = "%s is running, and a second agent on it could lose or mix up its turns"
+	cause := exit.Errorf(exit.Failure, message, target.Ref()).
 		Hint("follow it: omp-tail %s", printable.Shell(target.Naming...))
 	if target.WayIn != nil {
 		cause = cause.Hint("attach to it: %s", target.WayIn)
@@ -56,7 +57,8 @@ func AlreadyRunning(r Request) *Stop {
 
 func alreadyContinued(r Request) *Stop {
 	next := r.Resume.Next
-	cause := exit.Errorf(exit.Failure, "%s has been continued in %s, and resuming it would split the conversation", r.Resume.Ref(), next.Ref())
+	const message = "%s has been continued in %s, and resuming it would split the conversation"
+	cause := exit.Errorf(exit.Failure, message, r.Resume.Ref(), next.Ref())
 	if next.WayIn != nil {
 		cause = cause.Hint("attach to its successor: %s", next.WayIn)
 	} else if next.Path != "" {
@@ -67,8 +69,8 @@ func alreadyContinued(r Request) *Stop {
 }
 
 func onlyInJob(target *Target) *Stop {
-	cause := exit.Errorf(exit.Failure, "%s is a background job that has had no prompt yet, and so cannot be resumed", target.Ref()).
-		Hint("attach to it: %s", target.WayIn)
+	const message = "%s is a background job that has had no prompt yet, and so cannot be resumed"
+	cause := exit.Errorf(exit.Failure, message, target.Ref()).Hint("attach to it: %s", target.WayIn)
 	return &Stop{Reason: OnlyInJob, WayIn: target.WayIn, cause: cause}
 }
 
@@ -88,6 +90,6 @@ func (p *Planner) ReferToCode(r Request, err error) error {
 	if !r.Fork {
 		return stop.cause.Hint("those flags are code's: %s", r.Suggest(r.Resume.Naming))
 	}
-	plan, _ := p.Plan(r) // It was planned before it was stopped.
+	plan, _ := p.Plan(r) // Planning cannot fail, since the request was planned before it was stopped.
 	return exit.Errorf(exit.Failure, "%s", stop.Error()).Hint("to go ahead unchecked: %s", plan.Command)
 }

@@ -25,18 +25,14 @@ func (p *Planner) RequestInHost(o Order, loadProject func() (*config.Project, er
 	var w config.Workflow
 	var asked *ProjectPrompt
 	if o.Workflow != "" {
-		project, err := loadProject()
+		found, err := p.findWorkflow(o.Workflow, loadProject)
 		if err != nil {
 			return Request{}, err
 		}
-		var promptIsProjects bool
-		if o.Workflow, w, promptIsProjects, err = p.Config.Workflow(o.Workflow, project); err != nil {
-			return Request{}, err
-		}
+		w = found.workflow
+		asked = found.unallowedPrompt
+		o.Workflow = found.name
 		o.Task.Prompt = w.Prompt
-		if promptIsProjects {
-			asked = p.askAbout(project, o.Workflow, w)
-		}
 	}
 
 	flaggedHost := o.Host
@@ -55,9 +51,11 @@ func (p *Planner) RequestInHost(o Order, loadProject func() (*config.Project, er
 	r.ProjectPrompt = asked
 
 	if o.Agent == "" && o.Remembered.Agent == "" && p.Installed() == nil {
-		return Request{}, exit.Errorf(exit.Failure, "no engine is on PATH").Hint("install one of: %s", strings.Join(p.Agents.Names(), ", "))
+		return Request{}, exit.Errorf(exit.Failure, "no engine is on PATH").
+			Hint("install one of: %s", strings.Join(p.Agents.Names(), ", "))
 	}
-	if jobs, has := p.Agents.Named(r.Agent()).(agent.Backgrounder); has && jobs.AsksForBackground(r.Args.Words()) {
+	jobs, hasJobs := p.Agents.Named(r.Agent()).(agent.Backgrounder)
+	if hasJobs && jobs.AsksForBackground(r.Args.Words()) {
 		return Request{}, exit.Errorf(exit.Usage, "the background mode of %s is --host %[1]s", r.Agent())
 	}
 	if r.Task.Headless {
@@ -66,7 +64,32 @@ func (p *Planner) RequestInHost(o Order, loadProject func() (*config.Project, er
 	return r, p.checkHost(r, flaggedHost, w)
 }
 
-// askAbout returns nil if the user has allowed a project's workflow as it is now.
+// foundWorkflow is a workflow with its name as the config spells it.
+type foundWorkflow struct {
+	name     string
+	workflow config.Workflow
+	// unallowedPrompt is set if the prompt is the project's, and the user has not allowed it as it is.
+	unallowedPrompt *ProjectPrompt
+}
+
+// findWorkflow looks a workflow up in the user's config and the project's.
+func (p *Planner) findWorkflow(given string, loadProject func() (*config.Project, error)) (foundWorkflow, error) {
+	project, err := loadProject()
+	if err != nil {
+		return foundWorkflow{}, err
+	}
+	name, w, promptIsProjects, err := p.Config.Workflow(given, project)
+	if err != nil {
+		return foundWorkflow{}, err
+	}
+	found := foundWorkflow{name: name, workflow: w}
+	if promptIsProjects {
+		found.unallowedPrompt = p.askAbout(project, name, w)
+	}
+	return found, nil
+}
+
+// askAbout returns the prompt to ask the user about, or nil if the user has allowed a project's workflow as it is now.
 func (p *Planner) askAbout(project *config.Project, name string, w config.Workflow) *ProjectPrompt {
 	content := strings.Join([]string{w.Agent, w.Host, w.Prompt}, "\x00")
 	asked := consent.Consent{Kind: "workflow", Subject: project.Path + "#" + name, Content: content}
@@ -76,7 +99,8 @@ func (p *Planner) askAbout(project *config.Project, name string, w config.Workfl
 	return &ProjectPrompt{Path: project.Path, consent: asked}
 }
 
-// checkHost returns an error if a request's host is unknown or cannot run its agent, and says where the host came from.
+// checkHost returns an error if a request's host is unknown or cannot run its agent.
+// The error says where the host came from.
 func (p *Planner) checkHost(r Request, flagged string, w config.Workflow) error {
 	if r.Host == r.Agent() || slices.Contains(host.Names(), r.Host) {
 		return nil
@@ -85,7 +109,8 @@ func (p *Planner) checkHost(r Request, flagged string, w config.Workflow) error 
 	if p.Agents.Named(r.Host) != nil {
 		failure = exit.Errorf(exit.Usage, "the host %s runs only the engine %[1]s, and not %s", r.Host, r.Agent())
 	}
-	failure = failure.Hint("the hosts for %s are: %s", r.Agent(), strings.Join(append(host.Names(), r.Agent()), ", "))
+	hosts := append(host.Names(), r.Agent())
+	failure = failure.Hint("the hosts for %s are: %s", r.Agent(), strings.Join(hosts, ", "))
 	switch {
 	case r.Host == host.None:
 		return failure.Hint("--headless runs it in none")

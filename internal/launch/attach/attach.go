@@ -65,7 +65,8 @@ func (f Finder) Find() (Way, error) {
 	if err := f.check(); err != nil {
 		return Way{}, err
 	}
-	if old := f.continued(); old != nil { // Resuming it stops, and offers the successor.
+	// Resuming a session that has been continued leads to a stop, which offers the successor.
+	if old := f.continued(); old != nil {
 		return Way{Resume: old, ResumeIn: host.Terminal}, nil
 	}
 	multiplexer, isMultiplexer := host.Named(string(f.Host)).(host.Multiplexer)
@@ -100,10 +101,12 @@ func (f Finder) check() error {
 		}
 	}
 	if f.Planner.Agents.Named(string(f.Host)) != nil && !f.inOwnHost() {
-		return exit.Errorf(exit.Failure, "the launch %s has the host %s and the engine %s, which cannot be", f.ID, f.Host, f.Agent)
+		const message = "the launch %s has the host %s and the engine %s, which cannot be"
+		return exit.Errorf(exit.Failure, message, f.ID, f.Host, f.Agent)
 	}
 	if f.Last && !f.canTakeLatest() {
-		return exit.Errorf(exit.Usage, "--last is for a launch in an agent's own host, such as codex, whose session is not known")
+		const message = "--last is for a launch in an agent's own host, such as codex, whose session is not known"
+		return exit.Errorf(exit.Usage, message)
 	}
 	return nil
 }
@@ -111,7 +114,10 @@ func (f Finder) check() error {
 // continued returns the launch's session if its conversation has gone on in another, to which the host does not lead.
 func (f Finder) continued() *session.Session {
 	leadsOn := f.Host == "" || f.inOwnHost() && f.HostHandle != ""
-	if f.Force || leadsOn || f.HostSessionID == "" || f.agent() == nil || f.agent().Adapter().Metadata.ContinuedIn == nil {
+	if f.Force || leadsOn || f.HostSessionID == "" {
+		return nil
+	}
+	if f.agent() == nil || f.agent().Adapter().Metadata.ContinuedIn == nil {
 		return nil
 	}
 	if s, err := f.session(); err == nil && s.Successor != nil {
@@ -122,7 +128,8 @@ func (f Finder) continued() *session.Session {
 
 // session looks the launch's session up in the listing.
 func (f Finder) session() (*session.Session, error) {
-	return f.Resolver().Resolve(resolve.Reference{Agent: f.Agent, ID: string(f.HostSessionID), Root: string(f.Root), Row: true})
+	reference := resolve.Reference{Agent: f.Agent, ID: string(f.HostSessionID), Root: string(f.Root), Row: true}
+	return f.Resolver().Resolve(reference)
 }
 
 func (f Finder) toMultiplexer(window host.Multiplexer) Way {
@@ -149,7 +156,8 @@ func (f Finder) toOwnHost() (Way, error) {
 	case hasJobs:
 		return f.toJob(jobs)
 	case f.Last:
-		warning := "--last takes the latest session in " + f.Cwd + ", which may be another session than this launch's, or a new one"
+		warning := "--last takes the latest session in " + f.Cwd +
+			", which may be another session than this launch's, or a new one"
 		return Way{Reopen: f.reopening(), Warning: warning}, nil
 	case f.canTakeLatest():
 		return f.toCandidates()
@@ -170,7 +178,8 @@ func (f Finder) toJob(jobs agent.Backgrounder) (Way, error) {
 	id := string(cmp.Or(f.HostHandle, f.HostSessionID)) // A job keeps its ID when its session changes.
 	if id == "" {
 		list := append([]string{f.Planner.Program(f.agent())}, jobs.ListJobsArgs()...)
-		return Way{Notes: []Note{{"Its job's ID is not known. To list " + f.agent().Title() + "'s background sessions:", list}}}, nil
+		text := "Its job's ID is not known. To list " + f.agent().Title() + "'s background sessions:"
+		return Way{Notes: []Note{{text, list}}}, nil
 	}
 	command, err := f.Planner.AttachToRecordedJob(f.agent(), string(f.Root), id)
 	return Way{Join: &command}, err
@@ -194,7 +203,8 @@ func (f Finder) toCandidates() (Way, error) {
 		return s.Agent != f.Agent || s.Created.Before(since) || inOtherRoot || env.Canonical(s.Cwd) != dir
 	})
 	if len(candidates) == 0 {
-		return Way{}, exit.Errorf(exit.Failure, "no %s session was begun in %s since the launch %s", f.agent().Title(), f.Cwd, f.ID).Hint(LastHint)
+		const message = "no %s session was begun in %s since the launch %s"
+		return Way{}, exit.Errorf(exit.Failure, message, f.agent().Title(), f.Cwd, f.ID).Hint(LastHint)
 	}
 	return Way{Candidates: candidates}, nil
 }

@@ -11,8 +11,8 @@ import (
 
 // This file has what the user is told where this terminal cannot be joined to a launch.
 
-// standing returns a sentence on how the launch stands, with a space behind it, or "" if that is not known.
-func (f Finder) standing() string {
+// stateSentence says how the launch stands, with a space behind it, or returns "" if that is not known.
+func (f Finder) stateSentence() string {
 	state := f.State()
 	switch {
 	case state == records.Ended && f.ExitCode != nil && *f.ExitCode != 0:
@@ -44,9 +44,9 @@ func (f Finder) naming() []string {
 func (f Finder) isListed() bool { return f.agent() != nil && f.agent().Adapter().HasSessions() }
 
 func (f Finder) tellHeadless() []Note {
-	notes := []Note{{Text: f.standing() + "It was started headless. Its log is " + string(f.LogPath)}}
+	notes := []Note{{Text: f.stateSentence() + "It was started headless. Its log is " + string(f.LogPath)}}
 	if f.LogPath == "" {
-		notes[0].Text = f.standing() + "It was started headless, and no log was kept."
+		notes[0].Text = f.stateSentence() + "It was started headless, and no log was kept."
 	}
 	if naming := f.naming(); naming != nil {
 		notes = append(notes, Note{"To read its session:", append([]string{"omp-tail"}, naming...)})
@@ -62,13 +62,14 @@ func (f Finder) tellPlace() Note {
 	_, isMultiplexer := window.(host.Multiplexer)
 	switch {
 	case f.State().Over():
-		return Note{Text: f.standing() + "Its directory was " + f.Cwd}
+		return Note{Text: f.stateSentence() + "Its directory was " + f.Cwd}
 	case window == nil:
 		return Note{Text: "It was started in a terminal, in " + f.Cwd + "; if that is still open, go back to it."}
 	case f.HostHandle != "" && !isMultiplexer:
 		return Note{"It was started in " + window.Name() + ". To go to it there:", window.Return(string(f.HostHandle))}
 	}
-	return Note{Text: fmt.Sprintf("It was started in %s. Look there for %s, in %s", window.Name(), host.WindowPrefix+f.ID, f.Cwd)}
+	windowName := host.WindowPrefix + f.ID
+	return Note{Text: fmt.Sprintf("It was started in %s. Look there for %s, in %s", window.Name(), windowName, f.Cwd)}
 }
 
 func (f Finder) tellReopening() []Note {
@@ -105,7 +106,8 @@ func (f Finder) holder() *records.Record {
 	return nil
 }
 
-// chatCommand returns the command line that opens a ChatMaker's chat again. It is only shown, so its directory may be gone.
+// chatCommand returns the command line that opens a ChatMaker's chat again.
+// The line is only shown, so its directory may be gone.
 func (f Finder) chatCommand() []string {
 	a := f.agent()
 	request := agent.Request{ID: string(f.HostSessionID), Program: f.Planner.Program(a), Env: f.Planner.Env, Dir: f.Cwd}

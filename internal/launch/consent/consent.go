@@ -14,9 +14,12 @@ const version = 1
 
 // Consent is one thing that a project asks for.
 type Consent struct {
-	Kind    string // such as "workflow"
-	Subject string // where it is asked for
-	Content string // A change in it needs consent anew. Only its hash is stored.
+	// Kind is the sort of thing that is asked for, such as "workflow".
+	Kind string
+	// Subject says where it is asked for.
+	Subject string
+	// Content needs consent anew when it changes. Only its hash is stored.
+	Content string
 }
 
 type stored struct {
@@ -40,5 +43,6 @@ func (c Consent) Remember(env environ.Env) error {
 func (c Consent) hash() string { return fmt.Sprintf("%x", sha256.Sum256([]byte(c.Content))) }
 
 func (c Consent) path(env environ.Env) string {
-	return filepath.Join(env.StateDir(), "consents", fmt.Sprintf("%s-%.16x.json", c.Kind, sha256.Sum256([]byte(c.Subject))))
+	name := fmt.Sprintf("%s-%.16x.json", c.Kind, sha256.Sum256([]byte(c.Subject)))
+	return filepath.Join(env.StateDir(), "consents", name)
 }

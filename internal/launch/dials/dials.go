@@ -20,7 +20,7 @@ type Dials struct {
 	Preset  string            `json:"preset,omitempty"`
 	Vault   string            `json:"vault,omitempty"`
 	Advisor *bool             `json:"advisor,omitzero"`
-	Models  map[string]choice `json:"models,omitempty"` // for new sessions, by agent
+	Models  map[string]choice `json:"models,omitempty"` // Models has each agent's choice for new sessions.
 	Folded  bool              `json:"routing_folded,omitzero"`
 }
 
@@ -48,11 +48,12 @@ func (d Dials) AdvisorState() string {
 	return "off"
 }
 
-// WithChoice returns the dials with that changed.
+// WithChoice returns the dials with another choice for an agent. It copies the map, which other dials may share.
 func (d Dials) WithChoice(provider string, c agent.Choice) Dials {
 	models := map[string]choice{}
 	maps.Copy(models, d.Models)
-	models[provider], d.Models = choice(c), models
+	models[provider] = choice(c)
+	d.Models = models
 	return d
 }
 

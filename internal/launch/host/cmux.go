@@ -15,7 +15,8 @@ func (cmux) Program() string { return "cmux" }
 var cmuxWorkspace = regexp.MustCompile(`workspace:\d+|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
 
 func (c cmux) Open(ctx context.Context, w Window) (string, error) {
-	output, err := open(ctx, c, w, "new-workspace", "--name", w.Name, "--cwd", w.Dir, "--command", printable.Shell(w.Argv...))
+	command := printable.Shell(w.Argv...)
+	output, err := open(ctx, c, w, "new-workspace", "--name", w.Name, "--cwd", w.Dir, "--command", command)
 	return cmuxWorkspace.FindString(string(output)), err
 }
 

@@ -59,7 +59,7 @@ func Named(name string) Host {
 	return nil
 }
 
-// Names returns those of the hosts that take any agent.
+// Names returns the names of the hosts that take any agent.
 func Names() []string {
 	names := []string{Terminal}
 	for _, h := range all {
@@ -80,7 +80,8 @@ func open(ctx context.Context, h Host, w Window, args ...string) ([]byte, error)
 	return output, nil
 }
 
-// hasPrefixOf reports whether a variable's name starts with a host's. That has to do for a host that does not list its own.
+// hasPrefixOf reports whether a variable's name starts with a host's.
+// That is the best guess for a host that does not list the variables that it sets.
 func hasPrefixOf(h Host, variable string) bool {
 	return strings.HasPrefix(variable, strings.ToUpper(h.Name())+"_")
 }

@@ -35,7 +35,8 @@ func (s Saved) LogPath() string { return filepath.Join(s.Store, s.dir(), logFile
 func (stores Stores) Create(r Record) (saved Saved, err error) {
 	for _, store := range stores {
 		saved = Saved{store, r.ID}
-		if err = saved.create(r); err == nil {
+		err = saved.create(r)
+		if err == nil {
 			return saved, nil
 		}
 	}
