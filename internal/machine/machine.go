@@ -17,7 +17,9 @@ type Machine interface {
 	// List returns the sessions as they are now. It may be called in the background.
 	List() (*Listing, error)
 	// Events yields the conversation of a session from the last listing: each event once, or an error.
-	Events(ctx context.Context, s *session.Session, options conversation.Options) iter.Seq2[conversation.Batch, error]
+	Events(
+		ctx context.Context, s *session.Session, options conversation.Options,
+	) iter.Seq2[conversation.Batch, error]
 	// Planner returns what plans and checks its launches.
 	Planner() *launch.Planner
 }

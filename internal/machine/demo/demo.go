@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	// Home is the made-up user's.
+	// Home is the home directory of the made-up user.
 	Home = "/demo"
 	day  = 24 * time.Hour
 )
@@ -32,17 +32,26 @@ type sample struct {
 	age                               time.Duration
 }
 
-// In order of rank, for a user in src/shop.
+// samples are in order of rank for a user in src/shop.
 var samples = []sample{
-	{"omp", "", "01a2ca6f-9a79-76c0-b980-5d1c7e20b4f3", "Retry failed payments with backoff", "src/shop", 4 * time.Minute},
-	{"claude", "", "c41f9b7e-52d0-4a8e-9c11-08be3f6a91d2", "Fix the flaky checkout test", "src/shop", 50 * time.Minute},
-	{"codex", "", "01a2c9e1-3bfc-7343-9b08-e2a47c0d56b8", "Review the cart refactor", "src/shop", 5 * time.Hour},
-	{"omp", "work", "01a2c1d4-6125-7723-8304-91f0a3c87e45", "Rotate the staging credentials", "src/shop", 2 * day},
-	{"claude", "", "7d20e6aa-1c39-4f75-b6d4-44c9e1b2f07a", "Index products by trigram", "src/shop-search", 3 * time.Hour},
-	{"codex", "", "01a2b877-72a9-7332-a798-6b3d5f19c2e0", "", "src/shop/api", 4 * day},
-	{"claude", "work", "e9b3507c-8f46-4d21-a0e7-d75a28e4630b", "Upgrade the cluster to 1.34", "src/infra", 26 * time.Hour},
-	{"omp", "", "01a29f02-cc7f-74cf-bea8-2c86b90ad1f9", "翻訳ファイルの整理", "src/docs", 9 * day},
-	{"codex", "", "01a26a10-f69e-7570-9cb2-a05e74f3b8c6", "Port the prompt to fish", "dotfiles", 70 * day},
+	{"omp", "", "01a2ca6f-9a79-76c0-b980-5d1c7e20b4f3",
+		"Retry failed payments with backoff", "src/shop", 4 * time.Minute},
+	{"claude", "", "c41f9b7e-52d0-4a8e-9c11-08be3f6a91d2",
+		"Fix the flaky checkout test", "src/shop", 50 * time.Minute},
+	{"codex", "", "01a2c9e1-3bfc-7343-9b08-e2a47c0d56b8",
+		"Review the cart refactor", "src/shop", 5 * time.Hour},
+	{"omp", "work", "01a2c1d4-6125-7723-8304-91f0a3c87e45",
+		"Rotate the staging credentials", "src/shop", 2 * day},
+	{"claude", "", "7d20e6aa-1c39-4f75-b6d4-44c9e1b2f07a",
+		"Index products by trigram", "src/shop-search", 3 * time.Hour},
+	{"codex", "", "01a2b877-72a9-7332-a798-6b3d5f19c2e0",
+		"", "src/shop/api", 4 * day},
+	{"claude", "work", "e9b3507c-8f46-4d21-a0e7-d75a28e4630b",
+		"Upgrade the cluster to 1.34", "src/infra", 26 * time.Hour},
+	{"omp", "", "01a29f02-cc7f-74cf-bea8-2c86b90ad1f9",
+		"翻訳ファイルの整理", "src/docs", 9 * day},
+	{"codex", "", "01a26a10-f69e-7570-9cb2-a05e74f3b8c6",
+		"Port the prompt to fish", "dotfiles", 70 * day},
 }
 
 // Demo is the machine.Machine that has the samples.
@@ -78,8 +87,9 @@ func New(now time.Time, delay time.Duration) (*Demo, error) {
 	for _, sample := range samples {
 		for _, root := range set.Roots {
 			if root.Agent == sample.provider && root.Profile == cmp.Or(sample.profile, roots.DefaultProfile) {
-				sessions = append(sessions, sample.session(root, now))
-				d.Rows = append(d.Rows, session.NewRow(sessions[len(sessions)-1], place(sample.dir), d.here))
+				s := sample.session(root, now)
+				sessions = append(sessions, s)
+				d.Rows = append(d.Rows, session.NewRow(s, place(sample.dir), d.here))
 			}
 		}
 	}
@@ -92,7 +102,7 @@ func (d *Demo) List() (*machine.Listing, error) {
 	return &machine.Listing{Rows: d.Rows, Here: d.here, Target: d.Target}, nil
 }
 
-// Planner returns one that runs nothing.
+// Planner returns a planner that runs nothing.
 func (d *Demo) Planner() *launch.Planner { return d.planner }
 
 // Target returns a sample as something to plan a launch for.
@@ -103,7 +113,8 @@ func (d *Demo) Target(s *session.Session) launch.Target {
 
 func (s sample) session(root *roots.Root, now time.Time) *session.Session {
 	updated := now.Add(-s.age)
-	created, bucket := updated.Add(-40*time.Minute), "-"+strings.ReplaceAll(s.dir, "/", "-")
+	created := updated.Add(-40 * time.Minute)
+	bucket := "-" + strings.ReplaceAll(s.dir, "/", "-")
 	started := created.Format("2006-01-02T15-04-05")
 	file := map[string]string{
 		"omp":    fmt.Sprintf("%s/%s_%s.jsonl", bucket, started, s.id),
@@ -111,8 +122,14 @@ func (s sample) session(root *roots.Root, now time.Time) *session.Session {
 		"codex":  fmt.Sprintf("sessions/%s/rollout-%s-%s.jsonl", created.Format("2006/01/02"), started, s.id),
 	}[s.provider]
 	return &session.Session{
-		Agent: s.provider, ID: s.id, Title: s.title, Recorded: session.Recorded[string]{Cwd: filepath.Join(Home, s.dir)},
-		Created: created, Updated: updated, Path: filepath.Join(root.Dir, file), Roots: []*roots.Root{root},
+		Agent:    s.provider,
+		ID:       s.id,
+		Title:    s.title,
+		Recorded: session.Recorded[string]{Cwd: filepath.Join(Home, s.dir)},
+		Created:  created,
+		Updated:  updated,
+		Path:     filepath.Join(root.Dir, file),
+		Roots:    []*roots.Root{root},
 	}
 }
 
@@ -120,5 +137,11 @@ func (s sample) session(root *roots.Root, now time.Time) *session.Session {
 func place(dir string) *repo.Place {
 	worktree := filepath.Join(Home, strings.TrimSuffix(dir, "/api"))
 	main := strings.TrimSuffix(worktree, "-search")
-	return &repo.Place{Path: filepath.Join(Home, dir), State: repo.Present, Repo: main, Worktree: worktree, GitDir: main + "/.git"}
+	return &repo.Place{
+		Path:     filepath.Join(Home, dir),
+		State:    repo.Present,
+		Repo:     main,
+		Worktree: worktree,
+		GitDir:   main + "/.git",
+	}
 }

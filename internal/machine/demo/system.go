@@ -46,9 +46,12 @@ token_file = "~/.config/omp/offline.token"
 
 // The work vault has no Anthropic login, and only it has Google's, so that either can stop a resume.
 var (
-	commonModels = []string{"openai/gpt-5", "openai/gpt-5-mini", "openai/gpt-5-nano", "openrouter/qwen/qwen3-coder", "openrouter/moonshotai/kimi-k2"}
-	ownModels    = []string{"anthropic/claude-opus-4-5", "anthropic/claude-sonnet-4-5", "anthropic/claude-haiku-4-5"}
-	workModels   = []string{"google/gemini-2.5-pro", "google/gemini-2.5-flash"}
+	commonModels = []string{
+		"openai/gpt-5", "openai/gpt-5-mini", "openai/gpt-5-nano",
+		"openrouter/qwen/qwen3-coder", "openrouter/moonshotai/kimi-k2",
+	}
+	ownModels  = []string{"anthropic/claude-opus-4-5", "anthropic/claude-sonnet-4-5", "anthropic/claude-haiku-4-5"}
+	workModels = []string{"google/gemini-2.5-pro", "google/gemini-2.5-flash"}
 )
 
 // system is a launch.System that has every listed agent, and runs nothing.
@@ -88,25 +91,43 @@ func (s system) Ask(ctx context.Context, c child.Command) ([]byte, error) {
 	}
 }
 
+// answer returns what OMP would print for a question, in the vault that the command's variables name.
 func (d *Demo) answer(c child.Command) ([]byte, error) {
 	models := slices.Concat(ownModels, commonModels)
-	switch variables := fmt.Sprint(c.Set); {
+	variables := fmt.Sprint(c.Set)
+	switch {
 	case strings.Contains(variables, "offline.example.com"):
 		return nil, errors.New("the broker refused the connection")
 	case strings.Contains(variables, "vault.example.com"):
 		models = slices.Concat(workModels, commonModels)
 	}
 	if slices.Contains(c.Argv, string(agent.AskUsage)) {
-		limit := func(label string, used float64, resets time.Duration) string {
-			return fmt.Sprintf(`{"label":%q,"amount":{"usedFraction":%g},"window":{"resetsAt":%d}}`, label, used, d.Now.Add(resets).UnixMilli())
-		}
-		first, _, _ := strings.Cut(models[0], "/")
-		return fmt.Appendf(nil, `{"reports":[{"provider":%q,"limits":[%s,%s]},{"provider":"openai","limits":[%s]}]}`,
-			first, limit("5 hours", 0.38, 150*time.Minute), limit("7 days", 0.81, 3*day+time.Hour), limit("5 hours", 0.07, 270*time.Minute)), nil
+		provider, _, _ := strings.Cut(models[0], "/")
+		return d.usageAnswer(provider), nil
 	}
-	for i, selector := range models {
+	return modelsAnswer(models), nil
+}
+
+// usageAnswer returns made-up quotas for a provider and for OpenAI.
+func (d *Demo) usageAnswer(provider string) []byte {
+	limit := func(label string, used float64, resets time.Duration) string {
+		const format = `{"label":%q,"amount":{"usedFraction":%g},"window":{"resetsAt":%d}}`
+		return fmt.Sprintf(format, label, used, d.Now.Add(resets).UnixMilli())
+	}
+	const format = `{"reports":[{"provider":%q,"limits":[%s,%s]},{"provider":"openai","limits":[%s]}]}`
+	return fmt.Appendf(nil, format, provider,
+		limit("5 hours", 0.38, 150*time.Minute),
+		limit("7 days", 0.81, 3*day+time.Hour),
+		limit("5 hours", 0.07, 270*time.Minute))
+}
+
+// modelsAnswer returns the list of the models with some selectors.
+func modelsAnswer(selectors []string) []byte {
+	const format = `{"provider":%q,"id":%q,"selector":%q,"contextWindow":200000,"thinking":["low","medium","high"]}`
+	var models []string
+	for _, selector := range selectors {
 		provider, id, _ := strings.Cut(selector, "/")
-		models[i] = fmt.Sprintf(`{"provider":%q,"id":%q,"selector":%q,"contextWindow":200000,"thinking":["low","medium","high"]}`, provider, id, selector)
+		models = append(models, fmt.Sprintf(format, provider, id, selector))
 	}
-	return []byte(`{"models":[` + strings.Join(models, ",") + `]}`), nil
+	return []byte(`{"models":[` + strings.Join(models, ",") + `]}`)
 }

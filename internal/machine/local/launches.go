@@ -61,7 +61,8 @@ func (s system) Confirm(chosen *session.Session) (launch.Target, error) {
 	}
 	found, err := now.Resolver().Resolve(resolve.RowOf(chosen))
 	if err != nil || found.Cwd != chosen.Cwd || found.Account().Dir != chosen.Account().Dir {
-		return launch.Target{}, exit.Errorf(exit.Failure, "%s was changed, moved or removed after it was listed: %s", chosen.Ref(), chosen.Path).
+		const message = "%s was changed, moved or removed after it was listed: %s"
+		return launch.Target{}, exit.Errorf(exit.Failure, message, chosen.Ref(), chosen.Path).
 			Hint("nothing was started; choose it again")
 	}
 	return now.Target(found), nil

@@ -56,9 +56,11 @@ func (l *Live) Faults() []store.Skip {
 }
 
 // Events reads a session as the listing that it was chosen from knew it, and so can tell a move from a twin.
-func (l *Live) Events(ctx context.Context, s *session.Session, options conversation.Options) iter.Seq2[conversation.Batch, error] {
+func (l *Live) Events(
+	ctx context.Context, s *session.Session, options conversation.Options,
+) iter.Seq2[conversation.Batch, error] {
 	return conversation.Events(ctx, NewReader(cmp.Or(l.last.Load(), l.first)), s, options)
 }
 
-// Planner returns the first machine's.
+// Planner returns the planner of the machine as it was first opened.
 func (l *Live) Planner() *launch.Planner { return l.first.Planner() }
