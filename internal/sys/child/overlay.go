@@ -58,12 +58,18 @@ func removeAbandoned(dir string) {
 		if err != nil {
 			continue
 		}
-		// A new overlay is spared, since its launch may be just about to lock it.
-		if time.Since(info.ModTime()) > time.Minute {
-			if err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); err == nil {
-				os.Remove(file.Name())
-			}
-		}
+		removeIfAbandoned(file, info.ModTime())
 		file.Close()
 	}
+}
+
+func removeIfAbandoned(overlay *os.File, written time.Time) {
+	// A new overlay is spared, since its launch may be just about to lock it.
+	if time.Since(written) <= time.Minute {
+		return
+	}
+	if err := unix.Flock(int(overlay.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
+		return
+	}
+	os.Remove(overlay.Name())
 }
