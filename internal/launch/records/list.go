@@ -71,7 +71,8 @@ func readAll(root *os.Root, entries []fs.DirEntry) ([]Record, []error) {
 	return records, errs
 }
 
-// matching returns the records that have a lowercase ID, or else those whose IDs begin or end with it.
+// matching returns the records whose ID is the given one, or else those whose IDs begin or end with it.
+// The caller gives the ID in lowercase.
 func matching(all []Record, given string) []Record {
 	var full, partial []Record
 	for _, r := range all {
