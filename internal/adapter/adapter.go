@@ -3,7 +3,6 @@
 package adapter
 
 import (
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,12 +12,14 @@ import (
 	"ompkit/internal/sys/tomldoc"
 )
 
-// Adapter is the fenced blocks of one document.
+// Adapter is what the fenced blocks of one document say.
 type Adapter struct {
-	Name    string `toml:"-"` // the provider
+	// Name is the provider's name, which comes from the document's file name.
+	Name    string `toml:"-"`
 	Path    string `toml:"-"`
 	Builtin bool   `toml:"-"`
-	Text    string `toml:"-"` // the TOML itself, by which a cache tells that it has changed
+	// Text is the TOML itself, by which a cache tells that the adapter has changed.
+	Text string `toml:"-"`
 	// Program and Examples are left as text, so that only what reads a conversation links jq.
 	Program, Examples Code `toml:"-"`
 
@@ -46,10 +47,13 @@ func (a *Adapter) Errorf(key, reason string) error {
 
 // Home says where the agent keeps its state.
 type Home struct {
-	Default    string
-	Env        string   // the variable that names another home
-	Root       string   // the subdirectory reported as a row's root; the home itself if empty
-	Companions []string // variables that make sense only for the home they were set with
+	Default string
+	// Env is the variable that names another home.
+	Env string
+	// Root is the subdirectory that is reported as a row's root. If it is empty, the home itself is reported.
+	Root string
+	// Companions are variables that make sense only for the home that they were set with.
+	Companions []string
 
 	// EnvIsShared says that another agent reads Env too. Without Signs, its value is taken for that one's.
 	EnvIsShared bool `toml:"env_is_shared"`
@@ -74,11 +78,13 @@ type Metadata struct {
 	ID, Title, Created, Updated []Source
 	session.Recorded[[]Source]
 
-	Subagent           []Source
-	Foreign            []Source // A value shows that another agent wrote the file.
+	Subagent []Source
+	// Foreign has a value only in a file that another agent wrote.
+	Foreign            []Source
 	PromptTitle        []Source `toml:"prompt_title"`
 	PromptTitlePattern Pattern  `toml:"prompt_title_pattern"`
-	PromptInTitle      Pattern  `toml:"prompt_in_title"` // It matches the part of a title that is a prompt.
+	// PromptInTitle matches the part of a title that is a prompt.
+	PromptInTitle Pattern `toml:"prompt_in_title"`
 }
 
 // Source is one place where a value can be found.
@@ -91,13 +97,13 @@ type Source struct {
 // Part is a part of a session's storage.
 type Part string
 
-// The parts that a Source can read.
+// These are the parts that a Source can read.
 const (
-	First  Part = "first"  // the first record
-	Header Part = "header" // the first two
-	Head   Part = "head"   // records from the start on
-	Tail   Part = "tail"   // records from the end back
-	Side   Part = "side"   // the JSON file named by Files.Side
+	First  Part = "first"  // First is the first record.
+	Header Part = "header" // Header is the first two records.
+	Head   Part = "head"   // Head is the records from the start on.
+	Tail   Part = "tail"   // Tail is the records from the end back.
+	Side   Part = "side"   // Side is the JSON file that Files.Side names.
 )
 
 // TitleIndex is a JSON Lines file in the home whose last line for an ID has its title.
@@ -113,8 +119,9 @@ type TitleIndex struct {
 type Arguments struct {
 	arguments.Grammar
 	// NoDoubleDash says that the agent has no "--", so that a prompt has to go ahead of the flags.
-	NoDoubleDash bool     `toml:"no_double_dash"`
-	Paths        []string // These flags take paths, which are relative to the directory that the agent runs in.
+	NoDoubleDash bool `toml:"no_double_dash"`
+	// Paths are the flags that take paths, which are relative to the directory that the agent runs in.
+	Paths []string
 }
 
 // Resume says how to get back into a session.
@@ -123,8 +130,9 @@ type Resume struct {
 	ByPath    []string `toml:"by_path"`
 	Unset     []string
 	Conflicts []string
-	Forks     []string // With one of these flags the agent goes on in a copy.
-	Restore   []string
+	// Forks are the flags with which the agent goes on in a copy.
+	Forks   []string
+	Restore []string
 }
 
 // Dials says how to choose what the agent runs with.
@@ -136,9 +144,12 @@ type Dials struct {
 
 // Option is something that the agent takes as a flag's value. It has no flags if the agent does not.
 type Option struct {
-	Flags  []string // the first is passed, and all are recognised
-	Prefix string   // of the value, for a flag that sets many things
-	Values []string // to offer; the user may type any other
+	// Flags are all recognised, and the first is the one that is passed.
+	Flags []string
+	// Prefix goes ahead of the value, for a flag that sets many things.
+	Prefix string
+	// Values are offered to the user, who may type any other.
+	Values []string
 }
 
 // Changes says which files a tail can read, and which changes to them are the agent's own.
@@ -146,10 +157,12 @@ type Changes struct {
 	Version       []Source
 	KnownVersions []string `toml:"known_versions"`
 
-	RewritesKeep string `toml:"rewrites_keep"` // the path of the ID that a record keeps when its file is replaced
-	Compresses   bool   // a file may give way to a compressed copy, and that to a plain one
+	// RewritesKeep is the path of the ID that a record keeps when its file is replaced.
+	RewritesKeep string `toml:"rewrites_keep"`
+	// Compresses says that a file may give way to a compressed copy, and that copy to a plain one.
+	Compresses bool
 
-	// A file may continue the first bytes of another.
+	// Base and BaseLength are for a file that continues the first bytes of another.
 	Base       []Source
 	BaseLength []Source `toml:"base_length"`
 }
@@ -177,47 +190,4 @@ func (p Pattern) Remove(s string) string {
 		return s
 	}
 	return p.re.ReplaceAllString(s, "")
-}
-
-// ProposedID returns the ID that a file's name claims, or "".
-func (f *Files) ProposedID(path string) string {
-	if f.IDInName.re == nil {
-		return ""
-	}
-	if match := f.IDInName.re.FindStringSubmatch(Stem(path)); match != nil {
-		return match[1]
-	}
-	return ""
-}
-
-// SidePath returns where a session's side file would be, or "" if the agent has none.
-func (f *Files) SidePath(path string) string {
-	if f.Side == "" {
-		return ""
-	}
-	return filepath.Join(filepath.Dir(path), strings.ReplaceAll(f.Side, "{stem}", Stem(path)))
-}
-
-// Compression returns the ending that marks a file as compressed, or "".
-func Compression(path string) string {
-	if ext := filepath.Ext(path); ext == ".gz" || ext == ".zst" {
-		return ext
-	}
-	return ""
-}
-
-// IsJSONL reports whether a name is that of a JSON Lines file, compressed or not.
-func IsJSONL(path string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(path, Compression(path)), ".jsonl")
-}
-
-// IsPlainFormOf reports whether one name is that of a compressed file, and the other that of the same file plain.
-func IsPlainFormOf(plain, compressed string) bool {
-	return Compression(plain) == "" && Compression(compressed) != "" && Stem(plain) == Stem(compressed)
-}
-
-// Stem returns a file's name without ".jsonl" and any compression.
-func Stem(path string) string {
-	name := strings.TrimSuffix(filepath.Base(path), Compression(path))
-	return strings.TrimSuffix(name, ".jsonl")
 }

@@ -16,7 +16,7 @@ import (
 type fault struct{ key, reason string }
 
 var (
-	// Plain keys only: gjson's queries and modifiers could reach into a message.
+	// fieldPath admits only plain keys, because gjson's queries and modifiers could reach into a message.
 	fieldPath   = regexp.MustCompile(`^[A-Za-z_][\w-]*(\.[A-Za-z_][\w-]*)*$`)
 	variable    = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	flag        = regexp.MustCompile(`^--?\w[\w-]*$`)
@@ -42,7 +42,14 @@ func (a *Adapter) check() *fault {
 
 // checkSessions checks the tables about the agent's sessions, all of which an adapter that only launches leaves out.
 func (a *Adapter) checkSessions() *fault {
-	tables := Adapter{Home: a.Home, Files: a.Files, Metadata: a.Metadata, TitleIndex: a.TitleIndex, Resume: a.Resume, Tail: a.Tail}
+	tables := Adapter{
+		Home:       a.Home,
+		Files:      a.Files,
+		Metadata:   a.Metadata,
+		TitleIndex: a.TitleIndex,
+		Resume:     a.Resume,
+		Tail:       a.Tail,
+	}
 	tables.Arguments.Paths = a.Arguments.Paths
 	tables.Dials.Resume = a.Dials.Resume
 	if a.Launch != nil && reflect.ValueOf(tables).IsZero() && strings.TrimSpace(a.Program.Text) == "" {
@@ -59,7 +66,7 @@ func (a *Adapter) checkSessions() *fault {
 }
 
 func (o *Option) check(key string) *fault {
-	return require(o.Flags != nil || o.Values == nil && o.Prefix == "", key, "needs flags")
+	return require(o.Flags != nil || (o.Values == nil && o.Prefix == ""), key, "needs flags")
 }
 
 func (h *Home) check() *fault {
@@ -69,7 +76,8 @@ func (h *Home) check() *fault {
 		require(h.Env != "" || !h.EnvIsShared, "home.env_is_shared", "needs home.env"),
 		require(h.Root == "" || filepath.IsLocal(h.Root), "home.root", "must stay inside the home"),
 		every(h.Signs, validGlob, "home.signs", notGlob),
-		require(h.SessionDirEnv == "" || variable.MatchString(h.SessionDirEnv), "home.session_dir_env", "must name a variable"),
+		require(h.SessionDirEnv == "" || variable.MatchString(h.SessionDirEnv),
+			"home.session_dir_env", "must name a variable"),
 		every(h.Companions, variable.MatchString, "home.companions", "is not a variable's name"),
 	)
 }
@@ -80,7 +88,8 @@ func (f *Files) check() *fault {
 		every(f.Sessions, validGlob, "files.sessions", notGlob),
 		every(f.Archived, validGlob, "files.archived", notGlob),
 		every(f.Subagents, validGlob, "files.subagents", notGlob),
-		require(f.IDInName.re == nil || f.IDInName.re.NumSubexp() == 1, "files.id_in_name", "must have exactly one group"),
+		require(f.IDInName.re == nil || f.IDInName.re.NumSubexp() == 1,
+			"files.id_in_name", "must have exactly one group"),
 		require(f.IDInName.re != nil || !f.NameMustAgree, "files.name_must_agree", "needs files.id_in_name"),
 		require(f.Side == "" || filepath.IsLocal(f.Side), "files.side", "must stay inside the session's directory"),
 	)
@@ -108,12 +117,14 @@ func (a *Adapter) checkMetadata() *fault {
 func (a *Adapter) checkTail() *fault {
 	t := &a.Tail
 	inSide := func(source Source) bool { return source.In == Side }
+	readsSide := slices.ContainsFunc(slices.Concat(t.Version, t.Base, t.BaseLength), inSide)
 	return cmp.Or(
 		a.checkSources(t.Version, "tail.version"),
 		a.checkSources(t.Base, "tail.base"),
 		a.checkSources(t.BaseLength, "tail.base_length"),
-		require(!slices.ContainsFunc(slices.Concat(t.Version, t.Base, t.BaseLength), inSide), "tail", "cannot read a side file"),
-		require((t.Version == nil) == (t.KnownVersions == nil), "tail.version", "and tail.known_versions need each other"),
+		require(!readsSide, "tail", "cannot read a side file"),
+		require((t.Version == nil) == (t.KnownVersions == nil),
+			"tail.version", "and tail.known_versions need each other"),
 		require((t.Base == nil) == (t.BaseLength == nil), "tail.base", "and tail.base_length need each other"),
 		require(t.Base == nil || a.Files.IDInName.re != nil, "tail.base", "needs files.id_in_name"),
 		checkPath(cmp.Or(t.RewritesKeep, "unset"), "tail.rewrites_keep"),
@@ -167,7 +178,7 @@ func (r *Resume) check() *fault {
 		every(r.Args, knownPlaceholders, "resume.args", unknown),
 		every(r.ByPath, knownPlaceholders, "resume.by_path", unknown),
 		every(r.Restore, knownPlaceholders, "resume.restore", unknown),
-		// Otherwise the agent would be left to choose, and they all choose by recency.
+		// An agent that is not told the session chooses one itself, and every agent takes the newest.
 		require(strings.Contains(args, "{id}") || strings.Contains(args, "{path}"),
 			"resume.args", "must name the session with {id} or {path}"),
 		require(r.ByPath == nil || strings.Contains(strings.Join(r.ByPath, " "), "{path}"),
@@ -178,7 +189,8 @@ func (r *Resume) check() *fault {
 }
 
 func checkPath(path, key string) *fault {
-	return require(fieldPath.MatchString(path), key, fmt.Sprintf("has the path %q, which is not keys joined by dots", path))
+	reason := fmt.Sprintf("has the path %q, which is not keys joined by dots", path)
+	return require(fieldPath.MatchString(path), key, reason)
 }
 
 func validGlob(glob string) bool {
@@ -192,6 +204,7 @@ func knownPlaceholders(arg string) bool {
 	})
 }
 
+// require returns a fault unless ok is true.
 func require(ok bool, key, reason string) *fault {
 	if ok {
 		return nil
@@ -199,6 +212,7 @@ func require(ok bool, key, reason string) *fault {
 	return &fault{key, reason}
 }
 
+// every returns a fault that quotes the first value which ok rejects, or nil.
 func every(values []string, ok func(string) bool, key, reason string) *fault {
 	for _, value := range values {
 		if !ok(value) {

@@ -12,7 +12,8 @@ type Launch struct {
 	IDFlag string `toml:"id_flag"`
 	// Conflicts are the flags and subcommands with which a new session would be an old one.
 	Conflicts []string
-	// Latest are the arguments that resume the newest session, for an agent that does not tell which one it has started.
+	// Latest are the arguments that resume the newest session.
+	// They are for an agent that does not tell which one it has started.
 	Latest []string
 
 	// Prompt are the arguments that give a prompt, with {prompt} in them.
@@ -26,7 +27,7 @@ type Launch struct {
 // Escape is how a prompt is kept from being run as one of the agent's commands.
 type Escape string
 
-// The ways to escape a prompt.
+// These are the ways to escape a prompt.
 const (
 	// WithSpace is for an agent that takes a prompt for a command only if its very first character says so.
 	WithSpace Escape = "space"
@@ -50,7 +51,7 @@ type OutputValue struct {
 	Path  string
 }
 
-// The placeholders in a Launch.
+// These placeholders stand for the prompt in Launch.Prompt, and for the skill's name in Launch.Skill.
 const (
 	PromptPlaceholder = "{prompt}"
 	SkillPlaceholder  = "{name}"
@@ -60,15 +61,19 @@ func (l *Launch) check() *fault {
 	if l == nil {
 		return nil
 	}
-	onlyPrompt := func(arg string) bool { return !placeholder.MatchString(strings.ReplaceAll(arg, PromptPlaceholder, "")) }
+	onlyPrompt := func(arg string) bool {
+		return !placeholder.MatchString(strings.ReplaceAll(arg, PromptPlaceholder, ""))
+	}
 	hasPrompt := strings.Contains(strings.Join(l.Prompt, " "), PromptPlaceholder)
-	takesPrompt := l.Prompt != nil || l.Headless != nil && l.Headless.Stdin
+	takesPrompt := l.Prompt != nil || (l.Headless != nil && l.Headless.Stdin)
 	return cmp.Or(
 		require(l.IDFlag == "" || flag.MatchString(l.IDFlag), "launch.id_flag", "is not a flag"),
 		require(l.Prompt == nil || hasPrompt, "launch.prompt", "must give the prompt with {prompt}"),
 		every(l.Prompt, onlyPrompt, "launch.prompt", "has a placeholder other than {prompt}"),
-		require(slices.Contains([]Escape{"", WithSpace, WithBackslash}, l.Escape), "launch.escape", "must be space or backslash"),
-		require(l.Skill == "" || strings.Contains(l.Skill, SkillPlaceholder), "launch.skill", "must name the skill with {name}"),
+		require(slices.Contains([]Escape{"", WithSpace, WithBackslash}, l.Escape),
+			"launch.escape", "must be space or backslash"),
+		require(l.Skill == "" || strings.Contains(l.Skill, SkillPlaceholder),
+			"launch.skill", "must name the skill with {name}"),
 		require(l.Skill == "" || takesPrompt, "launch.skill", "needs launch.prompt"),
 		require(l.Escape == "" || takesPrompt, "launch.escape", "needs launch.prompt"),
 		require(l.Headless == nil || takesPrompt, "launch.headless", "needs launch.prompt, or stdin = true"),

@@ -35,10 +35,12 @@ func Builtin() ([]*Adapter, error) {
 		if err != nil {
 			return nil, err
 		}
-		if all[i], err = Parse(name, string(markdown)); err != nil {
+		adapter, err := Parse(name, string(markdown))
+		if err != nil {
 			return nil, err
 		}
-		all[i].Builtin = true
+		adapter.Builtin = true
+		all[i] = adapter
 	}
 	return all, nil
 }
@@ -61,7 +63,8 @@ func Load(dir string) ([]*Adapter, error) {
 		}
 		byName[adapter.Name] = adapter
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b *Adapter) int { return strings.Compare(a.Name, b.Name) }), nil
+	compareNames := func(a, b *Adapter) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(byName), compareNames), nil
 }
 
 // inherit takes the tables about the agent's command line from the built-in adapter, if its replacement has none.
@@ -82,8 +85,9 @@ func loadOwn(dir string) (own []*Adapter, err error) {
 		return nil, exit.Errorf(exit.Usage, "%s: %s", dir, files.Cause(err))
 	}
 	for _, entry := range entries {
-		// Editors leave dot files beside the real ones, and people a README.
-		if name := strings.ToLower(entry.Name()); name[0] == '.' || name == "readme.md" || filepath.Ext(name) != ".md" {
+		// Editors leave dot files beside the real ones, and people leave a README.
+		name := strings.ToLower(entry.Name())
+		if name[0] == '.' || name == "readme.md" || filepath.Ext(name) != ".md" {
 			continue
 		}
 		adapter, err := Read(filepath.Join(dir, entry.Name()))
@@ -120,8 +124,11 @@ func Parse(path, markdown string) (*Adapter, error) {
 	if err != nil {
 		return nil, err
 	}
-	adapter.Name, adapter.Path, adapter.Text = name, path, doc.Text
-	adapter.Program, adapter.Examples = code["jq"], code["example"]
+	adapter.Name = name
+	adapter.Path = path
+	adapter.Text = doc.Text
+	adapter.Program = code["jq"]
+	adapter.Examples = code["example"]
 	if fault := adapter.check(); fault != nil {
 		return nil, adapter.Errorf(fault.key, fault.reason)
 	}

@@ -7,14 +7,14 @@ import (
 	"ompkit/internal/sys/exit"
 )
 
-const valid = "# Prose\n\n```toml\n" + // so the TOML starts on line 4
+const valid = "# Prose\n\n```toml\n" + // The TOML starts on line 4.
 	`version = 1
 command = "x"
 [home]
 default = "~/.x"
 [files]
 sessions = ["*.jsonl"]
-` + "```\n\n```text\nnot = TOML at all\n```\n\n~~~toml\n" + // and goes on at line 17
+` + "```\n\n```text\nnot = TOML at all\n```\n\n~~~toml\n" + // The TOML goes on at line 17.
 	`[metadata]
 id = [
   { in = "first", path = "id" },
@@ -45,12 +45,16 @@ func TestAFaultIsNamedWithItsLine(t *testing.T) {
 		{`"{id}"`, `"--last"`, "x.md:22: resume.args must name the session"},
 		{`"{id}"`, `"{id}", "{title}"`, `x.md:22: resume.args has "{title}"`},
 		{"[resume]", "[tail]\npick = 'newest'\n[resume]", `x.md:22: unknown key "tail.pick"`},
-		{"[resume]", "[tail]\nknown_versions = ['1']\n[resume]", "x.md:21: tail.version and tail.known_versions need each other"},
+		{
+			"[resume]", "[tail]\nknown_versions = ['1']\n[resume]",
+			"x.md:21: tail.version and tail.known_versions need each other",
+		},
 		{"[resume]", "[tail]\nrewrites_keep = '@this'\n[resume]", "x.md:22: tail.rewrites_keep has the path"},
 		{"toml", "yaml", "x.md:1: an adapter needs a fenced toml block"},
 	} {
 		for _, newline := range []string{"\n", "\r\n"} {
-			_, err := Parse("x.md", strings.NewReplacer("\n", newline).Replace(strings.ReplaceAll(valid, test.old, test.new)))
+			faulty := strings.ReplaceAll(valid, test.old, test.new)
+			_, err := Parse("x.md", strings.ReplaceAll(faulty, "\n", newline))
 			if err == nil || !strings.HasPrefix(err.Error(), test.want) || exit.From(err).Status != exit.Usage {
 				t.Errorf("with %s and %q: got %v, want %s", test.new, newline, err, test.want)
 			}
