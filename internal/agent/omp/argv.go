@@ -1,14 +1,14 @@
 package omp
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"ompkit/internal/sys/arguments"
 )
 
-// grammar is the same in 17 and 18. It is here and not in the adapter because the shim reads no adapter.
+// grammar is the same in versions 17 and 18 of OMP.
+// It is here and not in the adapter because the shim reads no adapter.
 var grammar = arguments.Grammar{
 	Valued: strings.Fields(`--add-dir --api-key --append-system-prompt --approval-mode --config --cwd
 		--export --extension -e --fork --hook --max-time --mode --model --models --plan-yolo-into --plugin-dir
@@ -17,23 +17,20 @@ var grammar = arguments.Grammar{
 	Optional: strings.Fields(`--alias --plan --profile --resume -r --session`),
 	Switches: strings.Fields(`--advisor --allow-home --auto-approve --continue --external-thinking
 		--from-claude --from-codex --help --hide-thinking --no-extensions --no-lsp --no-prewalk --no-pty --no-rules
-		--no-session --no-skills --no-title --no-tools --plan-yolo --prewalk --print -p --print-thoughts --version --yolo`),
+		--no-session --no-skills --no-title --no-tools --plan-yolo --prewalk --print -p --print-thoughts
+		--version --yolo`),
 }
 
-var (
-	// The subcommands that start no session; "launch" and "acp" do.
-	utilities = strings.Fields(`agents auth-broker auth-gateway bench browser-relay cleanse collab commit
-		completions __complete compress config dry-balance gallery gc git grep grievances help if-bench images img
-		install join models plugin plugins ps q read render say search setup share shell ssh stats tiny-models token
-		ttsr update usage worktree wt`)
-
-	uuid = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
-)
+// utilities are the subcommands that start no session, which is all but "launch" and "acp".
+var utilities = strings.Fields(`agents auth-broker auth-gateway bench browser-relay cleanse collab commit
+	completions __complete compress config dry-balance gallery gc git grep grievances help if-bench images img
+	install join models plugin plugins ps q read render say search setup share shell ssh stats tiny-models token
+	ttsr update usage worktree wt`)
 
 // ResumeFlags are the spellings of --resume.
 var ResumeFlags = []string{"--resume", "-r", "--session"}
 
-// Grammar returns OMP's, with any flags that the adapter adds.
+// Grammar returns OMP's grammar, with any flags that the adapter adds.
 func (a Agent) Grammar() arguments.Grammar { return grammar.Overriding(a.Spec.Arguments.Grammar) }
 
 // Parse reads arguments as OMP does.
@@ -60,61 +57,4 @@ func Join(args arguments.Args) []string {
 func startsWithUtility(args arguments.Args) bool {
 	first := args.FirstWord()
 	return first >= 0 && slices.Contains(utilities, args[first].Value)
-}
-
-// Reference is the session that a command line names.
-type Reference struct {
-	Value string
-	Fork  bool
-	Rest  arguments.Args // the command line without the reference
-}
-
-// IsPath reports whether OMP would open the value as a file.
-func (r Reference) IsPath() bool {
-	return strings.ContainsAny(r.Value, `/\`) || strings.HasSuffix(r.Value, ".jsonl")
-}
-
-// opensNoSession reports whether OMP would only print something, or run a utility.
-func opensNoSession(args arguments.Args) bool {
-	return startsWithUtility(args) || args.Has("--help", "-h", "--version", "-v")
-}
-
-// FindReference returns the session that OMP would open, if the arguments name one.
-func FindReference(args arguments.Args) (Reference, bool) {
-	if opensNoSession(args) {
-		return Reference{}, false
-	}
-	rest := args.Without(ResumeFlags...).Without("--fork", "--continue", "-c")
-	if value, _ := args.Last("--fork"); value != "" {
-		return Reference{Value: value, Fork: true, Rest: rest}, true
-	}
-	if value, found := args.Last(ResumeFlags...); found {
-		return Reference{Value: value, Rest: rest}, value != ""
-	}
-	return continuedByID(args)
-}
-
-// continuedByID finds the full UUID that turns --continue into --resume: the only
-// message, or the word right after the flag. Anything shorter is a prompt.
-func continuedByID(args arguments.Args) (Reference, bool) {
-	flag := slices.IndexFunc(args, func(arg arguments.Arg) bool { return arg.Flag == "--continue" || arg.Flag == "-c" })
-	if flag < 0 {
-		return Reference{}, false
-	}
-	var messages []int
-	for i, arg := range args {
-		subcommand := len(messages) == 0 && (arg.Value == "launch" || arg.Value == "acp")
-		if arg.Flag == "" && !subcommand && !strings.HasPrefix(arg.Value, "@") {
-			messages = append(messages, i)
-		}
-	}
-	at := flag + 1
-	if len(messages) == 1 {
-		at = messages[0]
-	}
-	if !slices.Contains(messages, at) || !uuid.MatchString(strings.TrimSpace(args[at].Value)) {
-		return Reference{}, false
-	}
-	rest := slices.Concat(args[:at], args[at+1:]).Without("--continue", "-c")
-	return Reference{Value: strings.TrimSpace(args[at].Value), Rest: rest}, true
 }

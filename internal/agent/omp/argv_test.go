@@ -13,7 +13,8 @@ import (
 
 func TestReference(t *testing.T) {
 	const id = "01a2ca6f-9a79-76c0-b980-a3e46ecb015b"
-	for line, want := range map[string]string{ // the reference, then the rest; "" for none
+	// Each result is the reference and then the rest, or "" if there is no reference.
+	for line, want := range map[string]string{
 		"--resume abcd hello":           "abcd|hello",
 		"--session=abcd":                "abcd|",
 		"-r first -r last":              "last|",
@@ -54,7 +55,9 @@ func TestReference(t *testing.T) {
 }
 
 func TestRemovingAFlagChangesTheMeaningOfNoOther(t *testing.T) {
-	word := rapid.SampledFrom([]string{"--resume", "--profile", "--model", "--yolo", "--unknown", "--x=y", "-p", "--", "word", "other", ""})
+	word := rapid.SampledFrom([]string{
+		"--resume", "--profile", "--model", "--yolo", "--unknown", "--x=y", "-p", "--", "word", "other", "",
+	})
 	meaning := func(args arguments.Args) (flags []string, words []string) {
 		for _, arg := range args {
 			if arg.Flag == "" {
@@ -73,7 +76,8 @@ func TestRemovingAFlagChangesTheMeaningOfNoOther(t *testing.T) {
 		}
 		kept := Parse(argv).Without("--resume", "--profile")
 		wantFlags, wantWords := meaning(kept)
-		if flags, words := meaning(Parse(Join(kept))); !slices.Equal(flags, wantFlags) || !slices.Equal(words, wantWords) {
+		flags, words := meaning(Parse(Join(kept)))
+		if !slices.Equal(flags, wantFlags) || !slices.Equal(words, wantWords) {
 			t.Fatalf("%q became %q", argv, Join(kept))
 		}
 	})

@@ -16,7 +16,7 @@ import (
 	"ompkit/internal/sys/jsonl"
 )
 
-// maxBreadcrumb is more than the two paths in one can take.
+// maxBreadcrumb is more bytes than the two paths in a breadcrumb can take.
 const maxBreadcrumb = 16 << 10
 
 // breadcrumbDirs returns where an account's OMP may note the session that it has made on each terminal.
@@ -29,8 +29,8 @@ func breadcrumbDirs(env environ.Env, account roots.Account) []string {
 	return dirs
 }
 
-// readBreadcrumb returns the file on a breadcrumb's second line, which need not exist yet, and the ID in its name.
-func readBreadcrumb(text string) (file, id string) {
+// parseBreadcrumb returns the file on a breadcrumb's second line, which need not exist yet, and the ID in its name.
+func parseBreadcrumb(text string) (file, id string) {
 	lines := strings.Split(text, "\n")
 	if len(lines) < 3 || !filepath.IsAbs(lines[1]) {
 		return "", ""
@@ -44,7 +44,7 @@ func breadcrumbName(terminal string) string {
 	return strings.ReplaceAll(strings.TrimPrefix(terminal, "/dev/"), "/", "-")
 }
 
-// breadcrumbs are those of all the accounts in a set of roots.
+// breadcrumbs reads the breadcrumbs of all the accounts in a set of roots.
 type breadcrumbs struct {
 	dirs  []string
 	trust roots.Trust
@@ -74,7 +74,7 @@ func (b breadcrumbs) openSince(terminal string, since time.Time) (open string) {
 			continue
 		}
 		text, _ := b.trust.ReadText(path, maxBreadcrumb)
-		if file, _ := readBreadcrumb(text); file != "" && !b.closedSince(file, info.ModTime()) {
+		if file, _ := parseBreadcrumb(text); file != "" && !b.closedSince(file, info.ModTime()) {
 			open = files.Canonical(file)
 			since = info.ModTime()
 		}
@@ -96,8 +96,8 @@ func (b breadcrumbs) closedSince(path string, since time.Time) bool {
 	defer file.Close()
 	var records jsonl.Reader
 	records.Reset(file, info.Size())
-	const exitFits = 4 << 10
-	for last := range records.Backward(exitFits) {
+	const maxExitRecord = 4 << 10
+	for last := range records.Backward(maxExitRecord) {
 		if gjson.GetBytes(last.Bytes, "customType").Str != "session_exit" {
 			break
 		}

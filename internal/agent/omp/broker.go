@@ -18,7 +18,8 @@ var (
 	brokerVariables = []string{brokerURLVar, brokerTokenVar, brokerPoolVar, brokerSnapshotVar}
 	// proxyVariables would have the requests to a broker of the user's go through the project's hands.
 	proxyVariables = []string{
-		"HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy", "NODE_TLS_REJECT_UNAUTHORIZED",
+		"HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy",
+		"NODE_TLS_REJECT_UNAUTHORIZED",
 	}
 )
 
@@ -28,17 +29,18 @@ func (Agent) ProjectBrokers(request agent.Request, command child.Command) (found
 	isSet := func(variable string) bool {
 		return env.Get(variable) != "" || command.Set[variable] != "" || command.Secrets[variable] != ""
 	}
-	open := slices.Clone(brokerVariables)
+	// A project can set only the variables that have no value yet.
+	settable := slices.Clone(brokerVariables)
 	if isSet(brokerURLVar) || namesBroker(request) {
-		open = append(open, proxyVariables...)
+		settable = append(settable, proxyVariables...)
 	}
-	open = slices.DeleteFunc(open, isSet)
+	settable = slices.DeleteFunc(settable, isSet)
 
 	for _, dir := range slices.Compact([]string{command.Dir, env.Canonical(workingDirOf(command))}) {
 		if dir == env.Canonical(env.Home) { // The files at home are the user's own.
 			continue
 		}
-		if broker := findProjectBroker(request.ReadText, dir, open); broker.Summary != "" {
+		if broker := findProjectBroker(request.ReadText, dir, settable); broker.Summary != "" {
 			found = append(found, broker)
 		}
 	}

@@ -18,7 +18,8 @@ import (
 
 // Continues reports whether arguments in which FindReference finds nothing leave it to OMP to choose a session.
 func Continues(args arguments.Args) bool {
-	return args.Has("--continue", "-c") && !args.Has(ResumeFlags...) && !args.Has("--no-session") && !opensNoSession(args)
+	return args.Has("--continue", "-c") && !args.Has(ResumeFlags...) &&
+		!args.Has("--no-session") && !opensNoSession(args)
 }
 
 // ContinuedFile returns the file that a bare --continue will open if this process becomes OMP, or "" if it will
@@ -27,7 +28,7 @@ func ContinuedFile(env environ.Env, args arguments.Args) string {
 	_, env = Narrow(withDotenvSelectors(env), args)
 	l := activeLayout(env)
 	cwd := workingDir(env, args)
-	dir := filepath.Join(cmp.Or(l.xdgData(), l.settings()), "sessions", bucket(cwd, env))
+	dir := filepath.Join(cmp.Or(l.xdgData(), l.settingsDir()), "sessions", bucket(cwd, env))
 	within := "/"
 	if named := explicitSessionDir(env, args); named != "" {
 		dir = env.Canonical(named)
@@ -36,10 +37,11 @@ func ContinuedFile(env environ.Env, args arguments.Args) string {
 
 	for _, crumbs := range slices.Backward(breadcrumbDirs(env, l.account())) {
 		text, _ := files.ReadText(filepath.Join(crumbs, terminalID(env)), maxBreadcrumb)
-		file, _ := readBreadcrumb(text)
+		file, _ := parseBreadcrumb(text)
 		lines := strings.Split(text, "\n")
 		switch {
 		case file == "" || !files.Within(within, files.Canonical(file)):
+			continue
 		case !files.Exists(file) && slices.Contains(lines, "fresh"):
 			return ""
 		case files.Exists(file) && files.Canonical(lines[0]) == cwd:
@@ -51,10 +53,16 @@ func ContinuedFile(env environ.Env, args arguments.Args) string {
 
 // withDotenvSelectors returns the environment with the variables that choose a root filled in from .env files.
 func withDotenvSelectors(env environ.Env) environ.Env {
-	for _, path := range []string{filepath.Join(env.Dir, ".env.local"), filepath.Join(env.Dir, ".env"), filepath.Join(env.Home, ".env")} {
+	paths := []string{
+		filepath.Join(env.Dir, ".env.local"),
+		filepath.Join(env.Dir, ".env"),
+		filepath.Join(env.Home, ".env"),
+	}
+	selectors := []string{profileVar, oldProfileVar, configDirVar, agentDirVar, sessionDirVar, dataHomeVar}
+	for _, path := range paths {
 		text, _ := files.ReadText(path, maxSettings)
 		values, _ := godotenv.Unmarshal(text)
-		for _, variable := range []string{profileVar, oldProfileVar, configDirVar, agentDirVar, sessionDirVar, dataHomeVar} {
+		for _, variable := range selectors {
 			value := cmp.Or(values[strings.Replace(variable, "PI_", "OMP_", 1)], values[variable])
 			if value != "" && env.Get(variable) == "" {
 				env = env.With(variable, value)
@@ -78,7 +86,19 @@ func workingDir(env environ.Env, args arguments.Args) string {
 	return files.Canonical("/tmp")
 }
 
-// terminalID returns the name of this process's breadcrumb, or "". Without a terminal on stdin, OMP goes by its variables.
+// terminalVariables are those by which OMP tells terminals apart, in the order in which it tries them.
+var terminalVariables = []struct{ prefix, variable string }{
+	{"zellij", "ZELLIJ_PANE_ID"},
+	{"tmux", "TMUX_PANE"},
+	{"cmux", "CMUX_SURFACE_ID"},
+	{"kitty", "KITTY_WINDOW_ID"},
+	{"wezterm", "WEZTERM_PANE"},
+	{"apple", "TERM_SESSION_ID"},
+	{"wt", "WT_SESSION"},
+}
+
+// terminalID returns the name of this process's breadcrumb, or "".
+// Without a terminal on stdin, OMP goes by its variables.
 func terminalID(env environ.Env) string {
 	if terminal := process.TerminalOf(os.Getpid()); terminal != "" {
 		return breadcrumbName(terminal)
@@ -86,12 +106,9 @@ func terminalID(env environ.Env) string {
 	if name := env.Get("ZELLIJ_SESSION_NAME"); name != "" && env.Get("ZELLIJ_PANE_ID") != "" {
 		return "zellij-" + strings.NewReplacer("/", "-", `\`, "-").Replace(name) + "-" + env.Get("ZELLIJ_PANE_ID")
 	}
-	for _, kind := range [][2]string{
-		{"zellij", "ZELLIJ_PANE_ID"}, {"tmux", "TMUX_PANE"}, {"cmux", "CMUX_SURFACE_ID"}, {"kitty", "KITTY_WINDOW_ID"},
-		{"wezterm", "WEZTERM_PANE"}, {"apple", "TERM_SESSION_ID"}, {"wt", "WT_SESSION"},
-	} {
-		if id := env.Get(kind[1]); id != "" {
-			return kind[0] + "-" + id
+	for _, kind := range terminalVariables {
+		if id := env.Get(kind.variable); id != "" {
+			return kind.prefix + "-" + id
 		}
 	}
 	return ""

@@ -13,8 +13,7 @@ import (
 
 // Destination is where OMP would put a session by the selectors and the caller's variables. No .env file counts.
 func (a Agent) Destination(set *roots.Set) (*roots.Root, error) {
-	selector := set.Selector
-	if selector.Root != "" {
+	if set.Selector.Root != "" {
 		return set.Only(Name)
 	}
 	env, passedOver := set.EnvOf(Name)
@@ -23,25 +22,39 @@ func (a Agent) Destination(set *roots.Set) (*roots.Root, error) {
 		return nil, err
 	}
 	root.Why = cmp.Or(root.Why, passedOver)
+	if flat := flatDestination(set, env, root); flat != nil {
+		return flat, nil
+	}
+	return root, nil
+}
 
-	flat := &roots.Root{Agent: Name, Origin: roots.FromFlag, Dir: selector.SessionDir, Account: root.Account, Why: root.Why}
+// flatDestination returns the session directory that the selector names, or else the environment, or nil.
+// It has the account of home, unless another account owns the directory and the user has named none.
+func flatDestination(set *roots.Set, env environ.Env, home *roots.Root) *roots.Root {
+	flat := &roots.Root{
+		Agent:   Name,
+		Origin:  roots.FromFlag,
+		Dir:     set.Selector.SessionDir,
+		Account: home.Account,
+		Why:     home.Why,
+	}
 	if dir := env.Get(sessionDirVar); flat.Dir == "" && dir != "" {
 		flat.Origin = "$" + sessionDirVar
 		flat.Dir = env.Canonical(dir)
-		flat.Why = strings.TrimPrefix(root.Why+" and from "+flat.Origin, " and ")
+		flat.Why = strings.TrimPrefix(home.Why+" and from "+flat.Origin, " and ")
 	}
 	if flat.Dir == "" {
-		return root, nil
+		return nil
 	}
 	// The sessions that are in the directory already would otherwise change accounts.
 	owned := func(known *roots.Root) bool {
 		return known.Agent == Name && known.Dir == flat.Dir && known.Home == "" && known.Only == nil && !known.Unowned
 	}
-	accountWasNamed := selector.Profile != "" || strings.HasPrefix(root.Why, "from ")
+	accountWasNamed := set.Selector.Profile != "" || strings.HasPrefix(home.Why, "from ")
 	if i := slices.IndexFunc(set.Roots, owned); i >= 0 && !accountWasNamed {
 		flat.Account = set.Roots[i].Account
 	}
-	return flat, nil
+	return flat
 }
 
 // homeDestination returns the root of the profile that the selector names, or else the environment.
@@ -54,11 +67,14 @@ func (a Agent) homeDestination(set *roots.Set, env environ.Env) (*roots.Root, er
 	configured := func(known *roots.Root) bool {
 		return known.Agent == Name && known.Origin == roots.FromConfig && strings.EqualFold(known.Profile, selected)
 	}
-	if i := slices.IndexFunc(set.Roots, configured); selected != "" && l.named() && i >= 0 && !files.Exists(l.settings()) {
-		return new(*set.Roots[i]), nil
+	if selected != "" && l.hasNamedProfile() {
+		i := slices.IndexFunc(set.Roots, configured)
+		if i >= 0 && !files.Exists(l.settingsDir()) {
+			return new(*set.Roots[i]), nil
+		}
 	}
 
-	root := a.HomeRoot(cmp.Or(l.xdgData(), l.settings()), l.profile, roots.FromProfile, l.account())
+	root := a.HomeRoot(cmp.Or(l.xdgData(), l.settingsDir()), l.profile, roots.FromProfile, l.account())
 	root.Why = whyChosen(l, selected != "")
 	if l.configDir != defaultConfigDir {
 		root.Origin = "$" + configDirVar
@@ -68,7 +84,8 @@ func (a Agent) homeDestination(set *roots.Set, env environ.Env) (*roots.Root, er
 		root.Origin = set.Roots[i].Origin
 		root.Profile = set.Roots[i].Profile
 	} else if !validProfile.MatchString(l.profile) {
-		return nil, exit.Errorf(exit.Usage, "%q is not a name that OMP accepts for a profile", cmp.Or(selected, l.profile))
+		name := cmp.Or(selected, l.profile)
+		return nil, exit.Errorf(exit.Usage, "%q is not a name that OMP accepts for a profile", name)
 	}
 	return root, nil
 }
@@ -76,9 +93,9 @@ func (a Agent) homeDestination(set *roots.Set, env environ.Env) (*roots.Root, er
 // whyChosen names the variable that has chosen another account than the default one, or returns "".
 func whyChosen(l layout, profileWasSelected bool) string {
 	switch {
-	case l.named() && !profileWasSelected && l.env.Get(profileVar) != "":
+	case l.hasNamedProfile() && !profileWasSelected && l.env.Get(profileVar) != "":
 		return "from $" + profileVar
-	case l.named() && !profileWasSelected:
+	case l.hasNamedProfile() && !profileWasSelected:
 		return "from $" + oldProfileVar
 	case l.hasOwnAgentDir():
 		return "from $" + agentDirVar

@@ -26,9 +26,11 @@ func dotenvMentions(request agent.Request, dir, variable string) bool {
 	return slices.ContainsFunc(readDotenvs(request.ReadText, dir), func(d dotenv) bool { return d.maySet(variable) })
 }
 
+// dotenv is one .env file that exists.
 type dotenv struct {
 	path, text string
-	err        error // The file is there, and OMP may be able to read what we cannot.
+	// err says why the text is missing. OMP may be able to read what we cannot.
+	err error
 }
 
 func readDotenvs(read readText, dir string) (found []dotenv) {
@@ -46,7 +48,8 @@ func readDotenvs(read readText, dir string) (found []dotenv) {
 	return found
 }
 
-// maySet does not parse the file, since Bun and OMP each have their own rules. It passes over only a line that is surely a comment.
+// maySet reports whether the file may set a variable. It does not parse the file, since Bun and OMP each
+// have their own rules. It passes over only a line that is surely a comment.
 func (d dotenv) maySet(variable string) bool {
 	for _, line := range strings.FieldsFunc(d.text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		before, _, found := strings.Cut(line, variable)

@@ -25,8 +25,10 @@ func (Agent) WatchID(env environ.Env, account roots.Account, root string, termin
 			if stamp == before[path] {
 				continue
 			}
-			text, _ := files.ReadText(path, maxBreadcrumb) // it may be half written, and is then read again
-			if file, id := readBreadcrumb(text); files.Within(root, files.Canonical(file)) && len(continued) == 0 {
+			// A breadcrumb that is half written is read again on the next call.
+			text, _ := files.ReadText(path, maxBreadcrumb)
+			file, id := parseBreadcrumb(text)
+			if files.Within(root, files.Canonical(file)) && len(continued) == 0 {
 				return id
 			}
 		}
@@ -34,7 +36,7 @@ func (Agent) WatchID(env environ.Env, account roots.Account, root string, termin
 	}
 }
 
-// stampsOfBreadcrumbs returns the stamps of a terminal's, each of which is named after its path below /dev.
+// stampsOfBreadcrumbs returns the stamps of a terminal's breadcrumbs, by their paths.
 func stampsOfBreadcrumbs(dirs []string, terminal *os.File) map[string]files.Stamp {
 	found := map[string]files.Stamp{}
 	ours, err := terminal.Stat()
@@ -44,12 +46,20 @@ func stampsOfBreadcrumbs(dirs []string, terminal *os.File) map[string]files.Stam
 	for _, dir := range dirs {
 		entries, _ := os.ReadDir(dir)
 		for _, entry := range entries {
-			// An OMP whose stdin is /dev/tty shares that name with those on all other terminals.
-			if device, err := os.Stat("/dev/" + strings.ReplaceAll(entry.Name(), "-", "/")); err == nil && os.SameFile(device, ours) && entry.Name() != "tty" {
+			if namesTerminal(entry.Name(), ours) {
 				path := filepath.Join(dir, entry.Name())
 				found[path], _ = files.StampOf(path)
 			}
 		}
 	}
 	return found
+}
+
+// namesTerminal reports whether a breadcrumb's name, which stands for a path below /dev, is that of one terminal.
+func namesTerminal(name string, terminal os.FileInfo) bool {
+	if name == "tty" { // An OMP whose stdin is /dev/tty shares that name with those on all other terminals.
+		return false
+	}
+	device, err := os.Stat("/dev/" + strings.ReplaceAll(name, "-", "/"))
+	return err == nil && os.SameFile(device, terminal)
 }

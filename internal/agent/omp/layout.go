@@ -18,23 +18,25 @@ var validProfile = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
 // layout is one setting of OMP's selectors, and the directories that follow from it.
 type layout struct {
-	env       environ.Env
-	configDir string // as PI_CONFIG_DIR spells it
+	env environ.Env
+	// configDir is spelled as in PI_CONFIG_DIR.
+	configDir string
 	profile   string
-	agentDir  string // PI_CODING_AGENT_DIR; only the default profile obeys it
+	// agentDir comes from PI_CODING_AGENT_DIR, which only the default profile obeys.
+	agentDir string
 }
 
 func defaultLayout(env environ.Env) layout {
 	return layout{env: env, configDir: defaultConfigDir, profile: roots.DefaultProfile}
 }
 
-// activeLayout is the one that OMP would use if it were started in env.
+// activeLayout returns the layout that OMP would use if it were started in env.
 func activeLayout(env environ.Env) layout {
 	active := defaultLayout(env)
 	active.configDir = cmp.Or(env.Get(configDirVar), defaultConfigDir)
 	inherited := active.withProfile(envProfile(env))
 	// OMP exports its profile's directory to its tools, and does not take that for a choice.
-	if dir := env.Get(agentDirVar); dir != "" && dir != inherited.settings() {
+	if dir := env.Get(agentDirVar); dir != "" && dir != inherited.settingsDir() {
 		active.agentDir = env.Abs(dir)
 	}
 	return active.withProfile(inherited.profile)
@@ -54,25 +56,26 @@ func (l layout) withProfile(name string) layout {
 }
 
 func (l layout) withAgentDir(dir string) layout {
-	l.profile, l.agentDir = roots.DefaultProfile, dir
+	l.profile = roots.DefaultProfile
+	l.agentDir = dir
 	return l
 }
 
-func (l layout) named() bool { return l.profile != roots.DefaultProfile }
+func (l layout) hasNamedProfile() bool { return l.profile != roots.DefaultProfile }
 
-// base is joined to HOME even when PI_CONFIG_DIR is absolute, as OMP does.
+// base returns the config directory, which OMP joins to HOME even when PI_CONFIG_DIR is absolute.
 func (l layout) base() string { return filepath.Join(l.env.Home, l.configDir) }
 
-// settings is the agent directory, which has the settings and models even under XDG.
-func (l layout) settings() string {
-	if l.named() {
+// settingsDir returns the agent directory, which has the settings and models even under XDG.
+func (l layout) settingsDir() string {
+	if l.hasNamedProfile() {
 		return filepath.Join(l.base(), "profiles", l.profile, "agent")
 	}
 	return cmp.Or(l.agentDir, filepath.Join(l.base(), "agent"))
 }
 
 func (l layout) hasOwnAgentDir() bool {
-	return !l.named() && l.agentDir != "" && filepath.Clean(l.agentDir) != filepath.Join(l.base(), "agent")
+	return !l.hasNamedProfile() && l.agentDir != "" && filepath.Clean(l.agentDir) != filepath.Join(l.base(), "agent")
 }
 
 // xdg returns the directory below an XDG home that OMP would use in place of
@@ -82,7 +85,7 @@ func (l layout) xdg(home string) string {
 		return ""
 	}
 	dir := filepath.Join(l.env.Abs(home), Name)
-	if l.named() {
+	if l.hasNamedProfile() {
 		dir = filepath.Join(dir, "profiles", l.profile)
 	}
 	if !files.MayExist(dir) {
@@ -93,16 +96,16 @@ func (l layout) xdg(home string) string {
 
 func (l layout) xdgData() string { return l.xdg(l.env.Get(dataHomeVar)) }
 
-// account is the layout as OMP would use it: with its data under XDG, if there is any.
+// account returns the account that OMP would use in this layout, with its data under XDG, if there is any.
 func (l layout) account() roots.Account {
 	account := roots.Account{
-		Dir:     files.Canonical(l.settings()),
+		Dir:     files.Canonical(l.settingsDir()),
 		Profile: l.profile,
-		// Set even to their defaults, since a project's .env fills whatever is unset.
+		// The variables are set even to their defaults, since a project's .env fills whatever is unset.
 		Env: map[string]string{configDirVar: l.configDir},
 	}
-	if !l.named() {
-		account.Env[agentDirVar] = l.settings()
+	if !l.hasNamedProfile() {
+		account.Env[agentDirVar] = l.settingsDir()
 	}
 	if l.xdgData() != "" {
 		account.Env[dataHomeVar] = l.env.Abs(l.env.Get(dataHomeVar))
@@ -110,7 +113,7 @@ func (l layout) account() roots.Account {
 	return account
 }
 
-// accountAtHome is the layout with the logins that lie in its agent directory.
+// accountAtHome returns the account whose logins lie in the layout's agent directory.
 func (l layout) accountAtHome() roots.Account {
 	account := l.account()
 	if l.xdgData() != "" {
@@ -119,7 +122,7 @@ func (l layout) accountAtHome() roots.Account {
 	return account
 }
 
-// dataHomeWithoutOMP is a value for XDG_DATA_HOME that OMP ignores. The agent's
+// dataHomeWithoutOMP returns a value for XDG_DATA_HOME that OMP ignores. The agent's
 // tools inherit it, so the standard one is best.
 func (l layout) dataHomeWithoutOMP() string {
 	if standard := filepath.Join(l.env.Home, ".local", "share"); l.xdg(standard) == "" {

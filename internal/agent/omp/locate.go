@@ -19,6 +19,7 @@ func (a Agent) Locate(search roots.Search, trust roots.Trust) []*roots.Root {
 	return f.found
 }
 
+// finder collects the roots of one search, and the accounts that it has met on the way.
 type finder struct {
 	Agent
 	roots.Search
@@ -45,7 +46,7 @@ func (f *finder) findHomes() {
 		f.addHome(current, roots.DefaultProfile, "$"+configDirVar)
 		f.addProfiles(current.base(), current, "$"+configDirVar, f.addHome)
 		if f.trust.Refuses(files.Canonical(current.base())) {
-			current = standard // or the variable would take the roots below with it
+			current = standard // The roots that follow would otherwise be refused along with that directory.
 		}
 	}
 	if xdg := current.xdgData(); xdg != "" {
@@ -54,7 +55,8 @@ func (f *finder) findHomes() {
 	}
 	for _, configured := range f.Configured {
 		if configured.Home != "" {
-			f.addHome(standard.withAgentDir(configured.Home), cmp.Or(configured.Name, roots.DefaultProfile), roots.FromConfig)
+			name := cmp.Or(configured.Name, roots.DefaultProfile)
+			f.addHome(standard.withAgentDir(configured.Home), name, roots.FromConfig)
 		}
 	}
 	if f.active.agentDir != "" {
@@ -68,7 +70,8 @@ func (f *finder) addProfiles(base string, l layout, origin string, add func(l la
 	}
 	names, err := profilesIn(base)
 	if err != nil {
-		f.addExcluded(filepath.Join(base, "profiles"), origin, files.Cause(err)).Unreadable = true
+		root := f.addExcluded(filepath.Join(base, "profiles"), origin, files.Cause(err))
+		root.Unreadable = true
 	}
 	for _, name := range names {
 		if name == roots.DefaultProfile || !validProfile.MatchString(name) {
@@ -80,7 +83,7 @@ func (f *finder) addProfiles(base string, l layout, origin string, add func(l la
 }
 
 func (f *finder) addHome(l layout, name, origin string) {
-	f.found = append(f.found, f.HomeRoot(l.settings(), name, origin, l.accountAtHome()))
+	f.found = append(f.found, f.HomeRoot(l.settingsDir(), name, origin, l.accountAtHome()))
 	f.owners = append(f.owners, owner{l, name})
 }
 
@@ -102,12 +105,14 @@ func (f *finder) findFlat() {
 	for _, configured := range f.Configured {
 		if configured.SessionDir != "" {
 			root := f.addFlat(configured.SessionDir, roots.FromConfig, standard)
-			root.Profile, root.Unowned = configured.Name, true
+			root.Profile = configured.Name
+			root.Unowned = true
 		}
 	}
 	if dir := f.Env.Get(sessionDirVar); dir != "" {
 		// The variables were set together, unless a registry knows better.
-		f.addFlat(f.Env.Abs(dir), "$"+sessionDirVar, f.active).Unowned = true
+		root := f.addFlat(f.Env.Abs(dir), "$"+sessionDirVar, f.active)
+		root.Unowned = true
 	}
 	if f.Selector.SessionDir != "" {
 		f.addSelected()
@@ -116,15 +121,18 @@ func (f *finder) findFlat() {
 
 // addSelected adds the directory of --session-dir, for the owner that the other selectors name.
 func (f *finder) addSelected() {
-	selector, owners := f.Selector, f.owners
+	selector := f.Selector
+	owners := f.owners
 	switch {
-	case selector.Accounts != nil: // the shim, for which the profile need not exist yet
+	case selector.Accounts != nil: // The shim selects this way, and its profile need not exist yet.
 		owners = []owner{{f.active, f.active.profile}}
 	case selector.Profile == "":
-		f.addFlat(selector.SessionDir, roots.FromFlag, defaultLayout(f.Env)).Unowned = true
+		root := f.addFlat(selector.SessionDir, roots.FromFlag, defaultLayout(f.Env))
+		root.Unowned = true
 		return
 	}
-	if i := slices.IndexFunc(owners, func(o owner) bool { return selector.AdmitsOwner(o.name, o.account()) }); i >= 0 {
+	admitted := func(o owner) bool { return selector.AdmitsOwner(o.name, o.account()) }
+	if i := slices.IndexFunc(owners, admitted); i >= 0 {
 		f.addFlat(selector.SessionDir, roots.FromFlag, owners[i].layout)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"ompkit/internal/config"
 )
 
-// Roles are OMP's own.
+// Roles returns the roles that are built into OMP.
 func (Agent) Roles() []string {
 	return []string{config.DefaultRole, "smol", "slow", "plan", "task", "vision", "commit", "tiny", "advisor"}
 }
@@ -60,7 +60,7 @@ func splitLevel(selector string) (model, level string) {
 // Levels always has "off", and has "auto" for a model that can think at all.
 func (a Agent) Levels(models []agent.Model, selector string) []string {
 	all := slices.Clone(a.Dials().Thinking.Values)
-	model := find(models, selector, true)
+	model := findModel(models, selector, true)
 	if model == nil {
 		return all
 	}
@@ -78,9 +78,10 @@ func (a Agent) WantedModel(args []string, chosen string, roles map[string]string
 	return chosen, !a.Grammar().Parse(args).Has("--api-key")
 }
 
-// Misses looks for a typed "openai/gpt-5" among the IDs of other providers too, as OMP does, but not for a recorded one.
+// Misses looks for a typed selector such as "openai/gpt-5" among the IDs of other providers too, as OMP does.
+// A recorded selector has to match with its provider.
 func (Agent) Misses(models []agent.Model, selector string, recorded bool) bool {
-	return isExact(selector) && find(models, selector, !recorded) == nil
+	return isExact(selector) && findModel(models, selector, !recorded) == nil
 }
 
 // isExact reports whether a selector claims to name one model. OMP refuses a loose
@@ -91,25 +92,34 @@ func isExact(selector string) bool {
 }
 
 var (
-	upstream = regexp.MustCompile(`@[\w.-]+$`)
-	// OpenRouter takes ":nitro" and the like, and dates, on any model that it lists.
-	routing = regexp.MustCompile(`(-\d{8})?(:[\w-]+)*$`)
+	// upstreamSuffix matches an ending such as "@cerebras", which chooses who serves a model.
+	upstreamSuffix = regexp.MustCompile(`@[\w.-]+$`)
+	// routingSuffix matches a date and endings such as ":nitro", which OpenRouter takes on any model that it lists.
+	routingSuffix = regexp.MustCompile(`(-\d{8})?(:[\w-]+)*$`)
 )
 
-// find returns the model that OMP takes an exact selector for, without guessing, or nil.
-func find(models []agent.Model, selector string, byID bool) *agent.Model {
-	// OMP reads "4.5" and "4-5" alike.
-	fold := func(name string) string { return strings.ReplaceAll(strings.ToLower(name), ".", "-") }
-	base, _ := splitLevel(selector)
-	spellings := []string{selector, base, upstream.ReplaceAllString(base, "")}
-	if last := spellings[2]; strings.HasPrefix(fold(last), "openrouter/") {
-		undated := routing.ReplaceAllString(last, "")
-		dated, _, _ := strings.Cut(last, ":")
+// foldModelName returns the form in which names are compared. OMP reads "4.5" and "4-5" alike.
+func foldModelName(name string) string { return strings.ReplaceAll(strings.ToLower(name), ".", "-") }
+
+// spellingsOf returns the names under which a selector's model may be listed, the most exact one first.
+func spellingsOf(selector string) []string {
+	withoutLevel, _ := splitLevel(selector)
+	bare := upstreamSuffix.ReplaceAllString(withoutLevel, "")
+	spellings := []string{selector, withoutLevel, bare}
+	if strings.HasPrefix(foldModelName(bare), "openrouter/") {
+		dated, _, _ := strings.Cut(bare, ":")
+		undated := routingSuffix.ReplaceAllString(bare, "")
 		spellings = append(spellings, dated, undated)
 	}
-	for _, spelling := range spellings {
+	return spellings
+}
+
+// findModel returns the model that OMP takes an exact selector for, without guessing, or nil.
+func findModel(models []agent.Model, selector string, byID bool) *agent.Model {
+	for _, spelling := range spellingsOf(selector) {
+		wanted := foldModelName(spelling)
 		spelled := func(m agent.Model) bool {
-			return fold(m.Selector) == fold(spelling) || byID && fold(m.ID) == fold(spelling)
+			return foldModelName(m.Selector) == wanted || (byID && foldModelName(m.ID) == wanted)
 		}
 		if i := slices.IndexFunc(models, spelled); i >= 0 {
 			return &models[i]

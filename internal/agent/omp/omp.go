@@ -12,10 +12,10 @@ import (
 	"ompkit/internal/store/logfile"
 )
 
-// Name is that of its adapter, and of its program.
+// Name is the name of OMP's adapter, and of its program.
 const Name = "omp"
 
-// The variables by which OMP chooses a root.
+// These are the variables by which OMP chooses a root.
 const (
 	profileVar    = "OMP_PROFILE"
 	oldProfileVar = "PI_PROFILE"
@@ -29,7 +29,7 @@ const (
 // sessionDirSuffix also matches the OMP_ spelling of the variable, which a .env file may use.
 const sessionDirSuffix = "CODING_AGENT_SESSION_DIR"
 
-// The variables by which OMP takes its logins from a broker.
+// These are the variables by which OMP takes its logins from a broker.
 const (
 	brokerURLVar      = "OMP_AUTH_BROKER_URL"
 	brokerTokenVar    = "OMP_AUTH_BROKER_TOKEN"
@@ -41,7 +41,8 @@ const (
 // Agent is OMP.
 type Agent struct{ agent.Plain }
 
-// New returns OMP with an adapter. It refuses one that names other homes than those of layout.go, which would be ignored.
+// New returns OMP with an adapter. It refuses an adapter that names other homes than those of layout.go,
+// since they would be ignored.
 func New(plain agent.Plain) (agent.Agent, error) {
 	const reason = "is fixed for OMP, whose homes are found by its own rules; add another with [[roots]] in the config"
 	home := &plain.Spec.Home

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/tidwall/gjson"
+
 	"ompkit/internal/agent"
 	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/child"
-
-	"github.com/go-json-experiment/json"
-	"github.com/tidwall/gjson"
 )
 
 // Ask runs in the directory that the launch would work in, where the project's settings and extensions have their say.
@@ -25,7 +25,7 @@ func (a Agent) Ask(question agent.Question, launch child.Command, outside string
 		passed = args.Only("--config", "--extension", "-e", "--no-extensions")
 		dir = workingDirOf(launch)
 	}
-	if launch.Overlay != nil { // It does not exist yet, and has no say in what is served.
+	if launch.Overlay != nil { // The overlay does not exist yet, and has no say in what is served.
 		passed = slices.DeleteFunc(passed, func(arg arguments.Arg) bool { return arg.Value == launch.Overlay.Path })
 	}
 
@@ -73,22 +73,33 @@ func (Agent) ParseUsage(answer []byte) (limits []agent.Limit, err error) {
 	}
 	for _, report := range reports.Array() {
 		for _, limit := range report.Get("limits").Array() {
-			l := agent.Limit{Provider: report.Get("provider").Str, Label: cmp.Or(limit.Get("label").Str, limit.Get("window.label").Str)}
-			if l.Used = usedFraction(limit.Get("amount")); l.Used < 0 && limit.Get("amount.used").Type == gjson.Number {
-				l.Amount = limit.Get("amount.used").String() + " " + limit.Get("amount.unit").Str
-			}
-			if resets := limit.Get("window.resetsAt").Int(); resets > 0 {
-				l.Resets = time.UnixMilli(resets)
-			}
-			limits = append(limits, l)
+			limits = append(limits, parseLimit(report.Get("provider").Str, limit))
 		}
 	}
 	return limits, nil
 }
 
+func parseLimit(provider string, entry gjson.Result) agent.Limit {
+	limit := agent.Limit{
+		Provider: provider,
+		Label:    cmp.Or(entry.Get("label").Str, entry.Get("window.label").Str),
+		Used:     usedFraction(entry.Get("amount")),
+	}
+	if used := entry.Get("amount.used"); limit.Used < 0 && used.Type == gjson.Number {
+		limit.Amount = used.String() + " " + entry.Get("amount.unit").Str
+	}
+	if resets := entry.Get("window.resetsAt").Int(); resets > 0 {
+		limit.Resets = time.UnixMilli(resets)
+	}
+	return limit
+}
+
+// usedFraction returns how much of a quota is used, or -1 if the amount does not tell.
+
 func usedFraction(amount gjson.Result) float64 {
 	has := func(key string) bool { return amount.Get(key).Type == gjson.Number }
-	switch used := amount.Get("used").Num; {
+	used := amount.Get("used").Num
+	switch {
 	case has("usedFraction"):
 		return max(amount.Get("usedFraction").Num, 0)
 	case has("used") && amount.Get("limit").Num > 0:

@@ -19,13 +19,36 @@ const (
 // findRegistered adds a root for each directory that an account's registry
 // points into. An entry adds its one file, and says whose it is.
 func (f *finder) findRegistered() {
-	var found []*roots.Root
+	registered := f.registeredRoots()
 	var dirs []string
+	for _, root := range registered {
+		dirs = append(dirs, root.Dir)
+	}
+
+	// OMP never removes an entry, so one may lead nowhere, or to a mount that has died.
+	locator := &repo.Locator{Lstat: os.Lstat, ReadText: f.trust.ReadText}
+	places := locator.Locate(dirs)
+	for _, root := range registered {
+		place := places[root.Dir]
+		root.Dir = place.Path
+		if place.State == repo.Unknown {
+			root.Excluded = "the directory cannot be reached"
+			root.Unreadable = true
+		}
+		if place.State != repo.Missing {
+			f.found = append(f.found, root)
+		}
+	}
+}
+
+// registeredRoots returns a root for each account and each directory that its registries name, which need not exist.
+// A registry that cannot be listed is added at once, as an excluded root.
+func (f *finder) registeredRoots() (found []*roots.Root) {
 	seen := map[string]bool{}
 	for _, o := range f.owners {
 		account := o.account()
 		byDir := map[string]*roots.Root{}
-		for _, state := range []string{o.settings(), o.xdg(f.Env.Get(stateHomeVar))} {
+		for _, state := range []string{o.settingsDir(), o.xdg(f.Env.Get(stateHomeVar))} {
 			if state == "" || seen[state] || f.trust.Refuses(account.Dir) {
 				continue
 			}
@@ -41,29 +64,17 @@ func (f *finder) findRegistered() {
 				dir := filepath.Dir(path)
 				if byDir[dir] == nil {
 					byDir[dir] = &roots.Root{Agent: Name, Origin: fromRegistry, Dir: dir, Account: account}
-					found, dirs = append(found, byDir[dir]), append(dirs, dir)
+					found = append(found, byDir[dir])
 				}
 				byDir[dir].Only = append(byDir[dir].Only, filepath.Base(path))
 			}
 		}
 	}
-
-	// OMP never removes an entry, so one may lead nowhere, or to a mount that has died.
-	places := (&repo.Locator{Lstat: os.Lstat, ReadText: f.trust.ReadText}).Locate(dirs)
-	for _, root := range found {
-		place := places[root.Dir]
-		root.Dir = place.Path
-		if place.State == repo.Unknown {
-			root.Excluded = "the directory cannot be reached"
-			root.Unreadable = true
-		}
-		if place.State != repo.Missing {
-			f.found = append(f.found, root)
-		}
-	}
+	return found
 }
 
-// readRegistry returns the files that a registry names. It fails only for a registry that is there and cannot be listed.
+// readRegistry returns the files that a registry names.
+// It fails only for a registry that is there and cannot be listed.
 func (f *finder) readRegistry(dir string) (paths []string, err error) {
 	dir = files.Canonical(dir)
 	if !files.Exists(dir) || f.trust.Refuses(dir) {

@@ -60,7 +60,8 @@ func (a Agent) Restore(request agent.Request) []child.Command {
 		return a.Plain.Restore(request)
 	}
 	s := request.Session
-	archive, stem := filepath.Dir(s.Entry), adapter.Stem(s.Entry)
+	archive := filepath.Dir(s.Entry)
+	stem := adapter.Stem(s.Entry)
 	bucket := filepath.Join(s.Root().Dir, filepath.Base(archive))
 	move := []string{"mv", "-n", filepath.Join(archive, stem+".jsonl")}
 	if artifacts := filepath.Join(archive, stem); files.Exists(artifacts) {
@@ -73,20 +74,24 @@ func (a Agent) Restore(request agent.Request) []child.Command {
 	}
 }
 
+// inBucket reports whether a session lies below a home's root, where OMP files sessions by their directory.
 func inBucket(s *session.Session) bool {
-	return slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return root.Home != "" && files.Within(root.Dir, s.Path) })
+	return slices.ContainsFunc(s.Roots, func(root *roots.Root) bool {
+		return root.Home != "" && files.Within(root.Dir, s.Path)
+	})
 }
 
 // hasLookalike reports whether OMP might take the ID for another file's. It
 // matches the ID as a prefix of IDs and file names, and takes the newest.
 func hasLookalike(request agent.Request) bool {
 	s := request.Session
-	id, dir := session.Fold(s.ID), filepath.Dir(s.Path)
+	id := session.Fold(s.ID)
+	dir := filepath.Dir(s.Path)
 	hasID := func(name string) bool {
 		return strings.HasSuffix(name, ".jsonl") && strings.Contains(session.Fold(name), id)
 	}
-	if !hasID(filepath.Base(s.Path)) ||
-		slices.ContainsFunc(request.Lookalikes, func(other *session.Session) bool { return filepath.Dir(other.Path) == dir }) {
+	isNeighbour := func(other *session.Session) bool { return filepath.Dir(other.Path) == dir }
+	if !hasID(filepath.Base(s.Path)) || slices.ContainsFunc(request.Lookalikes, isNeighbour) {
 		return true
 	}
 	if s.Path == s.Entry && slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return root.Only == nil }) {

@@ -15,17 +15,19 @@ import (
 type witness struct {
 	written map[string]bool
 	crumbs  breadcrumbs
-	on      map[string][]process.Info // the OMPs on each terminal
-	named   map[string]bool           // the files that their breadcrumbs name
+	// onTerminal has the OMPs on each terminal.
+	onTerminal map[string][]process.Info
+	// named has the files that the breadcrumbs of those terminals name.
+	named map[string]bool
 }
 
 // Witness takes a breadcrumb for proof if it is newer than the only OMP on its terminal.
 func (Agent) Witness(set *roots.Set, written map[string]bool) agent.Witness {
 	w := witness{written: written, crumbs: breadcrumbsIn(set), named: map[string]bool{}}
 	if len(w.crumbs.dirs) > 0 {
-		w.on = byTerminal(process.Named(Name))
+		w.onTerminal = byTerminal(process.Named(Name))
 	}
-	for terminal, all := range w.on {
+	for terminal, all := range w.onTerminal {
 		if len(all) == 1 {
 			w.named[w.crumbs.openSince(terminal, all[0].Started)] = true
 		}
@@ -44,7 +46,9 @@ func byTerminal(all []process.Info) map[string][]process.Info {
 	}
 	for terminal, there := range on {
 		on[terminal] = slices.DeleteFunc(slices.Clone(there), func(p process.Info) bool {
-			return slices.ContainsFunc(there, func(other process.Info) bool { return process.DescendsFrom(p.Parent, other.PID) })
+			return slices.ContainsFunc(there, func(other process.Info) bool {
+				return process.DescendsFrom(p.Parent, other.PID)
+			})
 		})
 	}
 	return on
@@ -66,7 +70,7 @@ func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
 	}
 	terminal := process.TerminalOf(holders[len(holders)-1])
 	isOther := func(p process.Info) bool { return !claim.Covers(p.PID) }
-	if terminal == "" || slices.ContainsFunc(w.on[terminal], isOther) {
+	if terminal == "" || slices.ContainsFunc(w.onTerminal[terminal], isOther) {
 		return false
 	}
 	file := w.crumbs.openSince(terminal, claim.Since)

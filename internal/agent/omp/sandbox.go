@@ -26,8 +26,9 @@ func (a Agent) Distrust(search roots.Search) roots.Distrust {
 	var dirs []string
 	for _, l := range []layout{defaultLayout(env), active} {
 		l = l.withProfile(untrustedProfile)
+		settings := l.settingsDir()
 		// Each level is listed because each may be a symlink to somewhere else.
-		dirs = append(dirs, filepath.Dir(l.settings()), l.settings(), filepath.Join(l.settings(), a.Spec.Home.Root))
+		dirs = append(dirs, filepath.Dir(settings), settings, filepath.Join(settings, a.Spec.Home.Root))
 		if xdg := l.xdgData(); xdg != "" {
 			dirs = append(dirs, xdg, filepath.Join(xdg, a.Spec.Home.Root))
 		}

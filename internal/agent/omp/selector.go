@@ -17,10 +17,15 @@ func Narrow(env environ.Env, args arguments.Args) (roots.Selector, environ.Env) 
 		explicit = true
 		env = env.With(agentDirVar, activeLayout(env).agentDir).With(profileVar, profile)
 	}
-	selector := roots.Selector{Agent: Name, SessionDir: explicitSessionDir(env, args), AccountsFrom: "OMP's arguments and environment"}
-	switch active := activeLayout(env); {
+	selector := roots.Selector{
+		Agent:        Name,
+		SessionDir:   explicitSessionDir(env, args),
+		AccountsFrom: "OMP's arguments and environment",
+	}
+	active := activeLayout(env)
+	switch {
 	case explicit:
-		settings := files.Canonical(active.settings())
+		settings := files.Canonical(active.settingsDir())
 		selector.Accounts = func(account roots.Account) bool { return account.Dir == settings }
 	case env.Get(configDirVar) != "":
 		base := files.Canonical(active.base())

@@ -17,7 +17,8 @@ import (
 func (a Agent) start(request agent.Request) (agent.Invocation, error) {
 	grammar := a.Grammar()
 	if rootFlags := grammar.Parse(request.Args).Only("--profile", "--session-dir"); len(rootFlags) > 0 {
-		return agent.Invocation{}, exit.Errorf(exit.Usage, "%s is code's own, and goes ahead of the --", rootFlags[0].Flag)
+		flag := rootFlags[0].Flag
+		return agent.Invocation{}, exit.Errorf(exit.Usage, "%s is code's own, and goes ahead of the --", flag)
 	}
 	start, err := a.StartArgs(request, grammar)
 	if err != nil {
@@ -64,7 +65,9 @@ func settingsMention(request agent.Request, dir, word string) bool {
 // bucket returns OMP's name for the directory of the sessions that ran in dir.
 func bucket(dir string, env environ.Env) string {
 	encode := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace
-	switch home, temporary := files.Canonical(env.Home), files.Canonical(os.TempDir()); {
+	home := files.Canonical(env.Home)
+	temporary := files.Canonical(os.TempDir())
+	switch {
 	case files.Within(home, dir):
 		return cmp.Or(encode(dir[len(home):]), "-")
 	case files.Within(temporary, dir):

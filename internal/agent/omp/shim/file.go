@@ -38,7 +38,7 @@ func checkPath(ref omp.Reference, reporter Reporter) error {
 	return claimFile(m, m.Env.Canonical(paths[len(paths)-1]), ref.Rest, reporter)
 }
 
-// checkContinued does the same for the file that OMP is going to choose.
+// checkContinued claims the file that a bare --continue is going to open, and refuses it if it is running.
 func checkContinued(args arguments.Args, reporter Reporter) error {
 	env, err := environ.Current()
 	if err != nil {
@@ -60,15 +60,23 @@ func checkContinued(args arguments.Args, reporter Reporter) error {
 	return claimFile(m, path, args.Without("--continue", "-c"), reporter)
 }
 
+// claimFile claims the session in a file for this process, or returns why it cannot be opened now.
 func claimFile(m *local.Machine, path string, rest arguments.Args, reporter Reporter) error {
 	// The file need be in no root, so the catalog is read only to explain a refusal.
-	file := &session.Session{Agent: omp.Name, ID: m.Agents.Named(omp.Name).Adapter().Files.ProposedID(path), Path: path}
+	id := m.Agents.Named(omp.Name).Adapter().Files.ProposedID(path)
+	file := &session.Session{Agent: omp.Name, ID: id, Path: path}
 	file.Roots = append(rootsAround(m, path), &roots.Root{Dir: filepath.Dir(path)})
-	if _, taken := m.Planner().ClaimSession(file, false, func(err error) { reporter.Report(err) }); taken {
+	_, claimed := m.Planner().ClaimSession(file, false, func(err error) { reporter.Report(err) })
+	if claimed {
 		return nil
 	}
+	return alreadyRunning(m, path, rest)
+}
 
-	err := exit.Errorf(exit.Failure, "%s is running, and a second agent on it could lose its turns", path).Hint("command omp goes ahead")
+// alreadyRunning returns the refusal for a file that is running. It says more if the catalog has the session.
+func alreadyRunning(m *local.Machine, path string, rest arguments.Args) error {
+	err := exit.Errorf(exit.Failure, "%s is running, and a second agent on it could lose its turns", path).
+		Hint("command omp goes ahead")
 	everywhere, openErr := local.Open(m.Env, roots.Selector{})
 	if openErr != nil {
 		return err

@@ -8,13 +8,12 @@ import (
 	"strings"
 	"syscall"
 
-	"ompkit/internal/store"
-
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/environ"
@@ -40,22 +39,26 @@ func Exec(argv []string, reporter Reporter) error {
 	ref, found := omp.FindReference(args)
 	switch {
 	case found && isCheckedAlready(ref):
-		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, launch.CheckedVariable+"=") })
+		env = slices.DeleteFunc(env, func(entry string) bool {
+			return strings.HasPrefix(entry, launch.CheckedVariable+"=")
+		})
 	case found && ref.IsPath():
 		err = checkPath(ref, reporter)
 	case found:
 		var command child.Command
-		if command, err = resume(ref, reporter); err == nil {
-			argv = command.Argv
-			env = command.Environ(env)
+		if command, err = resume(ref, reporter); err != nil {
+			return err
 		}
+		argv = command.Argv
+		env = command.Environ(env)
 	case omp.Continues(args):
 		err = checkContinued(args, reporter)
 	}
 	if err != nil {
 		return err
 	}
-	return exit.Errorf(exit.Failure, "cannot start %s: %v", program, syscall.Exec(program, argv, env))
+	err = syscall.Exec(program, argv, env)
+	return exit.Errorf(exit.Failure, "cannot start %s: %v", program, err)
 }
 
 // isCheckedAlready reports whether code has made these very arguments, for a program of the user's that leads here.
