@@ -1,4 +1,4 @@
-// Package agent is the one idea of a coding agent. Plain is an agent that its adapter describes completely,
+// Package agent defines what a coding agent is. Plain is an agent that its adapter describes completely,
 // and the subpackages add the logic that one agent needs. No other code knows an agent by its name:
 // what only some agents can do is an optional interface, which callers find by type assertion.
 package agent
@@ -36,7 +36,7 @@ type Agent interface {
 
 	// Destination returns the root in which a new session is to go, or nil for an agent without a store.
 	Destination(set *roots.Set) (*roots.Root, error)
-	// Command returns the command that starts, resumes or forks exactly the requested session. It is final.
+	// Command returns the complete command that starts, resumes or forks exactly the requested session.
 	Command(request Request) (Invocation, error)
 	// InAccount returns the agent's program with just these arguments, in the request's account.
 	InAccount(request Request, args []string) child.Command

@@ -7,32 +7,45 @@ import (
 	"ompkit/internal/sys/arguments"
 )
 
-// Choice is what a session is to run with. What is "" is left to the agent, or to the session.
+// Choice is what a session is to run with. A field that is "" is left to the agent, or to the session.
 type Choice struct{ Model, Thinking string }
 
-// Dials returns the adapter's.
+// Dials returns the adapter's [dials].
 func (p Plain) Dials() *adapter.Dials { return &p.Spec.Dials }
 
-// Forwarded looks for the adapter's flags.
+// Forwarded returns what the user's arguments choose with the flags of the adapter's dials.
 func (p Plain) Forwarded(argv []string) Choice {
 	args := p.Grammar().Parse(argv)
 	return Choice{Model: lastValue(args, p.Spec.Dials.Model), Thinking: lastValue(args, p.Spec.Dials.Thinking)}
 }
 
+// lastValue returns the last value that the arguments give an option, without the option's prefix, or "".
 func lastValue(args arguments.Args, option adapter.Option) (last string) {
 	for _, arg := range args {
 		for _, flag := range option.Flags {
-			value, found := arg.Value, arg.Flag == flag
-			if !found && isShort(flag) { // The value may be joined to it, as in -mgpt or -m=gpt.
-				value, found = strings.CutPrefix(arg.Flag, flag)
-				value = strings.TrimPrefix(value, "=")
+			value, found := valueOf(arg, flag)
+			if !found {
+				continue
 			}
-			if value, ours := strings.CutPrefix(value, option.Prefix); found && ours {
+			if value, hasPrefix := strings.CutPrefix(value, option.Prefix); hasPrefix {
 				last = value
 			}
 		}
 	}
 	return last
+}
+
+// valueOf returns the value that an argument gives a flag, and whether the argument is that flag.
+func valueOf(arg arguments.Arg, flag string) (value string, found bool) {
+	if arg.Flag == flag {
+		return arg.Value, true
+	}
+	if !isShort(flag) {
+		return "", false
+	}
+	// The value may be joined to a short flag, as in -mgpt or -m=gpt.
+	value, found = strings.CutPrefix(arg.Flag, flag)
+	return strings.TrimPrefix(value, "="), found
 }
 
 // Args returns the arguments that make the choice.

@@ -10,7 +10,7 @@ import (
 	"ompkit/internal/sys/files"
 )
 
-// Grammar returns the adapter's, in which the flags of its dials take a value even if it does not list them.
+// Grammar returns the adapter's grammar, in which the flags of its dials take a value even if it does not list them.
 func (p Plain) Grammar() arguments.Grammar {
 	grammar := p.Spec.Arguments.Grammar
 	grammar.Optional = slices.Concat(grammar.Optional, p.Spec.Dials.Model.Flags, p.Spec.Dials.Thinking.Flags)
@@ -22,9 +22,10 @@ func (p Plain) RefuseConflicts(args arguments.Args) error {
 	grammar := p.Grammar()
 	for _, arg := range args {
 		for _, conflict := range p.Spec.Resume.Conflicts {
-			named := arg.Flag == conflict || arg.IsWord() && arg.Value == conflict
-			if named || !grammar.Knows(arg.Flag) && hasShortFlag(arg.Flag, conflict) {
-				return exit.Errorf(exit.Usage, "%s would make %s open another session or directory", conflict, p.Name()).
+			named := arg.Flag == conflict || (arg.IsWord() && arg.Value == conflict)
+			if named || (!grammar.Knows(arg.Flag) && hasShortFlag(arg.Flag, conflict)) {
+				return exit.Errorf(exit.Usage,
+					"%s would make %s open another session or directory", conflict, p.Name()).
 					Hint("leave it out")
 			}
 		}
@@ -52,7 +53,8 @@ func hasShortFlag(word, flag string) bool {
 	if !isShort(flag) {
 		return false
 	}
-	return strings.HasPrefix(word, flag) || len(word) == len("-pc") && word[0] == '-' && word[2] == flag[1]
+	endsPair := len(word) == len("-pc") && word[0] == '-' && word[2] == flag[1]
+	return strings.HasPrefix(word, flag) || endsPair
 }
 
 // Attachment stands among the flags that take a path for a word such as @notes.md.
@@ -78,6 +80,7 @@ func (r Request) AnchorPaths(args arguments.Args, flags []string) arguments.Args
 		case arg.IsWord() && isAttachment && slices.Contains(flags, Attachment):
 			anchored[i].Raw = []string{Attachment + anchor(attached)}
 		case !slices.Contains(flags, arg.Flag) || arg.Bare():
+			continue
 		case len(arg.Raw) == 1:
 			anchored[i].Raw = []string{arg.Flag + "=" + anchor(arg.Value)}
 		default:
@@ -90,5 +93,7 @@ func (r Request) AnchorPaths(args arguments.Args, flags []string) arguments.Args
 	return anchored
 }
 
-// Forks looks for the adapter's flags.
-func (p Plain) Forks(argv []string) bool { return p.Grammar().Parse(argv).Has(p.Spec.Resume.Forks...) }
+// Forks reports whether the user's arguments have one of the flags in the adapter's resume.forks.
+func (p Plain) Forks(argv []string) bool {
+	return p.Grammar().Parse(argv).Has(p.Spec.Resume.Forks...)
+}

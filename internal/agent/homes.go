@@ -21,7 +21,8 @@ func (p Plain) Sharing() roots.Sharing {
 
 // Locate returns the default home, the configured ones, and the environment's home and session directory.
 func (p Plain) Locate(search roots.Search, _ roots.Trust) []*roots.Root {
-	env, spec := search.Env, &p.Spec.Home
+	env := search.Env
+	spec := &p.Spec.Home
 	root := func(home, profile, origin string) *roots.Root {
 		account := roots.Account{Dir: env.Canonical(home)}
 		// The spelling decides: to Claude, a symlink to the default home is another account.
@@ -65,7 +66,7 @@ func (p Plain) sessionDirRoot(env environ.Env, account roots.Account) *roots.Roo
 	return &roots.Root{Agent: p.Name(), Origin: "$" + variable, Dir: env.Canonical(env.Get(variable)), Account: account}
 }
 
-// Destination is the root that the selector names, or else the one that the agent would use by itself.
+// Destination returns the root that the selector names, or else the one that the agent would use by itself.
 func (p Plain) Destination(set *roots.Set) (*roots.Root, error) {
 	switch {
 	case !p.Spec.HasSessions() && set.Selector.NamesRoot():
@@ -93,6 +94,7 @@ func (p Plain) Destination(set *roots.Set) (*roots.Root, error) {
 	return root, nil
 }
 
+// activeHome returns the home that the agent would use if it were started in env.
 func (p Plain) activeHome(env environ.Env) string {
 	return env.Canonical(cmp.Or(env.Get(p.Spec.Home.Env), p.Spec.Home.Default))
 }

@@ -10,7 +10,7 @@ import (
 
 // Prober is an agent that leaves proof behind of which sessions it has open.
 type Prober interface {
-	// Witness gathers that proof without the agent noticing. written has the files that are open for writing.
+	// Witness gathers that proof without the agent noticing. It is given the files that are open for writing.
 	Witness(set *roots.Set, written map[string]bool) Witness
 }
 
@@ -37,17 +37,18 @@ type Backgrounder interface {
 type ChatMaker interface {
 	// MakeChat returns the ID of an empty session, or "" if the agent gives none.
 	MakeChat(ctx context.Context, program, dir string) string
-	// PickChatArgs returns the arguments that open the agent's own list of them.
+	// PickChatArgs returns the arguments that open the agent's own list of chats.
 	PickChatArgs() []string
 }
 
 // Sandboxer is an agent that has a launcher for untrusted work.
 type Sandboxer interface {
-	// Sandbox returns the command line that starts a new session in it.
+	// Sandbox returns the command line that starts a new session in that launcher.
 	Sandbox(dir string) []string
 }
 
 // SessionDirOwner is an agent to which --session-dir and the config's session_dir apply.
 type SessionDirOwner interface {
+	// OwnsSessionDirs does nothing, and only marks the agent.
 	OwnsSessionDirs()
 }

@@ -17,7 +17,7 @@ type Plain struct{ Spec *adapter.Adapter }
 // Name returns the adapter's name.
 func (p Plain) Name() string { return p.Spec.Name }
 
-// Title is the same as the name.
+// Title returns the adapter's name, since an adapter has no other spelling of it.
 func (p Plain) Title() string { return p.Spec.Name }
 
 // Adapter returns the agent's adapter.
@@ -46,7 +46,8 @@ func (p Plain) Command(request Request) (Invocation, error) {
 func (p Plain) Start(request Request, own []string) (Invocation, error) {
 	home := &p.Spec.Home
 	if request.Into != nil && home.Env == "" && p.activeHome(request.Env) != request.Account().Dir {
-		return Invocation{}, exit.Errorf(exit.Usage, "%s cannot be told to use %s, as its adapter has no home.env", p.Name(), request.Into.Dir)
+		return Invocation{}, exit.Errorf(exit.Usage,
+			"%s cannot be told to use %s, as its adapter has no home.env", p.Name(), request.Into.Dir)
 	}
 	start, err := p.StartArgs(request, p.Grammar())
 	if err != nil {
@@ -60,7 +61,7 @@ func (p Plain) Start(request Request, own []string) (Invocation, error) {
 	return Invocation{Command: command, NewID: start.NewID}, nil
 }
 
-// InAccount sets the variables of the request's account, whatever the environment selects.
+// InAccount returns a command with the variables of the request's account, whatever the environment selects.
 func (p Plain) InAccount(request Request, args []string) child.Command {
 	account := request.Account()
 	home := &p.Spec.Home

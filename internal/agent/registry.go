@@ -11,7 +11,7 @@ import (
 // Registry is all the agents, in the order in which an installed one is taken by default.
 type Registry []Agent
 
-// Named returns an agent, or nil.
+// Named returns the agent with a name, or nil if there is none.
 func (r Registry) Named(name string) Agent {
 	for _, a := range r {
 		if a.Name() == name {
@@ -21,7 +21,7 @@ func (r Registry) Named(name string) Agent {
 	return nil
 }
 
-// Names returns those of the agents, in order.
+// Names returns the names of the agents, in order.
 func (r Registry) Names() (names []string) {
 	for _, a := range r {
 		names = append(names, a.Name())

@@ -8,7 +8,7 @@ import (
 	"ompkit/internal/sys/exit"
 )
 
-// resume fills in the adapter's arguments.
+// resume returns the command that opens the request's session, by the adapter's [resume].
 func (p Plain) resume(request Request) (Invocation, error) {
 	// Without a variable for its home, the agent looks for an ID only in the default one.
 	outOfReach := p.Spec.Home.Env == "" && p.activeHome(request.Env) != request.Session.Account().Dir
@@ -20,7 +20,8 @@ func (p Plain) resume(request Request) (Invocation, error) {
 	if err := p.RefuseConflicts(forwarded); err != nil {
 		return Invocation{}, err
 	}
-	args := slices.Concat(naming, p.ForChoice(request, p.Forwarded(request.Args)), request.Choice.Args(p.Dials()), p.words(forwarded))
+	forChoice := p.ForChoice(request, p.Forwarded(request.Args))
+	args := slices.Concat(naming, forChoice, request.Choice.Args(p.Dials()), p.words(forwarded))
 	return Invocation{Command: p.InAccount(request, args)}, nil
 }
 
@@ -29,10 +30,11 @@ func (p Plain) ForChoice(request Request, forwarded Choice) []string {
 	if request.Choice == (Choice{}) && forwarded == (Choice{}) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(p.Spec.Dials.Resume), func(arg string) bool { return slices.Contains(request.Args, arg) })
+	alreadyGiven := func(arg string) bool { return slices.Contains(request.Args, arg) }
+	return slices.DeleteFunc(slices.Clone(p.Spec.Dials.Resume), alreadyGiven)
 }
 
-// Restore fills in the adapter's arguments for it.
+// Restore returns the command in the adapter's resume.restore, or nil if it has none.
 func (p Plain) Restore(request Request) []child.Command {
 	if p.Spec.Resume.Restore == nil {
 		return nil
@@ -43,24 +45,29 @@ func (p Plain) Restore(request Request) []child.Command {
 // NameSession returns the arguments that tell the agent which session is meant:
 // by its ID, or by its path where the ID could lead to another.
 func (p Plain) NameSession(request Request, idMisleads bool) ([]string, error) {
-	s, resume := request.Session, &p.Spec.Resume
-	dashed := strings.HasPrefix(s.ID, "-")
+	s := request.Session
+	resume := &p.Spec.Resume
+	usesID := strings.Contains(strings.Join(resume.Args, " "), "{id}")
+	looksLikeFlag := strings.HasPrefix(s.ID, "-")
 	switch {
-	case !idMisleads && !dashed, !strings.Contains(strings.Join(resume.Args, " "), "{id}"):
+	case !usesID, !idMisleads && !looksLikeFlag:
 		return fill(resume.Args, request), nil
 	case resume.ByPath != nil:
 		return fill(resume.ByPath, request), nil
 	}
 	if twin := request.Twin(); twin != nil {
-		return nil, exit.Errorf(exit.Ambiguous, "%s cannot be told which of two files with the ID %s to resume", p.Name(), s.ID).
+		return nil, exit.Errorf(exit.Ambiguous,
+			"%s cannot be told which of two files with the ID %s to resume", p.Name(), s.ID).
 			Hint("to resume %s", s.Path).
 			Hint("first move %s out of %s", twin.Path, s.Root().Dir)
 	}
-	return nil, exit.Errorf(exit.Failure, "%s would not find the session by its ID %s, and its adapter has no resume.by_path", p.Name(), s.ID)
+	return nil, exit.Errorf(exit.Failure,
+		"%s would not find the session by its ID %s, and its adapter has no resume.by_path", p.Name(), s.ID)
 }
 
+// fill returns an adapter's arguments with the request's values in place of the placeholders.
 func fill(template []string, request Request) []string {
-	// One pass, so that a value that looks like a placeholder stays as it is.
+	// All are replaced in one pass, so that a value that looks like a placeholder stays as it is.
 	values := strings.NewReplacer("{id}", request.Session.ID, "{path}", request.Session.Path, "{cwd}", request.Dir)
 	args := make([]string, len(template))
 	for i, arg := range template {

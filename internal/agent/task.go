@@ -2,13 +2,8 @@ package agent
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/tidwall/gjson"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/sys/arguments"
@@ -16,7 +11,7 @@ import (
 )
 
 const (
-	// MaxPrompt is the most that any agent takes, which is on stdin.
+	// MaxPrompt is the size in bytes of the longest prompt that any agent takes. One that long has to go on stdin.
 	MaxPrompt = 1 << 20
 	// maxArgument leaves room below the 128 KiB to which Linux limits one argument.
 	maxArgument = 120 << 10
@@ -59,6 +54,7 @@ func (p Plain) StartArgs(request Request, grammar arguments.Grammar) (Start, err
 	return start, nil
 }
 
+// launch returns the adapter's [launch], which is empty if the adapter has none.
 func (p Plain) launch() *adapter.Launch {
 	if p.Spec.Launch == nil {
 		return &adapter.Launch{}
@@ -69,8 +65,10 @@ func (p Plain) launch() *adapter.Launch {
 // refuseOldSession returns an error if the user's arguments would have a new session be an old one, past every check.
 func (p Plain) refuseOldSession(args arguments.Args) error {
 	for _, arg := range args {
-		if given := cmp.Or(arg.Flag, arg.Value); slices.Contains(p.launch().Conflicts, given) {
-			return exit.Errorf(exit.Usage, "%s would have %s choose a session instead of starting one", given, p.Name()).
+		given := cmp.Or(arg.Flag, arg.Value)
+		if slices.Contains(p.launch().Conflicts, given) {
+			return exit.Errorf(exit.Usage,
+				"%s would have %s choose a session instead of starting one", given, p.Name()).
 				Hint("code --resume REF resumes one, and code history lists them")
 		}
 	}
@@ -95,7 +93,8 @@ func (p Plain) giveTask(start *Start, task Task) error {
 	case slices.Contains(start.Args, arguments.End):
 		return exit.Errorf(exit.Usage, "the agent's arguments have a -- of their own, which would make two prompts")
 	case len(text) > limit:
-		return exit.Errorf(exit.Usage, "the prompt is longer than the %d KiB that %s can be given this way", limit>>10, p.Name()).
+		return exit.Errorf(exit.Usage,
+			"the prompt is longer than the %d KiB that %s can be given this way", limit>>10, p.Name()).
 			Hint("put it in a file and name that in the prompt; most agents take %d MiB when headless", MaxPrompt>>20)
 	}
 
@@ -118,74 +117,4 @@ func (p Plain) giveTask(start *Start, task Task) error {
 		start.Args = slices.Concat(start.Args, prompt)
 	}
 	return nil
-}
-
-var skillName = regexp.MustCompile(`^[A-Za-z0-9][\w.:-]*$`)
-
-// taskText returns the first message that a task comes to, or "" if there is none.
-func (p Plain) taskText(task Task) (string, error) {
-	spec := p.launch()
-	switch {
-	case task.Headless && spec.Headless == nil:
-		return "", p.lacks("run headless", "launch.headless")
-	case task.Skill != "" && spec.Skill == "":
-		return "", p.lacks("be given a skill", "launch.skill")
-	case task.Skill != "" && !skillName.MatchString(task.Skill):
-		return "", exit.Errorf(exit.Usage, "%q is not the name of a skill", task.Skill).Hint("give the bare name, with no / or $")
-	case task.Skill != "":
-		return strings.ReplaceAll(spec.Skill, adapter.SkillPlaceholder, task.Skill), nil
-	case task.Prompt == "" && task.Headless:
-		return "", exit.Errorf(exit.Usage, "a headless launch needs something to do").Hint("give --prompt, --skill or a workflow with a prompt")
-	case task.Prompt != "" && strings.TrimSpace(task.Prompt) == "":
-		return "", exit.Errorf(exit.Usage, "the prompt is blank")
-	case !utf8.ValidString(task.Prompt) || strings.ContainsRune(task.Prompt, 0):
-		return "", exit.Errorf(exit.Usage, "the prompt is not UTF-8 text")
-	}
-	return p.escape(task.Prompt), nil
-}
-
-func (p Plain) lacks(ability, key string) error {
-	return exit.Errorf(exit.Usage, "%s cannot %s, as its adapter has no %s", p.Name(), ability, key)
-}
-
-var likeSubcommand = regexp.MustCompile(`^[a-z][a-z-]*$`)
-
-// escape keeps a prompt from being taken for a command, a subcommand, a flag or a file.
-func (p Plain) escape(prompt string) string {
-	startsWith := func(text, characters string) bool {
-		return text != "" && strings.ContainsRune(characters, rune(text[0]))
-	}
-	spec := p.launch()
-	isOperand := slices.Index(spec.Prompt, adapter.PromptPlaceholder) == 0 // No "--" or flag stands ahead of it.
-	trimmed := strings.TrimLeftFunc(prompt, func(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) })
-	switch {
-	case isOperand && startsWith(prompt, "-@"):
-		return " " + prompt
-	case spec.Escape == adapter.WithSpace && (prompt == "-" || startsWith(prompt, "/!@")):
-		return " " + prompt
-	case spec.Escape == adapter.WithBackslash && startsWith(trimmed, "/!"):
-		return `\` + trimmed
-	case spec.Escape == adapter.WithBackslash && likeSubcommand.MatchString(prompt):
-		return prompt + " "
-	}
-	return prompt
-}
-
-// HeadlessID returns the session's ID that the start of a headless run's output gives, or "".
-func HeadlessID(a Agent, output string) string {
-	wanted := a.Adapter().Launch.Headless.ID
-	if wanted == nil {
-		return ""
-	}
-	for line := range strings.Lines(output) {
-		line = line[max(strings.IndexByte(line, '{'), 0):] // Stderr may have left its line unfinished.
-		matches := gjson.Valid(line)
-		for path, value := range wanted.Where {
-			matches = matches && gjson.Get(line, path).Str == value
-		}
-		if id := gjson.Get(line, wanted.Path).Str; matches && id != "" {
-			return id
-		}
-	}
-	return ""
 }

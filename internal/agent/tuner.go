@@ -7,7 +7,7 @@ import (
 )
 
 // Tuner is an agent that takes presets, an advisor and a vault, and that can be asked which models a login serves.
-// It needs asking, because it falls back on another model without a word.
+// It has to be asked, because it silently falls back on another model.
 type Tuner interface {
 	Agent
 
@@ -31,26 +31,28 @@ type Tuner interface {
 	// RecordedModel returns the model that a resume of a file tries first, or "" if it records none.
 	RecordedModel(path string) (string, error)
 	// Misses reports whether the agent would silently take another model for a typed selector or a recorded one.
-	// Given no models, it so reports whether that can happen at all.
+	// Given no models, it reports whether that can happen to the selector at all.
 	Misses(models []Model, selector string, recorded bool) bool
 
-	// Ask returns the command that puts a question in the account of a launch. With a
-	// directory, it is put there and with nothing of the project's, so that none of its code runs.
+	// Ask returns the command that puts a question in the account of a launch. If outside names a directory,
+	// the command runs there and with nothing of the project's, so that none of the project's code runs.
 	Ask(question Question, launch child.Command, outside string) child.Command
+	// ParseModels reads the answer to AskModels.
 	ParseModels(answer []byte) ([]Model, error)
+	// ParseUsage reads the answer to AskUsage.
 	ParseUsage(answer []byte) ([]Limit, error)
 }
 
 // Question is something that a Tuner can be asked.
 type Question string
 
-// The questions.
+// A Tuner can be asked which models an account has, and how much of its quotas it has used.
 const (
 	AskModels Question = "models"
 	AskUsage  Question = "usage"
 )
 
-// Model is one that an account has a login for.
+// Model is a model that an account has a login for.
 type Model struct {
 	Provider      string   `json:"provider"`
 	ID            string   `json:"id"`

@@ -7,7 +7,7 @@ import (
 
 // Witness is what an agent's own files and processes showed at one moment.
 type Witness interface {
-	// Life says whether they prove a session to be open, or rule that out.
+	// Life says whether the evidence proves a session to be open, or rules that out.
 	Life(s *session.Session) session.Life
 	// Left reports whether the agent that has a claim on a session is seen on another.
 	// It is asked only about a session that Life does not find open.
@@ -18,9 +18,11 @@ type Witness interface {
 func Strongest(s *session.Session, ask func(home string) session.Life) session.Life {
 	strongest := session.Life{Running: session.No}
 	for _, root := range s.Roots {
-		if life := ask(root.Home); life.Running == session.Yes {
+		life := ask(root.Home)
+		if life.Running == session.Yes {
 			return life
-		} else if life.Running == session.Unknown {
+		}
+		if life.Running == session.Unknown {
 			strongest = life
 		}
 	}

@@ -38,6 +38,7 @@ func From(adapters []*adapter.Adapter) (agent.Registry, error) {
 	return registry, nil
 }
 
+// join returns the agent for an adapter, with the Go code that there is for its name.
 func join(spec *adapter.Adapter) (agent.Agent, error) {
 	plain := agent.Plain{Spec: spec}
 	switch spec.Name {
@@ -63,8 +64,8 @@ func rank(a agent.Agent) int {
 	return 2
 }
 
-// Grammars returns by name how each agent reads its command line. Reading our own needs that before anything else
-// is known, so an adapter of the user's that cannot be loaded is left out, and Load says what is wrong with it.
+// Grammars returns by name how each agent reads its command line. Our own command line cannot be read without
+// that, so it never fails: if a user's adapter cannot be loaded, it goes by the built-in ones. Load reports the fault.
 func Grammars() map[string]arguments.Grammar {
 	var registry agent.Registry
 	if env, err := environ.Current(); err == nil {

@@ -47,8 +47,8 @@ func (Agent) ReadJob(root, output string) (job, session string) {
 	return match[1], gjson.Get(state, "sessionId").Str
 }
 
-// AttachArgs also start a job again that has stopped.
+// AttachArgs returns the arguments that attach to a job, which also start it again if it has stopped.
 func (Agent) AttachArgs(job string) []string { return []string{"attach", job} }
 
-// ListJobsArgs open Claude's own screen of them.
+// ListJobsArgs returns the arguments that open Claude's own screen of jobs.
 func (Agent) ListJobsArgs() []string { return []string{"agents"} }

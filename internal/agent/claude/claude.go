@@ -13,7 +13,7 @@ import (
 	"ompkit/internal/store/logfile"
 )
 
-// Name is that of its adapter.
+// Name is the name of Claude Code's adapter.
 const Name = "claude"
 
 // Agent is Claude Code.
@@ -27,9 +27,14 @@ func (a Agent) Store() store.Store { return &logfile.Store{Spec: a.Spec, Refine:
 
 var (
 	latestCwd   = []adapter.Source{{In: adapter.Tail, Path: "cwd"}}
-	continuedAt = []adapter.Source{{In: adapter.Tail, Where: map[string]string{"type": "continued-in"}, Path: "timestamp"}}
-	repliedAt   = []adapter.Source{{In: adapter.Tail, Where: map[string]string{"type": "assistant"}, Path: "timestamp"}}
+	continuedAt = timeOfLatest("continued-in")
+	repliedAt   = timeOfLatest("assistant")
 )
+
+// timeOfLatest returns the source for the time of the last record of a type.
+func timeOfLatest(recordType string) []adapter.Source {
+	return []adapter.Source{{In: adapter.Tail, Where: map[string]string{"type": recordType}, Path: "timestamp"}}
+}
 
 // refine looks further back for the record of a /cd, which one long turn can
 // push out of the part that is normally read. The sign is a session that is
@@ -47,7 +52,7 @@ func (a Agent) refine(file *logfile.File, found *store.Metadata) {
 
 // filedElsewhere reports whether path is in the project that Claude would make for a directory other than dir.
 func filedElsewhere(path, dir string) bool {
-	const maxName = 200 // a longer one is cut here, and gets a hash
+	const maxName = 200 // Claude cuts a longer name here, and adds a hash.
 	var name []byte
 	for _, unit := range utf16.Encode([]rune(dir)) {
 		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
@@ -57,6 +62,6 @@ func filedElsewhere(path, dir string) bool {
 		}
 	}
 	project := filepath.Base(filepath.Dir(path))
-	own := project == string(name) || len(name) > maxName && strings.HasPrefix(project, string(name[:maxName]))
-	return !own && project[0] == '-' // any other name was chosen by the user
+	own := project == string(name) || (len(name) > maxName && strings.HasPrefix(project, string(name[:maxName])))
+	return !own && project[0] == '-' // Any other name was chosen by the user.
 }

@@ -24,13 +24,16 @@ type witness struct {
 	jobs map[string]bool
 }
 
+// statusFile is what one Claude has noted about itself.
 type statusFile struct {
-	session string // It is "" while the file is being rewritten.
+	// session is "" while the file is being rewritten.
+	session string
 	pid     int
 	life    session.Life
 }
 
-// Witness reads those files. One outlives a kill, so its process's start has to agree.
+// Witness reads each home's status files and lists its jobs. A status file outlives a Claude that is killed,
+// so it counts only if its process started at the time that it notes.
 func (a Agent) Witness(set *roots.Set, _ map[string]bool) agent.Witness {
 	w := witness{files: map[string][]statusFile{}, jobs: map[string]bool{}}
 	for _, home := range set.Homes(a.Name()) {
@@ -44,7 +47,7 @@ func (a Agent) Witness(set *roots.Set, _ map[string]bool) agent.Witness {
 		}
 		w.files[home] = []statusFile{}
 		for _, entry := range entries {
-			if filepath.Ext(entry.Name()) != ".json" { // Beside each lies a key.
+			if filepath.Ext(entry.Name()) != ".json" { // A key lies beside each status file.
 				continue
 			}
 			const maxSize = 64 << 10
@@ -88,9 +91,14 @@ func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
 	elsewhere := func(file statusFile) bool {
 		return file.life.Running == session.Yes && file.session != "" && claim.Covers(file.pid)
 	}
-	// While a file cannot be read, it may be that of the claim's Claude, and the other that of one which it has started.
-	return w.Life(s).Running == session.No &&
-		slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return slices.ContainsFunc(w.files[root.Home], elsewhere) })
+	// A file that cannot be read may be that of the claim's Claude. A file that names another session
+	// could then belong to a second Claude, which the first has started.
+	if w.Life(s).Running != session.No {
+		return false
+	}
+	return slices.ContainsFunc(s.Roots, func(root *roots.Root) bool {
+		return slices.ContainsFunc(w.files[root.Home], elsewhere)
+	})
 }
 
 func parseStatus(file gjson.Result) statusFile {
@@ -102,18 +110,24 @@ func parseStatus(file gjson.Result) statusFile {
 	return status
 }
 
-// livenessOf checks a process against the start that Claude has noted: on Linux in ticks since the boot, and on macOS as ps prints it.
+// livenessOf checks a process against the start that Claude has noted. On Linux that is in ticks since
+// the boot, and on macOS it is as ps prints it.
 func livenessOf(pid int, start, domain string) session.Answer {
 	_, namespace, _ := strings.Cut(process.Domain(), ":")
 	inOtherDomain := domain != "" && (!strings.HasPrefix(domain, runtime.GOOS) || !strings.HasSuffix(domain, namespace))
 	printed, err := time.Parse(time.ANSIC, strings.TrimSpace(start))
 	isPrinted := err == nil
-	if start == "" || inOtherDomain || !isPrinted && runtime.GOOS != "linux" {
+	if start == "" || inOtherDomain || (!isPrinted && runtime.GOOS != "linux") {
 		return session.Unknown
 	}
 	info, running := process.Lookup(pid)
-	const rounding = 2 * time.Second // ps prints whole seconds.
-	if running && (strings.HasSuffix(info.Start, ":"+start) || isPrinted && info.Started.Sub(printed).Abs() < rounding) {
+	if !running {
+		return session.No
+	}
+	const rounding = 2 * time.Second // The time that ps prints has only whole seconds.
+	sameTicks := strings.HasSuffix(info.Start, ":"+start)
+	sameTime := isPrinted && info.Started.Sub(printed).Abs() < rounding
+	if sameTicks || sameTime {
 		return session.Yes
 	}
 	return session.No

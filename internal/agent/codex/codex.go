@@ -1,4 +1,5 @@
-// Package codex adds to Codex's adapter the rule that joins a rewound thread's files, and the proof that one is running.
+// Package codex adds to Codex's adapter the rule that joins a rewound thread's files,
+// and the proof that a thread is running.
 package codex
 
 import (
@@ -10,7 +11,7 @@ import (
 	"ompkit/internal/store/logfile"
 )
 
-// Name is that of its adapter.
+// Name is the name of Codex's adapter.
 const Name = "codex"
 
 // Agent is the Codex CLI.
@@ -27,7 +28,7 @@ func (a Agent) Store() store.Store { return &logfile.Store{Spec: a.Spec, Generat
 func generation(path string) string {
 	_, rollout, _ := strings.Cut(adapter.Stem(path), "_")
 	if len(rollout) != len("00000000-0000-0000-0000-000000000000") {
-		return "" // somebody's copy, such as "…_old"
+		return "" // The file is somebody's copy, such as "…_old".
 	}
 	return strings.ToLower(rollout)
 }

@@ -14,7 +14,8 @@ import (
 )
 
 type witness struct {
-	held    map[string]map[string]threadLock // by home and thread; a home whose locks cannot be seen has no entry
+	// held has the locks by home and thread. A home whose locks cannot be seen has no entry.
+	held    map[string]map[string]threadLock
 	written map[string]bool
 }
 
@@ -33,23 +34,32 @@ func (a Agent) Witness(set *roots.Set, written map[string]bool) agent.Witness {
 		if err != nil || listErr != nil || locks == nil {
 			continue
 		}
-		w.held[home] = map[string]threadLock{}
-		for _, entry := range entries {
-			holder, held := locks.Holder(filepath.Join(dir, entry.Name()))
-			if !held || strings.HasPrefix(entry.Name(), ".") {
-				continue
-			}
-			if info, err := entry.Info(); err == nil {
-				w.held[home][strings.TrimSuffix(entry.Name(), ".lock")] = threadLock{holder, info.ModTime()}
-			}
-		}
+		w.held[home] = heldLocks(locks, dir, entries)
 	}
 	return w
 }
 
+// heldLocks returns by thread those of a directory's entries on which a process has a lock. It never returns nil.
+func heldLocks(locks process.Locks, dir string, entries []os.DirEntry) map[string]threadLock {
+	byThread := map[string]threadLock{}
+	for _, entry := range entries {
+		holder, held := locks.Holder(filepath.Join(dir, entry.Name()))
+		if !held || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		if info, err := entry.Info(); err == nil {
+			thread := strings.TrimSuffix(entry.Name(), ".lock")
+			byThread[thread] = threadLock{holder: holder, made: info.ModTime()}
+		}
+	}
+	return byThread
+}
+
+// Life takes a thread's lock for proof, or else a descriptor on its file, which is all that an older Codex has.
 func (w witness) Life(s *session.Session) session.Life {
 	return agent.Strongest(s, func(home string) (life session.Life) {
-		if _, locked := w.held[home][s.ID]; locked || w.written[s.Path] { // An older Codex has only the descriptor.
+		_, locked := w.held[home][s.ID]
+		if locked || w.written[s.Path] {
 			life.Running = session.Yes
 		} else if w.held[home] != nil {
 			life.Running = session.No

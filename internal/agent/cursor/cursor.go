@@ -11,7 +11,7 @@ import (
 	"ompkit/internal/sys/child"
 )
 
-// Name is that of its adapter.
+// Name is the name of Cursor's adapter.
 const Name = "cursor"
 
 // Agent is Cursor's CLI.
@@ -23,7 +23,8 @@ func (Agent) Title() string { return "Cursor" }
 // Programs adds the name under which newer versions are installed.
 func (a Agent) Programs() []string { return []string{a.Spec.Command, "agent"} }
 
-// Command opens the chat that has been made, if there is one. Without --workspace, its transcript would be split in two.
+// Command opens the chat that has been made, if there is one.
+// Without --workspace, the chat's transcript would be split in two.
 func (a Agent) Command(request agent.Request) (agent.Invocation, error) {
 	if request.Session != nil { // A user's adapter can list the chats, and then says how to resume one.
 		return a.Plain.Command(request)
@@ -47,5 +48,5 @@ func (Agent) MakeChat(ctx context.Context, program, dir string) string {
 	return chatID.FindString(strings.TrimSpace(string(output)))
 }
 
-// PickChatArgs list the chats of the current directory.
+// PickChatArgs returns the arguments that list the chats of the current directory.
 func (Agent) PickChatArgs() []string { return []string{"ls"} }

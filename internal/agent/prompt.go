@@ -1,0 +1,66 @@
+package agent
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/sys/exit"
+)
+
+var skillName = regexp.MustCompile(`^[A-Za-z0-9][\w.:-]*$`)
+
+// taskText returns the first message that a task comes to, or "" if there is none.
+func (p Plain) taskText(task Task) (string, error) {
+	spec := p.launch()
+	switch {
+	case task.Headless && spec.Headless == nil:
+		return "", p.lacks("run headless", "launch.headless")
+	case task.Skill != "" && spec.Skill == "":
+		return "", p.lacks("be given a skill", "launch.skill")
+	case task.Skill != "" && !skillName.MatchString(task.Skill):
+		return "", exit.Errorf(exit.Usage, "%q is not the name of a skill", task.Skill).
+			Hint("give the bare name, with no / or $")
+	case task.Skill != "":
+		return strings.ReplaceAll(spec.Skill, adapter.SkillPlaceholder, task.Skill), nil
+	case task.Prompt == "" && task.Headless:
+		return "", exit.Errorf(exit.Usage, "a headless launch needs something to do").
+			Hint("give --prompt, --skill or a workflow with a prompt")
+	case task.Prompt != "" && strings.TrimSpace(task.Prompt) == "":
+		return "", exit.Errorf(exit.Usage, "the prompt is blank")
+	case !utf8.ValidString(task.Prompt) || strings.ContainsRune(task.Prompt, 0):
+		return "", exit.Errorf(exit.Usage, "the prompt is not UTF-8 text")
+	}
+	return p.escape(task.Prompt), nil
+}
+
+// lacks returns the error for something that the agent cannot do because its adapter leaves out a key.
+func (p Plain) lacks(ability, key string) error {
+	return exit.Errorf(exit.Usage, "%s cannot %s, as its adapter has no %s", p.Name(), ability, key)
+}
+
+var likeSubcommand = regexp.MustCompile(`^[a-z][a-z-]*$`)
+
+// escape keeps a prompt from being taken for a command, a subcommand, a flag or a file.
+func (p Plain) escape(prompt string) string {
+	startsWith := func(text, characters string) bool {
+		return text != "" && strings.ContainsRune(characters, rune(text[0]))
+	}
+	spec := p.launch()
+	isOperand := slices.Index(spec.Prompt, adapter.PromptPlaceholder) == 0 // No "--" or flag stands ahead of it.
+	trimmed := strings.TrimLeftFunc(prompt, func(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) })
+	switch {
+	case isOperand && startsWith(prompt, "-@"):
+		return " " + prompt
+	case spec.Escape == adapter.WithSpace && (prompt == "-" || startsWith(prompt, "/!@")):
+		return " " + prompt
+	case spec.Escape == adapter.WithBackslash && startsWith(trimmed, "/!"):
+		return `\` + trimmed
+	case spec.Escape == adapter.WithBackslash && likeSubcommand.MatchString(prompt):
+		return prompt + " "
+	}
+	return prompt
+}
