@@ -18,7 +18,8 @@ var (
 	brokerVariables = []string{brokerURLVar, brokerTokenVar, brokerPoolVar, brokerSnapshotVar}
 	// proxyVariables would have the requests to a broker of the user's go through the project's hands.
 	proxyVariables = []string{
-		"HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy", "NODE_TLS_REJECT_UNAUTHORIZED",
+		"HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy",
+		"NODE_TLS_REJECT_UNAUTHORIZED",
 	}
 )
 
@@ -33,15 +34,16 @@ func (Agent) ProjectBrokers(request agent.Request, command child.Command) (found
 	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return dir == env.Canonical(env.Home) })
 	setsProxy := func(dir string) bool { return findProjectBroker(request.ReadText, dir, proxyVariables).Summary != "" }
 
-	open := slices.Clone(brokerVariables)
+	// A project can set only the variables that have no value yet.
+	settable := slices.Clone(brokerVariables)
 	// The user's own files hold credentials, and so are opened only if the answer matters.
 	if slices.ContainsFunc(dirs, setsProxy) && (isSet(brokerURLVar) || namesBroker(request)) {
-		open = append(open, proxyVariables...)
+		settable = append(settable, proxyVariables...)
 	}
-	open = slices.DeleteFunc(open, isSet)
+	settable = slices.DeleteFunc(settable, isSet)
 
 	for _, dir := range dirs {
-		if broker := findProjectBroker(request.ReadText, dir, open); broker.Summary != "" {
+		if broker := findProjectBroker(request.ReadText, dir, settable); broker.Summary != "" {
 			found = append(found, broker)
 		}
 	}
