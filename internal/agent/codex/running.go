@@ -30,8 +30,11 @@ func (a Agent) Witness(set *roots.Set, written map[string]bool) agent.Witness {
 	locks := process.ReadLocks()
 	for _, home := range set.Homes(a.Name()) {
 		dir, err := set.Trust.Admit(filepath.Join(home, "thread-writer-locks"))
-		entries, listErr := os.ReadDir(dir)
-		if err != nil || listErr != nil || locks == nil {
+		if err != nil || locks == nil {
+			continue
+		}
+		entries, err := os.ReadDir(dir)
+		if err != nil {
 			continue
 		}
 		w.held[home] = heldLocks(locks, dir, entries)

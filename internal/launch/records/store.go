@@ -1,13 +1,11 @@
 package records
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
-	"golang.org/x/sys/unix"
 
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/state"
@@ -112,7 +110,7 @@ func (s Saved) update(r *Record, change func(*Record)) error {
 		return err
 	}
 	defer dir.Close()
-	waitForLock(dir)
+	files.Lock(dir)
 	stored, err := read(root, s.ID)
 	if err != nil {
 		return err
@@ -120,16 +118,6 @@ func (s Saved) update(r *Record, change func(*Record)) error {
 	change(&stored)
 	*r = stored
 	return s.write(root, stored)
-}
-
-// waitForLock locks a directory until that is closed. On a file system without locks, it returns without one.
-func waitForLock(dir *os.File) {
-	for {
-		err := unix.Flock(int(dir.Fd()), unix.LOCK_EX)
-		if !errors.Is(err, unix.EINTR) {
-			return
-		}
-	}
 }
 
 // Read returns the record as it is now.

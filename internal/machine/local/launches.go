@@ -44,7 +44,7 @@ func (m *Machine) wayIn(target launch.Target) *child.Command {
 	for _, r := range launches {
 		window := host.Named(string(r.Host))
 		if window != nil && r.HostHandle != "" && r.IsOf(target.Key()) && r.State() == records.Running {
-			return &child.Command{Argv: window.Return(string(r.HostHandle))}
+			return &child.Command{Argv: window.Return(string(r.HostHandle)), Dir: m.Env.Dir}
 		}
 	}
 	return nil

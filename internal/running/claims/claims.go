@@ -6,14 +6,11 @@ package claims
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
@@ -122,23 +119,13 @@ func (s Store) Lock() (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	waitForLock(dir)
+	files.Lock(dir)
 	for path, c := range s.read() {
 		if c.Holders() == nil {
 			os.Remove(path)
 		}
 	}
 	return func() { dir.Close() }, nil
-}
-
-// waitForLock locks a directory until that is closed. On a file system without locks, it returns without one.
-func waitForLock(dir *os.File) {
-	for {
-		err := unix.Flock(int(dir.Fd()), unix.LOCK_EX)
-		if !errors.Is(err, unix.EINTR) {
-			return
-		}
-	}
 }
 
 // Write stores a claim that this process holds, in place of any that it had.

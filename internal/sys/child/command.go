@@ -101,7 +101,10 @@ func Mask(args []string) []string {
 
 // Environ returns the child's environment, given the caller's.
 func (c Command) Environ(inherited []string) []string {
-	set := map[string]string{"PWD": c.Dir}
+	set := map[string]string{}
+	if c.Dir != "" {
+		set["PWD"] = c.Dir
+	}
 	maps.Copy(set, c.Set)
 	entries := slices.DeleteFunc(slices.Clone(inherited), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
