@@ -13,8 +13,8 @@ import (
 	"ompkit/internal/sys/printable"
 )
 
-// explainMiss says why no candidate matched. Elsewhere are the trusted
-// sessions that would have, but for a selector or the rows on stdin.
+// explainMiss says why no candidate matched. The sessions in elsewhere are the
+// trusted ones that would have matched, but for a selector or the rows on stdin.
 func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) error {
 	selector := r.Catalog.Set.Selector
 	// For the shim, a profile that OMP has yet to create is no mistake.
@@ -22,18 +22,34 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 		return err
 	}
 	switch {
-	case len(elsewhere) > 0 && r.piped != nil && slices.ContainsFunc(elsewhere, r.Catalog.Wants):
-		return exit.Errorf(exit.Failure, "%s is not among the rows on stdin", ref).Hint("--scan ignores stdin and searches every root")
-	case len(elsewhere) > 0 && selector.Agent != "" && elsewhere[0].Agent != selector.Agent:
-		return r.list(exit.Errorf(exit.Failure, "%s is a session of %s, not of %s", ref, elsewhere[0].Agent, selector.Agent), elsewhere)
 	case len(elsewhere) > 0:
-		return r.list(exit.Errorf(exit.Failure, "%s is not in the root selected by %s", ref, selector), elsewhere)
+		return r.explainLeftOut(ref, elsewhere)
 	case ref.Path == "" && len(ref.ID) < minAbbreviation:
-		return exit.Errorf(exit.Usage, "%s is too short for a reference", ref).Hint("give at least %d characters of the ID", minAbbreviation)
+		return exit.Errorf(exit.Usage, "%s is too short for a reference", ref).
+			Hint("give at least %d characters of the ID", minAbbreviation)
 	case ref.Path == "" && r.namesUntrusted(ref):
 		return roots.Refusal(ref.String())
 	}
+	return r.explainUnknown(ref)
+}
 
+// explainLeftOut says what kept the sessions that match ref from being candidates.
+func (r *Resolver) explainLeftOut(ref Reference, leftOut []*session.Session) error {
+	if r.piped != nil && slices.ContainsFunc(leftOut, r.Catalog.Wants) {
+		return exit.Errorf(exit.Failure, "%s is not among the rows on stdin", ref).
+			Hint("--scan ignores stdin and searches every root")
+	}
+	selector := r.Catalog.Set.Selector
+	if selector.Agent != "" && leftOut[0].Agent != selector.Agent {
+		failure := exit.Errorf(exit.Failure, "%s is a session of %s, not of %s", ref, leftOut[0].Agent, selector.Agent)
+		return r.withSessions(failure, leftOut)
+	}
+	failure := exit.Errorf(exit.Failure, "%s is not in the root selected by %s", ref, selector)
+	return r.withSessions(failure, leftOut)
+}
+
+// explainUnknown says that no session matches ref, and where the one that is meant may be.
+func (r *Resolver) explainUnknown(ref Reference) error {
 	failure := exit.Errorf(exit.Failure, "no session matches %s", ref)
 	for _, skip := range r.Skipped(ref) {
 		failure = failure.Hint("skipped %s: %s", skip.Path, skip.Reason)
@@ -57,23 +73,26 @@ func (r *Resolver) explainMiss(ref Reference, elsewhere []*session.Session) erro
 
 // Skipped returns the files that gave no session, and that ref names by their path or the ID in their name.
 func (r *Resolver) Skipped(ref Reference) (skipped []store.Skip) {
-	path, entry := r.canonical(ref.Path), r.Env.Abs(ref.Path)
+	path := r.canonical(ref.Path)
+	entry := r.Env.Abs(ref.Path)
 	for _, skip := range r.Catalog.Skipped {
-		if ref.Path != "" && (skip.Path == path || skip.Path == entry) || r.fileNames(skip.Path, ref) {
+		namedByPath := ref.Path != "" && (skip.Path == path || skip.Path == entry)
+		if namedByPath || r.fileNameMatches(skip.Path, ref) {
 			skipped = append(skipped, skip)
 		}
 	}
 	return skipped
 }
 
-// fileNames reports whether a file's name, as any agent that ref allows would read it, matches ref.
-func (r *Resolver) fileNames(path string, ref Reference) bool {
+// fileNameMatches reports whether a file's name, as any agent that ref allows would read it, matches ref.
+func (r *Resolver) fileNameMatches(path string, ref Reference) bool {
 	if ref.Path != "" || !adapter.IsJSONL(path) || !strings.Contains(session.Fold(path), session.Fold(ref.ID)) {
 		return false
 	}
+	selected := r.Catalog.Set.Selector.Agent
 	for _, agent := range r.Agents {
 		name := agent.Name()
-		allowed := (ref.Agent == "" || ref.Agent == name) && (r.Catalog.Set.Selector.Agent == "" || r.Catalog.Set.Selector.Agent == name)
+		allowed := (ref.Agent == "" || ref.Agent == name) && (selected == "" || selected == name)
 		if allowed && abbreviates(session.Fold(ref.ID), session.Fold(agent.Adapter().Files.ProposedID(path))) {
 			return true
 		}
@@ -81,12 +100,13 @@ func (r *Resolver) fileNames(path string, ref Reference) bool {
 	return false
 }
 
-// list adds each session to an error, with a command that selects it.
-func (r *Resolver) list(failure *exit.Error, sessions []*session.Session) error {
+// withSessions adds each session to an error, with a command that selects it.
+func (r *Resolver) withSessions(failure *exit.Error, sessions []*session.Session) error {
 	const maxTitle = 60
 	slices.SortFunc(sessions, func(a, b *session.Session) int { return a.Key().Compare(b.Key()) })
 	for _, s := range sessions {
-		failure = failure.Hint("%s  %s  %s  in %s", s.AgentLabel(), s.ID, printable.Clip(s.TitleLabel(), maxTitle), s.Root().Dir)
+		title := printable.Clip(s.TitleLabel(), maxTitle)
+		failure = failure.Hint("%s  %s  %s  in %s", s.AgentLabel(), s.ID, title, s.Root().Dir)
 		failure = failure.Hint("    %s", r.Suggest(s, r.Naming(s)))
 	}
 	return failure

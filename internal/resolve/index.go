@@ -26,7 +26,8 @@ func newIndex(sessions []*session.Session, key func(*session.Session) string) in
 }
 
 func (entries index) startingWith(prefix string) (found []*session.Session) {
-	i, _ := slices.BinarySearchFunc(entries, prefix, func(e indexEntry, prefix string) int { return strings.Compare(e.key, prefix) })
+	compareKey := func(e indexEntry, prefix string) int { return strings.Compare(e.key, prefix) }
+	i, _ := slices.BinarySearchFunc(entries, prefix, compareKey)
 	for ; i < len(entries) && strings.HasPrefix(entries[i].key, prefix); i++ {
 		found = append(found, entries[i].session)
 	}
@@ -49,8 +50,10 @@ func (r *Resolver) startingWith(id string) []*session.Session {
 
 // withAffix returns the sessions whose ID begins or ends with id.
 func (r *Resolver) withAffix(id string) []*session.Session {
-	if !r.askedBefore { // most runs have one reference, for which sorting costs more than it saves
-		r.askedBefore, id = true, session.Fold(id)
+	// Most runs have one reference, for which sorting costs more than it saves.
+	if !r.askedBefore {
+		r.askedBefore = true
+		id = session.Fold(id)
 		return slices.DeleteFunc(slices.Clone(r.Catalog.Sessions), func(s *session.Session) bool {
 			return !strings.HasPrefix(session.Fold(s.ID), id) && !strings.HasSuffix(session.Fold(s.ID), id)
 		})
@@ -59,11 +62,12 @@ func (r *Resolver) withAffix(id string) []*session.Session {
 		r.byEnd = newIndex(r.Catalog.Sessions, func(s *session.Session) string { return reversed(s.ID) })
 	}
 	ending := slices.DeleteFunc(r.byEnd.startingWith(reversed(id)), func(s *session.Session) bool {
-		return strings.EqualFold(s.ID[:len(id)], id) // it has been found already
+		return strings.EqualFold(s.ID[:len(id)], id) // The search by start finds this session too.
 	})
 	return append(r.startingWith(id), ending...)
 }
 
+// reversed returns the folded ID backwards, so that an index can find it by its end.
 func reversed(id string) string {
 	key := []byte(session.Fold(id))
 	slices.Reverse(key)
@@ -85,11 +89,14 @@ func (r *Resolver) Lookalikes(s *session.Session) []*session.Session {
 			return session.Fold(r.Agents.Named(s.Agent).Adapter().Files.ProposedID(s.Entry))
 		})
 	}
-	return slices.DeleteFunc(append(r.startingWith(s.ID), r.byName.startingWith(session.Fold(s.ID))...), func(other *session.Session) bool {
+	byID := r.startingWith(s.ID)
+	byName := r.byName.startingWith(session.Fold(s.ID))
+	return slices.DeleteFunc(append(byID, byName...), func(other *session.Session) bool {
 		return other.Agent != s.Agent || other.Path == s.Path
 	})
 }
 
+// withFile returns the sessions that have a canonical path as their file or as one of their aliases.
 func (r *Resolver) withFile(path string) []*session.Session {
 	if r.byFile == nil {
 		r.byFile = make(map[string][]*session.Session, len(r.Catalog.Sessions))

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,7 +19,7 @@ type Reference struct {
 	ID    string
 	Path  string
 
-	// A piped row gives its ID in full, and its root.
+	// Row says that the reference is a piped row, which gives its ID in full, and its root.
 	Row           bool
 	Root, Profile string
 }
@@ -54,27 +53,52 @@ func ParseLine(line string) (Reference, error) {
 	case !utf8.ValidString(line) || line[0] != '{' && strings.ContainsFunc(line, unicode.IsControl):
 		return Reference{}, exit.Errorf(exit.Usage, "binary data or control characters, not a row or a reference")
 	case line[0] != '{' && line[0] != '[':
-		text := line
-		if line[0] == '"' && jsonl.Valid([]byte(line)) { // from jq without -r
-			text = gjson.Parse(line).Str
-		}
-		// Prose with a slash in it would pass for a path.
-		ref, err := Parse(text)
-		if err != nil || strings.Contains(text, " ") && !adapter.IsJSONL(text) {
-			return Reference{}, exit.Errorf(exit.Usage, "not a row or a reference")
-		}
-		return ref, nil
-	case line[0] == '[' || !jsonl.Valid([]byte(line)):
-		return Reference{}, exit.Errorf(exit.Usage, "not a whole JSON row").Hint("rows come one to a line, as from jq -c")
+		return parseBareLine(line)
 	}
-	row := gjson.GetMany(line, "provider", "id", "path", "root", "profile", "type")
-	ref := Reference{Agent: strings.ToLower(row[0].Str), ID: row[1].Str, Path: row[2].Str, Root: row[3].Str, Profile: row[4].Str, Row: true}
-	if cmp.Or(ref.ID, ref.Path) == "" || ref.ID != "" && !session.ValidID(ref.ID) || row[5].Exists() {
-		return Reference{}, exit.Errorf(exit.Usage, "JSON, but not a session's row").Hint("a row has an id or a path, as from omp-sessions")
+	return parseRow(line)
+}
+
+// parseBareLine reads a line that should hold a REF, which is in quotes if it comes from jq without -r.
+func parseBareLine(line string) (Reference, error) {
+	text := line
+	if line[0] == '"' && jsonl.Valid([]byte(line)) {
+		text = gjson.Parse(line).Str
+	}
+	// Prose with a slash in it would pass for a path.
+	isProse := strings.Contains(text, " ") && !adapter.IsJSONL(text)
+	ref, err := Parse(text)
+	if err != nil || isProse {
+		return Reference{}, exit.Errorf(exit.Usage, "not a row or a reference")
 	}
 	return ref, nil
 }
 
+// parseRow reads a line that begins as a JSON object or array does.
+func parseRow(line string) (Reference, error) {
+	if line[0] == '[' || !jsonl.Valid([]byte(line)) {
+		return Reference{}, exit.Errorf(exit.Usage, "not a whole JSON row").
+			Hint("rows come one to a line, as from jq -c")
+	}
+	ref := Reference{
+		Agent:   strings.ToLower(gjson.Get(line, "provider").Str),
+		ID:      gjson.Get(line, "id").Str,
+		Path:    gjson.Get(line, "path").Str,
+		Row:     true,
+		Root:    gjson.Get(line, "root").Str,
+		Profile: gjson.Get(line, "profile").Str,
+	}
+	namesNothing := ref.ID == "" && ref.Path == ""
+	hasBadID := ref.ID != "" && !session.ValidID(ref.ID)
+	// An agent's own record can have an id too, but it also has a type, which no row has.
+	isRecord := gjson.Get(line, "type").Exists()
+	if namesNothing || hasBadID || isRecord {
+		return Reference{}, exit.Errorf(exit.Usage, "JSON, but not a session's row").
+			Hint("a row has an id or a path, as from omp-sessions")
+	}
+	return ref, nil
+}
+
+// String returns the reference as a user would type it.
 func (r Reference) String() string {
 	switch {
 	case r.ID == "":

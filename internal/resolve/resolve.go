@@ -14,6 +14,7 @@ import (
 	"ompkit/internal/sys/exit"
 )
 
+// minAbbreviation is the fewest characters that may stand for a longer ID.
 const minAbbreviation = 4
 
 // Resolver answers references from one catalog.
@@ -26,7 +27,7 @@ type Resolver struct {
 
 	// piped has the only candidates, if they came from stdin, each as its row listed it.
 	piped map[session.Key]*session.Session
-	// Untrusted rows on stdin are no candidates, but explain why a reference matched none.
+	// pipedUntrusted has the untrusted rows on stdin. They are no candidates, but explain why a reference matched none.
 	pipedUntrusted []Reference
 
 	indexes
@@ -48,7 +49,8 @@ func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 			candidates = append(candidates, s)
 		}
 	}
-	switch candidates = preferFull(candidates, ref); len(candidates) {
+	candidates = preferFull(candidates, ref)
+	switch len(candidates) {
 	case 0:
 		return nil, r.explainMiss(ref, preferFull(matches, ref))
 	case 1:
@@ -57,7 +59,8 @@ func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 		}
 		return candidates[0], nil
 	}
-	return nil, r.list(exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches %d sessions", ref, len(candidates)), candidates)
+	failure := exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches %d sessions", ref, len(candidates))
+	return nil, r.withSessions(failure, candidates)
 }
 
 // OnlyAmong makes the sessions that these references name the only candidates.
@@ -82,12 +85,14 @@ func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
 			return nil, err
 		}
 	}
-	path, root := r.canonical(ref.Path), r.canonical(ref.Root)
-	if trust := r.Catalog.Set.Trust; trust.Refuses(path) || trust.Refuses(root) {
+	path := r.canonical(ref.Path)
+	root := r.canonical(ref.Root)
+	trust := r.Catalog.Set.Trust
+	if trust.Refuses(path) || trust.Refuses(root) {
 		return nil, roots.Refusal(ref.String())
 	}
 
-	// A path that has gone is not made up for by the ID: what has it now may be a twin.
+	// The ID is no fallback for a path that has gone, because the session that has the ID now may be a copy.
 	var pool []*session.Session
 	if path == "" {
 		pool = r.withAffix(ref.ID)
@@ -111,14 +116,17 @@ func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
 	return matches, nil
 }
 
+// canonical returns the canonical form of a path, or "" for none. The paths in a row are
+// usually in the catalog as they stand, and then the file system need not be asked.
 func (r *Resolver) canonical(path string) string {
 	isRoot := func(root *roots.Root) bool { return root.Dir == path }
-	if path == "" || r.withFile(path) != nil || slices.ContainsFunc(r.Catalog.Set.Roots, isRoot) { // as in a row
+	if path == "" || r.withFile(path) != nil || slices.ContainsFunc(r.Catalog.Set.Roots, isRoot) {
 		return path
 	}
 	return r.Env.Canonical(path)
 }
 
+// abbreviates reports whether short may stand for id. Both must have been folded.
 func abbreviates(short, id string) bool {
 	return len(short) >= minAbbreviation && (strings.HasPrefix(id, short) || strings.HasSuffix(id, short))
 }
@@ -126,7 +134,8 @@ func abbreviates(short, id string) bool {
 // preferFull keeps the sessions whose full ID was given, if there are any.
 func preferFull(matches []*session.Session, ref Reference) []*session.Session {
 	partial := func(s *session.Session) bool { return !strings.EqualFold(s.ID, ref.ID) }
-	if full := slices.DeleteFunc(slices.Clone(matches), partial); len(full) > 0 {
+	full := slices.DeleteFunc(slices.Clone(matches), partial)
+	if len(full) > 0 {
 		return full
 	}
 	return matches

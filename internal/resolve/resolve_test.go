@@ -14,16 +14,18 @@ import (
 	"ompkit/internal/testkit/seeded"
 )
 
-// IDs are drawn from so few pieces that they often begin and end alike.
+// collidingID draws IDs from so few pieces that they often begin and end alike.
 var collidingID = rapid.Custom(func(t *rapid.T) string {
-	return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{"aaaa", "AAAb", "-", "b"}), 1, 7).Draw(t, "pieces"), "")
+	piece := rapid.SampledFrom([]string{"aaaa", "AAAb", "-", "b"})
+	return strings.Join(rapid.SliceOfN(piece, 1, 7).Draw(t, "pieces"), "")
 })
 
 func resolverOf(ids []string) *Resolver {
 	root := &roots.Root{Agent: "omp", Dir: "/root"}
 	all := &catalog.Catalog{Set: &roots.Set{Roots: []*roots.Root{root}}}
 	for _, id := range ids {
-		all.Sessions = append(all.Sessions, &session.Session{Agent: "omp", ID: id, Path: "/root/" + id, Roots: all.Set.Roots})
+		s := &session.Session{Agent: "omp", ID: id, Path: "/root/" + id, Roots: all.Set.Roots}
+		all.Sessions = append(all.Sessions, s)
 	}
 	session.Abbreviate(all.Sessions)
 	return &Resolver{Catalog: all, Suggest: func(*session.Session, []string) string { return "" }}
@@ -33,7 +35,8 @@ func resolverOf(ids []string) *Resolver {
 func meant(ids []string, ref string) (matches []string) {
 	ref = strings.ToLower(ref)
 	for _, id := range ids {
-		switch folded := strings.ToLower(id); {
+		folded := strings.ToLower(id)
+		switch {
 		case folded == ref:
 			return []string{id}
 		case len(ref) >= 4 && (strings.HasPrefix(folded, ref) || strings.HasSuffix(folded, ref)):
@@ -49,7 +52,8 @@ func TestAReferenceIsTheOneSessionThatItMeansOrAnError(t *testing.T) {
 		resolver := resolverOf(ids)
 		for _, ref := range rapid.SliceOfN(collidingID, 30, 30).Draw(t, "refs") {
 			got, err := resolver.Resolve(Reference{ID: ref})
-			switch want := meant(ids, ref); {
+			want := meant(ids, ref)
+			switch {
 			case len(want) == 1 && (err != nil || got.ID != want[0]),
 				len(want) == 0 && (err == nil || exit.From(err).Status == exit.Ambiguous),
 				len(want) > 1 && (err == nil || len(exit.From(err).Hints) != 2*len(want)):

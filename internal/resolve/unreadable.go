@@ -13,8 +13,8 @@ import (
 // whose name matches ref, or a directory in a root that neither ref nor a selector leaves out.
 func (r *Resolver) Unreadable(ref Reference) (skipped []store.Skip) {
 	for _, fault := range r.Catalog.Faults() {
-		ofProvider := ref.Agent == "" || fault.Root.Agent == "" || ref.Agent == fault.Root.Agent
-		if fault.Kind == store.Unlisted && ofProvider || r.fileNames(fault.Path, ref) {
+		agentFits := ref.Agent == "" || fault.Root.Agent == "" || ref.Agent == fault.Root.Agent
+		if fault.Kind == store.Unlisted && agentFits || r.fileNameMatches(fault.Path, ref) {
 			skipped = append(skipped, fault)
 		}
 	}
@@ -38,5 +38,5 @@ func (r *Resolver) checkAbbreviation(ref Reference, match *session.Session) erro
 		failure = failure.Hint("cannot read %s: %s", skip.Path, skip.Reason)
 	}
 	failure = failure.Hint("give the full ID, or leave that root out with a selector. The one match elsewhere is:")
-	return r.list(failure, []*session.Session{match})
+	return r.withSessions(failure, []*session.Session{match})
 }
