@@ -18,7 +18,8 @@ type Reach struct {
 // Prefers reports whether a file is to be listed under a root that was found later than another.
 // The root that was asked for comes first, and then the one in which the file really lies.
 func (s Selector) Prefers(later, earlier Reach) bool {
-	if wanted := s.Admits(later.Root); wanted != s.Admits(earlier.Root) {
+	wanted := s.Admits(later.Root)
+	if wanted != s.Admits(earlier.Root) {
 		return wanted
 	}
 	return earlier.Linked && !later.Linked && later.Root.Home != ""
@@ -30,7 +31,7 @@ func Owner(reaching []*Root) Account {
 	return reaching[max(owned, 0)].Account
 }
 
-// Label names the agent of such a file, and its owner unless that is the usual account.
+// Label names the agent of the file that some roots reach, and its owner unless that is the usual account.
 func Label(reaching []*Root) string {
 	root := reaching[0]
 	account := Owner(reaching)

@@ -12,7 +12,7 @@ import (
 // DefaultProfile names the root that an agent uses when it is told nothing.
 const DefaultProfile = "default"
 
-// Origins that more than one place needs to know. The others are only shown.
+// These are the origins that more than one place needs to know. The others are only shown.
 const (
 	FromDefault = "default"
 	FromProfile = "profile"
@@ -23,28 +23,41 @@ const (
 
 // Root is a place where one agent keeps sessions.
 type Root struct {
-	Agent   string // It is "" for a remembered root whose file cannot be read.
-	Profile string // "" for a bare session directory
-	Origin  string // how it was found
-	Why     string // for a new session, what in the caller's environment has placed it here
+	// Agent is "" for a remembered root whose file cannot be read.
+	Agent string
+	// Profile is "" for a bare session directory.
+	Profile string
+	// Origin says how the root was found.
+	Origin string
+	// Why says what in the caller's environment has placed a new session here.
+	Why string
 
-	Dir  string   // canonical; what a row calls its root
-	Home string   // canonical start of the adapter's globs; "" if the files lie directly in Dir
-	Only []string // if set, the names in Dir that belong to this root
+	// Dir is canonical, and is what a row calls its root.
+	Dir string
+	// Home is the canonical directory where the adapter's globs start, or "" if the files lie directly in Dir.
+	Home string
+	// Only, if set, has the names in Dir that belong to this root.
+	Only []string
 
 	Account Account
-	Unowned bool // nothing says whose sessions these are, so Account is only a fallback
+	// Unowned means that nothing says whose sessions these are, so Account is only a fallback.
+	Unowned bool
 
-	Excluded   string // why nothing here is read, or ""
-	Untrusted  bool
-	Unreadable bool // It is excluded by a fault, and may hold sessions that the user expects to find.
+	// Excluded says why nothing here is read. It is "" for a root that is read.
+	Excluded  string
+	Untrusted bool
+	// Unreadable means that a fault excludes the root, which may hold sessions that the user expects to find.
+	Unreadable bool
 }
 
 // Account is how to start an agent with the settings and logins that go with a root.
 type Account struct {
-	Dir     string            // canonical directory of those settings
-	Profile string            // the agent's own name for them, if it has profiles
-	Env     map[string]string // variables that select them
+	// Dir is the canonical directory of those settings.
+	Dir string
+	// Profile is the agent's own name for them, if it has profiles.
+	Profile string
+	// Env has the variables that select them.
+	Env map[string]string
 }
 
 // Locator knows where one agent keeps sessions.
@@ -59,8 +72,9 @@ type Locator interface {
 
 // Search is what a Locator goes by.
 type Search struct {
-	Env        environ.Env
-	Configured []config.Root // this agent's [[roots]]
+	Env environ.Env
+	// Configured has the config's [[roots]] entries for this agent.
+	Configured []config.Root
 	Selector   Selector
 }
 
@@ -71,7 +85,8 @@ type Set struct {
 	Selector Selector
 	Env      environ.Env
 
-	shared map[string]sharedHome // by provider
+	// shared has, by its name, each agent that is not the owner of the home that its variable names.
+	shared map[string]sharedHome
 }
 
 // Resolve finds the roots of all agents. The selector marks some of them as
@@ -100,7 +115,7 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 			set.add(root)
 		}
 	}
-	// Last, so that whatever says today whose a directory is comes before a memory of it.
+	// Remembered roots come last, so that today's word on who owns a directory outranks a memory of it.
 	for _, root := range recall(env) {
 		isItsAgent := func(locator L) bool { return locator.Name() == root.Agent }
 		if root.Unreadable || slices.ContainsFunc(locators, isItsAgent) {
@@ -110,7 +125,7 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 	return set
 }
 
-// Homes returns those of an agent that may be read.
+// Homes returns those of an agent's homes that may be read.
 func (s *Set) Homes(provider string) (homes []string) {
 	for _, root := range s.Roots {
 		if root.Agent == provider && root.Home != "" && root.Excluded == "" {
@@ -132,14 +147,16 @@ func (s *Set) ProfileOf(root *Root) string {
 
 func (s *Set) add(root *Root) {
 	// A variable often just points at a root that is already known, by a better name.
-	if root.Home != "" && slices.ContainsFunc(s.Roots, func(known *Root) bool {
+	isSame := func(known *Root) bool {
 		return known.Agent == root.Agent && known.Home == root.Home &&
 			(known.Profile == root.Profile || root.Profile == DefaultProfile)
-	}) {
+	}
+	if root.Home != "" && slices.ContainsFunc(s.Roots, isSame) {
 		return
 	}
 	if s.Trust.RefusesRoot(root) {
-		root.Untrusted, root.Excluded = true, NotResumable
+		root.Untrusted = true
+		root.Excluded = NotResumable
 	}
 	s.Roots = append(s.Roots, root)
 }

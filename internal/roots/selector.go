@@ -12,7 +12,8 @@ import (
 type Selector struct {
 	Agent   string
 	Profile string
-	Root    string // a row's root, or the home that holds it
+	// Root is a row's root, or the home that holds it.
+	Root string
 	// SessionDir adds a directory in which session files lie directly, and selects it. Profile and
 	// Accounts then say whose it is.
 	SessionDir string
@@ -59,7 +60,8 @@ func (s *Set) Check() error {
 	untrusted := s.Trust.RefusesProfile(s.Selector.Profile) || s.Trust.Refuses(s.Selector.Root)
 	var profiles []string
 	for _, root := range s.Roots {
-		switch wanted := s.Selector.Admits(root); {
+		wanted := s.Selector.Admits(root)
+		switch {
 		case wanted && root.Excluded == "":
 			return nil
 		case wanted && root.Untrusted:
@@ -85,7 +87,8 @@ func (s *Set) Only(provider string) (*Root, error) {
 			return root, nil
 		}
 	}
-	return nil, exit.Errorf(exit.Failure, "%s has no root that matches %s", provider, s.Selector).Hint("omp-sessions --roots lists the roots")
+	return nil, exit.Errorf(exit.Failure, "%s has no root that matches %s", provider, s.Selector).
+		Hint("omp-sessions --roots lists the roots")
 }
 
 // String says what did the selecting, for a message.

@@ -11,7 +11,7 @@ import (
 // Two agents can take their home from one variable, as OMP and pi do. The variable does not say which of them
 // it was set for, and one agent run in the other's home may rewrite its settings. So the directory has to tell.
 
-// Sharing is an agent's part in that.
+// Sharing names the variable from which an agent takes its home, and says how to recognise a home as its own.
 type Sharing struct {
 	Variable string
 	// Signs are globs for what only this agent makes in a home.
@@ -34,14 +34,17 @@ const (
 type sharedHome struct {
 	variable, dir string
 	standing      standing
-	rival         string // the other agent
+	// rival names the other agent, and rivalDeclared is the declared field of that agent's evidence.
+	rival         string
 	rivalDeclared bool
 }
 
 // evidence is what speaks for a directory being one agent's home.
 type evidence struct {
-	declared bool // It is the agent's default home, a profile, or in the config.
-	signs    bool
+	// declared says that the directory is the agent's default home, a profile, or in the config.
+	declared bool
+	// signs says that the directory holds something that only this agent makes.
+	signs bool
 }
 
 // beats reports whether the evidence outweighs another agent's.
@@ -52,16 +55,19 @@ func (e evidence) beats(other evidence) bool {
 	return e.signs && !other.signs
 }
 
-// decideSharedHomes returns, by provider, the standing of each agent that is not the owner of the home that its variable names.
+// decideSharedHomes returns, by agent, the standing of each one
+// that is not the owner of the home that its variable names.
 func decideSharedHomes[L Locator](locators []L, searches []Search, trust Trust) map[string]sharedHome {
 	homes := map[string]sharedHome{}
 	for i, locator := range locators {
-		spec, env := locator.Sharing(), searches[i].Env
+		spec := locator.Sharing()
+		env := searches[i].Env
 		if env.Get(spec.Variable) == "" {
 			continue
 		}
 		dir := env.Canonical(env.Get(spec.Variable))
-		if spec.Yields { // Its own homes stay its own, so dir is left out.
+		if spec.Yields {
+			// The entry has no dir, so that Rival never disputes one of this agent's own homes.
 			homes[locator.Name()] = sharedHome{variable: spec.Variable, standing: stranger, rival: "another agent"}
 			continue
 		}
@@ -69,10 +75,18 @@ func decideSharedHomes[L Locator](locators []L, searches []Search, trust Trust) 
 			if i == j || rival.Sharing().Variable != spec.Variable || trust.Refuses(dir) {
 				continue
 			}
-			own := gather(locator, searches[i], dir, trust)
-			theirs := gather(rival, searches[j], dir, trust)
-			if s := judge(own, theirs); s > homes[locator.Name()].standing {
-				homes[locator.Name()] = sharedHome{variable: spec.Variable, dir: dir, standing: s, rival: rival.Name(), rivalDeclared: theirs.declared}
+			own := gatherEvidence(locator, searches[i], dir, trust)
+			theirs := gatherEvidence(rival, searches[j], dir, trust)
+			// Among several rivals, the one that leaves the agent the weakest claim counts.
+			verdict := judge(own, theirs)
+			if verdict > homes[locator.Name()].standing {
+				homes[locator.Name()] = sharedHome{
+					variable:      spec.Variable,
+					dir:           dir,
+					standing:      verdict,
+					rival:         rival.Name(),
+					rivalDeclared: theirs.declared,
+				}
 			}
 		}
 	}
@@ -91,7 +105,8 @@ func judge(own, theirs evidence) standing {
 	return owner
 }
 
-func gather(locator Locator, search Search, dir string, trust Trust) evidence {
+// gatherEvidence returns what speaks for dir being an agent's home, apart from the shared variable itself.
+func gatherEvidence(locator Locator, search Search, dir string, trust Trust) evidence {
 	spec := locator.Sharing()
 	isHome := func(root *Root) bool { return root.Agent == locator.Name() && root.Home == dir }
 	isThere := func(glob string) bool {

@@ -24,13 +24,15 @@ type Distrust struct {
 
 // Refusal is the error for a request that leads to untrusted state.
 func Refusal(what string) error {
-	return exit.Errorf(exit.Untrusted, "%s is %s", what, NotResumable).Hint("open it only inside the sandbox that made it")
+	return exit.Errorf(exit.Untrusted, "%s is %s", what, NotResumable).
+		Hint("open it only inside the sandbox that made it")
 }
 
 // Trust is the one rule for what is never opened.
 type Trust struct {
-	untrusted []string // canonical
-	folded    []string // the same in lower case
+	// untrusted has canonical directories, and folded has the same ones in lower case.
+	untrusted []string
+	folded    []string
 	profiles  []string
 	runs      []string
 }
@@ -71,7 +73,9 @@ func (t Trust) RefusesRoot(root *Root) bool {
 
 // RefusesFile is a quicker Refuses for a file in a directory that is not refused.
 func (t Trust) RefusesFile(path string) bool {
-	return slices.ContainsFunc(t.untrusted, func(listed string) bool { return len(listed) == len(path) && strings.EqualFold(listed, path) })
+	return slices.ContainsFunc(t.untrusted, func(listed string) bool {
+		return len(listed) == len(path) && strings.EqualFold(listed, path)
+	})
 }
 
 // Admit returns the canonical form of a path that exists and may be opened.
