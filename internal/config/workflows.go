@@ -43,32 +43,51 @@ func LoadProject(worktree string) (*Project, error) {
 	}
 	project, err := tomldoc.Decode[Project](doc, version)
 	if err != nil {
-		return nil, exit.From(err).Hint("a project's config has only [sessions.workflows.NAME], with engine, host and prompt")
+		return nil, exit.From(err).
+			Hint("a project's config has only [sessions.workflows.NAME], with engine, host and prompt")
 	}
 	project.Path = doc.Path
 	return project, nil
 }
 
-// WorkflowNames returns the user's and the project's, sorted.
+// WorkflowNames returns the names of the user's and the project's workflows, sorted.
 func (c *Config) WorkflowNames(project *Project) []string {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(c.Sessions.Workflows)), maps.Keys(project.Sessions.Workflows))
+	names := slices.Collect(maps.Keys(c.Sessions.Workflows))
+	names = slices.AppendSeq(names, maps.Keys(project.Sessions.Workflows))
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// Workflow returns a workflow by its own spelling of a name. The user's beats the project's, field by field.
+// Workflow returns the workflow that the user means, and its name as the config spells it.
+// Where both configs have it, the user's beats the project's, field by field.
 func (c *Config) Workflow(given string, project *Project) (name string, w Workflow, promptIsProjects bool, err error) {
 	known := c.WorkflowNames(project)
-	if name = Spelling(known, given); !slices.Contains(known, name) {
-		failure := exit.Errorf(exit.Usage, "unknown workflow %q", given)
-		if known == nil {
-			return "", w, false, failure.Hint("there are none; add [sessions.workflows.NAME] to your config or the project's")
-		}
-		return "", w, false, failure.Hint("the workflows are: %s", strings.Join(known, ", "))
+	name = Spelling(known, given)
+	if !slices.Contains(known, name) {
+		return "", Workflow{}, false, unknownWorkflow(given, known)
 	}
-	// In whatever case the project spells it, or it could get around the user's.
-	find := func(s Sessions) Workflow { return s.Workflows[Spelling(slices.Sorted(maps.Keys(s.Workflows)), name)] }
-	own, theirs := find(c.Sessions), find(project.Sessions)
-	w = Workflow{cmp.Or(own.Agent, theirs.Agent), cmp.Or(own.Host, theirs.Host), cmp.Or(own.Prompt, theirs.Prompt)}
-	return name, w, own.Prompt == "" && theirs.Prompt != "", nil
+	own := c.Sessions.workflow(name)
+	theirs := project.Sessions.workflow(name)
+	w = Workflow{
+		Agent:  cmp.Or(own.Agent, theirs.Agent),
+		Host:   cmp.Or(own.Host, theirs.Host),
+		Prompt: cmp.Or(own.Prompt, theirs.Prompt),
+	}
+	promptIsProjects = own.Prompt == "" && theirs.Prompt != ""
+	return name, w, promptIsProjects, nil
+}
+
+// workflow finds a name in any letter case. A project could otherwise
+// get around the user's workflow by spelling its name differently.
+func (s Sessions) workflow(name string) Workflow {
+	known := slices.Sorted(maps.Keys(s.Workflows))
+	return s.Workflows[Spelling(known, name)]
+}
+
+func unknownWorkflow(given string, known []string) error {
+	failure := exit.Errorf(exit.Usage, "unknown workflow %q", given)
+	if len(known) == 0 {
+		return failure.Hint("there are none; add [sessions.workflows.NAME] to your config or the project's")
+	}
+	return failure.Hint("the workflows are: %s", strings.Join(known, ", "))
 }
