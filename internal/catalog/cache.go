@@ -28,17 +28,18 @@ const maxCacheSize = 1 << 30
 
 // record is what is known about a file, and the state in which it was read.
 type record struct {
-	Agent   string
-	Entry   string
-	Stamp   store.Stamp
-	Settled bool // a later change is sure to alter the stamps
+	Agent string
+	Entry string
+	Stamp store.Stamp
+	// Settled says that a later change is sure to alter the stamp.
+	Settled bool
 	store.Metadata
 	// Cleared is the title in the agent's index, once that is known to be no prompt.
 	Cleared string
 }
 
-// recordKey has the provider because two agents may reach one file, and read it differently.
-type recordKey struct{ provider, entry string }
+// recordKey includes the agent because two agents may reach one file, and read it differently.
+type recordKey struct{ agent, entry string }
 
 // cache holds the records of the last run. Every failure to read or write it
 // is ignored: it is then as if there were none.
@@ -83,6 +84,7 @@ func (c *cache) recall(f *file, trust *roots.Trust) (record, error) {
 	return current, err
 }
 
+// load reads the records of the last run, if there are any that can be used.
 func (c *cache) load() {
 	// A save that is under way loses its file too, which costs the next run only time.
 	files.RemoveLeftovers(c.path, 0)
@@ -91,28 +93,38 @@ func (c *cache) load() {
 		return
 	}
 	defer file.Close()
-	// One that is of no use must be replaced, as it may hold titles that are now untrusted.
-	defer func() { c.outdated.Store(c.records == nil) }()
-	if info.Size() < crc32.Size || info.Size() > maxCacheSize {
-		return
-	}
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, data); err != nil {
-		return
-	}
-	data, sum := data[:len(data)-crc32.Size], data[len(data)-crc32.Size:]
-	encoded, ours := bytes.CutPrefix(data, c.fingerprint)
-	if !ours || crc32.ChecksumIEEE(data) != binary.BigEndian.Uint32(sum) {
-		return
-	}
-	var records []record
-	if gob.NewDecoder(bytes.NewReader(encoded)).Decode(&records) != nil {
+	records, ok := c.decode(file, info.Size())
+	if !ok {
+		// A cache that is of no use must be replaced, as it may hold titles that are now untrusted.
+		c.outdated.Store(true)
 		return
 	}
 	c.records = make(map[recordKey]*record, len(records))
 	for i := range records {
 		c.records[recordKey{records[i].Agent, records[i].Entry}] = &records[i]
 	}
+}
+
+// decode returns the records in a cache file, and reports whether the file is whole and has this run's fingerprint.
+func (c *cache) decode(file io.Reader, size int64) ([]record, bool) {
+	if size < crc32.Size || size > maxCacheSize {
+		return nil, false
+	}
+	data := make([]byte, size)
+	if _, err := io.ReadFull(file, data); err != nil {
+		return nil, false
+	}
+	body := data[:size-crc32.Size]
+	sum := binary.BigEndian.Uint32(data[len(body):])
+	encoded, ours := bytes.CutPrefix(body, c.fingerprint)
+	if !ours || crc32.ChecksumIEEE(body) != sum {
+		return nil, false
+	}
+	var records []record
+	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&records); err != nil {
+		return nil, false
+	}
+	return records, true
 }
 
 // save keeps exactly the given files, so that a deleted session's title goes too.
@@ -127,7 +139,10 @@ func (c *cache) save(all []*file) {
 		return
 	}
 	data := bytes.NewBuffer(slices.Clone(c.fingerprint))
-	if gob.NewEncoder(data).Encode(records) != nil || os.MkdirAll(filepath.Dir(c.path), 0o700) != nil {
+	if err := gob.NewEncoder(data).Encode(records); err != nil {
+		return
+	}
+	if err := os.MkdirAll(filepath.Dir(c.path), 0o700); err != nil {
 		return
 	}
 	summed := binary.BigEndian.AppendUint32(data.Bytes(), crc32.ChecksumIEEE(data.Bytes()))

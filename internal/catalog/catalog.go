@@ -27,11 +27,11 @@ type Catalog struct {
 
 // Load reads the catalog. The cache in cacheDir only ever makes it faster.
 func Load(set *roots.Set, agents agent.Registry, cacheDir string) *Catalog {
-	memory := newCache(cacheDir, set.Trust, agents)
+	cached := newCache(cacheDir, set.Trust, agents)
 	var background sync.WaitGroup
 	defer background.Wait()
 
-	background.Go(memory.load)
+	background.Go(cached.load)
 	found, skipped := find(set, agents)
 	background.Wait()
 
@@ -39,15 +39,15 @@ func Load(set *roots.Set, agents agent.Registry, cacheDir string) *Catalog {
 	var survey *running.Survey
 	background.Go(func() { titles = readIndexes(set, agents) })
 	background.Go(func() { survey = running.Look(set, agents) })
-	inParallel(found, func(f *file) { f.known, f.err = memory.recall(f, &set.Trust) })
+	inParallel(found, func(f *file) { f.known, f.err = cached.recall(f, &set.Trust) })
 	background.Wait()
 
 	c := &Catalog{Set: set, Skipped: append(skipped, titles.skipped...)}
-	whole := c.skipAllButSessions(found)
-	titles.giveTitles(whole, &set.Trust, memory)
-	background.Go(func() { memory.save(found) })
+	sessionFiles := c.skipAllButSessions(found)
+	titles.giveTitles(sessionFiles, &set.Trust, cached)
+	background.Go(func() { cached.save(found) })
 
-	c.Sessions = merge(whole)
+	c.Sessions = merge(sessionFiles)
 	for _, s := range c.Sessions {
 		s.Life = survey.Life(s)
 	}
@@ -57,24 +57,26 @@ func Load(set *roots.Set, agents agent.Registry, cacheDir string) *Catalog {
 }
 
 // skipAllButSessions returns the files that hold a session, and adds the others to Skipped.
-func (c *Catalog) skipAllButSessions(all []*file) (whole []*file) {
+func (c *Catalog) skipAllButSessions(all []*file) (sessionFiles []*file) {
 	for _, f := range all {
 		switch {
-		case slices.ContainsFunc(f.rivals, f.yieldsTo): // The other agent's file stands for it.
+		case slices.ContainsFunc(f.rivals, f.yieldsTo):
+			// The rival stands for this file, so there is nothing to report.
 		case f.strayed():
 			c.Skipped = append(c.Skipped, store.LeftOut(f.root, f.Entry, store.Foreign))
 		case f.err != nil:
 			c.Skipped = append(c.Skipped, store.Skip{Root: f.root, Path: f.Entry, Reason: files.Cause(f.err)})
 		case f.known.Fault != "":
-			c.Skipped = append(c.Skipped, store.Skip{Root: f.root, Path: f.Entry, Reason: f.known.Fault, Kind: store.Damaged})
+			damaged := store.Skip{Root: f.root, Path: f.Entry, Reason: f.known.Fault, Kind: store.Damaged}
+			c.Skipped = append(c.Skipped, damaged)
 		case f.known.Subagent:
 			c.Skipped = append(c.Skipped, store.LeftOut(f.root, f.Entry, store.Subagent))
 		default:
-			whole = append(whole, f)
+			sessionFiles = append(sessionFiles, f)
 		}
 	}
 	slices.SortStableFunc(c.Skipped, func(a, b store.Skip) int { return strings.Compare(a.Path, b.Path) })
-	return whole
+	return sessionFiles
 }
 
 // Wants reports whether the selector wants the root that a session is listed under.
@@ -92,7 +94,7 @@ func (c *Catalog) Faults() []store.Skip {
 	})
 }
 
-// inParallel calls read for each file.
+// inParallel calls read for each file, on several goroutines, and returns when all the calls have.
 func inParallel(all []*file, read func(*file)) {
 	// The limit bounds memory on a large machine, where the page cache is the bottleneck well before it.
 	const maxReaders = 8
@@ -100,7 +102,11 @@ func inParallel(all []*file, read func(*file)) {
 	var readers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxReaders) {
 		readers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(all)); i = next.Add(1) - 1 {
+			for {
+				i := next.Add(1) - 1
+				if i >= int64(len(all)) {
+					return
+				}
 				read(all[i])
 			}
 		})

@@ -20,9 +20,10 @@ type file struct {
 	// rivals are the same file as other agents find it.
 	rivals []*file
 
+	// known is what was read or recalled, and err is why the file could not be read.
 	known record
 	err   error
-	// indexed is its title in the agent's index.
+	// indexed is the file's title in the agent's index.
 	indexed string
 }
 
@@ -44,8 +45,9 @@ func find(set *roots.Set, agents agent.Registry) (all []*file, skipped []store.S
 		skipped = append(skipped, byRoot[i].Skipped...)
 		for _, unit := range byRoot[i].Units {
 			first := byPath[unit.Path]
-			if same := first.of(root.Agent); same != nil {
-				same.addWay(root, unit, set.Selector)
+			same := first.foundBy(root.Agent)
+			if same != nil {
+				same.addRoot(root, unit, set.Selector)
 				continue
 			}
 			f := &file{Unit: unit, store: stores[i], root: root}
@@ -68,7 +70,8 @@ func findInEachRoot(set *roots.Set, agents agent.Registry) ([]store.Store, []sto
 	for i, root := range set.Roots {
 		switch {
 		case root.Unreadable:
-			byRoot[i].Skipped = []store.Skip{{Root: root, Path: root.Dir, Reason: root.Excluded, Kind: store.Unlisted}}
+			unlisted := store.Skip{Root: root, Path: root.Dir, Reason: root.Excluded, Kind: store.Unlisted}
+			byRoot[i].Skipped = []store.Skip{unlisted}
 		case root.Excluded == "":
 			stores[i] = agents.Named(root.Agent).Store()
 			finders.Go(func() { byRoot[i] = stores[i].Find(root, &set.Trust) })
@@ -78,8 +81,8 @@ func findInEachRoot(set *roots.Set, agents agent.Registry) ([]store.Store, []sto
 	return stores, byRoot
 }
 
-// of returns the file or the rival of it that an agent has found, or nil. The file may be nil.
-func (f *file) of(agentName string) *file {
+// foundBy returns the file or the rival of it that an agent has found, or nil. The receiver may be nil.
+func (f *file) foundBy(agentName string) *file {
 	if f == nil || f.root.Agent == agentName {
 		return f
 	}
@@ -91,9 +94,11 @@ func (f *file) of(agentName string) *file {
 	return nil
 }
 
-// addWay notes that one more root of its agent reaches the file.
-func (f *file) addWay(root *roots.Root, unit store.Unit, selector roots.Selector) {
-	if !selector.Prefers(roots.Reach{Root: root, Linked: unit.Linked}, roots.Reach{Root: f.root, Linked: f.Linked}) {
+// addRoot notes that one more root of its agent reaches the file, and lists the file there if that root is preferred.
+func (f *file) addRoot(root *roots.Root, unit store.Unit, selector roots.Selector) {
+	later := roots.Reach{Root: root, Linked: unit.Linked}
+	earlier := roots.Reach{Root: f.root, Linked: f.Linked}
+	if !selector.Prefers(later, earlier) {
 		f.others = append(f.others, root)
 		return
 	}

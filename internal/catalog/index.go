@@ -33,10 +33,10 @@ func readIndexes(set *roots.Set, agents agent.Registry) indexes {
 
 // giveTitles gives each file the title that its index has for it, unless that is a prompt.
 // An agent may fall back on the first prompt for a title, and not mark that.
-func (all indexes) giveTitles(whole []*file, trust *roots.Trust, memory *cache) {
+func (all indexes) giveTitles(sessionFiles []*file, trust *roots.Trust, cached *cache) {
 	byID := map[session.Key][]*file{}
 	var unchecked []*file
-	for _, f := range whole {
+	for _, f := range sessionFiles {
 		titles := all.titles[f.root]
 		if titles == nil && f.known.Cleared == "" {
 			continue
@@ -56,7 +56,7 @@ func (all indexes) giveTitles(whole []*file, trust *roots.Trust, memory *cache) 
 	for _, f := range unchecked {
 		if f.indexed != f.known.Cleared {
 			f.known.Cleared = f.indexed
-			memory.outdated.Store(true)
+			cached.outdated.Store(true)
 		}
 	}
 }
@@ -64,7 +64,8 @@ func (all indexes) giveTitles(whole []*file, trust *roots.Trust, memory *cache) 
 // lineage returns the files of a session and of those that it was forked from, any of which may have named it.
 func lineage(f *file, byID map[session.Key][]*file) (related []*file) {
 	seen := map[session.Key]bool{}
-	for next := f.key(); byID[next] != nil && !seen[next]; {
+	next := f.key()
+	for byID[next] != nil && !seen[next] {
 		seen[next] = true
 		group := byID[next]
 		related = append(related, group...)
@@ -75,13 +76,15 @@ func lineage(f *file, byID map[session.Key][]*file) (related []*file) {
 	return related
 }
 
+// repeatsPrompt reports whether a title repeats the first prompt of any of the files.
+// The cache never holds a prompt, so a file that was recalled from it is read again.
 func repeatsPrompt(title string, related []*file, trust *roots.Trust) bool {
 	for _, f := range related {
 		found := f.known.Metadata
 		if !found.KnowsFirstPrompt() {
 			var err error
 			if found, err = f.store.Read(f.Unit, f.known.Stamp, trust); err != nil {
-				return true // What cannot be compared is not shown.
+				return true // A title that cannot be compared is not shown.
 			}
 		}
 		if found.RepeatsFirstPrompt(title) {

@@ -9,7 +9,7 @@ import (
 	"ompkit/internal/session"
 )
 
-// merge makes one session of the files that are one. Any others that share an
+// merge makes one session of each file and the files that it supersedes. Any others that share an
 // ID stay apart, so that the ID is ambiguous instead of leading to either.
 func merge(all []*file) []*session.Session {
 	sharing := make(map[session.Key][]*file, len(all))
@@ -27,7 +27,8 @@ func merge(all []*file) []*session.Session {
 		for _, earlier := range group {
 			if supersedes(f, earlier) {
 				s.Aliases = append(s.Aliases, earlier.Path)
-				if created := earlier.created(); created.Before(s.Created) {
+				created := earlier.created()
+				if created.Before(s.Created) {
 					s.Created = created
 				}
 			}
@@ -49,12 +50,16 @@ func newSession(f *file) *session.Session {
 		Title:    cmp.Or(f.indexed, f.known.Title),
 		Recorded: f.known.Recorded,
 		Created:  f.created(),
-		Updated:  time.UnixMilli(cmp.Or(f.known.Updated, f.known.Created, f.known.Stamp.File.ModifiedMillis())),
+		Updated:  f.updated(),
 		Archived: f.Archived,
 		Path:     f.Path,
 		Entry:    f.Entry,
 		Roots:    append([]*roots.Root{f.root}, f.others...),
 	}
+}
+
+func (f *file) updated() time.Time {
+	return time.UnixMilli(cmp.Or(f.known.Updated, f.known.Created, f.known.Stamp.File.ModifiedMillis()))
 }
 
 func (f *file) created() time.Time {
