@@ -44,7 +44,10 @@ func (m *Metadata) RepeatsFirstPrompt(title string) bool {
 	wasCut := strings.HasSuffix(title, "…") || strings.HasSuffix(title, "...") || len(piece) >= tooLongForChance
 	prompt := collapseSpace(*m.firstPrompt)
 	firstLine, _, _ := strings.Cut(*m.firstPrompt, "\n")
-	return title == prompt || title == collapseSpace(firstLine) || wasCut && piece != "" && strings.HasPrefix(prompt, piece)
+	if title == prompt || title == collapseSpace(firstLine) {
+		return true
+	}
+	return wasCut && piece != "" && strings.HasPrefix(prompt, piece)
 }
 
 func collapseSpace(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -13,7 +13,7 @@ type Skip struct {
 // SkipKind says whether something is wrong with a file, or it is left out on purpose.
 type SkipKind int
 
-// The kinds of Skip.
+// The first four kinds are faults, and the others are left out on purpose.
 const (
 	Unreadable SkipKind = iota // The file is there, and cannot be opened or read.
 	Unlisted                   // The directory is there, and which sessions it holds is not known.

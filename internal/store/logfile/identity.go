@@ -3,18 +3,19 @@ package logfile
 import (
 	"io"
 
-	"github.com/tidwall/gjson"
-
 	"ompkit/internal/adapter"
 )
 
 // Identity is what a tail must know of a file before it shows a record.
 type Identity struct {
-	ID      string // "" if no whole record gives one
+	// ID is "" if no whole record gives one.
+	ID      string
 	Version string
-	Length  int64 // of the content, once decompressed
+	// Length is that of the content, once it is decompressed.
+	Length int64
 
-	Base       string // the ID in the name of the file that this one continues, or ""
+	// Base is the ID in the name of the file that this one continues, or "".
+	Base       string
 	BaseLength int64
 }
 
@@ -25,13 +26,14 @@ func (r *Reader) Identify(spec *adapter.Adapter, source io.ReaderAt, size int64,
 		return Identity{}, err
 	}
 	file := &File{Path: path, records: &r.records}
-	return Identity{
+	identity := Identity{
 		ID:         file.Text(spec.Metadata.ID, Near),
 		Version:    file.first(spec.Tail.Version).String(),
 		Length:     length,
 		Base:       file.Text(spec.Tail.Base, Near),
 		BaseLength: file.first(spec.Tail.BaseLength).Int(),
-	}, r.records.Err()
+	}
+	return identity, r.records.Err()
 }
 
 // HeaderID returns the ID in a record that is a header by its type, wherever it stands, or "".
@@ -42,14 +44,4 @@ func HeaderID(spec *adapter.Adapter, record []byte) string {
 		}
 	}
 	return ""
-}
-
-// first returns the first value that the sources give, of whatever type.
-func (f *File) first(sources []adapter.Source) gjson.Result {
-	for _, source := range sources {
-		if value := f.value(source, Near); value.Exists() {
-			return value
-		}
-	}
-	return gjson.Result{}
 }

@@ -26,7 +26,9 @@ func (s *Store) Stamp(unit store.Unit) (stamp store.Stamp, err error) {
 		return store.Stamp{}, err
 	}
 	if path := s.Spec.Files.SidePath(unit.Entry); path != "" {
-		if side, err := files.StampOf(path); err == nil {
+		// A side file that cannot be reached counts as absent.
+		side, err := files.StampOf(path)
+		if err == nil {
 			stamp.Side = side
 		}
 	}

@@ -9,9 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
-
-	"github.com/tidwall/gjson"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/roots"
@@ -48,15 +45,25 @@ func (s *Store) Read(unit store.Unit, stamp store.Stamp, trust *roots.Trust) (st
 
 	file := &File{Path: unit.Entry, records: &reader.records}
 	if stamp.Side != (files.Stamp{}) {
-		// The side file only adds to a session, which is still listed without it.
-		text, err := trust.ReadText(s.Spec.Files.SidePath(unit.Entry), maxSideFile)
-		if err == nil && jsonl.Valid([]byte(text)) {
-			file.side = []byte(text)
-		}
+		file.side = s.readSide(unit, trust)
 	}
 	found := s.extract(file)
 	found.Foreign = slices.ContainsFunc(s.Spec.Metadata.Foreign, file.has)
 	return found, reader.records.Err()
+}
+
+// readSide returns a unit's side file, or nil if that cannot be used.
+// The side file only adds to a session, which is still listed without it.
+func (s *Store) readSide(unit store.Unit, trust *roots.Trust) []byte {
+	text, err := trust.ReadText(s.Spec.Files.SidePath(unit.Entry), maxSideFile)
+	if err != nil {
+		return nil
+	}
+	side := []byte(text)
+	if !jsonl.Valid(side) {
+		return nil
+	}
+	return side
 }
 
 // load points the records at a file of some size, and returns the length of its content.
@@ -71,6 +78,7 @@ func (r *Reader) load(source io.ReaderAt, size int64, path string) (length int64
 	return length, err
 }
 
+// extract returns the metadata of the session in a file, or metadata that says why it holds none.
 func (s *Store) extract(f *File) store.Metadata {
 	fields := &s.Spec.Metadata
 	id := f.Text(fields.ID, Near)
@@ -99,7 +107,12 @@ func (s *Store) extract(f *File) store.Metadata {
 	if s.Refine != nil {
 		s.Refine(f, &found)
 	}
+	dropMalformed(&found)
+	return found
+}
 
+// dropMalformed empties each recorded field whose value cannot be what the field stands for.
+func dropMalformed(found *store.Metadata) {
 	found.Each(func(_ string, value *string) {
 		if len(*value) > maxText || strings.ContainsRune(*value, 0) {
 			*value = ""
@@ -109,7 +122,6 @@ func (s *Store) extract(f *File) store.Metadata {
 		found.Cwd = ""
 	}
 	found.ContinuedIn = validID(found.ContinuedIn)
-	return found
 }
 
 // recorded returns the value of each field that is copied as text.
@@ -129,20 +141,6 @@ func validID(id string) string {
 		return id
 	}
 	return ""
-}
-
-func (f *File) has(source adapter.Source) bool {
-	kind := f.value(source, Near).Type
-	return kind != gjson.Null && kind != gjson.False
-}
-
-// Time returns the time that the sources give in Unix milliseconds, or 0.
-func (f *File) Time(sources []adapter.Source) int64 {
-	parsed, err := time.Parse(time.RFC3339, f.Text(sources, Near))
-	if err != nil {
-		return 0
-	}
-	return parsed.UnixMilli()
 }
 
 // diagnose says why no ID was found.

@@ -13,7 +13,8 @@ func (f *File) title(fields *adapter.Metadata) string {
 	fromPrompt := f.Text(fields.PromptTitle, Near)
 	for _, source := range fields.Title {
 		written := f.value(source, Near).Str
-		if title := withoutPrompt(fields, written); title != "" && written != fromPrompt && title != fromPrompt {
+		title := withoutPrompt(fields, written)
+		if title != "" && written != fromPrompt && title != fromPrompt {
 			return title
 		}
 	}
@@ -33,7 +34,8 @@ func withoutPrompt(fields *adapter.Metadata, title string) string {
 func (f *File) firstPrompt(sources []adapter.Source) string {
 	const window = 1 << 20 // A first prompt comes after the instructions, which can be long.
 	for _, source := range sources {
-		if value := f.value(source, window); value.Exists() {
+		value := f.value(source, window)
+		if value.Exists() {
 			return textOf(value)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 )
 
 // walk is one point in the enumeration of a root. It opens directories and never files.
+// Its methods take it by value, so that linked and archived hold only for what lies below that point.
 type walk struct {
 	*store.Found
 	root     *roots.Root
@@ -27,7 +28,8 @@ type walk struct {
 
 // Find returns the files that the adapter's globs match in a home, or those that lie in a session directory.
 func (s *Store) Find(root *roots.Root, trust *roots.Trust) (found store.Found) {
-	walk{Found: &found, root: root, spec: &s.Spec.Files, trust: trust}.start()
+	w := walk{Found: &found, root: root, spec: &s.Spec.Files, trust: trust}
+	w.start()
 	return found
 }
 
@@ -38,35 +40,43 @@ func (w walk) start() {
 	}
 	// A default root is often absent. One that the user named should be there.
 	if root.Origin == roots.FromConfig || root.Origin == roots.FromFlag {
-		if _, err := os.Stat(root.Dir); files.Missing(err) && (root.Home == "" || !files.Exists(root.Home)) {
+		_, err := os.Stat(root.Dir)
+		if files.Missing(err) && (root.Home == "" || !files.Exists(root.Home)) {
 			w.skip(root.Dir, store.Unusable, files.Cause(err))
 			return
 		}
 	}
 	switch {
 	case root.Home != "":
-		w.descend(root.Home, split(w.spec.Sessions))
+		w.descend(root.Home, splitGlobs(w.spec.Sessions))
 		w.archived = true
-		w.descend(root.Home, split(w.spec.Archived))
+		w.descend(root.Home, splitGlobs(w.spec.Archived))
 		w.Skipped = slices.Compact(w.Skipped) // Both walks meet a home that cannot be listed.
-	case files.Exists(root.Dir + ".jsonl"): // a session's own directory
+	case files.Exists(root.Dir + ".jsonl"):
+		// A directory that is named after a session's file holds that session's sub-agents.
 		w.exclude(root.Dir, store.Subagent)
 	case root.Only == nil:
 		w.descend(root.Dir, [][]string{{"*.jsonl"}})
 	default:
 		for _, name := range root.Only {
-			entry := child(root.Dir, name)
-			info, err := os.Lstat(entry)
-			if err == nil {
-				w.visit(entry, info.Mode().Type(), [][]string{{name}})
-			} else if !files.Missing(err) {
-				w.skip(entry, store.Unreadable, files.Cause(err))
-			}
+			w.visitNamed(name)
 		}
 	}
 }
 
-func split(globs []string) [][]string {
+// visitNamed visits one name in the root's directory, if it is there.
+func (w walk) visitNamed(name string) {
+	entry := child(w.root.Dir, name)
+	info, err := os.Lstat(entry)
+	if err == nil {
+		w.visit(entry, info.Mode().Type(), [][]string{{name}})
+	} else if !files.Missing(err) {
+		w.skip(entry, store.Unreadable, files.Cause(err))
+	}
+}
+
+// splitGlobs returns the components of each glob.
+func splitGlobs(globs []string) [][]string {
 	patterns := make([][]string, len(globs))
 	for i, glob := range globs {
 		patterns[i] = strings.Split(glob, "/")
@@ -98,8 +108,10 @@ func (w walk) descend(dir string, patterns [][]string) {
 	}
 }
 
+// visit takes, skips or descends into an entry whose name fits the first component of each matched pattern.
 func (w walk) visit(entry string, kind fs.FileMode, matched [][]string) {
-	path, refuses := entry, w.trust.Refuses
+	path := entry
+	refuses := w.trust.Refuses
 	switch {
 	case kind.IsRegular():
 		refuses = w.trust.RefusesFile
@@ -109,7 +121,9 @@ func (w walk) visit(entry string, kind fs.FileMode, matched [][]string) {
 			w.skip(entry, kindOfBrokenLink(entry, err), files.Cause(err))
 			return
 		}
-		path, kind, w.linked = files.Canonical(entry), info.Mode().Type(), true
+		path = files.Canonical(entry)
+		kind = info.Mode().Type()
+		w.linked = true
 	}
 
 	var deeper [][]string
@@ -123,14 +137,20 @@ func (w walk) visit(entry string, kind fs.FileMode, matched [][]string) {
 		w.exclude(entry, store.Untrusted)
 	case kind.IsDir() && len(deeper) > 0:
 		w.descend(path, deeper)
-	case len(deeper) == len(matched): // a file where the globs want a directory
+	case len(deeper) == len(matched):
+		// The entry is a file where every glob wants a directory.
 	case !kind.IsRegular():
 		w.skip(entry, store.Unusable, files.ErrNotRegular.Error())
-	case slices.ContainsFunc(w.spec.Subagents, func(glob string) bool { return match(glob, filepath.Base(entry)) }):
+	case w.isSubagent(entry):
 		w.exclude(entry, store.Subagent)
 	default:
 		w.Units = append(w.Units, store.Unit{Path: path, Entry: entry, Linked: w.linked, Archived: w.archived})
 	}
+}
+
+// isSubagent reports whether a file's name marks it as a sub-agent's transcript.
+func (w walk) isSubagent(entry string) bool {
+	return slices.ContainsFunc(w.spec.Subagents, func(glob string) bool { return match(glob, filepath.Base(entry)) })
 }
 
 // kindOfBrokenLink says what a symlink that cannot be followed may hide.
@@ -159,10 +179,12 @@ func match(glob, name string) bool {
 		return false
 	}
 	// filepath.Match tries every position for a "*", at a tenth of a cached listing's time.
-	if prefix, suffix, found := strings.Cut(glob, "*"); found && !strings.ContainsAny(prefix+suffix, `*?[\`) {
-		return len(name) >= len(prefix)+len(suffix) && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
+	prefix, suffix, found := strings.Cut(glob, "*")
+	if found && !strings.ContainsAny(prefix+suffix, `*?[\`) {
+		longEnough := len(name) >= len(prefix)+len(suffix)
+		return longEnough && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
 	}
-	ok, _ := filepath.Match(glob, name) // the adapter has checked its globs
+	ok, _ := filepath.Match(glob, name) // The adapter has checked its globs.
 	return ok
 }
 
