@@ -35,7 +35,7 @@ type Field struct {
 // Answer is a yes or a no that may not be known.
 type Answer int
 
-// The answers.
+// An Answer is Unknown unless it is set.
 const (
 	Unknown Answer = iota
 	Yes

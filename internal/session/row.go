@@ -10,11 +10,11 @@ import (
 // Relation is how close a session's directory is to the user's. Closer sorts first.
 type Relation int
 
-// The relations, in order of rank.
+// The relations are declared in order of rank.
 const (
 	SameDir Relation = iota
 	SameRepo
-	Related // a parent or child directory
+	Related // One directory lies within the other.
 	Elsewhere
 )
 
@@ -23,7 +23,8 @@ func (r Relation) String() string { return [...]string{"cwd", "repo", "related",
 // Row is a session as seen from one directory.
 type Row struct {
 	*Session
-	Place    *repo.Place // of its recorded directory
+	// Place is that of the session's recorded directory.
+	Place    *repo.Place
 	Relation Relation
 }
 
@@ -51,6 +52,7 @@ func NewRow(s *Session, place, here *repo.Place) Row {
 	row := Row{Session: s, Place: place, Relation: Elsewhere}
 	switch {
 	case place.Path == "":
+		// A session with no known directory is related to none.
 	case place.Path == here.Path:
 		row.Relation = SameDir
 	case place.SameRepo(here):

@@ -82,5 +82,7 @@ func WithoutContinued(sessions []*Session) []*Session {
 	for _, s := range sessions {
 		listed[s.Path] = true
 	}
-	return slices.DeleteFunc(slices.Clone(sessions), func(s *Session) bool { return s.Successor != nil && listed[s.Successor.Path] })
+	return slices.DeleteFunc(slices.Clone(sessions), func(s *Session) bool {
+		return s.Successor != nil && listed[s.Successor.Path]
+	})
 }

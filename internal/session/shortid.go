@@ -5,10 +5,19 @@ import "strings"
 const minShortID = 8
 
 // Abbreviate gives each session the shortest suffix of its ID that, used as a
-// reference, matches no other ID and does not look like a flag. A suffix,
-// because UUIDv7s begin with the time.
+// reference, matches no other ID and does not look like a flag. It takes
+// a suffix because UUIDv7s begin with the time, and so begin alike.
 func Abbreviate(sessions []*Session) {
-	lengths := make(map[string]int, len(sessions)) // by folded ID
+	lengths := shortLengths(sessions)
+	for _, s := range sessions {
+		start := max(0, len(s.ID)-lengths[Fold(s.ID)])
+		s.ShortID = s.ID[start:]
+	}
+}
+
+// shortLengths returns, by folded ID, the length of each short ID. It may exceed that of the ID itself.
+func shortLengths(sessions []*Session) map[string]int {
+	lengths := make(map[string]int, len(sessions))
 	for _, s := range sessions {
 		lengths[Fold(s.ID)] = 0
 	}
@@ -17,7 +26,8 @@ func Abbreviate(sessions []*Session) {
 		ids = append(ids, id)
 	}
 
-	for n, pending := minShortID, ids; len(pending) > 0; n++ {
+	pending := ids
+	for n := minShortID; len(pending) > 0; n++ {
 		matches := countAbbreviations(ids, n)
 		var undecided []string
 		for _, id := range pending {
@@ -29,9 +39,7 @@ func Abbreviate(sessions []*Session) {
 		}
 		pending = undecided
 	}
-	for _, s := range sessions {
-		s.ShortID = s.ID[max(0, len(s.ID)-lengths[Fold(s.ID)]):]
-	}
+	return lengths
 }
 
 // countAbbreviations counts the IDs that each string of length n begins or ends.
@@ -41,7 +49,8 @@ func countAbbreviations(ids []string, n int) map[string]int {
 		if len(id) < n {
 			continue
 		}
-		prefix, suffix := id[:n], id[len(id)-n:]
+		prefix := id[:n]
+		suffix := id[len(id)-n:]
 		matches[suffix]++
 		if prefix != suffix {
 			matches[prefix]++
