@@ -62,20 +62,29 @@ func JSONEvent(w *bufio.Writer, e *event.Event) error {
 		if e.Failed != nil {
 			failed = strconv.FormatBool(*e.Failed)
 		}
-		line = line.text("tool", e.Tool).text("call_id", e.CallID).literal("input", cmp.Or(string(e.Input), "null")).literal("failed", failed)
+		line = line.
+			text("tool", e.Tool).
+			text("call_id", e.CallID).
+			literal("input", cmp.Or(string(e.Input), "null")).
+			literal("failed", failed)
 	}
-	return writeLine(w, append(line.text("cursor", e.Cursor), '}'))
+	line = line.text("cursor", e.Cursor)
+	return writeLine(w, append(line, '}'))
 }
 
 // object is a JSON object that has not been closed yet.
 type object []byte
 
+// literal adds a value that is already JSON. The key must need no escaping.
 func (o object) literal(key, value string) object {
 	opening := `,"`
 	if len(o) == 0 {
 		opening = `{"`
 	}
-	return append(append(append(append(o, opening...), key...), `":`...), value...)
+	o = append(o, opening...)
+	o = append(o, key...)
+	o = append(o, `":`...)
+	return append(o, value...)
 }
 
 // text adds a string, or null for "", which stands for an unknown value.
@@ -86,32 +95,46 @@ func (o object) text(key, value string) object {
 	return o.quoted(key, value)
 }
 
+// quoted adds a string, even an empty one.
 func (o object) quoted(key, value string) object {
-	quoted, _ := jsontext.AppendQuote(o.literal(key, ""), value) // the error only says that it mended bad UTF-8
-	return quoted
+	o = o.literal(key, "")
+	o, _ = jsontext.AppendQuote(o, value) // The error only says that bad UTF-8 was mended.
+	return o
 }
 
-// time always has three decimals, which keeps times in order as strings.
+// time adds a time, or null for the zero one. It always writes three decimals, which keeps times in order as strings.
 func (o object) time(key string, t time.Time) object {
 	if t.IsZero() {
 		return o.literal(key, "null")
 	}
-	o = t.UTC().AppendFormat(o.literal(key, `"`), time.RFC3339) // much faster than a layout with decimals
+	o = o.literal(key, `"`)
+	// The decimals are added by hand, because RFC3339 is formatted much faster than a layout that has them.
+	o = t.UTC().AppendFormat(o, time.RFC3339)
+	o = o[:len(o)-len("Z")]
 	ms := t.Nanosecond() / int(time.Millisecond)
-	return append(o[:len(o)-len("Z")], '.', '0'+byte(ms/100), '0'+byte(ms/10%10), '0'+byte(ms%10), 'Z', '"')
+	return append(o, '.', '0'+byte(ms/100), '0'+byte(ms/10%10), '0'+byte(ms%10), 'Z', '"')
 }
 
-// writeLine escapes the controls that JSON lets through, which are those from DEL up.
+// writeLine writes a line of JSON, and escapes the controls that JSON lets through, which are those from DEL up.
 func writeLine(w *bufio.Writer, line []byte) error {
 	const del = 0x7f
 	if slices.ContainsFunc(line, func(b byte) bool { return b >= del }) {
-		var escaped []byte
-		for i := bytes.IndexFunc(line, printable.Acts); i >= 0; i = bytes.IndexFunc(line, printable.Acts) {
-			r, size := utf8.DecodeRune(line[i:])
-			escaped, line = fmt.Appendf(escaped, `%s\u%04x`, line[:i], r), line[i+size:]
-		}
-		line = append(escaped, line...)
+		line = escapeControls(line)
 	}
 	_, err := w.Write(append(line, '\n'))
 	return err
+}
+
+// escapeControls returns a copy of the line with an escape for each character that could act on a terminal.
+func escapeControls(line []byte) []byte {
+	var escaped []byte
+	for {
+		i := bytes.IndexFunc(line, printable.Acts)
+		if i < 0 {
+			return append(escaped, line...)
+		}
+		r, size := utf8.DecodeRune(line[i:])
+		escaped = fmt.Appendf(escaped, `%s\u%04x`, line[:i], r)
+		line = line[i+size:]
+	}
 }

@@ -19,12 +19,17 @@ import (
 func TestARowIsJSONThatKeepsItsValues(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		s := &session.Session{
-			Title: awkward.Text.Draw(t, "title"), Recorded: session.Recorded[string]{Cwd: "/hung"}, Roots: []*roots.Root{{}},
-			Updated: time.UnixMilli(rapid.Int64Range(0, 4e12).Draw(t, "updated")),
+			Title:    awkward.Text.Draw(t, "title"),
+			Recorded: session.Recorded[string]{Cwd: "/hung"},
+			Roots:    []*roots.Root{{}},
+			Updated:  time.UnixMilli(rapid.Int64Range(0, 4e12).Draw(t, "updated")),
 		}
 		var line strings.Builder
 		out := bufio.NewWriter(&line)
-		if err := JSONRow(out, &session.Row{Session: s, Place: &repo.Place{State: repo.Unknown}}); err != nil || out.Flush() != nil {
+		if err := JSONRow(out, &session.Row{Session: s, Place: &repo.Place{State: repo.Unknown}}); err != nil {
+			t.Fatal(err)
+		}
+		if err := out.Flush(); err != nil {
 			t.Fatal(err)
 		}
 		var got struct {
@@ -33,9 +38,14 @@ func TestARowIsJSONThatKeepsItsValues(t *testing.T) {
 			Repo       *string
 			Missing    *bool `json:"cwd_missing"`
 		}
-		err := json.Unmarshal([]byte(line.String()), &got)
-		if err != nil || got.Title != string([]rune(s.Title)) || !got.Updated.Equal(s.Updated) || !awkward.IsInert(strings.TrimSuffix(line.String(), "\n")) {
+		if err := json.Unmarshal([]byte(line.String()), &got); err != nil {
 			t.Fatalf("%s: %v", &line, err)
+		}
+		if got.Title != string([]rune(s.Title)) || !got.Updated.Equal(s.Updated) {
+			t.Fatalf("the title or the time has changed in %s", &line)
+		}
+		if !awkward.IsInert(strings.TrimSuffix(line.String(), "\n")) {
+			t.Fatalf("%q could act on a terminal", &line)
 		}
 		if got.Cwd != s.Cwd || got.Repo != nil || got.Missing != nil {
 			t.Fatalf("a directory that did not answer is not unknown in %s", &line)
