@@ -26,6 +26,7 @@ and directory. The launcher's bottom line says what Enter will do, and ? lists t
 keys. Rows that are piped to code history replace its list. ARGUMENTS go to the
 agent; put a prompt in quotes, or after -- if it is one word. A path, or one of
 VS Code's flags or subcommands, goes to the other code on PATH.`,
+		Notes: "A selector says where to start a new session, or where to look for an old one.",
 		Flags: slices.Concat(c.launcherFlags(), c.newSessionFlags(), c.setupFlags(), c.resumeFlags()),
 		Examples: []string{
 			"code",
@@ -96,7 +97,7 @@ of --prompt, --skill and --workflow.`,
 func (c *command) initCommand() *cli.Command {
 	return &cli.Command{
 		Name:     "init",
-		Synopsis: []string{"code init bash|zsh|fish               print the shell integration"},
+		Synopsis: []string{"code init bash|zsh|fish"},
 		About: `Prints the shell integration: the omp function, a key for the history, and
 completions. The key is Alt-J, or OMPKIT_KEY in your shell's own notation.`,
 		Examples: []string{

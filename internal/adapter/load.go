@@ -67,14 +67,16 @@ func Load(dir string) ([]*Adapter, error) {
 	return slices.SortedFunc(maps.Values(byName), compareNames), nil
 }
 
-// inherit takes the tables about the agent's command line from the built-in adapter, if its replacement has none.
+// inherit takes [launch] and [arguments] from the built-in adapter, if its replacement has none.
 // Most replacements mend how files are read, and the program is the same.
 func (a *Adapter) inherit(builtin *Adapter) {
-	if a.Launch == nil {
-		a.Launch = builtin.Launch
-	}
 	if reflect.ValueOf(a.Arguments).IsZero() {
 		a.Arguments = builtin.Arguments
+	}
+	if a.Launch == nil {
+		a.Launch = builtin.Launch
+		// The built-in way to give a prompt depends on this.
+		a.Arguments.NoDoubleDash = a.Arguments.NoDoubleDash || builtin.Arguments.NoDoubleDash
 	}
 }
 

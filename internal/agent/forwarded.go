@@ -33,17 +33,22 @@ func (p Plain) RefuseConflicts(args arguments.Args) error {
 	return nil
 }
 
-// words returns the user's arguments as the agent is to get them. For an agent
-// that has no "--", what stood behind one goes first and is escaped as a prompt.
+// words returns the user's arguments as the agent is to get them. For an agent that has no "--", what stood behind
+// one is given as prompts. They follow the last word, or else go first, since there no flag can take them.
 func (p Plain) words(args arguments.Args) []string {
 	if !p.Spec.Arguments.NoDoubleDash || !args.Has(arguments.End) {
 		return args.Words()
 	}
 	var prompts []string
 	for _, word := range args[len(args)-1].Raw[1:] {
-		prompts = append(prompts, p.escape(word))
+		prompts = append(prompts, p.promptArgs(p.escape(word))...)
 	}
-	return append(prompts, args.Without(arguments.End).Words()...)
+	args = args.Without(arguments.End)
+	at := len(args)
+	for at > 0 && !args[at-1].IsWord() {
+		at--
+	}
+	return slices.Concat(args[:at].Words(), prompts, args[at:].Words())
 }
 
 func isShort(flag string) bool { return len(flag) == len("-c") }

@@ -50,7 +50,7 @@ func (p Plain) escape(prompt string) string {
 		return text != "" && strings.ContainsRune(characters, rune(text[0]))
 	}
 	spec := p.launch()
-	isOperand := slices.Index(spec.Prompt, adapter.PromptPlaceholder) == 0 // No "--" or flag stands ahead of it.
+	isOperand := slices.Index(p.promptTemplate(), adapter.PromptPlaceholder) == 0 // No "--" or flag stands ahead of it.
 	trimmed := strings.TrimLeftFunc(prompt, func(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) })
 	switch {
 	case isOperand && startsWith(prompt, "-@"):
@@ -63,4 +63,20 @@ func (p Plain) escape(prompt string) string {
 		return prompt + " "
 	}
 	return prompt
+}
+
+// promptTemplate returns the adapter's launch.prompt. An agent without one takes a prompt as a word of its own.
+func (p Plain) promptTemplate() []string {
+	if template := p.launch().Prompt; template != nil {
+		return template
+	}
+	return []string{adapter.PromptPlaceholder}
+}
+
+// promptArgs returns the arguments that give a prompt which has been escaped.
+func (p Plain) promptArgs(text string) (args []string) {
+	for _, arg := range p.promptTemplate() {
+		args = append(args, strings.ReplaceAll(arg, adapter.PromptPlaceholder, text))
+	}
+	return args
 }

@@ -3,7 +3,6 @@ package agent
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/sys/arguments"
@@ -37,6 +36,10 @@ func (p Plain) StartArgs(request Request, grammar arguments.Grammar) (Start, err
 	forwarded := grammar.Parse(request.Args)
 	if err := p.refuseOldSession(forwarded); err != nil {
 		return Start{}, err
+	}
+	if forwarded.Has(arguments.End) && request.Task.Prompt+request.Task.Skill != "" {
+		const message = "the agent's arguments have a -- of their own, which would make two prompts"
+		return Start{}, exit.Errorf(exit.Usage, message)
 	}
 	start := Start{Args: p.words(forwarded)}
 	if err := p.giveTask(&start, request.Task); err != nil {
@@ -90,8 +93,6 @@ func (p Plain) giveTask(start *Start, task Task) error {
 	switch {
 	case spec.Prompt == nil && !onStdin:
 		return p.lacks("be given a prompt", "launch.prompt")
-	case slices.Contains(start.Args, arguments.End):
-		return exit.Errorf(exit.Usage, "the agent's arguments have a -- of their own, which would make two prompts")
 	case len(text) > limit:
 		return exit.Errorf(exit.Usage,
 			"the prompt is longer than the %d KiB that %s can be given this way", limit>>10, p.Name()).
@@ -107,10 +108,7 @@ func (p Plain) giveTask(start *Start, task Task) error {
 		start.Stdin = text
 		return nil
 	}
-	var prompt []string
-	for _, arg := range spec.Prompt {
-		prompt = append(prompt, strings.ReplaceAll(arg, adapter.PromptPlaceholder, text))
-	}
+	prompt := p.promptArgs(text)
 	if p.Spec.Arguments.NoDoubleDash {
 		start.Args = slices.Concat(prompt, start.Args)
 	} else {

@@ -38,10 +38,6 @@ type Plan struct {
 	request agent.Request
 }
 
-// CheckedVariable names the session of a resume that code has checked and claimed. It is set for a program from
-// [commands], which may lead through the shim, and the shim would otherwise be stopped by that very claim.
-const CheckedVariable = "OMPKIT_CHECKED"
-
 // Plan returns what a request would run. It starts nothing, changes nothing and reads no session.
 func (p *Planner) Plan(r Request) (Plan, error) {
 	a, err := p.agentNamed(r.Agent())
@@ -79,8 +75,8 @@ func (p *Planner) Plan(r Request) (Plan, error) {
 	plan.Command = call.Command
 	if r.Resume == nil {
 		plan.SessionID = call.NewID
-	} else if !r.Bare && p.Config.Commands[a.Name()] != "" {
-		plan.Set[CheckedVariable] = r.Resume.ID
+	} else if !r.Bare && p.Tuner(r) != nil && p.Config.Commands[a.Name()] != "" {
+		plan.Set[CheckedVariable] = fingerprint(plan.Argv[1:])
 	}
 	return plan, nil
 }

@@ -40,7 +40,7 @@ func (p *Planner) RequestInHost(o Order, loadProject func() (*config.Project, er
 		o.Host = strings.ToLower(cmp.Or(o.Host, w.Host, p.Config.Host.Default, host.Terminal))
 	}
 	o.Agent = cmp.Or(o.Agent, w.Agent)
-	if o.Agent == "" && p.Agents.Named(o.Host) != nil {
+	if o.Agent == "" && p.Agents.Named(o.Host) != nil && !slices.Contains(host.Names(), o.Host) {
 		o.Agent = o.Host
 	}
 	r, err := p.Request(o)

@@ -49,7 +49,9 @@ func join(spec *adapter.Adapter) (agent.Agent, error) {
 	case codex.Name:
 		return codex.Agent{Plain: plain}, nil
 	case cursor.Name:
-		return cursor.Agent{Plain: plain}, nil
+		if !spec.HasSessions() { // A user's own adapter of that name describes its agent whole.
+			return cursor.Agent{Plain: plain}, nil
+		}
 	}
 	return plain, nil
 }

@@ -34,11 +34,12 @@ func (a Agent) Dials() *adapter.Dials {
 func (a Agent) Forwarded(argv []string) agent.Choice {
 	args := a.Grammar().Parse(argv)
 	model, _ := args.Last(a.Dials().Model.Flags...)
-	model, level := splitLevel(strings.TrimSpace(model))
+	model, level := splitLevel(strings.TrimSpace(strings.TrimPrefix(model, a.Dials().Model.Prefix)))
 	if provider, _ := args.Last("--provider"); provider != "" && model != "" {
 		model = provider + "/" + strings.TrimPrefix(model, provider+"/")
 	}
 	thinking, _ := args.Last(a.Dials().Thinking.Flags...)
+	thinking = strings.TrimPrefix(thinking, a.Dials().Thinking.Prefix)
 	return agent.Choice{Model: model, Thinking: cmp.Or(thinking, level)}
 }
 

@@ -49,7 +49,7 @@ func New(plain agent.Plain) (agent.Agent, error) {
 	switch {
 	case filepath.Clean(home.Default) != "~/"+defaultConfigDir+"/agent":
 		return nil, plain.Spec.Errorf("home.default", reason)
-	case home.Env != agentDirVar:
+	case home.Env != "" && home.Env != agentDirVar:
 		return nil, plain.Spec.Errorf("home.env", reason)
 	case home.SessionDirEnv != "" && home.SessionDirEnv != sessionDirVar:
 		return nil, plain.Spec.Errorf("home.session_dir_env", reason)

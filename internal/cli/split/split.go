@@ -33,7 +33,9 @@ type Line struct {
 	table   *cli.Command
 	// own has code's flags, and grammar has the agents' too.
 	own, grammar arguments.Grammar
-	args         arguments.Args
+	// anyAgent has the flags of all agents, also if the line names one.
+	anyAgent arguments.Grammar
+	args     arguments.Args
 }
 
 // Parts are the words of a line that are not code's own flags.
@@ -48,8 +50,8 @@ type Parts struct {
 // Read reads a command line by the flags of a program and the grammars of the agents.
 // Theirs count so that in "--system-prompt --dry-run" and "-n init" the second word stays a value.
 func Read(argv []string, p *cli.Program, table *cli.Command, agents map[string]arguments.Grammar) *Line {
-	l := &Line{program: p, table: table}
 	anyAgent := arguments.Union(slices.Collect(maps.Values(agents))...)
+	l := &Line{program: p, table: table, anyAgent: anyAgent}
 	l.readBy(argv, anyAgent, "print", "ignore-case")
 
 	// The first reading says whose the remaining flags are, so the line is read again.

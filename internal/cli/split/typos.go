@@ -18,7 +18,7 @@ import (
 func (l *Line) refuseTypos() error {
 	ownFlags := slices.Concat(l.ownFlags(), resumeFlags)
 	for _, arg := range l.args {
-		if arg.IsWord() || arg.Flag == arguments.End || l.grammar.Knows(arg.Flag) {
+		if arg.IsWord() || arg.Flag == arguments.End || l.own.Knows(arg.Flag) || l.anyAgent.Knows(arg.Flag) {
 			continue
 		}
 		if meant := nearest(arg.Flag, ownFlags); meant != "" {

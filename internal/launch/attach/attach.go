@@ -153,13 +153,13 @@ func (f Finder) toOwnHost() (Way, error) {
 	jobs, hasJobs := f.agent().(agent.Backgrounder)
 	_, makesChats := f.agent().(agent.ChatMaker)
 	switch {
-	case hasJobs:
+	case hasJobs && !f.Last:
 		return f.toJob(jobs)
 	case f.Last:
 		warning := "--last takes the latest session in " + f.Cwd +
 			", which may be another session than this launch's, or a new one"
 		return Way{Reopen: f.reopening(), Warning: warning}, nil
-	case f.canTakeLatest():
+	case f.canTakeLatest() && f.isListed():
 		return f.toCandidates()
 	case f.HostSessionID == "":
 		return Way{Notes: f.tellWindow()}, nil

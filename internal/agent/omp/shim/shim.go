@@ -38,7 +38,7 @@ func Exec(argv []string, reporter Reporter) error {
 	env := os.Environ()
 	ref, found := omp.FindReference(args)
 	switch {
-	case found && isCheckedAlready(ref):
+	case launch.HasChecked(os.Getenv(launch.CheckedVariable), argv):
 		env = slices.DeleteFunc(env, func(entry string) bool {
 			return strings.HasPrefix(entry, launch.CheckedVariable+"=")
 		})
@@ -59,12 +59,6 @@ func Exec(argv []string, reporter Reporter) error {
 	}
 	err = syscall.Exec(program, argv, env)
 	return exit.Errorf(exit.Failure, "cannot start %s: %v", program, err)
-}
-
-// isCheckedAlready reports whether code has made these very arguments, for a program of the user's that leads here.
-func isCheckedAlready(ref omp.Reference) bool {
-	id := os.Getenv(launch.CheckedVariable)
-	return id != "" && !ref.Fork && strings.Contains(ref.Value, id)
 }
 
 // open returns the machine as OMP's own arguments and variables narrow it.
