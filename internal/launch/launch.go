@@ -3,7 +3,7 @@
 //	Order     what a command line says                       order.go
 //	Request   that with the remembered dials; the launcher   request.go
 //	          edits one, and holds nothing else of a launch
-//	Plan      the command, which nothing changes afterwards  plan.go, model.go
+//	Plan      the command, which nothing changes afterwards  plan.go, model_precedence.go
 //	Checked   a plan that may run, or else a Stop            check.go, check_model.go
 //
 // Package supervise then claims the session and runs it, in one of the places that package host knows.
