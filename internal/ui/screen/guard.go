@@ -2,6 +2,7 @@ package screen
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -43,6 +44,8 @@ type Guard struct {
 	mu        sync.Mutex
 	recipient recipient
 	behindTab burst
+	// arrivedAt is when the keys that were last passed on came from the terminal. It is zero until some have come.
+	arrivedAt time.Time
 
 	// armedAt is when the user can first have reacted to the screen. It is zero until the screen is shown.
 	armedAt time.Time
@@ -79,15 +82,22 @@ const (
 
 // Judge decides about a key that has reached a model. A key that is refused prolongs the refusal, and one that is
 // meant ends the word that was being typed.
+//
+// The key is judged by when it came from the terminal, since an Enter can spend most of the reaction time waiting in
+// isHeldEnter. The present time stands in only for a model whose keys do not come through a Screen.
 func (g *Guard) Judge(press Press, now time.Time) Verdict {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if (press.Launches || press.Letter) && now.Before(g.typingUntil) {
-		g.typingUntil = now.Add(typingPause)
+	arrived := cmp.Or(g.arrivedAt, now)
+	if (press.Launches || press.Letter) && arrived.Before(g.typingUntil) {
+		g.typingUntil = arrived.Add(typingPause)
 		return PartOfWord
 	}
-	if press.Launches && g.isTooSoon(now) {
-		g.armedAt = now.Add(ReactionTime)
+	if press.Launches && g.isTooSoon(arrived) {
+		// A key that is older than the screen must not cut the screen's first moment short.
+		if prolonged := arrived.Add(ReactionTime); prolonged.After(g.armedAt) {
+			g.armedAt = prolonged
+		}
 		return TooSoon
 	}
 	g.typingUntil = time.Time{}
@@ -118,6 +128,7 @@ func (g *Guard) handTo(next recipient) (typedAhead []byte) {
 	defer g.mu.Unlock()
 	g.recipient = next
 	g.armedAt = time.Time{}
+	g.arrivedAt = time.Time{}
 	if next == list {
 		typedAhead = g.forList(g.behindTab, time.Time{})
 	}
@@ -154,6 +165,9 @@ func (g *Guard) isHeldEnter(keys burst, now time.Time, moreComes func(within tim
 func (g *Guard) filter(keys burst, now time.Time) []byte {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	if len(keys) > 0 {
+		g.arrivedAt = now
+	}
 	switch {
 	case g.recipient == viewer:
 		return keys.bytes()

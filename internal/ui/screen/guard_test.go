@@ -176,3 +176,47 @@ func TestRepeatsThatArriveTogetherAreDropped(t *testing.T) {
 		t.Errorf("the Enters at %v got through", got)
 	}
 }
+
+// tapEnter returns the verdict on an Enter that arrives at a given time. The clock runs on while the keyboard waits
+// to see whether the key is held, so the model asks for the verdict that much later.
+func tapEnter(t *testing.T, k keyboard, at time.Duration) Verdict {
+	t.Helper()
+	clock := opened.Add(at)
+	k.reader.moreComes = func(within time.Duration) bool {
+		clock = clock.Add(within)
+		return false
+	}
+	if got := k.filter([]byte("\r"), clock); string(got) != "\r" {
+		t.Fatalf("of the Enter at %v, the model got %q", at, got)
+	}
+	return k.guard.Judge(Press{Launches: true}, clock)
+}
+
+func TestASecondTapIsJudgedByWhenItArrived(t *testing.T) {
+	for gap, want := range map[time.Duration]Verdict{
+		120 * ms: TooSoon,
+		135 * ms: TooSoon,
+		149 * ms: TooSoon,
+		150 * ms: Meant,
+	} {
+		k := newKeyboard(launcher)
+		k.filter([]byte("j"), opened.Add(-time.Second)) // After another key, the first tap does not have to wait.
+		if got := tapEnter(t, k, 0); got != Meant {
+			t.Fatalf("the first tap got verdict %d", got)
+		}
+		k.guard.Shown(opened)
+		if got := tapEnter(t, k, gap); got != want {
+			t.Errorf("a second tap after %v got verdict %d, want %d", gap, got, want)
+		}
+	}
+}
+
+func TestAnEnterFromBeforeAScreenDoesNotShortenItsFirstMoment(t *testing.T) {
+	k := newKeyboard(launcher)
+	k.guard.Shown(opened.Add(100 * ms)) // The screen changes while the first Enter is waiting.
+	for _, at := range []time.Duration{0, 200 * ms} {
+		if got := tapEnter(t, k, at); got != TooSoon {
+			t.Errorf("the Enter at %v got verdict %d", at, got)
+		}
+	}
+}
