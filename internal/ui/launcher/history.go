@@ -34,8 +34,8 @@ type listed struct {
 
 func (l Launcher) newHistory() *history {
 	return &history{
-		list: l.Machine.List, pane: pane.Pane{Events: l.Machine.Events, Sought: l.Sought, Layout: transcript.Layout{Colour: l.Colour, Location: time.Local}},
-		picker: picker.Picker{All: l.All, Whole: l.Whole, Query: l.Filter, View: l.View, Colour: l.Colour},
+		list: l.Machine.List, pane: pane.Pane{Events: l.Machine.Events, FindMatch: l.FindMatch, Layout: transcript.Layout{Colour: l.Colour, Location: time.Local}},
+		picker: picker.Picker{All: l.All, AllLabel: l.AllLabel, Query: l.Filter, View: l.View, Colour: l.Colour},
 	}
 }
 
@@ -82,9 +82,9 @@ func (h *history) browse(on *screen.Screen) (action picker.Action, target launch
 // labelHistory has the picker say what Enter will do there, and with what.
 func (m *model) labelHistory() {
 	p, r := &m.history.picker, m.request
-	p.Enter, p.Pending = "resume focused", nil
+	p.EnterLabel, p.Pending = "resume focused", nil
 	if m.Pretend != "" {
-		p.Enter += " (" + m.Pretend + ")"
+		p.EnterLabel += " (" + m.Pretend + ")"
 	}
 	if r.Resume != nil {
 		p.Pending = r.Resume.Session

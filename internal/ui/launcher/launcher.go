@@ -22,16 +22,16 @@ import (
 
 // Launcher is what the screen works with.
 type Launcher struct {
-	Machine machine.Machine
-	Request launch.Request // as the screen opens
-	Sought  pane.Finder    // where a conversation is to open; nil for its end
+	Machine   machine.Machine
+	Request   launch.Request // as the screen opens
+	FindMatch pane.Finder    // where a conversation is to open; nil for its end
 
-	All     bool // these two as for a picker
-	Whole   string
-	Filter  string // with which the history opens
-	View    render.View
-	Colour  bool
-	Pretend string // says so if Enter will only print, such as "dry run"
+	All      bool // these two as for a picker
+	AllLabel string
+	Filter   string // with which the history opens
+	View     render.View
+	Colour   bool
+	Pretend  string // says so if Enter will only print, such as "dry run"
 }
 
 // Launched is what the user has launched.
@@ -67,7 +67,7 @@ func (l Launcher) Pick(terminal *os.File) (launch.Target, error) {
 	}
 	defer on.Close()
 	h := l.newHistory()
-	h.picker.Alone, h.picker.Enter = true, "print focused"
+	h.picker.Standalone, h.picker.EnterLabel = true, "print focused"
 	action, target, err := h.browse(on)
 	if err == nil && action != picker.Choose {
 		err = exit.Quietly(exit.Cancelled)

@@ -24,14 +24,14 @@ type Finder func(*event.Event) (event.Match, bool)
 type Pane struct {
 	Events Events
 	Layout transcript.Layout
-	// Sought, if it is set, has the pane open at its first match instead of at the end.
-	Sought Finder
+	// FindMatch, if it is set, has the pane open at its first match instead of at the end.
+	FindMatch Finder
 }
 
 // Show runs until the user goes back. Any other way out is an error.
 func (p Pane) Show(on *screen.Screen, s *session.Session) error {
 	p.Layout.BreakCode = true
-	m := &model{session: s, events: p.Events, findMatch: p.Sought, view: view{layout: p.Layout, following: true}}
+	m := &model{session: s, events: p.Events, findMatch: p.FindMatch, view: view{layout: p.Layout, following: true}}
 	err := on.RunReadOnly(m)
 	m.feed.stop()
 	return cmp.Or(err, exit.Quietly(m.status))

@@ -53,7 +53,7 @@ func (p *Picker) labels(l layout, here *repo.Place, shown, all int) labels {
 	}
 	var words labels
 	if p.All {
-		words.prompt = cmp.Or(p.Whole, "all sessions") + "> "
+		words.prompt = cmp.Or(p.AllLabel, "all sessions") + "> "
 		words.footer = p.footer(l, strings.Replace(nearScope, "repository", "repo", 1))
 		if all == 0 {
 			words.emptyNotice = "No sessions yet."
@@ -88,14 +88,14 @@ func (p *Picker) footer(l layout, otherScope string) []string {
 		secondLine, _ := printable.Pack(otherKeys, width)
 		footer = append(footer, p.paint(secondLine, render.Faint))
 	}
-	return append(footer, p.paint(printable.Clip("enter: "+p.Enter, width), render.Bold))
+	return append(footer, p.paint(printable.Clip("enter: "+p.EnterLabel, width), render.Bold))
 }
 
 // keyHints returns the keys in the order of their importance, since the last ones may not fit.
 func (p *Picker) keyHints(l layout, otherScope string) []string {
 	scope := "ctrl-r: " + otherScope
 	keys := []string{"ctrl-e: customize", scope, "ctrl-t: read", "tab: collapse", "ctrl-l: refresh"}
-	if p.Alone {
+	if p.Standalone {
 		keys = []string{scope, "ctrl-t: read", "esc: leave"}
 	}
 	if l.inspectionWidth == 0 {

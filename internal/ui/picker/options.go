@@ -50,7 +50,7 @@ func (p *Picker) options(l layout, words labels, position, rows int) []string {
 	if position > 1 || rows <= quicklyRead {
 		options = append(options, "--sync", fmt.Sprintf("--bind=load:pos(%d)+unbind(load)", max(position, 1)))
 	}
-	if !p.Alone {
+	if !p.Standalone {
 		options = append(options, closeOnRow("ctrl-e", Customize), closeAlways("tab", Collapse))
 	}
 	if words.emptyNotice != "" {

@@ -32,15 +32,15 @@ const (
 type Picker struct {
 	// All shows all the rows instead of the nearby ones.
 	All bool
-	// Whole is what the prompt calls all the rows, if they are not "all sessions".
-	Whole  string
-	View   render.View
-	Colour bool
+	// AllLabel is what the prompt calls all the rows, if they are not "all sessions".
+	AllLabel string
+	View     render.View
+	Colour   bool
 
-	// Enter says what the Enter key does, such as "resume focused".
-	Enter string
-	// Alone says that there is no generator to customize in or to collapse to.
-	Alone bool
+	// EnterLabel says what the Enter key does, such as "resume focused".
+	EnterLabel string
+	// Standalone says that there is no generator to customize in or to collapse to.
+	Standalone bool
 	// Pending is the session that the launcher is set to resume, if there is one.
 	Pending *session.Session
 	// Note is a line for the footer.
