@@ -54,7 +54,7 @@ func (c *command) fixedSessions() ([]*session.Session, error) {
 		c.WarnSkipped(c.machine.Catalog().Faults())
 		return c.search(c.machine.Catalog().Selected())
 	}
-	c.launcher.Whole = "piped sessions"
+	c.launcher.AllLabel = "piped sessions"
 	sessions, err := c.pipedSessions()
 	if err != nil || c.grep == "" {
 		return sessions, err
@@ -80,8 +80,8 @@ func (c *command) search(sessions []*session.Session) ([]*session.Session, error
 	if hits == nil {
 		return nil, exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))
 	}
-	c.launcher.Sought = pattern.Find
-	c.launcher.Whole = "matching sessions"
+	c.launcher.FindMatch = pattern.Find
+	c.launcher.AllLabel = "matching sessions"
 	return hits, nil
 }
 

@@ -71,7 +71,7 @@ func (c *command) findLaunch(given string) (finder attach.Finder, err error) {
 func (c *command) offerCandidates(r records.Record, candidates []*session.Session) error {
 	if c.terminal != nil {
 		c.listOnly(candidates)
-		c.launcher.Whole = "begun since the launch"
+		c.launcher.AllLabel = "begun since the launch"
 		return c.launchFrom(c.launcher.Browse)
 	}
 	const message = "%s does not say which session is that of %s, and the picker needs a terminal"
