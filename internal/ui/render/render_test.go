@@ -15,16 +15,20 @@ import (
 
 func TestATableFitsAndKeepsItsColumnsStraight(t *testing.T) {
 	columns := []Column{{Min: 4}, {Min: 4, KeepEnd: true, Optional: true}, {Right: true}}
+	const narrowestUncut = 4 + len(gap) + len("|")
 	seeded.Check(t, func(t *rapid.T) {
 		width := rapid.IntRange(1, 120).Draw(t, "width")
 		var rows [][]Cell
 		for range 4 {
-			rows = append(rows, []Cell{{Text: awkward.Text.Draw(t, "title")}, {Text: awkward.Text.Draw(t, "path")}, {Text: "|"}})
+			title := awkward.Text.Draw(t, "title")
+			path := awkward.Text.Draw(t, "path")
+			rows = append(rows, []Cell{{Text: title}, {Text: path}, {Text: "|"}})
 		}
 		lines := Table{Columns: columns, Width: width}.Lines(rows)
 		for _, line := range lines {
 			got := ansi.StringWidth(line)
-			if got > width || !awkward.IsInert(line) || width >= 7 && (!strings.HasSuffix(line, "|") || got != ansi.StringWidth(lines[0])) {
+			straight := strings.HasSuffix(line, "|") && got == ansi.StringWidth(lines[0])
+			if got > width || !awkward.IsInert(line) || (width >= narrowestUncut && !straight) {
 				t.Fatalf("at width %d:\n%s", width, strings.Join(lines, "\n"))
 			}
 		}
@@ -32,7 +36,8 @@ func TestATableFitsAndKeepsItsColumnsStraight(t *testing.T) {
 }
 
 func TestTheIDDoesNotDependOnHowATerminalJoinsEmoji(t *testing.T) {
-	line := Titled("Resume ", &session.Session{Title: "Fix 👨\u200d👩\u200d👧 and 👍🏽 " + strings.Repeat("long ", 20), ShortID: "aaaa0001"}, 60)
+	title := "Fix 👨\u200d👩\u200d👧 and 👍🏽 " + strings.Repeat("long ", 20)
+	line := Titled("Resume ", &session.Session{Title: title, ShortID: "aaaa0001"}, 60)
 	columns := 0
 	for _, r := range line {
 		columns += printable.Width(string(r))

@@ -12,7 +12,8 @@ import (
 
 // View is what a row is shown relative to.
 type View struct {
-	Home string // canonical
+	// Home is the canonical path of the home directory, which is shown as a tilde.
+	Home string
 	Now  time.Time
 }
 
@@ -56,7 +57,8 @@ func Title(s *session.Session) Cell {
 	return Cell{s.Title, Plain}
 }
 
-// Terminals disagree on the width of emoji with a joiner or a skin tone, and would push the ID off the line.
+// emojiJoiners matches the joiner and the skin tones. Terminals disagree on the width of emoji that have them, which
+// could push the ID off the line.
 var emojiJoiners = regexp.MustCompile(`[\x{200d}\x{1f3fb}-\x{1f3ff}]`)
 
 // Titled returns a line that ends in a session's title and short ID. The title gives way first, and then the start.
@@ -85,70 +87,4 @@ func note(row session.Row) string {
 		notes = append(notes, "gone")
 	}
 	return strings.Join(notes, ", ")
-}
-
-// field is one labelled fact about a session.
-type field struct{ label, value string }
-
-// fields returns all that is known about a session, the most useful first.
-func (v View) fields(row session.Row) []field {
-	const unknown = "unknown"
-	path := func(path, otherwise string) string {
-		if path == "" {
-			return otherwise
-		}
-		return printable.Tilde(path, v.Home)
-	}
-	when := func(t time.Time) string { return t.In(v.Now.Location()).Format("2006-01-02 15:04") }
-
-	agent, dir, noRepo := row.AgentLabel(), path(row.Dir(), unknown), "none"
-	if row.Archived {
-		agent += " (archived)"
-	}
-	if row.Running == session.Yes {
-		agent += " (running)"
-	}
-	switch row.Place.State {
-	case repo.Missing:
-		dir += " (gone)"
-	case repo.Unknown:
-		noRepo = unknown
-	case repo.Present:
-	}
-	known := []field{
-		{"title", Title(row.Session).Text},
-		{"agent", agent},
-		{"id", row.ID},
-		{"directory", dir},
-		{"updated", when(row.Updated)},
-		// A listing reads no message, and nothing records the other two.
-		{"model", unknown},
-		{"vault", unknown},
-		{"preset", unknown},
-		{"root", path(row.Root().Dir, "")},
-		{"created", when(row.Created)},
-		{"repo", path(row.Place.Repo, noRepo)},
-		{"worktree", path(row.Place.Worktree, noRepo)},
-		{"file", path(row.Path, "")},
-	}
-	for _, f := range session.Fields {
-		if f.Label != "" && f.Text(&row) != "" {
-			known = append(known, field{f.Label, f.Text(&row)})
-		}
-	}
-	return known
-}
-
-// Inspect returns a session's metadata, one labelled line for each fact.
-func (v View) Inspect(row session.Row) string {
-	const labelWidth, maxValue = len("directory  "), 1024
-	var lines strings.Builder
-	for _, field := range v.fields(row) {
-		value := printable.Text(field.value)
-		if len(value) > maxValue {
-			value = strings.ToValidUTF8(value[:maxValue], "") + printable.Ellipsis
-		}
-		lines.WriteString(field.label + strings.Repeat(" ", labelWidth-len(field.label)) + value + "\n")
-	}
-	return lines.String()
 }

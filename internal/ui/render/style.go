@@ -6,7 +6,7 @@ import "github.com/charmbracelet/x/ansi"
 // Style is the parameters of an SGR sequence.
 type Style string
 
-// The few styles in use. They are the terminal's own colours, to suit any theme.
+// These are the few styles in use. They take the terminal's own colours, to suit any theme.
 const (
 	Plain   Style = ""
 	Bold    Style = "1"

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"ompkit/internal/sys/printable"
-
 	"github.com/charmbracelet/x/ansi"
+
+	"ompkit/internal/sys/printable"
 )
 
-// Cell is text from anywhere, and how to show it.
+// Cell is text and the style to show it in. The text need not be trusted, since a Table makes it printable.
 type Cell struct {
 	Text  string
 	Style Style
@@ -17,47 +17,41 @@ type Cell struct {
 
 // Column says how a column gives way when the table is too wide.
 type Column struct {
-	Header   string
-	Min, Max int  // it is cut to no less than Min, or never if that is 0; Max 0 is no limit
-	Optional bool // it is dropped before the line is cut
-	KeepEnd  bool // it is cut at the start, as suits a path
-	Right    bool
+	Header string
+	// Min is the width down to which the column is narrowed to make room. A column with a Min of 0 is not narrowed.
+	Min int
+	// Max is the most that the column takes, or 0 for no limit.
+	Max int
+	// Optional has the column dropped before the whole line is cut.
+	Optional bool
+	// KeepEnd has the text cut at its start, as suits a path.
+	KeepEnd bool
+	// Right aligns the text to the right.
+	Right bool
 }
 
 // Table lays cells out in straight columns. A column without text is left out.
 type Table struct {
 	Columns []Column
-	Width   int // 0 for no limit
-	Colour  bool
-	Header  bool
+	// Width is the most that a line may take, or 0 for no limit.
+	Width  int
+	Colour bool
+	Header bool
 }
 
 const gap = "  "
 
-// Lines returns the header, if there is one, and a line for each row.
+// Lines returns the header, if there is one, and a line for each row. It makes the cells' text printable in place.
 func (t Table) Lines(rows [][]Cell) []string {
-	natural := make([]int, len(t.Columns))
 	for _, row := range rows {
 		for i := range row {
 			row[i].Text = printable.Text(row[i].Text)
-			natural[i] = max(natural[i], printable.Width(row[i].Text))
 		}
 	}
-	header := make([]Cell, len(t.Columns))
-	for i, column := range t.Columns {
-		if t.Header && natural[i] > 0 {
-			header[i] = Cell{column.Header, Faint}
-			natural[i] = max(natural[i], len(column.Header))
-		}
-		if column.Max > 0 {
-			natural[i] = min(natural[i], column.Max)
-		}
-	}
+	widths := t.fit(t.naturalWidths(rows))
 	if t.Header {
-		rows = slices.Insert(rows, 0, header)
+		rows = slices.Insert(rows, 0, t.headerRow())
 	}
-
-	widths := t.fit(natural)
 	lines := make([]string, len(rows))
 	for i, row := range rows {
 		lines[i] = t.line(row, widths)
@@ -65,32 +59,77 @@ func (t Table) Lines(rows [][]Cell) []string {
 	return lines
 }
 
-// fit narrows the widest columns, and drops optional ones from the right when that is not enough.
-func (t Table) fit(natural []int) []int {
-	widths := slices.Clone(natural)
-	for t.Width > 0 && total(widths) > t.Width {
-		widest := -1
-		for i, column := range t.Columns {
-			if column.Min > 0 && widths[i] > column.Min && (widest < 0 || widths[i] >= widths[widest]) {
-				widest = i
-			}
+func (t Table) headerRow() []Cell {
+	header := make([]Cell, len(t.Columns))
+	for i, column := range t.Columns {
+		header[i] = Cell{column.Header, Faint}
+	}
+	return header
+}
+
+// naturalWidths returns what each column would take in a table of any width. A column without text takes 0, whatever
+// its header.
+func (t Table) naturalWidths(rows [][]Cell) []int {
+	widths := make([]int, len(t.Columns))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], printable.Width(cell.Text))
 		}
-		if widest >= 0 {
-			widths[widest]--
-			continue
+	}
+	for i, column := range t.Columns {
+		if t.Header && widths[i] > 0 {
+			widths[i] = max(widths[i], len(column.Header))
 		}
-		for i, column := range slices.Backward(t.Columns) {
-			if column.Optional && natural[i] > 0 {
-				natural[i] = 0
-				return t.fit(natural)
-			}
+		if column.Max > 0 {
+			widths[i] = min(widths[i], column.Max)
 		}
-		break
 	}
 	return widths
 }
 
-func total(widths []int) int {
+// fit narrows the widest columns, and drops optional ones from the right when that is not enough. It starts again
+// after each drop, so that the other columns get back the room that is freed.
+func (t Table) fit(natural []int) []int {
+	widths := slices.Clone(natural)
+	for t.Width > 0 && totalWidth(widths) > t.Width {
+		if widest := t.widestNarrowable(widths); widest >= 0 {
+			widths[widest]--
+			continue
+		}
+		dropped := t.lastOptional(natural)
+		if dropped < 0 {
+			break
+		}
+		natural[dropped] = 0
+		copy(widths, natural)
+	}
+	return widths
+}
+
+// widestNarrowable returns the index of the widest column that is above its Min, or -1. The last wins a tie.
+func (t Table) widestNarrowable(widths []int) int {
+	widest := -1
+	for i, column := range t.Columns {
+		narrowable := column.Min > 0 && widths[i] > column.Min
+		if narrowable && (widest < 0 || widths[i] >= widths[widest]) {
+			widest = i
+		}
+	}
+	return widest
+}
+
+// lastOptional returns the index of the last optional column that is still shown, or -1.
+func (t Table) lastOptional(widths []int) int {
+	for i, column := range slices.Backward(t.Columns) {
+		if column.Optional && widths[i] > 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+// totalWidth returns the width of a line with these columns and the gaps between them.
+func totalWidth(widths []int) int {
 	sum := -len(gap)
 	for _, width := range widths {
 		if width > 0 {
@@ -102,7 +141,8 @@ func total(widths []int) int {
 
 func (t Table) line(row []Cell, widths []int) string {
 	var line strings.Builder
-	pending := 0 // spaces, written only if text follows
+	// Spaces are written only when text follows them, so that no line ends in padding.
+	pending := 0
 	for i, cell := range row {
 		if widths[i] == 0 {
 			continue
@@ -110,7 +150,8 @@ func (t Table) line(row []Cell, widths []int) string {
 		text := printable.Cut(cell.Text, widths[i], t.Columns[i].KeepEnd)
 		padding := widths[i] - printable.Width(text)
 		if t.Columns[i].Right {
-			pending, padding = pending+padding, 0
+			pending += padding
+			padding = 0
 		}
 		if text != "" {
 			line.WriteString(strings.Repeat(" ", pending) + cell.Style.PaintIf(t.Colour, text))
@@ -118,7 +159,7 @@ func (t Table) line(row []Cell, widths []int) string {
 		}
 		pending += padding + len(gap)
 	}
-	if t.Width > 0 && total(widths) > t.Width {
+	if t.Width > 0 && totalWidth(widths) > t.Width {
 		return ansi.Truncate(line.String(), t.Width, printable.Ellipsis)
 	}
 	return line.String()
