@@ -23,37 +23,47 @@ type history struct {
 	list   func() (*machine.Listing, error)
 	pane   pane.Pane
 
-	early   chan listed // a listing begun while the user was still in the generator
-	earlyAt time.Time
+	// prefetched delivers a listing that was begun while the user was still in the generator. It is nil once used.
+	prefetched   chan listResult
+	prefetchedAt time.Time
 }
 
-type listed struct {
-	*machine.Listing
-	err error
+type listResult struct {
+	listing *machine.Listing
+	err     error
 }
 
 func (l Launcher) newHistory() *history {
 	return &history{
-		list: l.Machine.List, pane: pane.Pane{Events: l.Machine.Events, FindMatch: l.FindMatch, Layout: transcript.Layout{Colour: l.Colour, Location: time.Local}},
 		picker: picker.Picker{All: l.All, AllLabel: l.AllLabel, Query: l.Filter, View: l.View, Colour: l.Colour},
+		list:   l.Machine.List,
+		pane: pane.Pane{
+			Events:    l.Machine.Events,
+			FindMatch: l.FindMatch,
+			Layout:    transcript.Layout{Colour: l.Colour, Location: time.Local},
+		},
 	}
 }
 
+// prefetch begins to list the sessions, so that an early Tab does not have to wait for them.
 func (h *history) prefetch() {
-	early := make(chan listed, 1)
-	h.early, h.earlyAt = early, time.Now()
+	prefetched := make(chan listResult, 1)
+	h.prefetched = prefetched
+	h.prefetchedAt = time.Now()
 	go func() {
 		listing, err := h.list()
-		early <- listed{listing, err}
+		prefetched <- listResult{listing, err}
 	}()
 }
 
+// read lists the sessions. A prefetched listing serves only once, and only while it is fresh.
 func (h *history) read() (*machine.Listing, error) {
-	const fresh = 2 * time.Second
-	early := h.early
-	if h.early = nil; early != nil && time.Since(h.earlyAt) < fresh {
-		result := <-early
-		return result.Listing, result.err
+	const freshFor = 2 * time.Second
+	prefetched := h.prefetched
+	h.prefetched = nil
+	if prefetched != nil && time.Since(h.prefetchedAt) < freshFor {
+		result := <-prefetched
+		return result.listing, result.err
 	}
 	return h.list()
 }
@@ -64,31 +74,52 @@ func (h *history) browse(on *screen.Screen) (action picker.Action, target launch
 	for err == nil {
 		var row session.Row
 		h.picker.View.Now = time.Now()
-		switch action, row, err = h.picker.Pick(on, listing.Rows, listing.Here); {
-		case err != nil:
-		case action == picker.Refresh:
+		action, row, err = h.picker.Pick(on, listing.Rows, listing.Here)
+		if err != nil {
+			break
+		}
+		switch action {
+		case picker.Refresh:
 			listing, err = h.read()
-		case action == picker.Read:
+		case picker.Read:
 			err = h.pane.Show(on, row.Session)
-		case action == picker.Choose || action == picker.Customize:
+		case picker.Choose, picker.Customize:
 			return action, listing.Target(row.Session), nil
-		default:
-			return action, target, nil
+		case picker.Collapse, picker.Back:
+			return action, launch.Target{}, nil
 		}
 	}
-	return action, target, err
+	return action, launch.Target{}, err
+}
+
+// showHistory gives the screen to the history, and then does what the user has asked for there.
+func (m *model) showHistory(on *screen.Screen) error {
+	m.labelHistory()
+	action, target, err := m.history.browse(on)
+	if err != nil {
+		return err
+	}
+	m.leaveHistory(action, target)
+	return nil
 }
 
 // labelHistory has the picker say what Enter will do there, and with what.
 func (m *model) labelHistory() {
-	p, r := &m.history.picker, m.request
-	p.EnterLabel, p.Pending = "resume focused", nil
+	p := &m.history.picker
+	p.EnterLabel = "resume focused"
 	if m.Pretend != "" {
 		p.EnterLabel += " (" + m.Pretend + ")"
 	}
-	if r.Resume != nil {
-		p.Pending = r.Resume.Session
+	p.Pending = nil
+	if m.request.Resume != nil {
+		p.Pending = m.request.Resume.Session
 	}
+	p.Note = m.historyNote()
+}
+
+// historyNote names the settings and the arguments that a session will get if it is resumed from the history.
+func (m *model) historyNote() string {
+	r := m.request
 	var setup, notes []string
 	if r.Vault() != config.BuiltinVault {
 		setup = append(setup, "vault "+r.Vault())
@@ -105,20 +136,22 @@ func (m *model) labelHistory() {
 	if len(r.Args) > 0 {
 		notes = append(notes, "for the agent: "+printable.Shell(child.Mask(r.Args.Words())...))
 	}
-	p.Note = strings.Join(notes, " · ")
+	return strings.Join(notes, " · ")
 }
 
 // leaveHistory does what the user has closed the history for.
 func (m *model) leaveHistory(action picker.Action, target launch.Target) {
 	m.next = toGenerator
 	r := m.request
-	r.Resume, r.Choice = &target, agent.Choice{}
+	r.Resume = &target
+	r.Choice = agent.Choice{}
 	switch {
 	case action == picker.Choose:
 		m.try(r, toHistory)
 	case action == picker.Customize:
-		m.request, m.focus = r, modelDial
-	case action == picker.Back && !m.seen:
+		m.request = r
+		m.focusedDial = modelDial
+	case action == picker.Back && !m.generatorSeen:
 		m.quit()
 	}
 }

@@ -42,7 +42,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.guard.Shown(m.now())
 	}
 	if m.attempt == nil {
-		m.seen = true
+		m.generatorSeen = true
 		m.askOnce()
 	}
 	return m, nil

@@ -3,9 +3,6 @@ package launcher
 import (
 	"context"
 	"sync"
-
-	"ompkit/internal/agent"
-	"ompkit/internal/launch"
 )
 
 // wake tells the model that a job has finished.
@@ -33,6 +30,7 @@ func (j *jobs) start(work func() (apply func())) {
 	})
 }
 
+// apply makes the finished jobs' changes. Only the goroutine that owns the model may call it.
 func (j *jobs) apply() {
 	j.mu.Lock()
 	done := j.done
@@ -44,49 +42,3 @@ func (j *jobs) apply() {
 }
 
 func (j *jobs) wait() { j.running.Wait() }
-
-// answer is what OMP last said to a question.
-type answer[T any] struct {
-	value         []T
-	err           error
-	asked, asking bool
-}
-
-// answers are those for one login.
-type answers struct {
-	models answer[agent.Model]
-	usage  answer[agent.Limit]
-}
-
-func (m *model) answersFor(r launch.Request) *answers {
-	login := m.planner.Login(r)
-	if m.answers[login] == nil {
-		m.answers[login] = &answers{}
-	}
-	return m.answers[login]
-}
-
-// refresh asks a question again, unless it is being asked.
-func refresh[T any](j *jobs, a *answer[T], r launch.Request, ask func(context.Context, launch.Request) ([]T, error)) {
-	if a.asking {
-		return
-	}
-	a.asked, a.asking = true, true
-	j.start(func() func() {
-		value, err := ask(j.ctx, r)
-		return func() { a.value, a.err, a.asking = value, err, false }
-	})
-}
-
-// askOnce asks what has not been asked yet about the request's login.
-func (m *model) askOnce() {
-	if m.planner.Tuner(m.request) == nil {
-		return
-	}
-	if known := m.answersFor(m.request); !known.usage.asked {
-		if !known.models.asked {
-			refresh(m.jobs, &known.models, m.request, m.planner.Models)
-		}
-		refresh(m.jobs, &known.usage, m.request, m.planner.Usage)
-	}
-}

@@ -22,16 +22,22 @@ import (
 
 // Launcher is what the screen works with.
 type Launcher struct {
-	Machine   machine.Machine
-	Request   launch.Request // as the screen opens
-	FindMatch pane.Finder    // where a conversation is to open; nil for its end
+	Machine machine.Machine
+	// Request is what is set to be launched when the screen opens.
+	Request launch.Request
+	// FindMatch, if it is set, has a conversation open at its first match instead of at the end.
+	FindMatch pane.Finder
 
-	All      bool // these two as for a picker
+	// All has the history show all the sessions instead of the nearby ones.
+	All bool
+	// AllLabel is what the history calls all the sessions, if they are not "all sessions".
 	AllLabel string
-	Filter   string // with which the history opens
-	View     render.View
-	Colour   bool
-	Pretend  string // says so if Enter will only print, such as "dry run"
+	// Filter is the query with which the history opens.
+	Filter string
+	View   render.View
+	Colour bool
+	// Pretend is a label such as "dry run". It is set if Enter will only print what it would launch.
+	Pretend string
 }
 
 // Launched is what the user has launched.
@@ -67,7 +73,8 @@ func (l Launcher) Pick(terminal *os.File) (launch.Target, error) {
 	}
 	defer on.Close()
 	h := l.newHistory()
-	h.picker.Standalone, h.picker.EnterLabel = true, "print focused"
+	h.picker.Standalone = true
+	h.picker.EnterLabel = "print focused"
 	action, target, err := h.browse(on)
 	if err == nil && action != picker.Choose {
 		err = exit.Quietly(exit.Cancelled)
@@ -81,10 +88,11 @@ type place int
 const (
 	toGenerator place = iota
 	toHistory
-	toPane  // of the session that an attempt is for
-	toShell // with what was launched, or an error
+	toPane  // The pane shows the session that an attempt is for.
+	toShell // The visit ends with what was launched, or with an error.
 )
 
+// run holds the terminal for one visit. The open function sets the model up for the place where the visit begins.
 func (l Launcher) run(terminal *os.File, open func(*model)) (Launched, error) {
 	on, err := screen.Open(terminal)
 	if err != nil {
@@ -94,24 +102,28 @@ func (l Launcher) run(terminal *os.File, open func(*model)) (Launched, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	m := l.newModel(ctx, on.Guard(), func() { on.Send(wake{}) })
 
-	for open(m); m.next != toShell && err == nil; {
-		switch m.next {
-		case toGenerator:
-			m.width, m.height = on.Size()
-			err = on.Run(m)
-		case toHistory:
-			var action picker.Action
-			var target launch.Target
-			m.labelHistory()
-			if action, target, err = m.history.browse(on); err == nil {
-				m.leaveHistory(action, target)
-			}
-		case toPane:
-			m.next, err = toGenerator, m.history.pane.Show(on, m.attempt.request.Resume.Session)
-		case toShell:
-		}
+	open(m)
+	for m.next != toShell && err == nil {
+		err = m.showNext(on)
 	}
 	cancel()
 	m.jobs.wait()
 	return m.launched, cmp.Or(err, on.Interrupted(), m.failure)
+}
+
+// showNext gives the screen to the next place, until the user leaves that place.
+func (m *model) showNext(on *screen.Screen) error {
+	switch m.next {
+	case toGenerator:
+		m.width, m.height = on.Size()
+		return on.Run(m)
+	case toHistory:
+		return m.showHistory(on)
+	case toPane:
+		m.next = toGenerator
+		return m.history.pane.Show(on, m.attempt.request.Resume.Session)
+	case toShell:
+		// The shell gets the terminal back when the visit ends.
+	}
+	return nil
 }

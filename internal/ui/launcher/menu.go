@@ -37,6 +37,11 @@ type item struct {
 	do       func()
 }
 
+// fixedItems returns the items function of a menu whose items never change.
+func fixedItems(items []item) func(query string) []item {
+	return func(string) []item { return items }
+}
+
 // matching returns the items that have every word of a query.
 func matching(items []item, query string) []item {
 	words := strings.Fields(strings.ToLower(query))

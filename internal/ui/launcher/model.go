@@ -24,18 +24,21 @@ type model struct {
 	// request.Resume is the pending target. Only ctrl-e sets it, and only x clears it.
 	request launch.Request
 	planned launch.Plan
-	problem error // why Enter cannot launch it
-	turned  []func(dials.Dials) dials.Dials
+	// problem is why Enter cannot launch the request, or nil if it can.
+	problem error
+	// turned holds the changes to the dials, which are remembered only if a launch follows.
+	turned []func(dials.Dials) dials.Dials
 
-	agents     []string // those to offer
-	hasSandbox bool
+	installedAgents []string
+	hasSandbox      bool
 
 	notice        string
 	width, height int
-	focus         string // the name of a dial
+	focusedDial   string
 	menu          *menu
 	attempt       *attempt
-	seen          bool // the generator has been on the screen
+	// generatorSeen decides whether Esc in the history goes back to the generator or leaves.
+	generatorSeen bool
 
 	next     place
 	launched Launched
@@ -43,12 +46,20 @@ type model struct {
 }
 
 func (l Launcher) newModel(ctx context.Context, guard *screen.Guard, wake func()) *model {
+	planner := l.Machine.Planner()
 	m := &model{
-		Launcher: l, planner: l.Machine.Planner(), request: l.Request, jobs: &jobs{ctx: ctx, wake: wake},
-		answers: map[launch.Login]*answers{}, history: l.newHistory(), guard: guard, now: time.Now, focus: modelDial,
+		Launcher:        l,
+		planner:         planner,
+		jobs:            &jobs{ctx: ctx, wake: wake},
+		answers:         map[launch.Login]*answers{},
+		history:         l.newHistory(),
+		guard:           guard,
+		now:             time.Now,
+		request:         l.Request,
+		installedAgents: planner.Installed(),
+		focusedDial:     modelDial,
 	}
-	m.agents = m.planner.Installed()
-	_, err := m.planner.Sandbox()
+	_, err := planner.Sandbox()
 	m.hasSandbox = err == nil
 	return m
 }
@@ -57,69 +68,12 @@ func (l Launcher) newModel(ctx context.Context, guard *screen.Guard, wake func()
 func (m *model) replan() {
 	r := m.request
 	if r.NeedsDirectory() {
-		r.In = m.planner.Env.Dir // Enter will ask, and the rest does not depend on the answer
+		// Enter will ask for the directory, and the rest of the plan does not depend on the answer.
+		r.In = m.planner.Env.Dir
 	}
-	if m.planned, m.problem = m.planner.Plan(r); m.problem == nil {
+	m.planned, m.problem = m.planner.Plan(r)
+	if m.problem == nil {
 		_, m.problem = m.planner.System.Find(m.planned.Argv[0])
-	}
-}
-
-// pressInGenerator reports whether the key has a meaning there.
-func (m *model) pressInGenerator(key string) bool {
-	all := m.dials()
-	at := m.focusIn(all)
-	switch key {
-	case "enter":
-		if m.problem == nil {
-			m.try(m.request, toGenerator)
-		}
-	case "u":
-		m.startSandbox()
-	case "x":
-		m.request.Resume, m.request.Choice = nil, agent.Choice{}
-		m.replan()
-	case "tab":
-		m.next = toHistory
-	case "q", "esc":
-		m.quit()
-	case "?":
-		m.showKeys()
-
-	case "up", "k", "ctrl+p":
-		m.focus = all[(at+len(all)-1)%len(all)].name
-	case "down", "j", "ctrl+n":
-		m.focus = all[(at+1)%len(all)].name
-	case "left", "h":
-		all[at].turn(-1)
-	case "right", "l":
-		all[at].turn(1)
-	case "space":
-		m.showOptions(all[at].name)
-	case "/":
-		m.showOptions(modelDial)
-	case "p", "r", "v":
-		m.pressPanel(key)
-	default:
-		return false
-	}
-	return true
-}
-
-func (m *model) pressPanel(key string) {
-	known := m.answersFor(m.request)
-	switch {
-	case m.planner.Tuner(m.request) == nil:
-		m.notice = "routing, usage and vaults are " + m.tunerTitle() + "'s"
-	case key == "p":
-		folded := !m.request.Dials.Folded
-		m.change(func(d dials.Dials) dials.Dials { d.Folded = folded; return d })
-	case key == "r":
-		refresh(m.jobs, &known.usage, m.request, m.planner.Usage)
-		if known.models.err != nil {
-			refresh(m.jobs, &known.models, m.request, m.planner.Models)
-		}
-	default:
-		m.showVaults()
 	}
 }
 
@@ -133,12 +87,19 @@ func (m *model) change(turn func(dials.Dials) dials.Dials) {
 // tunerTitle names the agent that has presets and vaults.
 func (m *model) tunerTitle() string { return agent.First[agent.Tuner](m.planner.Agents).Title() }
 
-func (m *model) startSandbox() {
-	if sandbox, err := m.planner.Sandbox(); err != nil {
-		m.notice = err.Error()
-	} else {
-		m.next, m.launched = toShell, Launched{Checked: sandbox}
-	}
+// isTuned reports whether the request's agent is the one that has presets and vaults.
+func (m *model) isTuned() bool { return m.planner.Tuner(m.request) != nil }
+
+// finish ends the visit with a launch.
+func (m *model) finish(launched Launched) {
+	m.next = toShell
+	m.launched = launched
 }
 
-func (m *model) quit() { m.next, m.failure = toShell, exit.Quietly(exit.Cancelled) }
+// fail ends the visit with an error.
+func (m *model) fail(err error) {
+	m.next = toShell
+	m.failure = err
+}
+
+func (m *model) quit() { m.fail(exit.Quietly(exit.Cancelled)) }

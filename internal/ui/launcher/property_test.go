@@ -40,10 +40,14 @@ type visit struct {
 	t       *rapid.T
 	samples *demo.Demo
 
-	clock, changedAt time.Time // the second is when the screen last became another
+	clock time.Time
+	// changedAt is when one screen last gave way to another.
+	changedAt time.Time
 
-	asked string // the screen on which the launch was asked for
-	row   *session.Session
+	// asked is the screen on which the launch was asked for, or "history".
+	asked string
+	// row is the session that was last chosen in the history.
+	row *session.Session
 }
 
 func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
@@ -55,10 +59,12 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 	launches := map[string]int{}
 	seeded.Check(t, func(t *rapid.T) {
 		v := &visit{t: t, samples: samples}
+		forwarded := rapid.SampledFrom([]arguments.Line{nil, nil, {{"--model", "openai/gpt-5"}}})
 		v.model = Launcher{
-			Machine: samples, View: render.View{Home: demo.Home, Now: samples.Now},
+			Machine: samples,
+			View:    render.View{Home: demo.Home, Now: samples.Now},
 			Colour:  rapid.Bool().Draw(t, "colour"),
-			Request: launch.Request{Args: rapid.SampledFrom([]arguments.Line{nil, nil, {{"--model", "openai/gpt-5"}}}).Draw(t, "args")},
+			Request: launch.Request{Args: forwarded.Draw(t, "args")},
 		}.newModel(context.Background(), new(screen.Guard), func() {})
 		v.request.Dials.Agent = "omp"
 		defer v.jobs.wait()
@@ -72,8 +78,8 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 				launches[v.launched.Argv[0]]++
 				v.requireAsShown()
 			}
-			if v.next == toShell { // and the user comes back for more
-				v.next, v.failure, v.attempt, v.menu, v.asked = toGenerator, nil, nil, nil, ""
+			if v.next == toShell {
+				v.comeBack()
 			}
 			v.requireFit()
 		}
@@ -85,27 +91,50 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 	}
 }
 
+// comeBack reopens the generator after a visit has ended, so that one run can try many launches.
+func (v *visit) comeBack() {
+	v.next = toGenerator
+	v.failure = nil
+	v.attempt = nil
+	v.menu = nil
+	v.asked = ""
+}
+
 // step does one thing, and checks that it changed the target or began a launch only if it may.
 func (v *visit) step() {
-	t, target, attempt, menu, before := v.t, v.request.Resume, v.attempt, v.menu, v.wideScreen()
-	v.clock = v.clock.Add(rapid.SampledFrom([]time.Duration{2 * time.Second, 2 * time.Second, 50 * time.Millisecond}).Draw(t, "pause"))
-	inMenu, typing, unseen := menu != nil, v.guard.IsTyping(v.clock), v.clock.Sub(v.changedAt) < screen.ReactionTime
+	t := v.t
+	target := v.request.Resume
+	attempt := v.attempt
+	menu := v.menu
+	before := v.wideScreen()
+	pauses := []time.Duration{2 * time.Second, 2 * time.Second, 50 * time.Millisecond}
+	v.clock = v.clock.Add(rapid.SampledFrom(pauses).Draw(t, "pause"))
+	inMenu := menu != nil
+	typing := v.guard.IsTyping(v.clock)
+	unseen := v.clock.Sub(v.changedAt) < screen.ReactionTime
+
 	var key string
-	switch kind := rapid.IntRange(0, 9).Draw(t, "kind"); {
+	kind := rapid.IntRange(0, 9).Draw(t, "kind")
+	switch {
 	case v.next == toHistory:
-		action := rapid.SampledFrom([]picker.Action{picker.Choose, picker.Customize, picker.Customize, picker.Collapse, picker.Back}).Draw(t, "action")
+		actions := []picker.Action{picker.Choose, picker.Customize, picker.Customize, picker.Collapse, picker.Back}
+		action := rapid.SampledFrom(actions).Draw(t, "action")
 		row := v.samples.Target(rapid.SampledFrom(v.samples.Rows).Draw(t, "row").Session)
 		v.leaveHistory(action, row)
 		v.Init()
 		v.changedAt = v.clock
 		switch {
 		case action == picker.Choose:
-			v.asked, v.row, attempt = "history", row.Session, v.attempt
+			v.asked = "history"
+			v.row = row.Session
+			attempt = v.attempt
 		case action == picker.Customize && v.request.Resume.Session == row.Session:
 			target = v.request.Resume
 		}
 	case kind == 9:
-		v.Update(tea.WindowSizeMsg{Width: rapid.IntRange(0, 220).Draw(t, "width"), Height: rapid.IntRange(0, 60).Draw(t, "height")})
+		width := rapid.IntRange(0, 220).Draw(t, "width")
+		height := rapid.IntRange(0, 60).Draw(t, "height")
+		v.Update(tea.WindowSizeMsg{Width: width, Height: height})
 	case kind == 8:
 		v.Update(tea.MouseClickMsg{Button: tea.MouseLeft, Y: rapid.IntRange(0, 60).Draw(t, "line")})
 		v.Update(tea.PasteMsg{Content: rapid.SampledFrom([]string{"u\r", "x", "\x05\n"}).Draw(t, "paste")})
@@ -146,7 +175,8 @@ func (v *visit) wideScreen() string {
 
 // requireAsShown compares what was launched with the screen on which the user asked for it.
 func (v *visit) requireAsShown() {
-	argv, bottom := v.launched.Argv, v.asked[strings.LastIndexByte(v.asked, '\n')+1:]
+	argv := v.launched.Argv
+	bottom := v.asked[strings.LastIndexByte(v.asked, '\n')+1:]
 	valueOf := func(flag string) string {
 		if i := slices.Index(argv, flag); i >= 0 {
 			return argv[i+1]
@@ -177,8 +207,11 @@ func (v *visit) requireAsShown() {
 		ok = ok && valueOf("--model") == shownModel
 	}
 	if argv[0] == "omp" && inGenerator {
-		ok = ok && strings.Contains(v.asked, "‹work›") == strings.Contains(v.launched.String(), "vault.example.com") &&
-			(valueOf("--thinking") == "" || strings.Contains(v.asked, "‹"+valueOf("--thinking")+"›"))
+		usesWorkVault := strings.Contains(v.launched.String(), "vault.example.com")
+		vaultAsShown := strings.Contains(v.asked, "‹work›") == usesWorkVault
+		thinking := valueOf("--thinking")
+		thinkingAsShown := thinking == "" || strings.Contains(v.asked, "‹"+thinking+"›")
+		ok = ok && vaultAsShown && thinkingAsShown
 	}
 	if resumed != nil && v.request.Resume != nil && inGenerator && v.launched.Dir != v.planner.Env.Dir {
 		ok = ok && strings.Contains(v.asked, "in   "+v.tilde(v.launched.Dir))
@@ -188,6 +221,7 @@ func (v *visit) requireAsShown() {
 	}
 }
 
+// requireFit checks that the screen fills the terminal exactly, and names the session that is at stake.
 func (v *visit) requireFit() {
 	if v.next != toGenerator || v.height == 0 {
 		return
@@ -195,7 +229,8 @@ func (v *visit) requireFit() {
 	content := v.model.View().Content
 	lines := strings.Split(content, "\n")
 	tooWide := slices.ContainsFunc(lines, func(line string) bool { return ansi.StringWidth(line) > v.width })
-	if len(lines) != v.height || tooWide || strings.Contains(content, "\x1b[2J") || !v.Colour && strings.Contains(content, "\x1b") {
+	strayEscape := strings.Contains(content, "\x1b[2J") || (!v.Colour && strings.Contains(content, "\x1b"))
+	if len(lines) != v.height || tooWide || strayEscape {
 		v.t.Fatalf("at %dx%d:\n%s", v.width, v.height, content)
 	}
 	atStake := v.request.Resume

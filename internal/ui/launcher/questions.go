@@ -8,9 +8,10 @@ import (
 	"ompkit/internal/sys/printable"
 )
 
-// retry makes an item try again, with a change to the request.
-func (m *model) retry(it *item, enter string, change func(*launch.Request)) {
-	it.launches, it.enter = true, enter
+// setRetry has an item repeat the attempt, with a change to the request.
+func (m *model) setRetry(it *item, enter string, change func(*launch.Request)) {
+	it.launches = true
+	it.enter = enter
 	it.do = func() {
 		r := m.attempt.request
 		change(&r)
@@ -18,7 +19,7 @@ func (m *model) retry(it *item, enter string, change func(*launch.Request)) {
 	}
 }
 
-// ask puts a stop's question. The focus is on cancelling, where a second Enter does no harm.
+// ask shows the question that a stop raises. The focus is on cancelling, where a second Enter does no harm.
 func (m *model) ask(stop *launch.Stop) {
 	switch stop.Reason {
 	case launch.NoDirectory:
@@ -35,41 +36,52 @@ func (m *model) ask(stop *launch.Stop) {
 		create := m.goAhead("create it", "", "in a new profile", func(r *launch.Request) { r.NewProfile = true })
 		m.offer("the profile does not exist", stop, create)
 	case launch.SharedHome:
-		use := m.goAhead("use it", "and do not ask again", "in that home", func(r *launch.Request) { r.SharedHome = true })
+		use := m.goAhead("use it", "and do not ask again", "in that home", func(r *launch.Request) {
+			r.SharedHome = true
+		})
 		m.offer("whose home is it?", stop, use)
 	case launch.ProjectBroker:
-		vaults := item{option: option{label: "another vault"}, enter: "list the vaults"}
-		vaults.do = func() { m.askVault(stop, func() { m.ask(stop) }) }
-		allow := m.goAhead("allow it", "until its .env files change", "on the project's broker", func(r *launch.Request) { r.ProjectBroker = true })
-		m.offer("the project chooses a broker", stop, vaults, allow)
+		m.askProjectBroker(stop)
 	}
 }
 
 // offer shows a stop with its choices, behind the one that cancels.
 func (m *model) offer(title string, stop *launch.Stop, choices ...item) {
-	items := append([]item{{option: option{label: "cancel"}, enter: "cancel", do: m.abandon}}, choices...)
-	m.menu = &menu{title: "Stopped: " + title, text: stop.Error, close: m.abandon, items: func(string) []item { return items }}
+	cancel := item{option: option{label: "cancel"}, enter: "cancel", do: m.abandon}
+	m.menu = &menu{
+		title: "Stopped: " + title,
+		text:  stop.Error,
+		items: fixedItems(append([]item{cancel}, choices...)),
+		close: m.abandon,
+	}
 }
 
 // goAhead returns the choice that tries again, with a change to the request.
 func (m *model) goAhead(label, detail, enter string, change func(*launch.Request)) item {
 	it := item{option: option{label: label, detail: detail}}
-	m.retry(&it, enter, change)
+	m.setRetry(&it, enter, change)
 	return it
 }
 
 // attach returns the choice that joins a session where it is running.
 func (m *model) attach(label string, way child.Command) item {
-	join := func() { m.next, m.launched = toShell, Launched{Checked: launch.Joining(way)} }
+	join := func() { m.finish(Launched{Checked: launch.Joining(way)}) }
 	return item{option: option{label: label, detail: printable.Shell(way.Argv...)}, enter: label, do: join}
 }
 
 func (m *model) askRunning(stop *launch.Stop) {
-	choices := []item{{option: option{label: "follow it", detail: "read-only"}, enter: "follow it", do: func() { m.next = toPane }}}
+	follow := item{
+		option: option{label: "follow it", detail: "read-only"},
+		enter:  "follow it",
+		do:     func() { m.next = toPane },
+	}
+	choices := []item{follow}
 	if stop.WayIn != nil {
 		choices = append(choices, m.attach("attach to it", *stop.WayIn))
 	}
-	force := m.goAhead("go ahead", "as a second agent", "although it is running", func(r *launch.Request) { r.Running = true })
+	force := m.goAhead("go ahead", "as a second agent", "although it is running", func(r *launch.Request) {
+		r.Running = true
+	})
 	m.offer("the session is running", stop, append(choices, force)...)
 }
 
@@ -78,62 +90,81 @@ func (m *model) askContinued(stop *launch.Stop) {
 	if stop.WayIn != nil {
 		choices = append(choices, m.attach("attach to its successor", *stop.WayIn))
 	} else if stop.Next.Path != "" {
-		// It is not marked as launching, since the bottom line would then name the old session.
-		successor := m.goAhead("resume its successor", stop.Next.Ref(), "resume "+stop.Next.Ref(), func(r *launch.Request) { r.Resume = stop.Next })
+		ref := stop.Next.Ref()
+		successor := m.goAhead("resume its successor", ref, "resume "+ref, func(r *launch.Request) {
+			r.Resume = stop.Next
+		})
+		// The item is not marked as launching, since the bottom line would then name the old session.
 		successor.launches = false
 		choices = append(choices, successor)
 	}
-	old := m.goAhead("go ahead", "with the old one", "although it was continued", func(r *launch.Request) { r.Continued = true })
+	old := m.goAhead("go ahead", "with the old one", "although it was continued", func(r *launch.Request) {
+		r.Continued = true
+	})
 	m.offer("the conversation has moved", stop, append(choices, old)...)
 }
 
+func (m *model) askProjectBroker(stop *launch.Stop) {
+	vaults := item{option: option{label: "another vault"}, enter: "list the vaults", do: func() { m.askVault(stop) }}
+	allow := m.goAhead("allow it", "until its .env files change", "on the project's broker", func(r *launch.Request) {
+		r.ProjectBroker = true
+	})
+	m.offer("the project chooses a broker", stop, vaults, allow)
+}
+
 func (m *model) askAboutModel(stop *launch.Stop) {
-	back := func() { m.ask(stop) }
-	items := []item{
-		{option: option{label: "cancel"}, enter: "cancel", do: m.abandon},
-		{option: option{label: "another vault", detail: "v"}, enter: "list the vaults", do: func() { m.askVault(stop, back) }},
-		{option: option{label: "another model", detail: "m"}, enter: "list the models", do: func() { m.askModel(back) }},
+	listVaults := func() { m.askVault(stop) }
+	listModels := func() { m.askModel(stop) }
+	title := "the model is not available"
+	choices := []item{
+		{option: option{label: "another vault", detail: "v"}, enter: "list the vaults", do: listVaults},
+		{option: option{label: "another model", detail: "m"}, enter: "list the models", do: listModels},
 	}
-	title := "Stopped: the model is not available"
 	if stop.Reason == launch.Unverified {
-		title = "Stopped: the model could not be checked"
-		items = append(items, item{option: option{label: "check again"}}, item{option: option{label: "go ahead unchecked", detail: m.tunerTitle() + " may use another model"}})
-		m.retry(&items[3], "", func(*launch.Request) {})
-		m.retry(&items[4], "unchecked", func(r *launch.Request) { r.Unchecked = true })
+		title = "the model could not be checked"
+		again := m.goAhead("check again", "", "", func(*launch.Request) {})
+		risk := m.tunerTitle() + " may use another model"
+		unchecked := m.goAhead("go ahead unchecked", risk, "unchecked", func(r *launch.Request) { r.Unchecked = true })
+		choices = append(choices, again, unchecked)
 	}
-	m.menu = &menu{
-		title: title, text: stop.Error, close: m.abandon, items: func(string) []item { return items },
-		keys: map[string]func(item){"v": func(item) { items[1].do() }, "m": func(item) { items[2].do() }},
+	m.offer(title, stop, choices...)
+	m.menu.keys = map[string]func(item){
+		"v": func(item) { listVaults() },
+		"m": func(item) { listModels() },
 	}
 }
 
-func (m *model) askVault(stop *launch.Stop, back func()) {
-	for _, vault := range m.planner.Config.VaultNames() {
-		m.checkVault(m.attempt.request, vault)
-	}
+// askVault checks all the vaults, and offers to try again in one of them. Closing it returns to the stop's question.
+func (m *model) askVault(stop *launch.Stop) {
 	asked := m.attempt.request
+	for _, vault := range m.planner.Config.VaultNames() {
+		m.checkVault(asked, vault)
+	}
 	m.menu = m.vaultMenu(asked, func(it *item) {
-		if known := m.answersFor(inVault(asked, it.value)).models; !known.asking && known.err == nil && stop.Model != "" {
-			if it.detail = "serves it"; m.planner.Tuner(asked).Misses(known.value, stop.Model, stop.Recorded) {
+		known := m.answersFor(inVault(asked, it.value)).models
+		if !known.asking && known.err == nil && stop.Model != "" {
+			it.detail = "serves it"
+			if m.planner.Tuner(asked).Misses(known.value, stop.Model, stop.Recorded) {
 				it.detail = "cannot serve it"
 			}
 		}
-		m.retry(it, "in the vault "+it.label, func(r *launch.Request) { *r = inVault(*r, it.value) })
+		m.setRetry(it, "in the vault "+it.label, func(r *launch.Request) { *r = inVault(*r, it.value) })
 	})
-	m.menu.close = back
+	m.menu.close = func() { m.ask(stop) }
 }
 
-func (m *model) askModel(back func()) {
+// askModel offers to try again with another model. Closing it returns to the stop's question.
+func (m *model) askModel(stop *launch.Stop) {
 	asked := m.attempt.request
 	known := &m.answersFor(asked).models
 	if !known.asked || known.err != nil {
 		refresh(m.jobs, known, asked, m.planner.Models)
 	}
-	m.menu = &menu{title: "Choose another model", prompt: "search", close: back}
-	m.menu.text = func() string { return "vault " + asked.Vault() + ": " + status(*known) }
+	m.menu = &menu{title: "Choose another model", prompt: "search", close: func() { m.ask(stop) }}
+	m.menu.text = func() string { return "vault " + asked.Vault() + ": " + listingStatus(*known) }
 	m.menu.items = func(query string) []item {
-		return choices(modelOptions(known.value), query, true, func(it *item) {
-			m.retry(it, "with "+it.label, func(r *launch.Request) {
+		return searchOptions(modelOptions(known.value), query, true, func(it *item) {
+			m.setRetry(it, "with "+it.label, func(r *launch.Request) {
 				*r = m.planner.WithModel(*r, it.value)
 			})
 		})
@@ -145,7 +176,8 @@ func (m *model) askDirectory(stop *launch.Stop) {
 	u := &menu{title: "Where should it run?", prompt: "directory (. for here)", close: m.abandon}
 	m.menu = u
 	u.text = func() string {
-		if _, err := launch.ExistingDir(m.planner.Env, strings.TrimSpace(u.query.Text)); err != nil && u.query.Text != "" {
+		_, err := launch.ExistingDir(m.planner.Env, strings.TrimSpace(u.query.Text))
+		if err != nil && u.query.Text != "" {
 			return stop.Error() + "\n" + err.Error()
 		}
 		return stop.Error()
@@ -156,7 +188,7 @@ func (m *model) askDirectory(stop *launch.Stop) {
 			return nil
 		}
 		it := item{option: option{label: m.tilde(dir)}}
-		m.retry(&it, "in "+it.label, func(r *launch.Request) { r.In = dir })
+		m.setRetry(&it, "in "+it.label, func(r *launch.Request) { r.In = dir })
 		return []item{it}
 	}
 }

@@ -14,10 +14,12 @@ import (
 
 // line is one line of the screen.
 type line struct {
-	text  string
-	focus func() // what a click on it does, or nil
+	text string
+	// focus is what a click on the line does. It is nil if a click does nothing.
+	focus func()
 }
 
+// plain returns lines on which a click does nothing.
 func plain(texts ...string) (lines []line) {
 	for _, text := range texts {
 		lines = append(lines, line{text: text})
@@ -33,33 +35,40 @@ func (m *model) View() tea.View {
 		texts[i] = printable.Fit(margin+l.text, m.width)
 	}
 	view := tea.NewView(strings.Join(texts, "\n"))
-	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
+	view.AltScreen = true
+	view.MouseMode = tea.MouseModeCellMotion
 	return view
 }
 
 // room is the width that a line's text has.
 func (m *model) room() int { return max(m.width-2*len(margin), 1) }
 
-// lines returns exactly a screenful. What gives way last is the bottom line.
+// lines returns exactly a screenful. The bottom line is the last to give way on a short screen.
 func (m *model) lines() []line {
-	body, bottom := m.generator, m.generatorBottom()
+	body := m.generatorBody
+	bottom := m.generatorBottom()
 	if m.menu != nil {
-		body, bottom = m.menuBody, m.menuBottom()
+		body = m.menuBody
+		bottom = m.menuBottom()
 	}
 	top := plain(m.header())
-	const roomy = 16
-	if m.height >= roomy {
-		rule := m.paint(strings.Repeat("─", m.room()), render.Faint)
-		top, bottom = append(top, plain(rule)...), append(plain(rule), bottom...)
+	const heightForRules = 16
+	if m.height >= heightForRules {
+		rule := plain(m.paint(strings.Repeat("─", m.room()), render.Faint))
+		top = slices.Concat(top, rule)
+		bottom = slices.Concat(rule, bottom)
 	}
-	bottom = bottom[max(len(bottom)-max(m.height-len(top)-1, 1), 0):]
+	const minBody = 1
+	bottom = lastLines(bottom, max(m.height-len(top)-minBody, 1))
 	middle := make([]line, max(m.height-len(top)-len(bottom), 0))
 	copy(middle, body(len(middle)))
-	all := slices.Concat(top, middle, bottom)
-	return all[len(all)-m.height:]
+	return lastLines(slices.Concat(top, middle, bottom), m.height)
 }
 
-// header has the collapsed history at its left.
+// lastLines returns at most count lines from the end.
+func lastLines(lines []line, count int) []line { return lines[max(len(lines)-count, 0):] }
+
+// header returns the open menu's title, or else the collapsed history and the working directory.
 func (m *model) header() string {
 	if m.menu != nil {
 		return m.paint(printable.Text(m.menu.title), render.Bold)
@@ -70,24 +79,27 @@ func (m *model) header() string {
 	return m.paint(hint, render.Cyan) + gap + m.paint(name, render.Faint)
 }
 
-// action returns the bottom line for a key that launches a request. What follows the session gives way first.
-func (m *model) action(r launch.Request, end string) string {
-	start := "enter: "
+// launchLine returns the bottom line for an Enter that launches a request.
+func (m *model) launchLine(r launch.Request, end string) string {
 	if m.Pretend != "" {
 		end = strings.TrimSpace(end + " (" + m.Pretend + ")")
 	}
-	return m.paint(m.describe(start, r, end), render.BoldGreen)
+	return m.paint(m.describe("enter: ", r, end), render.BoldGreen)
 }
 
+// describe names a request's session between a start and an end. On a narrow screen the end gives way first.
 func (m *model) describe(start string, r launch.Request, end string) string {
 	head := start + "Launch new " + printable.Text(r.Agent()) + " session"
 	if r.Resume != nil {
-		const enough = 40 // for an ID and some of a title
-		head = render.Titled(start+"Resume ", r.Resume.Session, max(m.room()-printable.Width(" "+end), min(m.room(), enough)))
+		const minHead = 40 // This is enough for an ID and some of a title.
+		width := max(m.room()-printable.Width(" "+end), min(m.room(), minHead))
+		head = render.Titled(start+"Resume ", r.Resume.Session, width)
 	}
-	const legible = 8
-	if left := m.room() - printable.Width(head) - 1; end != "" && left >= min(legible, printable.Width(end)) {
-		return head + " " + printable.ClipStart(end, left) // models differ in how their names end
+	const minEnd = 8
+	left := m.room() - printable.Width(head) - 1
+	if end != "" && left >= min(minEnd, printable.Width(end)) {
+		// The end loses its first letters, because models differ in how their names end.
+		return head + " " + printable.ClipStart(end, left)
 	}
 	return printable.Fit(head, m.room())
 }
@@ -95,7 +107,8 @@ func (m *model) describe(start string, r launch.Request, end string) string {
 // wrap returns a message as lines that fit.
 func (m *model) wrap(text string, style render.Style) (lines []line) {
 	for paragraph := range strings.Lines(text) {
-		for part := range strings.SplitSeq(ansi.Wrap(printable.Text(strings.TrimSpace(paragraph)), max(m.room()-1, 1), ""), "\n") {
+		wrapped := ansi.Wrap(printable.Text(strings.TrimSpace(paragraph)), max(m.room()-1, 1), "")
+		for part := range strings.SplitSeq(wrapped, "\n") {
 			lines = append(lines, line{text: m.paint(part, style)})
 		}
 	}
@@ -115,7 +128,8 @@ func (m *model) pointer(focused bool) string {
 	return "  "
 }
 
-func (m *model) keys(hints ...string) line {
+// hintLine returns a line with as many of the hints as fit.
+func (m *model) hintLine(hints ...string) line {
 	packed, _ := printable.Pack(hints, m.room())
 	return line{text: m.paint(packed, render.Faint)}
 }

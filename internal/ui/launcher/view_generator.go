@@ -13,109 +13,158 @@ import (
 
 const (
 	nameWidth = len("thinking  ")
-	// From this width on, the panels stand beside the dials.
+	// widthForColumns is the width from which the panels stand beside the dials.
 	widthForColumns = 110
 )
 
-// generator returns the dials, and the panels as far as there is room.
-func (m *model) generator(height int) []line {
-	all, width := m.dials(), m.room()
-	beside := m.width >= widthForColumns && m.planner.Tuner(m.request) != nil
-	if beside {
-		width = min(width*55/100, 84)
+// generatorBody returns the dials, and the panels as far as there is room.
+func (m *model) generatorBody(height int) []line {
+	const heightForPadding = 18
+	var padding []line
+	if height >= heightForPadding {
+		padding = plain("")
 	}
-	var left []line
-	for i, d := range all {
-		left = append(left, line{m.dialLine(d, i == m.focusIn(all), width), func() { m.focus = d.name }})
-	}
-	left = window(left, m.focusIn(all), height)
+	height -= len(padding)
 
-	const padded = 18
-	var gap []line
-	if height >= padded {
-		gap = plain("")
+	switch {
+	case !m.isTuned():
+		return append(padding, m.dialLines(height, m.room())...)
+	case m.width >= widthForColumns:
+		return append(padding, m.dialsBesidePanels(height)...)
+	default:
+		return append(padding, m.dialsAbovePanels(height)...)
 	}
-	switch height -= len(gap); {
-	case m.planner.Tuner(m.request) == nil:
-	case beside:
-		for i, panel := range m.panels(height, m.room()-width-2) {
-			if i == len(left) {
-				left = append(left, line{})
-			}
-			left[i].text = pad(left[i].text, width+2) + panel
+}
+
+func (m *model) dialsBesidePanels(height int) []line {
+	const dialsPercent, maxDialsWidth, gutter = 55, 84, 2
+	dialsWidth := min(m.room()*dialsPercent/100, maxDialsWidth)
+	lines := m.dialLines(height, dialsWidth)
+	for i, panel := range m.panels(height, m.room()-dialsWidth-gutter) {
+		if i == len(lines) {
+			lines = append(lines, line{})
 		}
-	case height > len(left)+2:
-		left = append(left, plain(append([]string{""}, m.panels(height-len(left)-1, width)...)...)...)
+		lines[i].text = pad(lines[i].text, dialsWidth+gutter) + panel
 	}
-	return append(gap, left...)
+	return lines
+}
+
+// dialsAbovePanels leaves the panels out unless each of the two can have a line.
+func (m *model) dialsAbovePanels(height int) []line {
+	const minPanelsHeight = 2
+	lines := m.dialLines(height, m.room())
+	gap := plain("")
+	panelsHeight := height - len(lines) - len(gap)
+	if panelsHeight < minPanelsHeight {
+		return lines
+	}
+	return slices.Concat(lines, gap, plain(m.panels(panelsHeight, m.room())...))
+}
+
+// dialLines returns as many dials as fit, with the focused one in view.
+func (m *model) dialLines(height, width int) []line {
+	all := m.dials()
+	focus := indexOfDial(all, m.focusedDial)
+	var lines []line
+	for i, d := range all {
+		lines = append(lines, line{
+			text:  m.dialLine(d, i == focus, width),
+			focus: func() { m.focusedDial = d.name },
+		})
+	}
+	return window(lines, focus, height)
 }
 
 // dialLine shows all of a dial's options if they fit, and otherwise the one that it is on.
 func (m *model) dialLine(d dial, focused bool, width int) string {
-	style, room := render.Bold, width-nameWidth-2
+	const pointerWidth, minNote = 2, 8
+	room := width - nameWidth - pointerWidth
+	style := render.Bold
 	if focused {
 		style = render.BoldCyan
 	}
+	shown := m.allOptions(d, m.paint(currentOption(d, width), style), room)
+	if printable.Width(shown+strings.TrimRight(" "+d.note, " ")) > room {
+		shown = m.paint(currentOption(d, room), style)
+		position := fmt.Sprintf(" %d/%d", d.index()+1, len(d.options))
+		if d.note == "" && printable.Width(shown+position) <= room {
+			shown += m.paint(position, render.Faint)
+		}
+	}
+	if left := room - printable.Width(shown) - 1; d.note != "" && left >= minNote {
+		shown += " " + m.paint(printable.Clip(d.note, left), render.Yellow)
+	}
+	return printable.Fit(m.pointer(focused)+pad(d.name, nameWidth)+shown, width)
+}
+
+// allOptions puts a dial's other options around the current one. It stops once they have overflowed the room, since a
+// vault can serve hundreds of models.
+func (m *model) allOptions(d dial, current string, room int) string {
 	at := d.index()
-	value := func(room int) string {
-		if d.set == nil {
-			return m.paint(" "+printable.Clip(d.options[at].label, max(room-2, 1))+" ", style)
-		}
-		return m.paint("‹"+printable.ClipStart(d.options[at].label, max(room-2, 1))+"›", style)
-	}
-	var spread string
-	for i := 0; i < len(d.options) && printable.Width(spread) <= room; i++ {
+	var shown string
+	for i := 0; i < len(d.options) && printable.Width(shown) <= room; i++ {
 		if i == at {
-			spread += value(width)
+			shown += current
 		} else {
-			spread += m.paint(" "+printable.Text(d.options[i].label)+" ", render.Faint)
+			shown += m.paint(" "+printable.Text(d.options[i].label)+" ", render.Faint)
 		}
 	}
-	if printable.Width(spread+strings.TrimRight(" "+d.note, " ")) > room {
-		spread = value(room)
-		if count := fmt.Sprintf(" %d/%d", at+1, len(d.options)); d.note == "" && printable.Width(spread+count) <= room {
-			spread += m.paint(count, render.Faint)
-		}
+	return shown
+}
+
+// currentOption returns the label of the option that a dial is on, between arrows if the dial can be turned.
+func currentOption(d dial, width int) string {
+	const arrowsWidth = 2
+	label := d.options[d.index()].label
+	room := max(width-arrowsWidth, 1)
+	if d.set == nil {
+		return " " + printable.Clip(label, room) + " "
 	}
-	const minNote = 8
-	if left := room - printable.Width(spread) - 1; d.note != "" && left >= minNote {
-		spread += " " + m.paint(printable.Clip(d.note, left), render.Yellow)
-	}
-	return printable.Fit(m.pointer(focused)+pad(d.name, nameWidth)+spread, width)
+	return "‹" + printable.ClipStart(label, room) + "›"
 }
 
 // generatorBottom says where the session will be, or why there will be none, and what Enter does.
-func (m *model) generatorBottom() (bottom []line) {
+func (m *model) generatorBottom() []line {
+	bottom := m.wrap(m.notice, render.Yellow)
 	if m.problem == nil {
-		bottom = m.whereabouts()
+		bottom = append(bottom, m.whereabouts()...)
 	} else {
-		bottom = m.wrap(explain(m.problem), render.Red)
+		bottom = append(bottom, m.wrap(explain(m.problem), render.Red)...)
 	}
-	bottom = append(m.wrap(m.notice, render.Yellow), bottom...)
-	const minDials = 3
-	bottom = bottom[:min(len(bottom), max(m.height-3-minDials, 1))]
+	const headerHintsAndEnter, minDials = 3, 3
+	room := max(m.height-headerHintsAndEnter-minDials, 1)
+	bottom = bottom[:min(len(bottom), room)]
+	return append(bottom, m.hintLine(m.generatorHints()...), line{text: m.generatorEnter()})
+}
 
-	hints := []string{"?: keys", "←→: turn", "/: models"}
+func (m *model) generatorHints() []string {
+	hints := []string{"?: keys"}
 	if m.request.Resume != nil {
-		hints = slices.Insert(hints, 1, "x: clear")
+		hints = append(hints, "x: clear")
 	}
-	if m.planner.Tuner(m.request) != nil {
+	hints = append(hints, "←→: turn", "/: models")
+	if m.isTuned() {
 		hints = append(hints, "v: vaults")
 	}
 	if m.hasSandbox {
 		hints = append(hints, "u: sandbox")
 	}
-	bottom = append(bottom, m.keys(append(hints, "q: quit")...))
+	return append(hints, "q: quit")
+}
+
+// generatorEnter says what Enter will launch, or what it is blocked from launching.
+func (m *model) generatorEnter() string {
 	if m.problem != nil {
-		return append(bottom, plain(m.paint(m.describe("blocked: ", m.request, ""), render.BoldRed))...)
+		return m.paint(m.describe("blocked: ", m.request, ""), render.BoldRed)
 	}
 	var with string
 	if model := m.planned.Choice.Model; model != "" {
 		with = "with " + model
 	}
-	return append(bottom, plain(m.action(m.request, with))...)
+	return m.launchLine(m.request, with)
 }
 
+// explain returns an error's message with its hints, one to a line.
 func explain(err error) string {
 	failure := exit.From(err)
 	return strings.Join(append([]string{failure.Message}, failure.Hints...), "\n")
@@ -137,7 +186,8 @@ func (m *model) whereabouts() []line {
 		lines = append(lines, fact("in   ", m.tilde(m.planned.Dir)))
 	}
 	if args := m.request.Args.Words(); len(args) > 0 {
-		lines = append(lines, line{text: m.paint("with ", render.Faint) + printable.Text(printable.Shell(child.Mask(args)...))})
+		masked := printable.Text(printable.Shell(child.Mask(args)...))
+		lines = append(lines, line{text: m.paint("with ", render.Faint) + masked})
 	}
 	return lines
 }

@@ -83,10 +83,10 @@ func (m *model) menuBottom() (bottom []line) {
 	case m.attempt == nil && m.request.Resume != nil:
 		bottom = plain(m.paint(render.Titled("Pending: ", m.request.Resume.Session, m.room()), render.Yellow))
 	}
-	bottom = append(bottom, m.keys(append([]string{"esc: back"}, m.menu.hints...)...))
+	bottom = append(bottom, m.hintLine(append([]string{"esc: back"}, m.menu.hints...)...))
 	switch {
 	case focused.launches:
-		return append(bottom, plain(m.action(m.attempt.request, focused.enter))...)
+		return append(bottom, plain(m.launchLine(m.attempt.request, focused.enter))...)
 	case focused.enter == "":
 		return append(bottom, plain(m.paint("enter: nothing", render.Faint))...)
 	}

@@ -1,0 +1,124 @@
+package launcher
+
+import (
+	"ompkit/internal/agent"
+	"ompkit/internal/launch/dials"
+)
+
+// pressInGenerator obeys a key while no menu is open, and reports whether the key has a meaning there.
+func (m *model) pressInGenerator(key string) bool {
+	all := m.dials()
+	at := indexOfDial(all, m.focusedDial)
+	switch key {
+	case "enter":
+		if m.problem == nil {
+			m.try(m.request, toGenerator)
+		}
+	case "u":
+		m.startSandbox()
+	case "x":
+		m.request.Resume = nil
+		m.request.Choice = agent.Choice{}
+		m.replan()
+	case "tab":
+		m.next = toHistory
+	case "q", "esc":
+		m.quit()
+	case "?":
+		m.showKeys()
+
+	case "up", "k", "ctrl+p":
+		m.focusedDial = all[(at+len(all)-1)%len(all)].name
+	case "down", "j", "ctrl+n":
+		m.focusedDial = all[(at+1)%len(all)].name
+	case "left", "h":
+		all[at].turn(-1)
+	case "right", "l":
+		all[at].turn(1)
+	case "space":
+		m.showOptions(all[at].name)
+	case "/":
+		m.showOptions(modelDial)
+	case "p", "r", "v":
+		m.pressPanel(key)
+	default:
+		return false
+	}
+	return true
+}
+
+// pressPanel obeys the keys for the routing, the usage and the vaults, which only a tuned agent has.
+func (m *model) pressPanel(key string) {
+	if !m.isTuned() {
+		m.notice = "routing, usage and vaults are " + m.tunerTitle() + "'s"
+		return
+	}
+	switch key {
+	case "p":
+		m.toggleRouting()
+	case "r":
+		m.refreshUsage()
+	case "v":
+		m.showVaults()
+	}
+}
+
+func (m *model) toggleRouting() {
+	folded := !m.request.Dials.Folded
+	m.change(func(d dials.Dials) dials.Dials {
+		d.Folded = folded
+		return d
+	})
+}
+
+// refreshUsage asks for the models again too if listing them has failed, so that one key retries both.
+func (m *model) refreshUsage() {
+	known := m.answersFor(m.request)
+	refresh(m.jobs, &known.usage, m.request, m.planner.Usage)
+	if known.models.err != nil {
+		refresh(m.jobs, &known.models, m.request, m.planner.Models)
+	}
+}
+
+func (m *model) startSandbox() {
+	sandbox, err := m.planner.Sandbox()
+	if err != nil {
+		m.notice = err.Error()
+		return
+	}
+	m.finish(Launched{Checked: sandbox})
+}
+
+// keyList is the help that the ? key shows.
+var keyList = []struct{ keys, meaning string }{
+	{"enter", "do what the bottom line says"},
+	{"↑ ↓ k j", "move between the dials"},
+	{"← → h l", "turn a dial"},
+	{"space", "list a dial's values"},
+	{"/", "search the models"},
+	{"tab", "open or collapse the history"},
+	{"ctrl-e", "in history: resume, customize first"},
+	{"x", "clear the session to resume"},
+	{"p", "fold the routing"},
+	{"r", "refresh the usage"},
+	{"v", "see, check and select vaults"},
+	{"u", "start a new session in the ompu sandbox"},
+	{"q esc", "leave"},
+}
+
+func (m *model) showKeys() {
+	var items []item
+	for _, entry := range keyList {
+		items = append(items, item{
+			option: option{label: entry.keys, detail: entry.meaning},
+			enter:  "close this list",
+			do:     m.closeMenu,
+		})
+	}
+	m.menu = &menu{
+		title: "Keys",
+		items: fixedItems(items),
+		keys:  map[string]func(item){"?": func(item) { m.closeMenu() }},
+		close: m.closeMenu,
+	}
+}
