@@ -14,9 +14,13 @@ type table = map[string]any
 
 // checkSpellings returns an error if two keys differ only in letter case and would be decoded into one value.
 // The decoder takes either for a struct's field, and which of them wins changes from run to run.
-func checkSpellings(text string, into reflect.Type) error {
+func checkSpellings(meta *toml.MetaData, parsed toml.Primitive, into reflect.Type) error {
+	hasCapital := func(name string) bool { return name != strings.ToLower(name) }
+	if !slices.ContainsFunc(meta.Keys(), func(key toml.Key) bool { return slices.ContainsFunc(key, hasCapital) }) {
+		return nil
+	}
 	var document table
-	if _, err := toml.Decode(text, &document); err != nil {
+	if err := meta.PrimitiveDecode(parsed, &document); err != nil {
 		return err
 	}
 	return checkTables([]table{document}, into)

@@ -25,18 +25,24 @@ type Key []string
 
 // Decode decodes a document whose "version" is at most newest. An unknown key is an error.
 func Decode[T any](doc Document, newest int) (*T, error) {
-	var header struct{ Version *int }
-	_, err := toml.Decode(doc.Text, &header)
+	// The text is parsed only once, since every run of every program decodes all the adapters.
+	var parsed toml.Primitive
+	meta, err := toml.Decode(doc.Text, &parsed)
 	if syntax, ok := errors.AsType[toml.ParseError](err); ok {
 		return nil, doc.errorAt(syntax.Position.Line, syntax.Message)
 	}
+	if err != nil {
+		return nil, doc.errorAt(1, err.Error())
+	}
+	var header struct{ Version *int }
+	err = meta.PrimitiveDecode(parsed, &header)
 	// The version comes first: it explains every other fault in a newer file.
 	if v := header.Version; err == nil && v != nil && (*v < 1 || *v > newest) {
 		return nil, doc.Errorf(Key{"version"}, "version %d is unknown; this release reads version %d", *v, newest)
 	}
 
 	value := new(T)
-	if err := decodeStrictly(doc.Text, value); err == nil {
+	if err := decodeParsed(&meta, parsed, value); err == nil {
 		return value, nil
 	}
 	line, prefix := doc.firstStatement(func(prefix string) bool { return decodeStrictly(prefix, new(T)) != nil })
@@ -83,16 +89,25 @@ var (
 	decoderPosition = regexp.MustCompile(`^toml: (?:line \d+ )?\(last key "(.*?)"\): `)
 )
 
-// decodeStrictly decodes text, and refuses unknown keys and keys that differ only in case. Its errors have no line.
+// decodeStrictly parses text, and decodes it as decodeParsed does.
 func decodeStrictly[T any](text string, into *T) error {
-	meta, err := toml.Decode(text, into)
+	var parsed toml.Primitive
+	meta, err := toml.Decode(text, &parsed)
 	if err != nil {
+		return err
+	}
+	return decodeParsed(&meta, parsed, into)
+}
+
+// decodeParsed refuses unknown keys, and keys that differ only in case. Its errors have no line.
+func decodeParsed[T any](meta *toml.MetaData, parsed toml.Primitive, into *T) error {
+	if err := meta.PrimitiveDecode(parsed, into); err != nil {
 		return errors.New(decoderPosition.ReplaceAllString(err.Error(), "$1: "))
 	}
 	if unknown := meta.Undecoded(); len(unknown) > 0 {
 		return fmt.Errorf("unknown key %q", unknown[0].String())
 	}
-	return checkSpellings(text, reflect.TypeFor[T]())
+	return checkSpellings(meta, parsed, reflect.TypeFor[T]())
 }
 
 // defines reports whether text has a value at key.
