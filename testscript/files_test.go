@@ -84,6 +84,12 @@ func cmdSamples(ts *testscript.TestScript, neg bool, args []string) {
 	ts.Check(os.CopyFS(ts.Getenv("HOME"), os.DirFS(filepath.Join(ts.Getenv("TESTDATA"), "home"))))
 }
 
+// case NAME copies into $HOME the made-up files that show one kind of fault.
+func cmdCase(ts *testscript.TestScript, neg bool, args []string) {
+	usage(ts, !neg && len(args) == 1, "case name")
+	ts.Check(os.CopyFS(ts.Getenv("HOME"), os.DirFS(filepath.Join(ts.Getenv("TESTDATA"), "cases", args[0]))))
+}
+
 // append FILE TEXT... adds the texts, with Go's escapes and no newline of their own.
 func cmdAppend(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) >= 1, "append file text...")

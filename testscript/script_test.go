@@ -39,6 +39,7 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"private-tmux": cmdPrivateTmux,
 	"record":       cmdRecord,
 	"replace":      cmdReplace,
+	"case":         cmdCase,
 	"samples":      cmdSamples,
 	"say":          cmdSay,
 	"session":      cmdSession,

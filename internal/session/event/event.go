@@ -6,6 +6,8 @@ import "time"
 // Event is one thing that was said or done.
 type Event struct {
 	Agent, Session string
+	// By names the sub-agent whose event this is, where its events are mixed in with those of its parent.
+	By string
 	// Cursor is the place from which a tail gives the very next event.
 	Cursor string
 
@@ -20,7 +22,35 @@ type Event struct {
 	// Input is the JSON text of a call's arguments.
 	Input  []byte
 	Failed *bool
+	// Prose says that Text is Markdown for a person to read whole, such as a plan, a question or a to-do list.
+	Prose   bool
+	Changes []Change
+	// Subagent is the ID of the sub-agent that the call started.
+	Subagent string
+	// SubagentLink is what the record calls that sub-agent, if it does not give the ID.
+	SubagentLink string
 }
+
+// Change is what a tool did to one file.
+type Change struct {
+	Path string
+	// From is the path that a file had before a move.
+	From string
+	Op   Op
+	// Diff is a unified diff, with its two lines of names. It is "" if the record does not give the content.
+	Diff string
+}
+
+// Op is a kind of change.
+type Op string
+
+// A change is of one of these kinds.
+const (
+	Add    Op = "add"
+	Update Op = "update"
+	Delete Op = "delete"
+	Move   Op = "move"
+)
 
 // Match is a part of one of an event's texts.
 type Match struct {
@@ -53,6 +83,8 @@ const (
 	// Context is the status that the agent told the model something that
 	// the user was not shown. A transcript sets it apart too.
 	Context = "context"
+	// Task is the status that a sub-agent was told what to do. A transcript shows it whole.
+	Task = "task"
 
 	// Damaged and Rewound come from no record. The tail itself makes such events.
 	Damaged = "damaged"
