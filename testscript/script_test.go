@@ -27,6 +27,7 @@ var patience = 20 * time.Second
 var commands = map[string]func(ts *testscript.TestScript, neg bool, args []string){
 	"append":       cmdAppend,
 	"await":        cmdAwait,
+	"case":         cmdCase,
 	"compress":     cmdCompress,
 	"described":    cmdDescribed,
 	"documented":   cmdDocumented,
@@ -39,7 +40,6 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"private-tmux": cmdPrivateTmux,
 	"record":       cmdRecord,
 	"replace":      cmdReplace,
-	"case":         cmdCase,
 	"samples":      cmdSamples,
 	"say":          cmdSay,
 	"session":      cmdSession,

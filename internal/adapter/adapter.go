@@ -29,6 +29,7 @@ type Adapter struct {
 	Files      Files
 	Metadata   Metadata
 	TitleIndex *TitleIndex `toml:"title_index"`
+	Subagents  Subagents
 	Arguments  Arguments
 	Resume     Resume
 	Launch     *Launch
@@ -78,6 +79,10 @@ type Metadata struct {
 	ID, Title, Created, Updated []Source
 	session.Recorded[[]Source]
 
+	// StartedBy names what started the session, and HeadlessPattern matches the names of scripts and SDKs.
+	StartedBy       []Source `toml:"started_by"`
+	HeadlessPattern Pattern  `toml:"headless_pattern"`
+
 	Subagent []Source
 	// Foreign has a value only in a file that another agent wrote.
 	Foreign            []Source
@@ -104,6 +109,9 @@ const (
 	Head   Part = "head"   // Head is the records from the start on.
 	Tail   Part = "tail"   // Tail is the records from the end back.
 	Side   Part = "side"   // Side is the JSON file that Files.Side names.
+
+	// Anywhere is the whole file, of which the last record that fits counts.
+	Anywhere Part = "anywhere"
 )
 
 // TitleIndex is a JSON Lines file in the home whose last line for an ID has its title.
@@ -159,6 +167,8 @@ type Changes struct {
 
 	// RewritesKeep is the path of the ID that a record keeps when its file is replaced.
 	RewritesKeep string `toml:"rewrites_keep"`
+	// RecordID is the path of an ID. A record that has an earlier one's is a repetition, and gives no events.
+	RecordID string `toml:"record_id"`
 	// Compresses says that a file may give way to a compressed copy, and that copy to a plain one.
 	Compresses bool
 

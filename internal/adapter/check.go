@@ -47,6 +47,7 @@ func (a *Adapter) checkSessions() *fault {
 		Files:      a.Files,
 		Metadata:   a.Metadata,
 		TitleIndex: a.TitleIndex,
+		Subagents:  a.Subagents,
 		Resume:     a.Resume,
 		Tail:       a.Tail,
 	}
@@ -60,6 +61,7 @@ func (a *Adapter) checkSessions() *fault {
 		a.Files.check(),
 		a.checkMetadata(),
 		a.checkTitleIndex(),
+		a.checkSubagents(),
 		a.Resume.check(),
 		a.checkTail(),
 	)
@@ -91,7 +93,7 @@ func (f *Files) check() *fault {
 		require(f.IDInName.re == nil || f.IDInName.re.NumSubexp() == 1,
 			"files.id_in_name", "must have exactly one group"),
 		require(f.IDInName.re != nil || !f.NameMustAgree, "files.name_must_agree", "needs files.id_in_name"),
-		require(f.Side == "" || filepath.IsLocal(f.Side), "files.side", "must stay inside the session's directory"),
+		f.side().check(),
 	)
 }
 
@@ -105,7 +107,10 @@ func (a *Adapter) checkMetadata() *fault {
 		require(len(m.ID) > 0, "metadata.id", "is missing"),
 		a.checkSources(m.ID, "metadata.id"),
 		inRecorded,
-		a.checkSources(m.Title, "metadata.title"),
+		a.checkTitle(),
+		a.checkSources(m.StartedBy, "metadata.started_by"),
+		require((m.StartedBy == nil) == (m.HeadlessPattern.re == nil),
+			"metadata.started_by", "and metadata.headless_pattern need each other"),
 		a.checkSources(m.Created, "metadata.created"),
 		a.checkSources(m.Updated, "metadata.updated"),
 		a.checkSources(m.Subagent, "metadata.subagent"),
@@ -128,15 +133,41 @@ func (a *Adapter) checkTail() *fault {
 		require((t.Base == nil) == (t.BaseLength == nil), "tail.base", "and tail.base_length need each other"),
 		require(t.Base == nil || a.Files.IDInName.re != nil, "tail.base", "needs files.id_in_name"),
 		checkPath(cmp.Or(t.RewritesKeep, "unset"), "tail.rewrites_keep"),
+		checkPath(cmp.Or(t.RecordID, "unset"), "tail.record_id"),
 	)
 }
 
-func (a *Adapter) checkSources(sources []Source, key string) (found *fault) {
+// checkTitle checks the only sources that may read a whole file.
+func (a *Adapter) checkTitle() *fault {
+	sources := slices.Clone(a.Metadata.Title)
+	for i := range sources {
+		if sources[i].In == Anywhere {
+			sources[i].In = Tail
+		}
+	}
+	return a.checkSources(sources, "metadata.title")
+}
+
+// sideFile is the key that names a side file, and its value.
+type sideFile struct{ key, name string }
+
+func (f *Files) side() sideFile { return sideFile{key: "files.side", name: f.Side} }
+
+func (s sideFile) check() *fault {
+	return require(s.name == "" || filepath.IsLocal(s.name), s.key, "must stay inside the session's directory")
+}
+
+func (a *Adapter) checkSources(sources []Source, key string) *fault {
+	return a.Files.side().checkSources(sources, key)
+}
+
+func (s sideFile) checkSources(sources []Source, key string) (found *fault) {
 	for _, source := range sources {
 		found = cmp.Or(found,
+			require(source.In != Anywhere, key, `reads in "anywhere", which only metadata.title may`),
 			require(slices.Contains([]Part{First, Header, Head, Tail, Side}, source.In), key,
 				fmt.Sprintf("reads in %q, which is not first, header, head, tail or side", source.In)),
-			require(source.In != Side || a.Files.Side != "", key, "reads a side file, so it needs files.side"),
+			require(source.In != Side || s.name != "", key, "reads a side file, so it needs "+s.key),
 			checkPath(source.Path, key))
 		for path := range source.Where {
 			found = cmp.Or(found, checkPath(path, key))

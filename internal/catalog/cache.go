@@ -22,7 +22,7 @@ import (
 
 // cacheVersion must change with the layout of record, and with any Go code
 // that changes what a file's metadata is.
-const cacheVersion = 5
+const cacheVersion = 6
 
 const maxCacheSize = 1 << 30
 
@@ -77,7 +77,11 @@ func (c *cache) recall(f *file, trust *roots.Trust) (record, error) {
 		return *known, nil
 	}
 	current := record{Agent: f.root.Agent, Entry: f.Entry, Stamp: stamp, Settled: stamp.Settled(now)}
-	current.Metadata, err = f.store.Read(f.Unit, stamp, trust)
+	var searched store.Searched
+	if known != nil {
+		searched = known.Searched
+	}
+	current.Metadata, err = f.store.Read(f.Unit, stamp, searched, trust)
 	if err == nil {
 		c.outdated.Store(true)
 	}

@@ -23,6 +23,8 @@ type Catalog struct {
 	Sessions []*session.Session
 	// Skipped is sorted by path.
 	Skipped []store.Skip
+	// Subagents finds the sessions' sub-agents, which are read only when they are asked for.
+	Subagents *Subagents
 }
 
 // Load reads the catalog. The cache in cacheDir only ever makes it faster.
@@ -43,6 +45,7 @@ func Load(set *roots.Set, agents agent.Registry, cacheDir string) *Catalog {
 	background.Wait()
 
 	c := &Catalog{Set: set, Skipped: append(skipped, titles.skipped...)}
+	c.Subagents = newSubagents(c, agents)
 	sessionFiles := c.skipAllButSessions(found)
 	titles.giveTitles(sessionFiles, &set.Trust, cached)
 	background.Go(func() { cached.save(found) })
@@ -70,7 +73,9 @@ func (c *Catalog) skipAllButSessions(all []*file) (sessionFiles []*file) {
 			damaged := store.Skip{Root: f.root, Path: f.Entry, Reason: f.known.Fault, Kind: store.Damaged}
 			c.Skipped = append(c.Skipped, damaged)
 		case f.known.Subagent:
-			c.Skipped = append(c.Skipped, store.LeftOut(f.root, f.Entry, store.Subagent))
+			setAside := store.LeftOut(f.root, f.Entry, store.Subagent)
+			setAside.Archived = f.Archived
+			c.Skipped = append(c.Skipped, setAside)
 		default:
 			sessionFiles = append(sessionFiles, f)
 		}

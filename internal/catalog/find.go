@@ -25,6 +25,8 @@ type file struct {
 	err   error
 	// indexed is the file's title in the agent's index.
 	indexed string
+	// parent and link are set for a sub-agent's transcript, as in a Session.
+	parent, link string
 }
 
 // key returns what the files of one session have in common.

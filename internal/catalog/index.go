@@ -70,7 +70,7 @@ func lineage(f *file, byID map[session.Key][]*file) (related []*file) {
 		group := byID[next]
 		related = append(related, group...)
 		for _, member := range group {
-			next.ID = cmp.Or(member.known.Parent, next.ID)
+			next.ID = cmp.Or(member.known.ForkedFrom, next.ID)
 		}
 	}
 	return related
@@ -83,7 +83,7 @@ func repeatsPrompt(title string, related []*file, trust *roots.Trust) bool {
 		found := f.known.Metadata
 		if !found.KnowsFirstPrompt() {
 			var err error
-			if found, err = f.store.Read(f.Unit, f.known.Stamp, trust); err != nil {
+			if found, err = f.store.Read(f.Unit, f.known.Stamp, f.known.Searched, trust); err != nil {
 				return true // A title that cannot be compared is not shown.
 			}
 		}

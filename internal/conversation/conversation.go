@@ -15,6 +15,8 @@ import (
 type Reader interface {
 	// Open confirms the session's identity, and that any cursor fits it.
 	Open(s *session.Session, options Options) (Stream, error)
+	// ParseCursor reads the cursor of one of its own events or batches.
+	ParseCursor(text string) (Cursor, error)
 }
 
 // Stream is one reading of one conversation.
@@ -49,6 +51,8 @@ type Options struct {
 	SkipDamaged bool
 	// Follow makes the reading wait for more events once it has caught up.
 	Follow bool
+	// Counting adds what the records say about usage, as events of their own. The cursors are then of no use.
+	Counting bool
 	// Wanted, if it is set, picks the records to decode; the others give no events. It is called concurrently.
 	Wanted func(record []byte) bool
 

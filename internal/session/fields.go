@@ -61,6 +61,8 @@ var Fields = []Field{
 	{Key: "running", Answer: func(r *Row) Answer { return r.Running }},
 	{Key: "archived", Answer: func(r *Row) Answer { return answer(r.Archived) }},
 	{Key: "continued_in", Label: "successor", Text: func(r *Row) string { return r.ContinuedIn }},
+	{Key: "headless", Answer: func(r *Row) Answer { return r.Headless }},
+	{Key: "parent", Label: "parent", Text: func(r *Row) string { return r.Parent }},
 }
 
 func answer(yes bool) Answer {

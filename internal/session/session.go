@@ -18,8 +18,15 @@ type Session struct {
 	Created  time.Time
 	Updated  time.Time
 	Archived bool
+	// Headless says whether a script or an SDK started the session.
+	Headless Answer
 	Recorded[string]
 	Life
+
+	// Parent is the ID of the session that started this one as a sub-agent, or "".
+	Parent string
+	// Link is what the parent's records call a sub-agent, where they do not give its ID.
+	Link string
 
 	// Successor is the last session that has the conversation, going by ContinuedIn, or nil.
 	// Its Path is "" while it has no file.

@@ -1,14 +1,20 @@
 package session
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const minShortID = 8
 
 // Abbreviate gives each session the shortest suffix of its ID that, used as a
 // reference, matches no other ID and does not look like a flag. It takes
 // a suffix because UUIDv7s begin with the time, and so begin alike.
-func Abbreviate(sessions []*Session) {
-	lengths := shortLengths(sessions)
+func Abbreviate(sessions []*Session) { AbbreviateBeside(sessions, nil) }
+
+// AbbreviateBeside is Abbreviate with short IDs that also match none of some other sessions, which it leaves alone.
+func AbbreviateBeside(sessions, others []*Session) {
+	lengths := shortLengths(slices.Concat(sessions, others))
 	for _, s := range sessions {
 		start := max(0, len(s.ID)-lengths[Fold(s.ID)])
 		s.ShortID = s.ID[start:]

@@ -12,9 +12,12 @@ type Metadata struct {
 	session.Recorded[string]
 	// Created and Updated are in Unix milliseconds, and 0 if no record says.
 	Created, Updated int64
-	// Parent is the session that this one was forked from, where that gave it its title.
-	Parent string
+	Headless         session.Answer
+	// ForkedFrom is the session that this one was forked from, where that gave it its title.
+	ForkedFrom string
+	Searched   Searched
 
+	// Subagent says that the unit is a sub-agent's. Nothing else is then read, except by Store.ReadSubagent.
 	Subagent bool
 	// Foreign says that another agent wrote the unit.
 	Foreign bool
@@ -23,6 +26,24 @@ type Metadata struct {
 
 	// firstPrompt is unexported so that no encoder can store it. It is nil if it was not read.
 	firstPrompt *string
+}
+
+// Searched is how far a file has been searched for titles that can be anywhere in it, and what was found.
+type Searched struct {
+	Length int64
+	// Seam is a hash by which to tell that the file has only grown since.
+	Seam uint64
+	// Titles has, at the index of each such source in the adapter, its last title.
+	Titles []string
+}
+
+// SubagentMetadata is all that a listing learns from a sub-agent's transcript.
+type SubagentMetadata struct {
+	Metadata
+	// Parent is "" if the transcript does not name the session that started it.
+	Parent string
+	// Link is what the parent's records call the sub-agent.
+	Link string
 }
 
 // NoteFirstPrompt keeps the start of the first prompt in memory, so that a title can be compared with it.

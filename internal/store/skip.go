@@ -8,6 +8,8 @@ type Skip struct {
 	Path   string
 	Reason string
 	Kind   SkipKind
+	// Archived says that a sub-agent's transcript lies in the archive.
+	Archived bool
 }
 
 // SkipKind says whether something is wrong with a file, or it is left out on purpose.

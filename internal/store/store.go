@@ -16,7 +16,13 @@ type Store interface {
 	// Stamp returns a value that changes whenever what Read gives for the unit may.
 	Stamp(unit Unit) (Stamp, error)
 	// Read returns the metadata in a unit that has a stamp. An error means that it could not be read at all.
-	Read(unit Unit, stamp Stamp, trust *roots.Trust) (Metadata, error)
+	// What an earlier Read of the unit has searched, if there was one, need not be searched again.
+	Read(unit Unit, stamp Stamp, earlier Searched, trust *roots.Trust) (Metadata, error)
+	// FindSubagents returns the transcripts that a session's place shows to be those of its own sub-agents.
+	// Find may set aside more, which name their parent themselves.
+	FindSubagents(root *roots.Root, parent Unit, trust *roots.Trust) Found
+	// ReadSubagent is Read for a sub-agent's transcript.
+	ReadSubagent(unit Unit, trust *roots.Trust) (SubagentMetadata, error)
 	// Titles returns by ID the titles that the agent keeps apart from the units, or a Skip if they cannot be read.
 	Titles(root *roots.Root, trust *roots.Trust) (map[string]string, *Skip)
 	// Supersedes reports whether a unit takes the place of another one that has the same ID.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -66,7 +67,9 @@ func JSONEvent(w *bufio.Writer, e *event.Event) error {
 			text("tool", e.Tool).
 			text("call_id", e.CallID).
 			literal("input", cmp.Or(string(e.Input), "null")).
-			literal("failed", failed)
+			literal("failed", failed).
+			changes("changes", e.Changes).
+			text("subagent", e.Subagent)
 	}
 	line = line.text("cursor", e.Cursor)
 	return writeLine(w, append(line, '}'))
@@ -100,6 +103,19 @@ func (o object) quoted(key, value string) object {
 	o = o.literal(key, "")
 	o, _ = jsontext.AppendQuote(o, value) // The error only says that bad UTF-8 was mended.
 	return o
+}
+
+// changes adds a list of changes, or null for none.
+func (o object) changes(key string, changes []event.Change) object {
+	if len(changes) == 0 {
+		return o.literal(key, "null")
+	}
+	items := make([]string, len(changes))
+	for i, c := range changes {
+		item := object(nil).text("path", c.Path).text("op", string(c.Op)).text("diff", c.Diff).text("from", c.From)
+		items[i] = string(item) + "}"
+	}
+	return o.literal(key, "["+strings.Join(items, ",")+"]")
 }
 
 // time adds a time, or null for the zero one. It always writes three decimals, which keeps times in order as strings.

@@ -15,6 +15,7 @@ import (
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/session/event"
+	"ompkit/internal/sys/jsonl"
 	"ompkit/internal/testkit/seeded"
 )
 
@@ -63,11 +64,11 @@ func samples(t *testing.T, agent string) (lines [][]byte) {
 
 func events(t *testing.T, p *Program, line string) []event.Event {
 	t.Helper()
-	record, err := Decode([]byte(line))
+	record, err := Decode(jsonl.Record{Bytes: []byte(line)})
 	if err != nil {
 		t.Fatalf("%s %v", line, err)
 	}
-	all, err := p.Events(t.Context(), []Record{record})
+	all, err := p.Events(t.Context(), Setting{}, []Record{record})
 	if err != nil {
 		t.Fatalf("%s: %v", line, err)
 	}
@@ -184,12 +185,12 @@ func TestNoShapeOfRecordIsTheAdaptersFault(t *testing.T) {
 			records := make([]Record, 200)
 			for i := range records {
 				fromEnd := rapid.IntRange(0, len(lines)-1).Draw(t, "line")
-				records[i], _ = Decode(lines[len(lines)-1-fromEnd])
+				records[i], _ = Decode(jsonl.Record{Bytes: lines[len(lines)-1-fromEnd]})
 				slots := slotsIn(records[i].value)
 				set := slots[rapid.IntRange(0, len(slots)-1).Draw(t, "slot")]
 				set(rapid.SampledFrom(others).Draw(t, "value"))
 			}
-			if done, err := program.Events(t.Context(), records); err != nil {
+			if done, err := program.Events(t.Context(), Setting{Counting: true}, records); err != nil {
 				t.Fatalf("%v, on %v", err, records[len(done)].value)
 			}
 		})

@@ -1,5 +1,5 @@
 // Package jq runs an adapter's jq program, which turns one record into
-// its events. The program can reach nothing but that record.
+// its events. The program can reach nothing but that record and its [Setting].
 package jq
 
 import (
@@ -41,7 +41,7 @@ func Compile(spec *adapter.Adapter) (*Program, error) {
 	if query.Term == nil && query.Left == nil { // jq would take the missing expression for ".".
 		return nil, p.errorAt(spec.Program.LastBlock, "jq: the definitions are followed by no expression")
 	}
-	p.code, err = gojq.Compile(forEachRecord(query))
+	p.code, err = gojq.Compile(forEachRecord(query), compilerOptions()...)
 	if err != nil {
 		// These errors have no position, but end in the name that is not defined.
 		message := err.Error()
@@ -70,7 +70,7 @@ func (p *Program) parse() (*gojq.Query, error) {
 
 // checkPure returns an error if a query could reach anything but its input.
 func (p *Program) checkPure(query *gojq.Query) error {
-	const hint = "an adapter is a function of one record, with no environment, clock, file or output"
+	const hint = "an adapter is a function of its records, with no environment, clock, file or output"
 	if len(query.Imports) > 0 {
 		return p.errorAt(p.lineOf(`import|include`), "jq: modules are not allowed").Hint(hint)
 	}
@@ -80,14 +80,16 @@ func (p *Program) checkPure(query *gojq.Query) error {
 	return nil
 }
 
-// forEachRecord returns ".[] | [query]", with the query's definitions moved to the front.
+// forEachRecord returns ".[] | [query]", behind the prelude's definitions and the query's own.
 // One run for many records spares gojq growing its stacks anew for each.
 func forEachRecord(query *gojq.Query) *gojq.Query {
 	body := *query
 	body.FuncDefs = nil
 	each := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeIdentity, SuffixList: []*gojq.Suffix{{Iter: true}}}}
 	outputs := &gojq.Query{Term: &gojq.Term{Type: gojq.TermTypeArray, Array: &gojq.Array{Query: &body}}}
-	return &gojq.Query{FuncDefs: query.FuncDefs, Left: each, Op: gojq.OpPipe, Right: outputs}
+	given, _ := gojq.Parse(prelude) // The prelude is a constant, and every test parses it.
+	definitions := slices.Concat(given.FuncDefs, query.FuncDefs)
+	return &gojq.Query{FuncDefs: definitions, Left: each, Op: gojq.OpPipe, Right: outputs}
 }
 
 // findImpure returns the first impure name in a syntax tree, or "". It uses reflection since gojq has no walker.

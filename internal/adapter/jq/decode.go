@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/goccy/go-json"
+
+	"ompkit/internal/sys/jsonl"
 )
 
 const maxDepth = 1000
@@ -18,8 +20,9 @@ var (
 
 // Record is a line of a session's file, decoded.
 type Record struct {
-	value any
-	size  int
+	value  any
+	offset int64
+	size   int
 }
 
 func (r Record) isObject() bool {
@@ -29,11 +32,12 @@ func (r Record) isObject() bool {
 
 // Decode returns a line's record, which refers to the line's bytes. Its error is worded
 // to follow a subject such as "the record", and never quotes the line.
-func Decode(line []byte) (Record, error) {
+func Decode(from jsonl.Record) (Record, error) {
+	line := from.Bytes
 	if tooDeep(line) {
 		return Record{}, errTooDeep
 	}
-	record := Record{size: len(line)}
+	record := Record{offset: from.Offset, size: len(line)}
 	if !hasLongNumber(line) {
 		if err := json.UnmarshalWithOption(line, &record.value, json.DecodeNoCopyString()); err == nil {
 			return record, nil

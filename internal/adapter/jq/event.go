@@ -1,6 +1,7 @@
 package jq
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,10 +22,14 @@ var typesByKind = map[event.Kind][]string{
 }
 
 // toEvent checks and converts an output of the program. Its errors quote no value, since any could be conversation.
-func toEvent(output any) (event.Event, error) {
+// A relative path in a change is taken to start from dir.
+func toEvent(output any, dir string) (event.Event, error) {
 	fields, ok := output.(map[string]any)
 	if !ok {
 		return event.Event{}, fmt.Errorf("it is of type %s, not an object", gojq.TypeOf(output))
+	}
+	if fields["kind"] == string(event.Counted) {
+		return toUsage(fields)
 	}
 	var e event.Event
 	var when string
@@ -51,18 +56,35 @@ func toEvent(output any) (event.Event, error) {
 			if value != nil {
 				e.Input, _ = gojq.Marshal(value) // Marshal cannot fail on a value that came from jq.
 			}
+		case "prose":
+			ok = assign(&e.Prose, value)
+		case "subagent":
+			ok = assign(&e.Subagent, value)
+		case "subagent_link":
+			ok = assign(&e.SubagentLink, value)
+		case "changes":
+			var err error
+			if e.Changes, err = toChanges(value, dir); err != nil {
+				return e, err
+			}
 		default:
-			return e, errors.New("it has a key other than kind, type, time, text, tool, call_id, input and failed")
+			return e, errors.New("it has a key other than kind, type, time, text, " + toolKeys)
 		}
 		if !ok {
 			return e, fmt.Errorf("its %s is of type %s", key, gojq.TypeOf(value))
 		}
+	}
+	if e.Type == event.Call && fields["text"] == nil {
+		e.Text = summarise(e.Input)
+		e.TextIsInput = true
 	}
 	// The strings point into the chunk that the record was read in. Without copies, they would keep it all in memory.
 	e.Text = strings.Clone(e.Text)
 	e.Tool = strings.Clone(e.Tool)
 	e.CallID = strings.Clone(e.CallID)
 	e.Type = strings.Clone(e.Type)
+	e.Subagent = strings.Clone(e.Subagent)
+	e.SubagentLink = strings.Clone(e.SubagentLink)
 	e.Time = parseTime(when)
 	return e, checkShape(&e)
 }
@@ -94,10 +116,17 @@ func checkShape(e *event.Event) error {
 		return fmt.Errorf("its kind is %s, so its type must be %s", e.Kind, strings.Join(allowed, " or "))
 	case !fixed && !isStatusName(e.Type):
 		return errors.New("a status's type must be a name of its own, such as model_change")
-	case e.Kind != event.Tool && (e.Tool != "" || e.CallID != "" || e.Input != nil || e.Failed != nil):
-		return errors.New("only a tool's event has tool, call_id, input or failed")
+	case e.Kind != event.Tool && hasToolKey(e):
+		return errors.New("only a tool's event has " + toolKeys)
 	}
 	return nil
+}
+
+const toolKeys = "tool, call_id, input, failed, prose, changes, subagent and subagent_link"
+
+func hasToolKey(e *event.Event) bool {
+	hasText := cmp.Or(e.Tool, e.CallID, e.Subagent, e.SubagentLink) != ""
+	return hasText || e.Input != nil || e.Failed != nil || e.Prose || e.Changes != nil
 }
 
 // isStatusName reports whether a status may have name for its type.

@@ -11,6 +11,7 @@ import (
 	"ompkit/adapters"
 	"ompkit/internal/adapter"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/jsonl"
 )
 
 const settings = "```toml\n" + `version = 1
@@ -119,7 +120,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
 		line = bytes.TrimSpace(line)
-		if _, err := Decode(line); (err == nil) != json.Valid(line) && !tooDeep(line) {
+		if _, err := Decode(jsonl.Record{Bytes: line}); (err == nil) != json.Valid(line) && !tooDeep(line) {
 			t.Errorf("%q: %v", line, err)
 		}
 	})

@@ -15,8 +15,8 @@ import (
 
 // Events returns the events of each record. With an error, it returns the events of the
 // records before the one that failed. The error is the adapter's fault, unless ctx is done.
-func (p *Program) Events(ctx context.Context, records []Record) ([][]event.Event, error) {
-	events, err := p.run(ctx, records)
+func (p *Program) Events(ctx context.Context, setting Setting, records []Record) ([][]event.Event, error) {
+	events, err := p.run(ctx, setting, records)
 	if err != nil {
 		return events, p.errorAt(p.spec.Program.LastBlock, "jq: %s", withoutValues(err))
 	}
@@ -24,9 +24,11 @@ func (p *Program) Events(ctx context.Context, records []Record) ([][]event.Event
 }
 
 // run is Events without the wording of errors, so an error from it may quote a record.
-func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, error) {
+func (p *Program) run(ctx context.Context, setting Setting, records []Record) ([][]event.Event, error) {
 	watchdog := startWatchdog(ctx)
 	defer watchdog.stop()
+	scope := openScope(setting)
+	defer scope.close()
 
 	objects := make([]any, 0, len(records))
 	for _, record := range records {
@@ -35,7 +37,7 @@ func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, e
 		}
 	}
 	// The program gives one result for each object: an array of its outputs, or an error.
-	results := p.code.RunWithContext(watchdog, objects)
+	results := p.code.RunWithContext(watchdog, objects, scope.variables()...)
 	all := make([][]event.Event, len(records))
 	for i, record := range records {
 		if !record.isObject() {
@@ -44,6 +46,7 @@ func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, e
 			continue
 		}
 		watchdog.beginRecord(record.size)
+		scope.offset = record.offset
 		result, _ := results.Next()
 		outputs, ok := result.([]any)
 		if !ok {
@@ -52,7 +55,7 @@ func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, e
 			}
 			return all[:i], jqError{result.(error)}
 		}
-		events, err := p.toEvents(outputs, record)
+		events, err := p.toEvents(outputs, record, &setting)
 		if err != nil {
 			return all[:i], err
 		}
@@ -62,17 +65,20 @@ func (p *Program) run(ctx context.Context, records []Record) ([][]event.Event, e
 }
 
 // toEvents checks the program's outputs for one record. An event with no time of its own gets the record's.
-func (p *Program) toEvents(outputs []any, record Record) ([]event.Event, error) {
-	events := make([]event.Event, len(outputs))
-	for i, output := range outputs {
-		var err error
-		events[i], err = toEvent(output)
+func (p *Program) toEvents(outputs []any, record Record, setting *Setting) ([]event.Event, error) {
+	events := make([]event.Event, 0, len(outputs))
+	for _, output := range outputs {
+		e, err := toEvent(output, setting.Session.Cwd)
 		if err != nil {
 			return nil, invalidEventError{err, output}
 		}
-		if events[i].Time.IsZero() {
-			events[i].Time = p.timeOf(record)
+		if e.Kind == event.Counted && !setting.Counting {
+			continue
 		}
+		if e.Time.IsZero() {
+			e.Time = p.timeOf(record)
+		}
+		events = append(events, e)
 	}
 	return events, nil
 }

@@ -50,7 +50,7 @@ func (p *Pattern) Find(e *event.Event) (match event.Match, found bool) {
 		return event.Match{}, false
 	}
 	// A call with no main argument has its whole input for a text. The keys and escapes in that must not match.
-	if e.Text != string(e.Input) {
+	if !e.TextIsInput && e.Text != string(e.Input) {
 		if match, found := p.findInText(e.Text); found {
 			return match, true
 		}

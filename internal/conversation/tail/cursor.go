@@ -91,6 +91,26 @@ func hasVersion(text string) bool {
 // IsOf reports whether the cursor belongs to a session.
 func (c *Cursor) IsOf(agent, id string) bool { return c.session == hashSession(agent, id) }
 
+// names reports whether the cursor is in a record. It may also be in the line that the record
+// is the first part of, which the release that wrote the cursor took for one damaged record.
+func (c *Cursor) names(r *record) bool {
+	return r.hash == c.hash || (r.sharesLine && r.lineHash == c.hash)
+}
+
+// reenter makes the cursor fit the record that it names. If that has other events than when the
+// cursor was written, it is not known which of them were delivered, and so all of them are.
+func (c *Cursor) reenter(r *record) {
+	total := uint64(len(r.events))
+	switch {
+	case c.hash == r.hash && c.delivered == c.total:
+		c.delivered = total
+	case c.hash != r.hash || c.total != total:
+		c.delivered = 0
+	}
+	c.hash = r.hash
+	c.total = total
+}
+
 // advance moves the cursor to the start of the next record.
 func (c *Cursor) advance(r *record) {
 	c.offset = uint64(r.offset)

@@ -6,8 +6,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 
 	"ompkit/internal/adapter"
+	"ompkit/internal/adapter/jq"
 	"ompkit/internal/store/logfile"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
@@ -31,6 +33,11 @@ type file struct {
 	end int64
 	// gap says why the history that should come before the file is missing. It is nil if none is.
 	gap error
+
+	// repeats is nil until a reading of the file begins.
+	repeats *repeats
+	// firstRecord returns the first record, or the zero one if that is damaged. It is safe for concurrent use.
+	firstRecord func() jq.Record
 }
 
 var (
@@ -53,7 +60,20 @@ func (t *Tail) open(entry, id string) (*file, error) {
 		fd.Close()
 		return nil, f.explain(err)
 	}
+	opened := *f // A follower changes the original while records are being classified.
+	f.firstRecord = sync.OnceValue(opened.decodeFirst)
 	return f, nil
+}
+
+func (f *file) decodeFirst() jq.Record {
+	lines := newFramer(f, 0)
+	lines.takesUnfinished = true
+	frames, _ := lines.next(f.Length) // The reading itself reports whatever is wrong with the file.
+	if len(frames) == 0 {
+		return jq.Record{}
+	}
+	first, _ := jq.Decode(jsonl.Record{Bytes: frames[0].bytes})
+	return first
 }
 
 // confirm fills in the inode and the identity of a file that has just been opened, which must name its session.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"sync"
 
 	"ompkit/internal/sys/jsonl"
 )
@@ -19,16 +20,6 @@ var (
 	errOverwritten = errors.New("it was overwritten")
 )
 
-// frame is a line that is whole and not blank.
-type frame struct {
-	offset int64
-	// line is how many lines the framer had passed before this one.
-	line int
-	// bytes is the record, and is empty if the line is too long.
-	bytes   []byte
-	tooLong bool
-}
-
 // framer cuts a file that may still be growing into frames. It finds the end of
 // a line before it reads the line, so an endless one costs no memory.
 type framer struct {
@@ -37,6 +28,10 @@ type framer struct {
 	ahead, content io.ReaderAt
 	scratch        []byte
 	maxRecord      int64
+	// takesUnfinished has the whole records in a last line framed, although that has no newline yet.
+	takesUnfinished bool
+	// recent has the lines that were framed last, for an adapter that looks back.
+	recent jsonl.Recent
 
 	// offset is that of the first byte that is in no frame yet.
 	offset int64
@@ -60,15 +55,45 @@ func newFramer(f *file, offset int64) *framer {
 		offset:     offset,
 		scanned:    offset,
 		checksSeam: !f.compressed(),
+		recent:     jsonl.RecentFrom(sync.OnceValue(func() jsonl.Record { return linesBefore(f, offset) })),
 	}
+}
+
+// newFramerWithin returns a framer at the first line that starts in a window of a file, if any does.
+func newFramerWithin(f *file, from, to int64) (lines *framer, found bool, err error) {
+	if from <= 0 {
+		return newFramer(f, 0), true, nil
+	}
+	newline, _, err := newFramer(f, from-1).scan(to)
+	if newline < 0 {
+		return nil, false, err
+	}
+	return newFramer(f, newline+1), true, nil
+}
+
+// linesBefore returns the lines of a file that start within jsonl.Reach of an offset, up to that offset.
+func linesBefore(f *file, offset int64) jsonl.Record {
+	// The byte ahead of the reach shows whether a line starts right at it.
+	start := max(offset-jsonl.Reach-1, 0)
+	data := make([]byte, offset-start)
+	if readAt(f.content(), data, start) != nil {
+		return jsonl.Record{} // The framer meets the same fault, and reports it.
+	}
+	if start > 0 {
+		_, data, _ = bytes.Cut(data, []byte("\n"))
+	}
+	return jsonl.Record{Offset: offset - int64(len(data)), Bytes: data}
 }
 
 // next returns the next few frames that end by limit, or none if no more do.
 func (f *framer) next(limit int64) (frames []frame, err error) {
 	for len(frames) == 0 {
 		first, last, err := f.scan(limit)
-		if err != nil || first < 0 {
+		if err != nil {
 			return nil, err
+		}
+		if first < 0 {
+			return f.cutUnfinished(limit)
 		}
 		if first-f.offset > f.maxRecord {
 			tooLong := frame{offset: f.offset, line: f.lines, tooLong: true}
@@ -94,15 +119,6 @@ func (f *framer) skipTo(offset int64) {
 // unfinished returns the line that has no end yet, and reports whether it is already too long.
 func (f *framer) unfinished() (frame, bool) {
 	return frame{offset: f.offset, line: f.lines, tooLong: true}, f.scanned-f.offset > f.maxRecord
-}
-
-// skipLine passes over the rest of a line, for a framer that starts in the middle of one.
-func (f *framer) skipLine(limit int64) (found bool, err error) {
-	first, _, err := f.scan(limit)
-	if first >= 0 {
-		f.skipTo(first + 1)
-	}
-	return first >= 0, err
 }
 
 // hasLine reports whether a line that is in no frame yet ends by limit.
@@ -156,9 +172,10 @@ func (f *framer) cut(end int64) (frames []frame, err error) {
 	}
 	var seam []byte
 	start := f.offset
+	f.recent = f.recent.With(jsonl.Record{Offset: start, Bytes: data})
 	for line := range bytes.Lines(data) {
-		if record := jsonl.Trim(line, f.offset); len(record) > 0 {
-			frames = append(frames, frame{offset: f.offset, line: f.lines, bytes: record})
+		if len(jsonl.Trim(line, f.offset)) > 0 {
+			frames = appendFrames(frames, f.offset, line, f.lines)
 			seam = data[f.offset-start:]
 		}
 		f.offset += int64(len(line))
@@ -169,6 +186,26 @@ func (f *framer) cut(end int64) (frames []frame, err error) {
 	}
 	if f.checksSeam {
 		f.seam = bytes.Clone(seam[max(0, len(seam)-seamSize):])
+	}
+	return frames, nil
+}
+
+// cutUnfinished returns the whole records in the line that has no end by limit, if the framer takes those.
+// The rest of the line may still be being written, so it is withheld, and is no damage.
+func (f *framer) cutUnfinished(limit int64) ([]frame, error) {
+	if !f.takesUnfinished || limit <= f.offset || limit-f.offset > f.maxRecord {
+		return nil, nil
+	}
+	f.takesUnfinished = false
+	line, err := f.read(limit)
+	if err != nil {
+		return nil, err
+	}
+	f.recent = f.recent.With(jsonl.Record{Offset: f.offset, Bytes: line})
+	frames := appendFrames(nil, f.offset, line, f.lines)
+	last := frames[len(frames)-1].bytes
+	if !bytes.HasPrefix(last, []byte("{")) || !jsonl.Valid(last) {
+		frames = frames[:len(frames)-1]
 	}
 	return frames, nil
 }

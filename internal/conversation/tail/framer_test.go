@@ -19,10 +19,10 @@ func FuzzFramer(f *testing.F) {
 		var offset int64
 		var number int
 		for line := range bytes.Lines(data[:bytes.LastIndexByte(data, '\n')+1]) {
-			if record := jsonl.Trim(line, offset); len(line)-1 > maxRecord {
+			if len(line)-1 > maxRecord {
 				want = append(want, frame{offset: offset, line: number, tooLong: true})
-			} else if len(record) > 0 {
-				want = append(want, frame{offset: offset, line: number, bytes: record})
+			} else if len(jsonl.Trim(line, offset)) > 0 {
+				want = appendFrames(want, offset, line, number)
 			}
 			offset += int64(len(line))
 			number++

@@ -104,12 +104,14 @@ func (t *Tail) find(f *file, at Cursor) (*Cursor, error) {
 
 // isInPlace reports whether the record that a cursor names is still at its offset in a file.
 func (t *Tail) isInPlace(f *file, at Cursor) bool {
-	frames, _ := newFramer(f, int64(at.offset)).next(f.Length) // An error is one more way not to fit.
+	lines := newFramer(f, int64(at.offset))
+	lines.takesUnfinished = true
+	frames, _ := lines.next(f.Length) // An error is one more way not to fit.
 	if len(frames) == 0 {
 		return false
 	}
 	r, _ := t.inspect(frames[0])
-	return r.hash == at.hash && r.offset == int64(at.offset)
+	return at.names(&r) && r.offset == int64(at.offset)
 }
 
 var errLost = errors.New("the records that were read are not all there")
@@ -120,6 +122,7 @@ func (t *Tail) carryOver(f *file, at Cursor) (*Cursor, error) {
 	var retraced Cursor
 	var found *Cursor
 	lines := newFramer(f, 0)
+	lines.takesUnfinished = true
 	for {
 		frames, err := lines.next(f.Length)
 		if err != nil {
@@ -141,7 +144,7 @@ func (t *Tail) carryOver(f *file, at Cursor) (*Cursor, error) {
 				return found, nil
 			}
 			retraced.advance(&r)
-			if retraced.chain == at.chain && (found == nil || r.hash == at.hash) {
+			if retraced.chain == at.chain && (found == nil || at.names(&r)) {
 				found = new(at)
 				found.offset = retraced.offset
 				found.hash = retraced.hash

@@ -15,6 +15,8 @@ func (t *Tail) seekLast(ctx context.Context, n int) (found bool, err error) {
 	extra := missing - n
 	for part, f := range slices.Backward(t.history) {
 		t.part = part
+		f.repeats = newRepeats(t.source.Adapter.Tail.RecordID, f.end)
+		f.repeats.settled = f.end
 		end := f.end
 		for window := int64(firstWindow); end > 0; window *= 2 {
 			cursors, start, err := t.cursorsIn(ctx, f, max(end-window, 0), end)
@@ -39,18 +41,23 @@ func (t *Tail) seekLast(ctx context.Context, n int) (found bool, err error) {
 // cursorsIn returns a cursor at the start of each record that has events and begins in a window
 // of a file. It also returns the offset of the first line that begins in the window.
 func (t *Tail) cursorsIn(ctx context.Context, f *file, from, to int64) (cursors []Cursor, start int64, err error) {
-	window := newFramer(f, max(from-1, 0))
-	if from > 0 {
-		if found, err := window.skipLine(to); !found {
-			return nil, to, err
-		}
+	window, found, err := newFramerWithin(f, from, to)
+	if !found {
+		return nil, to, err
 	}
+	window.takesUnfinished = !t.options.Follow
 	start = window.offset
-	for records, err := range t.records(ctx, window, to) {
+	if err := f.repeats.learn(f, max(start-nearRepeats, 0)); err != nil {
+		return nil, 0, err
+	}
+	for records, err := range t.records(ctx, f, window, to) {
 		if err != nil {
 			return nil, 0, err
 		}
 		for _, r := range records {
+			if f.repeats.note(r.id, r.offset) {
+				r.events = nil
+			}
 			var at Cursor
 			at.advance(&r)
 			if r.adapterErr != nil || r.foreign {

@@ -1,7 +1,6 @@
 package tail
 
 import (
-	"errors"
 	"fmt"
 	"sync"
 
@@ -46,6 +45,10 @@ func (t *Tail) begin(part int, after *Cursor) {
 
 	start := int64(p.at.offset)
 	p.framer = newFramer(f, start)
+	p.framer.takesUnfinished = !t.options.Follow
+	if f.repeats == nil {
+		f.repeats = newRepeats(t.source.Adapter.Tail.RecordID, start)
+	}
 	p.linesBefore = sync.OnceValue(func() int { return countLines(f.content(), start) })
 
 	t.part = part
@@ -61,6 +64,12 @@ func (t *Tail) deliver(records []record) (due []event.Event, err error) {
 		e.Agent = t.source.Adapter.Name
 		e.Session = t.source.ID
 		e.Cursor = p.at.String()
+		if e.Usage != nil && p.file.id != t.source.ID {
+			e.Usage.Inherited = true
+		}
+		if e.SubagentLink != "" && e.Subagent == "" {
+			e.Subagent = t.source.SubagentID(e.SubagentLink)
+		}
 		due = append(due, e)
 	}
 	for i := range records {
@@ -68,7 +77,7 @@ func (t *Tail) deliver(records []record) (due []event.Event, err error) {
 		resuming := p.resuming
 		p.resuming = false
 		switch {
-		case resuming && next.hash != p.at.hash:
+		case resuming && !p.at.names(next):
 			return due, errOverwritten
 		case next.foreign:
 			return due, exit.Errorf(exit.Changed, "%s: another session begins here", p.locate(next.frame))
@@ -76,19 +85,25 @@ func (t *Tail) deliver(records []record) (due []event.Event, err error) {
 			return due, exit.From(next.adapterErr).
 				Hint("on the record at %s", p.locate(next.frame)).
 				Hint("make that record an example, and omp-tail --check-adapter will say more")
-		case resuming && p.at.delivered == p.at.total:
-			continue
-		case resuming && p.at.total != uint64(len(next.events)):
-			return due, errors.New("the record that the cursor is in has other events now")
-		case next.damage != nil && !t.options.SkipDamaged:
-			return due, p.damaged(next.frame, next.damage)
-		case next.damage != nil:
-			next.events[0].Text = p.describeDamage(next.frame, next.damage)
 		}
 
+		if resuming {
+			p.file.repeats.note(next.id, next.offset)
+			p.at.reenter(next)
+			if p.at.delivered == p.at.total {
+				continue
+			}
+		}
+		if next.damage != nil {
+			if !t.options.SkipDamaged {
+				return due, p.damaged(next.frame, next.damage)
+			}
+			next.events[0].Text = p.describeDamage(next.frame, next.damage)
+		}
 		if !resuming {
-			p.at.advance(next)
-			p.started = true
+			if err := p.enter(next); err != nil {
+				return due, err
+			}
 		}
 		if p.notice != nil {
 			add(*p.notice)
@@ -100,6 +115,20 @@ func (t *Tail) deliver(records []record) (due []event.Event, err error) {
 		}
 	}
 	return due, nil
+}
+
+// enter moves the cursor to the start of the next record, which loses its events if it repeats an earlier one.
+func (p *progress) enter(next *record) error {
+	repeated, err := p.file.repeats.isRepeat(p.file, next)
+	if err != nil {
+		return err
+	}
+	if repeated {
+		next.events = nil
+	}
+	p.at.advance(next)
+	p.started = true
+	return nil
 }
 
 // lineNumber returns the number of a frame's line in the file, counting from 1.

@@ -18,15 +18,23 @@ type Reader struct {
 	Roots  *roots.Set
 	// SameID returns the other listed sessions that have a session's ID, and so are never where its file has moved.
 	SameID func(*session.Session) []*session.Session
+	// SubagentID returns the ID of the sub-agent that a session's records call link, or "".
+	SubagentID func(parent *session.Session, link string) string
 
 	programs map[string]*jq.Program
 	surveys  map[*roots.Root]func() (entries, dirs []string)
 }
 
+// ParseCursor reads the text of a cursor that a tail has given.
+func (*Reader) ParseCursor(text string) (conversation.Cursor, error) { return ParseCursor(text) }
+
 // Open returns a tail of a session.
 func (r *Reader) Open(s *session.Session, options conversation.Options) (conversation.Stream, error) {
 	set := r.Roots
 	logs := r.Agents.Named(s.Agent).Store().(*logfile.Store) // Every adapter that has sessions has such files.
+	if s.Parent != "" {
+		logs = logs.ForSubagents()
+	}
 	spec := logs.Spec
 	if r.programs[s.Agent] == nil {
 		program, err := jq.Compile(spec)
@@ -38,7 +46,14 @@ func (r *Reader) Open(s *session.Session, options conversation.Options) (convers
 		}
 		r.programs[s.Agent] = program
 	}
-	source := Source{Adapter: spec, Program: r.programs[s.Agent], ID: s.ID, Entry: s.Entry, Admit: set.Trust.Admit}
+	source := Source{
+		Adapter:    spec,
+		Program:    r.programs[s.Agent],
+		Session:    jq.Session{ID: s.ID, Parent: s.Parent, Created: s.Created, Cwd: s.Cwd},
+		Entry:      s.Entry,
+		Admit:      set.Trust.Admit,
+		SubagentID: func(link string) string { return r.SubagentID(s, link) },
+	}
 
 	// One file can move to any root. Files that continue each other stay in theirs,
 	// and a copy in another is not what their agent would read.

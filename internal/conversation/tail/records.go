@@ -1,6 +1,7 @@
 package tail
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -27,6 +28,8 @@ var errTooLong = fmt.Errorf("is longer than the limit of %d MiB", jsonl.MaxRecor
 type record struct {
 	frame
 	hash uint64
+	// id is a hash of the ID by which a repetition of the record is known, or 0.
+	id uint64
 
 	// mark is a hash of what survives of the record in a rewrite that the adapter declares. It is 0 if nothing does.
 	mark uint64
@@ -54,7 +57,7 @@ func (t *Tail) inspect(f frame) (r record, decoded jq.Record) {
 	case t.options.Wanted != nil && !t.options.Wanted(f.bytes):
 		r.unwanted = true
 	default:
-		decoded, r.damage = jq.Decode(f.bytes)
+		decoded, r.damage = jq.Decode(jsonl.Record{Offset: f.offset, Bytes: f.bytes})
 	}
 	// Damage has no mark if the agent writes the file anew from memory, which drops it.
 	// It has one if the agent only copies the file, which keeps it.
@@ -64,6 +67,7 @@ func (t *Tail) inspect(f frame) (r record, decoded jq.Record) {
 	if r.damage == nil {
 		id := logfile.HeaderID(t.source.Adapter, f.bytes)
 		r.foreign = id != "" && id != t.source.ID
+		r.id = recordID(t.source.Adapter.Tail.RecordID, f.bytes)
 	}
 	r.bytes = nil // The record must not keep its whole chunk in memory.
 	return r, decoded
@@ -73,26 +77,29 @@ func (t *Tail) inspect(f frame) (r record, decoded jq.Record) {
 func (t *Tail) mark(f frame, hash uint64) (mark uint64, searchable bool) {
 	changes := &t.source.Adapter.Tail
 	switch {
+	case f.sharesLine && (changes.RewritesKeep != "" || f.lineHash == 0):
+		// An agent that writes its file anew drops such a line, and one that copies the file keeps it as one.
+		return 0, false
 	case changes.RewritesKeep != "":
 		if id := gjson.GetBytes(f.bytes, changes.RewritesKeep).String(); id != "" {
 			return xxhash.Sum64String(id), true
 		}
 		return hash, false
 	case changes.Compresses:
-		return hashPair(uint64(f.offset), hash), true
+		return hashPair(uint64(f.offset), cmp.Or(f.lineHash, hash)), true
 	}
 	return 0, false
 }
 
 // classify returns the records of some frames, with their events. If the adapter's
 // program fails on a record, that record has the error and is the last.
-func (t *Tail) classify(ctx context.Context, frames []frame) []record {
+func (t *Tail) classify(ctx context.Context, setting jq.Setting, frames []frame) []record {
 	records := make([]record, len(frames))
 	decoded := make([]jq.Record, len(frames))
 	for i, f := range frames {
 		records[i], decoded[i] = t.inspect(f)
 	}
-	events, err := t.source.Program.Events(ctx, decoded)
+	events, err := t.source.Program.Events(ctx, setting, decoded)
 	for i := range events {
 		r := &records[i]
 		switch {
@@ -111,7 +118,7 @@ func (t *Tail) classify(ctx context.Context, frames []frame) []record {
 
 // records yields in order the records that end by limit, a chunk at a time, while later
 // chunks are classified on other cores. No goroutine is left running once it returns.
-func (t *Tail) records(ctx context.Context, from *framer, limit int64) iter.Seq2[[]record, error] {
+func (t *Tail) records(ctx context.Context, f *file, from *framer, limit int64) iter.Seq2[[]record, error] {
 	return func(yield func([]record, error) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		var queue chunkQueue
@@ -133,7 +140,8 @@ func (t *Tail) records(ctx context.Context, from *framer, limit int64) iter.Seq2
 					continue
 				}
 				done := queue.push(from.offset - start + costPerRecord*int64(len(frames)))
-				go func() { done <- t.classify(ctx, frames) }()
+				setting := t.setting(f, from.recent)
+				go func() { done <- t.classify(ctx, setting, frames) }()
 				continue
 			}
 			records := queue.pop()
@@ -149,6 +157,11 @@ func (t *Tail) records(ctx context.Context, from *framer, limit int64) iter.Seq2
 			yield(nil, framerErr)
 		}
 	}
+}
+
+// setting returns what the adapter's program may know as it runs on the last of a file's recent lines.
+func (t *Tail) setting(f *file, recent jsonl.Recent) jq.Setting {
+	return jq.Setting{Session: t.source.Session, Counting: t.options.Counting, First: f.firstRecord, Recent: recent}
 }
 
 // chunkQueue holds the chunks that are being classified, in the order of the file.

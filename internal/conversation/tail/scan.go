@@ -22,7 +22,10 @@ func (r *Reader) MayHave(of *session.Session, wanted func(records []byte) bool, 
 	defer file.Close()
 	for offset := int64(0); ; {
 		n, err := file.ReadAt(buffer, offset)
-		lines := buffer[:bytes.LastIndexByte(buffer[:n], '\n')+1] // a last line with no end is not a record yet
+		lines := buffer[:bytes.LastIndexByte(buffer[:n], '\n')+1]
+		if err != nil {
+			lines = buffer[:n] // The last record may lack its newline.
+		}
 		switch {
 		case err != nil && err != io.EOF, offset == 0 && r.mayContinue(of, lines), wanted(lines):
 			return true

@@ -13,7 +13,7 @@ type Source struct {
 	Adapter *adapter.Adapter
 	Program *jq.Program
 
-	ID string
+	jq.Session
 	// Entry is the name of the session's current file.
 	Entry string
 	// Roots are the directories of the roots that reach the session.
@@ -25,6 +25,8 @@ type Source struct {
 	Survey func() (entries, dirs []string)
 	// Admit returns the canonical form of a name, unless that is untrusted.
 	Admit func(entry string) (string, error)
+	// SubagentID returns the ID of the session's sub-agent that has a link, or "".
+	SubagentID func(link string) string
 	// Generation orders the files that continue one session. It is nil if the agent makes none.
 	Generation func(entry string) string
 }

@@ -173,7 +173,7 @@ func (t *Tail) recheck(f *file, size int64) error {
 // read delivers the records of the file that is being read, up to its known end.
 func (t *Tail) read(ctx context.Context, emit emitFunc) error {
 	p := t.progress
-	for records, err := range t.records(ctx, p.framer, p.file.end) {
+	for records, err := range t.records(ctx, p.file, p.framer, p.file.end) {
 		if err != nil {
 			return err
 		}

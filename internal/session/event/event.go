@@ -29,6 +29,11 @@ type Event struct {
 	Subagent string
 	// SubagentLink is what the record calls that sub-agent, if it does not give the ID.
 	SubagentLink string
+	// TextIsInput says that the call has no main argument, so that Text only sums up Input.
+	TextIsInput bool
+
+	// Usage is set only if Kind is Counted.
+	Usage *Usage
 }
 
 // Change is what a tool did to one file.

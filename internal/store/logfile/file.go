@@ -3,6 +3,7 @@ package logfile
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -13,10 +14,11 @@ import (
 	"ompkit/internal/sys/jsonl"
 )
 
-// Near and Far are how far from its end of the file a source with a "where" looks.
+// Near, Wide and Far are how far from its end of the file a source with a "where" looks.
 // Such a record is often absent, and looking for it must not mean reading everything.
 const (
 	Near = 64 << 10
+	Wide = 1 << 20
 	Far  = jsonl.MaxRecord
 )
 
@@ -25,6 +27,8 @@ type File struct {
 	Path    string
 	records *jsonl.Reader
 	side    []byte
+	// fruitless are the searches of the file that have found no line.
+	fruitless []search
 }
 
 // Text returns the first string that the sources give, or "".
@@ -44,7 +48,33 @@ func (f *File) value(source adapter.Source, window int64) gjson.Result {
 	if len(source.Where) == 0 {
 		window = Far
 	}
-	for record := range f.part(source.In, window) {
+	if window == Wide && (source.In == adapter.Head || source.In == adapter.Tail) {
+		return f.searchWide(source)
+	}
+	for line := range f.part(source.In, window) {
+		if value := f.valueIn(line, source); value.Exists() {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
+
+// valueIn returns the value that a source finds in one line, which may hold several records.
+func (f *File) valueIn(line jsonl.Record, source adapter.Source) gjson.Result {
+	if len(source.Where) > 0 && !mayHave(line.Bytes, source.Path) {
+		return gjson.Result{}
+	}
+	records := []jsonl.Record{line}
+	switch source.In {
+	case adapter.Head:
+		records = jsonl.Records(line)
+	case adapter.Tail, adapter.Anywhere:
+		records = jsonl.Records(line)
+		slices.Reverse(records)
+	case adapter.First, adapter.Header, adapter.Side:
+		// These parts are made of single records.
+	}
+	for _, record := range records {
 		if !matches(record.Bytes, source) {
 			continue
 		}
@@ -94,6 +124,8 @@ func (f *File) part(part adapter.Part, window int64) iter.Seq[jsonl.Record] {
 			f.leading(1, yield)
 		case adapter.Header:
 			f.leading(2, yield)
+		case adapter.Anywhere:
+			// Only a title is looked for there, and titleAnywhere does that.
 		case adapter.Side:
 			if len(f.side) > 0 {
 				yield(jsonl.Record{Bytes: f.side})
@@ -104,10 +136,16 @@ func (f *File) part(part adapter.Part, window int64) iter.Seq[jsonl.Record] {
 
 // leading yields the first count records.
 func (f *File) leading(count int, yield func(jsonl.Record) bool) {
-	for record := range f.records.Forward(Far) {
-		count--
-		if !yield(record) || count == 0 {
-			return
+	for line := range f.records.Forward(Far) {
+		records := []jsonl.Record{line}
+		if !f.records.Valid(line) {
+			records = jsonl.Records(line)
+		}
+		for _, record := range records {
+			count--
+			if !yield(record) || count == 0 {
+				return
+			}
 		}
 	}
 }
@@ -124,9 +162,6 @@ func get(record []byte, path string) gjson.Result {
 
 // matches reports whether a record meets a source's "where", in which "" also matches an absent key.
 func matches(record []byte, source adapter.Source) bool {
-	if len(source.Where) > 0 && !mayHave(record, source.Path) {
-		return false
-	}
 	for path, value := range source.Where {
 		if gjson.GetBytes(record, path).Str != value {
 			return false
@@ -135,10 +170,11 @@ func matches(record []byte, source adapter.Source) bool {
 	return true
 }
 
-// mayHave rules a record out without parsing it, by looking for the path's last
-// key. The search is fastest when it starts at a rare byte, such as a capital.
-func mayHave(record []byte, path string) bool {
+// mayHave rules a record out without parsing it, by looking for the path's last key.
+func mayHave(record []byte, path string) bool { return bytes.Contains(record, []byte(keyMark(path))) }
+
+// keyMark returns a part of a path's last key. A search is fastest when it starts at a rare byte, such as a capital.
+func keyMark(path string) string {
 	key := path[strings.LastIndexByte(path, '.')+1:]
-	start := max(0, strings.IndexFunc(key, unicode.IsUpper))
-	return bytes.Contains(record, []byte(key[start:]))
+	return key[max(0, strings.IndexFunc(key, unicode.IsUpper)):]
 }

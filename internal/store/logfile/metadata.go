@@ -31,7 +31,20 @@ type Reader struct{ records jsonl.Reader }
 var readers = sync.Pool{New: func() any { return new(Reader) }}
 
 // Read returns the fields that the adapter allows, out of a file and its side file.
-func (s *Store) Read(unit store.Unit, stamp store.Stamp, trust *roots.Trust) (store.Metadata, error) {
+func (s *Store) Read(unit store.Unit, stamp store.Stamp, earlier store.Searched, trust *roots.Trust) (
+	store.Metadata, error,
+) {
+	return s.read(unit, stamp, trust, func(file *File) store.Metadata {
+		found := s.extract(file, stamp.File.Inode, earlier)
+		found.Foreign = slices.ContainsFunc(s.Spec.Metadata.Foreign, file.has)
+		return found
+	})
+}
+
+// read opens a file and its side file, and returns what take finds in them.
+func (s *Store) read(unit store.Unit, stamp store.Stamp, trust *roots.Trust, take func(*File) store.Metadata) (
+	store.Metadata, error,
+) {
 	source, info, err := files.Open(unit.Entry)
 	if err != nil {
 		return store.Metadata{}, err
@@ -47,8 +60,7 @@ func (s *Store) Read(unit store.Unit, stamp store.Stamp, trust *roots.Trust) (st
 	if stamp.Side != (files.Stamp{}) {
 		file.side = s.readSide(unit, trust)
 	}
-	found := s.extract(file)
-	found.Foreign = slices.ContainsFunc(s.Spec.Metadata.Foreign, file.has)
+	found := take(file)
 	return found, reader.records.Err()
 }
 
@@ -79,7 +91,7 @@ func (r *Reader) load(source io.ReaderAt, size int64, path string) (length int64
 }
 
 // extract returns the metadata of the session in a file, or metadata that says why it holds none.
-func (s *Store) extract(f *File) store.Metadata {
+func (s *Store) extract(f *File, inode uint64, earlier store.Searched) store.Metadata {
 	fields := &s.Spec.Metadata
 	id := f.Text(fields.ID, Near)
 	switch {
@@ -93,15 +105,18 @@ func (s *Store) extract(f *File) store.Metadata {
 		return store.Metadata{Fault: "its records belong to another session than its name says"}
 	}
 
+	searched := f.titlesAnywhere(fields, inode, earlier)
 	found := store.Metadata{
 		ID:       id,
-		Title:    f.title(fields),
+		Title:    f.title(fields, searched),
+		Searched: searched,
+		Headless: f.headless(fields),
 		Recorded: f.recorded(&fields.Recorded),
 		Created:  f.Time(fields.Created),
 		Updated:  f.Time(fields.Updated),
 	}
 	if index := s.Spec.TitleIndex; index != nil {
-		found.Parent = validID(f.Text(index.Parent, Near))
+		found.ForkedFrom = validID(f.Text(index.Parent, Near))
 		found.NoteFirstPrompt(f.firstPrompt(index.FirstPrompt))
 	}
 	if s.Refine != nil {
@@ -133,6 +148,18 @@ func (f *File) recorded(sources *session.Recorded[[]adapter.Source]) (values ses
 		texts = texts[1:]
 	})
 	return values
+}
+
+// headless reports whether a script or an SDK started the session, if its records say what did.
+func (f *File) headless(fields *adapter.Metadata) session.Answer {
+	startedBy := f.Text(fields.StartedBy, Wide)
+	switch {
+	case startedBy == "":
+		return session.Unknown
+	case fields.HeadlessPattern.Matches(startedBy):
+		return session.Yes
+	}
+	return session.No
 }
 
 // validID returns an ID, or "" if it is not valid.

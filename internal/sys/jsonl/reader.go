@@ -44,14 +44,18 @@ type Reader struct {
 	err    error
 
 	blocks [blocksKept]block
+	// searched is the buffer in which a text is looked for.
+	searched []byte
 
 	// A header is asked for several fields in a row, so the next two fields remember the work done on it.
 
 	// joined is the last line that spanned blocks.
 	joined block
-	// valid holds the offsets of the records that were last found valid.
-	valid []int64
+	// valid holds the records that were last found valid.
+	valid []span
 }
+
+type span struct{ start, end int64 }
 
 type block struct {
 	offset int64
@@ -125,7 +129,7 @@ func (r *Reader) Backward(window int64) iter.Seq[Record] {
 // Valid reports whether a record is whole. A torn record can have the next one
 // glued on, and a value read from it could then be part of a message.
 func (r *Reader) Valid(record Record) bool {
-	if slices.Contains(r.valid, record.Offset) {
+	if slices.Contains(r.valid, span{record.Offset, record.end()}) {
 		return true
 	}
 	if !Valid(record.Bytes) {
@@ -135,7 +139,7 @@ func (r *Reader) Valid(record Record) bool {
 	if len(r.valid) == remembered {
 		r.valid = slices.Delete(r.valid, 0, 1)
 	}
-	r.valid = append(r.valid, record.Offset)
+	r.valid = append(r.valid, span{record.Offset, record.end()})
 	return true
 }
 

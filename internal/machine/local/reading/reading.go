@@ -14,7 +14,8 @@ import (
 // NewReader returns the reader for the sessions that a machine lists.
 func NewReader(m *local.Machine) conversation.Reader {
 	sameID := func(s *session.Session) []*session.Session { return m.Resolver().SameID(s) }
-	return &tail.Reader{Agents: m.Agents, Roots: m.Roots, SameID: sameID}
+	subagentID := func(parent *session.Session, link string) string { return m.Catalog().Subagents.ID(parent, link) }
+	return &tail.Reader{Agents: m.Agents, Roots: m.Roots, SameID: sameID, SubagentID: subagentID}
 }
 
 // NewSearch returns a search of those sessions.

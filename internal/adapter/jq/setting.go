@@ -1,0 +1,143 @@
+package jq
+
+import (
+	"errors"
+	"iter"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/itchyny/gojq"
+
+	"ompkit/internal/sys/jsonl"
+)
+
+// Setting is all that a program may know besides its record. None of it depends on where a reading began.
+type Setting struct {
+	Session Session
+	// Counting asks for the program's outputs about usage.
+	Counting bool
+	// First returns the first record of the file. It may be nil.
+	First func() Record
+	// Recent has the lines up to the last of the records that the program is run on.
+	Recent jsonl.Recent
+}
+
+// Session is the session that the records belong to.
+type Session struct {
+	ID string `json:"id"`
+	// Parent is "" unless the session is a sub-agent.
+	Parent  string    `json:"parent"`
+	Created time.Time `json:"created"`
+	// Cwd is the directory that a relative path in a change starts from.
+	Cwd string `json:"cwd"`
+}
+
+func (s Session) value() map[string]any {
+	value := map[string]any{"id": s.ID, "parent": nil, "created": nil}
+	if s.Parent != "" {
+		value["parent"] = s.Parent
+	}
+	if !s.Created.IsZero() {
+		value["created"] = s.Created.UTC().Format("2006-01-02T15:04:05.000Z")
+	}
+	return value
+}
+
+// prelude is what every program begins with. gojq binds a Go function once for all runs,
+// so $_run is the number by which such a function finds the run that has called it.
+const prelude = `def earlier($text): _earlier($_run; $text); def first_record: _first_record($_run);`
+
+func compilerOptions() []gojq.CompilerOption {
+	return []gojq.CompilerOption{
+		gojq.WithVariables([]string{"$session", "$counting", "$_run"}),
+		gojq.WithIterFunction("_earlier", 2, 2, earlier),
+		gojq.WithFunction("_first_record", 1, 1, firstRecord),
+	}
+}
+
+// scope is the Setting of one run, and how far that has come.
+type scope struct {
+	Setting
+	number int
+	// offset is that of the record that the program is on.
+	offset int64
+	// stops end the searches for earlier records, which gojq abandons without a word.
+	stops []func()
+}
+
+var (
+	// scopes maps the number of each run that is under way to its *scope.
+	scopes     sync.Map
+	lastNumber atomic.Int64
+)
+
+var errNoScope = errors.New("a name that starts with _ is not for adapters")
+
+func openScope(setting Setting) *scope {
+	s := &scope{Setting: setting, number: int(lastNumber.Add(1))}
+	scopes.Store(s.number, s)
+	return s
+}
+
+func findScope(number any) (*scope, error) {
+	key, _ := number.(int)
+	found, ok := scopes.Load(key)
+	if !ok {
+		return nil, errNoScope
+	}
+	return found.(*scope), nil
+}
+
+// variables returns the values for the names in compilerOptions.
+func (s *scope) variables() []any { return []any{s.Session.value(), s.Counting, s.number} }
+
+func (s *scope) close() {
+	scopes.Delete(s.number)
+	for _, stop := range s.stops {
+		stop()
+	}
+}
+
+func firstRecord(_ any, args []any) any {
+	s, err := findScope(args[0])
+	if err != nil {
+		return err
+	}
+	if s.First == nil {
+		return nil
+	}
+	return s.First().value
+}
+
+// earlier yields the recent records that contain a text, nearest first. A text of null or "" finds none.
+func earlier(_ any, args []any) gojq.Iter {
+	s, err := findScope(args[0])
+	if err != nil {
+		return gojq.NewIter(err)
+	}
+	text, _ := args[1].(string)
+	if text == "" {
+		return gojq.NewIter[any]()
+	}
+	next, stop := iter.Pull(objects(s.Recent.Containing([]byte(text), s.offset)))
+	s.stops = append(s.stops, stop)
+	return nextFunc(next)
+}
+
+// objects yields the value of each line that is a whole JSON object.
+func objects(lines iter.Seq[jsonl.Record]) iter.Seq[any] {
+	return func(yield func(any) bool) {
+		for line := range lines {
+			record, err := Decode(line)
+			if err == nil && record.isObject() && !yield(record.value) {
+				return
+			}
+		}
+	}
+}
+
+// nextFunc is a gojq.Iter.
+type nextFunc func() (any, bool)
+
+func (next nextFunc) Next() (any, bool) { return next() }

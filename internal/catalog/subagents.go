@@ -1,0 +1,232 @@
+package catalog
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/agent"
+	"ompkit/internal/roots"
+	"ompkit/internal/session"
+	"ompkit/internal/store"
+	"ompkit/internal/sys/files"
+)
+
+// Subagents finds the sub-agents of a catalog's sessions. It is safe for concurrent use.
+//
+// A transcript is either below its parent, in a directory that is looked at anew on each call,
+// or it lies among the sessions and names its parent. The catalog has set those aside.
+type Subagents struct {
+	catalog *Catalog
+	agents  agent.Registry
+
+	mu sync.Mutex
+	// read has, by entry, each transcript that has given a sub-agent.
+	read map[string]*file
+	// setAside has, for each root that has been asked about, the transcripts among its sessions by their parent's ID.
+	setAside map[*roots.Root]map[string][]*file
+	// sessionFiles has the entries that are known to be no sub-agent's. It is nil until the first Refresh.
+	sessionFiles map[string]bool
+	faults       map[string]store.Skip
+}
+
+func newSubagents(c *Catalog, agents agent.Registry) *Subagents {
+	return &Subagents{
+		catalog:  c,
+		agents:   agents,
+		read:     map[string]*file{},
+		setAside: map[*roots.Root]map[string][]*file{},
+		faults:   map[string]store.Skip{},
+	}
+}
+
+// Children returns the sub-agents that a session has started itself, oldest first. Their short IDs are their IDs.
+func (s *Subagents) Children(parent *session.Session) []*session.Session {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := s.below(parent)
+	for _, root := range parent.Roots {
+		found = append(found, s.among(root)[parent.ID]...)
+	}
+	children := merge(found)
+	for _, child := range children {
+		child.ShortID = child.ID
+		child.Roots = parent.Roots
+		child.Cwd = cmp.Or(child.Cwd, parent.Cwd)
+	}
+	slices.SortFunc(children, func(a, b *session.Session) int {
+		return cmp.Or(a.Created.Compare(b.Created), a.Key().Compare(b.Key()))
+	})
+	return children
+}
+
+// Of returns all the sub-agents of a session, each ahead of its own.
+func (s *Subagents) Of(parent *session.Session) (all []*session.Session) {
+	// Transcripts can name each other as their parents, and a symlink can lead back up.
+	seen := map[string]bool{parent.Path: true}
+	var visit func(*session.Session)
+	visit = func(parent *session.Session) {
+		for _, child := range s.Children(parent) {
+			if !seen[child.Path] {
+				seen[child.Path] = true
+				all = append(all, child)
+				visit(child)
+			}
+		}
+	}
+	visit(parent)
+	return all
+}
+
+// All returns the sub-agents of every session by the path of its file, with short IDs that fit nothing else.
+func (s *Subagents) All() map[string][]*session.Session {
+	byPath := map[string][]*session.Session{}
+	var all []*session.Session
+	for _, parent := range s.catalog.Sessions {
+		byPath[parent.Path] = s.Of(parent)
+		all = append(all, byPath[parent.Path]...)
+	}
+	session.AbbreviateBeside(all, s.catalog.Sessions)
+	return byPath
+}
+
+// ID returns the ID of the sub-agent that a session's records call link, or "" if there is none below it.
+func (s *Subagents) ID(parent *session.Session, link string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, f := range s.below(parent) {
+		if f.link == link {
+			return f.known.ID
+		}
+	}
+	return ""
+}
+
+// Stamp returns a value that changes when a sub-agent's transcript does.
+func (s *Subagents) Stamp(subagent *session.Session) store.Stamp {
+	stamp, _ := s.storeOf(subagent.Root()).Stamp(unitOf(subagent)) // A transcript that has gone has the zero stamp.
+	return stamp
+}
+
+// Faults returns the transcripts that could not be read so far, sorted by path.
+func (s *Subagents) Faults() []store.Skip {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	byPath := func(a, b store.Skip) int { return cmp.Compare(a.Path, b.Path) }
+	return slices.SortedFunc(maps.Values(s.faults), byPath)
+}
+
+// Refresh takes in the transcripts that have appeared among the sessions of a parent's root since it was listed.
+func (s *Subagents) Refresh(parent *session.Session) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	root := parent.Root()
+	if !s.namesParents(root) {
+		return
+	}
+	if s.sessionFiles == nil {
+		s.sessionFiles = map[string]bool{}
+		for _, listed := range s.catalog.Sessions {
+			s.sessionFiles[listed.Entry] = true
+		}
+	}
+	s.among(root)
+	found := s.storeOf(root).Find(root, &s.catalog.Set.Trust)
+	s.takeSetAside(root, found.Skipped)
+	for _, unit := range found.Units {
+		if s.isNewSubagent(root, unit) {
+			s.takeAmong(root, unit)
+		}
+	}
+}
+
+// isNewSubagent reports whether a unit among the sessions is a sub-agent's transcript that has not been read yet.
+func (s *Subagents) isNewSubagent(root *roots.Root, unit store.Unit) bool {
+	if s.sessionFiles[unit.Entry] || s.read[unit.Entry] != nil {
+		return false
+	}
+	found, _ := s.storeOf(root).Read(unit, store.Stamp{}, store.Searched{}, &s.catalog.Set.Trust)
+	// A file that has no ID yet may be half written, so the next call looks at it again.
+	s.sessionFiles[unit.Entry] = found.ID != ""
+	return found.Subagent
+}
+
+// below returns the transcripts in a session's own directory.
+func (s *Subagents) below(parent *session.Session) (below []*file) {
+	root := parent.Root()
+	found := s.storeOf(root).FindSubagents(root, unitOf(parent), &s.catalog.Set.Trust)
+	for _, skip := range found.Skipped {
+		if skip.IsFault() {
+			s.faults[skip.Path] = skip
+		}
+	}
+	for _, unit := range found.Units {
+		if f := s.readOnce(root, unit); f != nil {
+			f.parent = parent.ID
+			below = append(below, f)
+		}
+	}
+	return below
+}
+
+// among returns by their parent's ID the transcripts that lie among a root's sessions.
+func (s *Subagents) among(root *roots.Root) map[string][]*file {
+	if s.setAside[root] == nil && s.namesParents(root) {
+		s.setAside[root] = map[string][]*file{}
+		s.takeSetAside(root, s.catalog.Skipped)
+	}
+	return s.setAside[root]
+}
+
+func (s *Subagents) takeSetAside(root *roots.Root, skipped []store.Skip) {
+	for _, skip := range skipped {
+		if skip.Kind != store.Subagent || skip.Root != root || !adapter.IsJSONL(skip.Path) {
+			continue
+		}
+		if path, err := s.catalog.Set.Trust.Admit(skip.Path); err == nil {
+			s.takeAmong(root, store.Unit{Path: path, Entry: skip.Path, Archived: skip.Archived})
+		}
+	}
+}
+
+func (s *Subagents) takeAmong(root *roots.Root, unit store.Unit) {
+	if s.read[unit.Entry] != nil {
+		return
+	}
+	if f := s.readOnce(root, unit); f != nil {
+		s.setAside[root][f.parent] = append(s.setAside[root][f.parent], f)
+	}
+}
+
+// readOnce returns a transcript, or nil if it names no sub-agent. That is no fault, as it may have just been made.
+func (s *Subagents) readOnce(root *roots.Root, unit store.Unit) *file {
+	if known := s.read[unit.Entry]; known != nil {
+		return known
+	}
+	from := s.storeOf(root)
+	found, err := from.ReadSubagent(unit, &s.catalog.Set.Trust)
+	if err != nil && !files.Missing(err) {
+		s.faults[unit.Entry] = store.Skip{Root: root, Path: unit.Entry, Reason: files.Cause(err)}
+	}
+	if err != nil || found.ID == "" {
+		return nil
+	}
+	f := &file{Unit: unit, store: from, root: root, parent: found.Parent, link: found.Link}
+	f.known.Metadata = found.Metadata
+	f.known.Stamp, _ = from.Stamp(unit) // The stamp only dates a transcript whose records have no time.
+	s.read[unit.Entry] = f
+	return f
+}
+
+// namesParents reports whether a root's agent keeps transcripts among its sessions that say whose they are.
+func (s *Subagents) namesParents(root *roots.Root) bool {
+	return s.agents.Named(root.Agent).Adapter().Subagents.Parent != nil
+}
+
+func (s *Subagents) storeOf(root *roots.Root) store.Store { return s.agents.Named(root.Agent).Store() }
+
+func unitOf(s *session.Session) store.Unit {
+	return store.Unit{Path: s.Path, Entry: s.Entry, Archived: s.Archived}
+}

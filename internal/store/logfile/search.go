@@ -1,0 +1,68 @@
+package logfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"ompkit/internal/adapter"
+)
+
+// search is a text that is looked for between two offsets.
+type search struct {
+	text     string
+	from, to int64
+}
+
+// searchWide returns the value that a head or tail source finds within Wide of its end of the file.
+func (f *File) searchWide(source adapter.Source) gjson.Result {
+	size := f.records.Size()
+	if source.In == adapter.Head {
+		return f.searchBetween(source, 0, min(Wide, size))
+	}
+	// A record that the agent repeats is usually near the end, which spares the search.
+	if near := f.value(source, Near); near.Exists() || size <= Near {
+		return near
+	}
+	return f.searchBetween(source, max(size-Wide, 0), size)
+}
+
+// searchBetween returns the first value that a head source finds between two offsets, or the last for any other.
+func (f *File) searchBetween(source adapter.Source, from, to int64) (found gjson.Result) {
+	attempt := search{text: sourceMark(source), from: from, to: to}
+	if slices.Contains(f.fruitless, attempt) {
+		return found
+	}
+	lines := 0
+	for line := range f.records.Containing([]byte(attempt.text), from, to) {
+		lines++
+		if value := f.valueIn(line, source); value.Exists() {
+			found = value
+		}
+		if found.Exists() && source.In == adapter.Head {
+			break
+		}
+	}
+	if lines == 0 {
+		f.fruitless = append(f.fruitless, attempt)
+	}
+	return found
+}
+
+// sourceMark returns the longest text that each record has in which a source finds a value.
+func sourceMark(source adapter.Source) string {
+	longest := keyMark(source.Path)
+	for _, value := range source.Where {
+		if len(value) > len(longest) && isPlainWord(value) {
+			longest = value
+		}
+	}
+	return longest
+}
+
+// isPlainWord reports whether every encoder of JSON writes a text as it is.
+func isPlainWord(text string) bool {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+	return strings.Trim(text, plain) == ""
+}

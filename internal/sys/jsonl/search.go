@@ -1,0 +1,64 @@
+package jsonl
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"slices"
+)
+
+const searchSize = 128 << 10
+
+// Containing yields in order the lines in which a text starts between two offsets. It does not cut
+// the other lines apart, and so is much faster than Forward. A line over MaxRecord is passed over.
+func (r *Reader) Containing(text []byte, from, to int64) iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		for from < to {
+			hit, found := r.find(text, from, to)
+			if !found {
+				return
+			}
+			start, startFound := r.lineStart(hit, hit-MaxRecord)
+			end, endFound := r.lineEnd(hit)
+			if r.err != nil {
+				return
+			}
+			if startFound && endFound && end-start <= MaxRecord && !r.visit(start, end, yield) {
+				return
+			}
+			from = end + 1
+		}
+	}
+}
+
+// find returns the first offset between two others at which a text starts.
+func (r *Reader) find(text []byte, from, to int64) (offset int64, found bool) {
+	overlap := int64(len(text)) - 1
+	// The next hit is often near, so the reads begin small.
+	for size := int64(blockSize); from < to; size = min(2*size, searchSize) {
+		length := min(from+size+overlap, to+overlap, r.size) - from
+		r.searched = slices.Grow(r.searched[:0], int(length))[:length]
+		n, err := r.source.ReadAt(r.searched, from)
+		if err != nil && !errors.Is(err, io.EOF) {
+			r.err = err
+			return 0, false
+		}
+		if i := bytes.Index(r.searched[:n], text); i >= 0 {
+			return from + int64(i), true
+		}
+		from += size
+	}
+	return 0, false
+}
+
+// LastLine returns the offset at which the last line starts, which is the size of a file that ends in a newline.
+func (r *Reader) LastLine() int64 {
+	start, _ := r.lineStart(r.size, r.size-MaxRecord)
+	return start
+}
+
+// Before returns up to a block of the bytes that end at an offset. They are valid until the next read.
+func (r *Reader) Before(offset int64, length int64) []byte {
+	return r.join(&r.searched, max(offset-min(length, blockSize), 0), offset)
+}
