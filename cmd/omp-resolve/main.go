@@ -116,7 +116,11 @@ func (c *command) readCandidates() error {
 }
 
 func (c *command) resolve(ref resolve.Reference) error {
-	s, err := c.machine.Resolver().Resolve(ref)
+	find := c.machine.Resolver().ResolveReadable
+	if c.printCommand {
+		find = c.machine.Resolver().Resolve
+	}
+	s, err := find(ref)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ func main() { cli.Main("omp-sessions", commands) }
 type options struct {
 	dir             string
 	here, listRoots bool
+	subagents       bool
 	limit           uint
 }
 
@@ -28,10 +29,14 @@ func commands(p *cli.Program) *cli.Command {
 			Into: cli.Text(&o.dir), Complete: complete.Files,
 		},
 		{Name: "limit", Short: "n", Value: "N", Help: "print only the first N", Into: cli.Uint(&o.limit)},
+		{Name: "subagents", Help: "list each session's sub-agents under it", Into: cli.Switch(&o.subagents)},
 		{Name: "roots", Help: "list the roots instead, and what each one skipped", Into: cli.Switch(&o.listRoots)},
 	}
 	return &cli.Command{
-		Synopsis: []string{"omp-sessions [--here] [--cwd DIR] [-n N] [SELECTORS]", "omp-sessions --roots [SELECTORS]"},
+		Synopsis: []string{
+			"omp-sessions [--here] [--cwd DIR] [-n N] [--subagents] [SELECTORS]",
+			"omp-sessions --roots [SELECTORS]",
+		},
 		About: `Lists the sessions of OMP, Claude Code, Codex and pi in every trusted root: this
 directory's first, then this repository's, each newest first. It prints a table
 on a terminal and JSON Lines in a pipe, and never any conversation.`,
@@ -61,7 +66,8 @@ func run(p *cli.Program, o options) error {
 		return err
 	}
 
-	rows, _ := m.Rank(m.Catalog().Selected(), m.Env.Abs(cmp.Or(o.dir, ".")))
+	dir := m.Env.Abs(cmp.Or(o.dir, "."))
+	rows, _ := m.Rank(m.Catalog().Selected(), dir)
 	all := len(rows)
 	if o.here {
 		rows = slices.DeleteFunc(rows, func(row session.Row) bool { return row.Relation == session.Elsewhere })
@@ -78,6 +84,10 @@ func run(p *cli.Program, o options) error {
 	}
 	if p.Flags.Changed("limit") {
 		rows = rows[:min(o.limit, uint(len(rows)))]
+	}
+	if o.subagents {
+		rows = m.WithSubagents(rows, dir)
+		p.WarnSkipped(m.Catalog().Subagents.Faults())
 	}
 	return p.PrintRows(cli.View(m), rows)
 }

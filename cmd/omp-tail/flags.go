@@ -1,6 +1,9 @@
 package main
 
 import (
+	"cmp"
+	"slices"
+
 	"ompkit/internal/cli"
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/conversation"
@@ -9,6 +12,8 @@ import (
 	"ompkit/internal/machine/local"
 )
 
+const markdown = "markdown"
+
 // command is one run of omp-tail.
 type command struct {
 	*cli.Program
@@ -16,8 +21,11 @@ type command struct {
 	cursorPath  string
 	adapterFile string
 	unfold      bool
-	pattern     *search.Pattern // It is nil unless this run is a search.
+	pattern     *search.Pattern // It is nil unless this run has --grep.
+	touched     string
 	listOnly    bool
+	stats       bool
+	subagents   bool
 
 	after, grep          string
 	last                 int
@@ -31,17 +39,20 @@ type command struct {
 
 func commands(p *cli.Program) *cli.Command {
 	c := &command{Program: p}
+	p.OfferFormat(markdown)
 	return &cli.Command{
 		Synopsis: []string{
 			"omp-tail [OPTIONS] [SELECTORS] [REF]",
 			"omp-tail --grep REGEXP [-i] [-l] [SELECTORS] [REF]",
+			"omp-tail --touched PATH [-l] [SELECTORS] [REF]",
+			"omp-tail --stats [SELECTORS] [REF]",
 			"omp-tail --check-adapter FILE",
 		},
 		About: `Prints a session's conversation and then follows it, without touching the agent
 or its files. REF is [provider:]ID, 4 or more of its first or last characters,
 or the path of the session's file. Without REF, a row on stdin names the
-session; with --no-follow, any number of rows do. --grep searches those
-sessions instead, or all if none is named.`,
+session; with --no-follow, any number of rows do. --grep and --touched search
+those sessions instead, and --stats counts them, or all if none is named.`,
 		Flags: append(c.flags(), p.SelectorFlags()...),
 		Notes: `Exit status: 1 no such session or match, 2 usage or adapter, 3 ambiguous,
 4 untrusted, 5 the session's file changed or is damaged.`,
@@ -49,6 +60,8 @@ sessions instead, or all if none is named.`,
 			"omp-tail claude:7e77a3b19",
 			"omp-sessions --here -n 1 | omp-tail -n 20",
 			"omp-sessions --here | omp-tail --grep 'rate limit' -i",
+			"omp-tail --touched src/cart.go -l",
+			"omp-tail --format markdown 7e77a3b19 >session.md",
 			"omp-tail --no-follow --unfold --format text 7e77a3b19 | less",
 			`omp-tail --cursor-file seen 7e77a3b19 | jq -r 'select(.kind == "error").text'`,
 		},
@@ -83,10 +96,16 @@ func (c *command) flags() []cli.Flag {
 			Into: cli.Duration(&c.options.Poll, tail.DefaultPoll),
 		},
 		{Name: "no-notify", Help: "only poll", Into: cli.Switch(&c.options.NoNotify)},
+		{Name: "subagents", Help: "take in the session's sub-agents", Into: cli.Switch(&c.subagents)},
+		{Name: "stats", Help: "print what each session did and used", Into: cli.Switch(&c.stats)},
+		{
+			Name: "touched", Value: "PATH", Help: "print the edits to this file, or below this directory",
+			Into: cli.Text(&c.touched), Complete: complete.Files,
+		},
 		{Name: "grep", Value: "REGEXP", Help: "print the events whose text matches", Into: cli.Text(&c.grep)},
 		{Name: "ignore-case", Short: "i", Help: "with --grep: in either letter case", Into: cli.Switch(&c.ignoreCase)},
 		{
-			Name: "list", Short: "l", Help: "with --grep: print the sessions' rows instead",
+			Name: "list", Short: "l", Help: "with --grep or --touched: print the sessions' rows instead",
 			Into: cli.Switch(&c.listOnly),
 		},
 		{
@@ -98,35 +117,75 @@ func (c *command) flags() []cli.Flag {
 
 // settleFlags refuses flags that contradict each other, and reads the pattern or the cursor.
 func (c *command) settleFlags() (err error) {
-	c.options.Follow = !c.noFollow
+	c.options.Follow = !c.noFollow && c.Format() != markdown
 	if c.Flags.Changed("last") {
 		c.options.Last = &c.last
 	}
+	if c.adapterFile != "" {
+		if c.Flags.NFlag() > 1 || c.Flags.NArg() > 0 {
+			return c.Usagef("--check-adapter takes one file, and nothing else")
+		}
+		return nil
+	}
+	if err := cmp.Or(c.checkPlace(), c.checkSurvey()); err != nil {
+		return err
+	}
 	switch {
-	case c.adapterFile != "" && (c.Flags.NFlag() > 1 || c.Flags.NArg() > 0):
-		return c.Usagef("--check-adapter takes one file, and nothing else")
-	case c.adapterFile != "":
+	case c.grep != "":
+		c.pattern, err = search.Compile(c.grep, c.ignoreCase)
+		return err
+	case c.survey() == "" && c.Flags.NArg() == 0 && !cli.StdinIsPiped():
+		return c.Usagef("no reference, and nothing on stdin")
+	case c.after != "":
+		if c.options.After, err = tail.ParseCursor(c.after); err != nil {
+			return c.Usagef("the value of --after is %v", err)
+		}
+	}
+	return nil
+}
+
+// checkPlace checks the flags that say which session to read, and from where.
+func (c *command) checkPlace() error {
+	switch {
 	case c.last < 0:
 		return c.Usagef("-n must not be negative")
 	case c.options.Poll <= 0:
 		return c.Usagef("--poll must be more than 0")
 	case c.after != "" && c.cursorPath != "":
 		return c.Usagef("--after and --cursor-file both say where to start; give one")
+	case c.subagents && (c.after != "" || c.cursorPath != ""):
+		return c.Usagef("a cursor belongs to one session, so --subagents takes none; name the sub-agent instead")
+	case c.Format() == markdown && c.Flags.Changed("follow"):
+		return c.Usagef("a document has an end, so --format markdown takes no -f")
 	case c.Flags.NArg() > 1:
 		return c.Usagef("more than one reference; with --no-follow, pipe them in, one to a line")
-	case c.grep == "" && (c.listOnly || c.ignoreCase):
-		return c.Usagef("-i and -l are for --grep")
-	case c.grep != "" && (c.options.Last != nil || c.after != "" || c.cursorPath != "" || c.Flags.Changed("follow")):
-		return c.Usagef("--grep reads whole sessions and stops, so it takes no -n, -f or cursor")
-	case c.grep != "":
-		c.pattern, err = search.Compile(c.grep, c.ignoreCase)
-		return err
-	case c.Flags.NArg() == 0 && !cli.StdinIsPiped():
-		return c.Usagef("no reference, and nothing on stdin")
-	case c.after != "":
-		if c.options.After, err = tail.ParseCursor(c.after); err != nil {
-			return c.Usagef("the value of --after is %v", err)
-		}
+	}
+	return nil
+}
+
+// surveys returns those of the flags that go through whole sessions which were given.
+func (c *command) surveys() []string {
+	isAbsent := func(name string) bool { return !c.Flags.Changed(name) }
+	return slices.DeleteFunc([]string{"grep", "touched", "stats"}, isAbsent)
+}
+
+// survey returns the first of those flags, or "".
+func (c *command) survey() string { return cmp.Or(c.surveys()...) }
+
+// checkSurvey checks the flags that go through whole sessions, and those that go with them.
+func (c *command) checkSurvey() error {
+	saysWhere := c.options.Last != nil || c.after != "" || c.cursorPath != "" || c.Flags.Changed("follow")
+	switch {
+	case len(c.surveys()) > 1:
+		return c.Usagef("--%s and --%s do different things; give one", c.surveys()[0], c.surveys()[1])
+	case c.ignoreCase && c.grep == "":
+		return c.Usagef("-i is for --grep")
+	case c.listOnly && c.grep == "" && c.touched == "":
+		return c.Usagef("-l is for --grep and --touched")
+	case c.survey() != "" && saysWhere:
+		return c.Usagef("--%s reads whole sessions and stops, so it takes no -n, -f or cursor", c.survey())
+	case c.Format() == markdown && (c.stats || c.listOnly):
+		return c.Usagef("--format markdown is for a conversation, and not for --stats or -l")
 	}
 	return nil
 }

@@ -45,8 +45,12 @@ func (c *command) run() error {
 	}
 	c.ExitWhenStdoutCloses()
 
-	if c.pattern != nil {
-		return c.runGrep()
+	switch {
+	case c.pattern != nil:
+		return c.runSearch(c.pattern)
+	case c.touched != "":
+		c.subagents = true // An edit that a sub-agent has made is its session's.
+		return c.runSearch(reading.PathQuery(c.machine, c.touched))
 	}
 
 	// A replay keeps little and makes much garbage, so by default it would spend a third of its time collecting.
@@ -54,6 +58,8 @@ func (c *command) run() error {
 	debug.SetMemoryLimit(48 << 20)
 
 	switch {
+	case c.stats:
+		return c.runStats()
 	case c.Flags.NArg() == 1:
 		ref, err := resolve.Parse(c.Flags.Arg(0))
 		if err != nil {
@@ -95,7 +101,7 @@ func (c *command) tail(ref resolve.Reference) error {
 
 // resolve tells a session that never was from one that has been damaged, or has gone from under its cursor.
 func (c *command) resolve(ref resolve.Reference) (*session.Session, error) {
-	s, err := c.machine.Resolver().Resolve(ref)
+	s, err := c.machine.Resolver().ResolveReadable(ref)
 	if err == nil {
 		return s, nil
 	}

@@ -8,15 +8,21 @@ import (
 
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation"
+	"ompkit/internal/conversation/family"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
+	"ompkit/internal/sys/exit"
 	"ompkit/internal/ui/transcript"
 	"ompkit/internal/wire"
 )
 
 // print writes a session's events until the tail ends.
 func (c *command) print(s *session.Session) error {
-	t, err := c.reader.Open(s, c.options)
+	reader := c.reader
+	if c.subagents {
+		reader = family.Reader{Reader: reader, Subagents: c.machine.Catalog().Subagents}
+	}
+	t, err := reader.Open(s, c.options)
 	if err != nil {
 		return err
 	}
@@ -33,7 +39,7 @@ func (c *command) print(s *session.Session) error {
 			return err
 		}
 	}
-	return nil
+	return exit.Quietly(c.subagentFaults())
 }
 
 // deliver writes a batch. For a cursor file it writes an event at a time, so that

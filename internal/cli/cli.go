@@ -67,6 +67,7 @@ func Main(name string, table func(*Program) *Command) {
 		Name:     name,
 		Flags:    pflag.NewFlagSet(name, pflag.ContinueOnError),
 		Out:      bufio.NewWriterSize(os.Stdout, 64<<10),
+		format:   format{choices: []string{"text", "json"}},
 		warnedOf: map[string]bool{},
 	}
 	p.Flags.SetOutput(io.Discard)

@@ -64,7 +64,10 @@ func Duration(value *time.Duration, byDefault time.Duration) Binding {
 func (p *Program) commonFlags() []Flag {
 	format := func(set *pflag.FlagSet, flag Flag) { set.Var(&p.format, flag.Name, flag.Help) }
 	return []Flag{
-		{Name: "format", Value: "FORMAT", Help: "text or json", Into: format, Complete: complete.Words("text", "json")},
+		{
+			Name: "format", Value: "FORMAT", Help: p.format.describe(),
+			Into: format, Complete: complete.Words(p.format.choices...),
+		},
 		{Name: "help", Short: "h", Help: "print this", Into: Switch(&p.help)},
 		{Name: "version", Help: "print the version", Into: Switch(&p.version)},
 	}

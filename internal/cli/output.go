@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-isatty"
@@ -15,23 +16,37 @@ import (
 	"ompkit/internal/wire"
 )
 
-// format is the value of --format; "" leaves it to where stdout leads.
-type format string
+// format is the value of --format. If none is chosen, it depends on where stdout leads.
+type format struct {
+	chosen  string
+	choices []string
+}
 
-func (f *format) String() string { return string(*f) }
-func (f *format) Type() string   { return "text|json" }
+func (f *format) String() string { return f.chosen }
+func (f *format) Type() string   { return strings.Join(f.choices, "|") }
 
 func (f *format) Set(value string) error {
-	*f = format(strings.ToLower(value))
-	if *f != "text" && *f != "json" {
-		return errors.New("it must be text or json")
+	f.chosen = strings.ToLower(value)
+	if !slices.Contains(f.choices, f.chosen) {
+		return errors.New("it must be " + f.describe())
 	}
 	return nil
 }
 
+func (f *format) describe() string {
+	last := len(f.choices) - 1
+	return strings.Join(f.choices[:last], ", ") + " or " + f.choices[last]
+}
+
+// OfferFormat adds a value of --format, besides text and json.
+func (p *Program) OfferFormat(name string) { p.format.choices = append(p.format.choices, name) }
+
+// Format returns the value of --format, or "".
+func (p *Program) Format() string { return p.format.chosen }
+
 // JSON reports whether results are to be JSON Lines.
 func (p *Program) JSON() bool {
-	return p.format == "json" || p.format == "" && !isatty.IsTerminal(os.Stdout.Fd())
+	return p.Format() == "json" || p.Format() == "" && !isatty.IsTerminal(os.Stdout.Fd())
 }
 
 // ColourAllowed reports whether the user has not asked to do without colour.

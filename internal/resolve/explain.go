@@ -65,10 +65,18 @@ func (r *Resolver) explainUnknown(ref Reference) error {
 	case ref.Row:
 		return failure.Hint("a piped row counts only if a trusted root still has that ID at that path").
 			Hint("if it came from --session-dir, give that here too")
+	case ref.Path != "" && files.Exists(r.canonical(ref.Path)) && r.isBelowRoot(r.canonical(ref.Path)):
+		return failure.Hint("the file is in a trusted root, but is neither a session nor the sub-agent of one")
 	case ref.Path != "" && files.Exists(r.canonical(ref.Path)):
 		return failure.Hint("the file is in no trusted root; add its directory with --session-dir or [[roots]]")
 	}
 	return failure.Hint("omp-sessions lists the sessions, and omp-sessions --roots where it looks")
+}
+
+func (r *Resolver) isBelowRoot(path string) bool {
+	return slices.ContainsFunc(r.Catalog.Set.Roots, func(root *roots.Root) bool {
+		return root.Home != "" && root.Excluded == "" && files.Within(path, root.Dir)
+	})
 }
 
 // Skipped returns the files that gave no session, and that ref names by their path or the ID in their name.

@@ -32,10 +32,23 @@ type Resolver struct {
 
 	indexes
 	untrustedNames []string
+
+	// pipedRefs are what OnlyAmong was given, and subagents resolves among the sub-agents once one is looked for.
+	pipedRefs []Reference
+	subagents *Resolver
 }
 
-// Resolve returns the one session that ref names among the candidates.
+// Resolve returns the one session that ref names among the candidates. It refuses a sub-agent.
 func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
+	s, err := r.ResolveReadable(ref)
+	if err == nil && s.Parent != "" {
+		return nil, r.refuseSubagent(s)
+	}
+	return s, err
+}
+
+// resolveListed returns the one candidate that ref names in the catalog's own list.
+func (r *Resolver) resolveListed(ref Reference) (*session.Session, error) {
 	matches, err := r.match(ref)
 	if err != nil {
 		return nil, err
@@ -67,6 +80,7 @@ func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 // One that names no trusted session adds nothing.
 func (r *Resolver) OnlyAmong(refs []Reference) {
 	r.piped = map[session.Key]*session.Session{}
+	r.pipedRefs = refs
 	for _, ref := range refs {
 		matches, err := r.match(ref)
 		if err != nil && exit.From(err).Status == exit.Untrusted {

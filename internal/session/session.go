@@ -4,6 +4,7 @@ package session
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"ompkit/internal/roots"
@@ -61,6 +62,11 @@ func (s *Session) AgentLabel() string { return roots.Label(s.Roots) }
 
 // TitleLabel returns the session's title, or says that it has none.
 func (s *Session) TitleLabel() string { return cmp.Or(s.Title, "(untitled)") }
+
+// SubagentName returns what to call a sub-agent among its parent's events. The end of its ID tells two of a type apart.
+func (s *Session) SubagentName() string {
+	return strings.TrimSpace(s.Title + " " + s.ID[max(len(s.ID)-minShortID, 0):])
+}
 
 // Under returns the session as another of its roots lists it, or nil if none
 // has that directory. The profile decides between roots that share one.

@@ -10,6 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"ompkit/internal/adapter"
+	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
@@ -88,3 +90,11 @@ func (p *Pattern) Matches(e *event.Event) bool {
 	_, found := p.Find(e)
 	return found
 }
+
+func (p *Pattern) pick(_ *session.Session, e *event.Event) bool { return p.Matches(e) }
+
+func (p *Pattern) prefilter(spec *adapter.Adapter) *prefilter {
+	return newPrefilter(p.tree, spec.Program.Text)
+}
+
+func (*Pattern) reach(*session.Session) reach { return singleRecords }

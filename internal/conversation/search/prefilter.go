@@ -2,10 +2,13 @@ package search
 
 import (
 	"bytes"
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tidwall/gjson"
 )
 
 // prefilter passes each record that could give a match, judging by its bytes alone.
@@ -17,7 +20,13 @@ type prefilter struct {
 	words []needle
 	// folded says that the words are case-folded, and so the records have to be.
 	folded bool
+	// borrowers mark the records whose events may have their words from an earlier record.
+	borrowers [][]byte
 }
+
+// looksBack matches where a program looks for earlier records by a fixed text. A built-in
+// adapter takes words from an earlier record only in that way, and only for a record that has the text too.
+var looksBack = regexp.MustCompile(`\bearlier\(("(?:[^"\\]|\\[^(])+")\)`)
 
 const (
 	minWordLength = 3
@@ -48,6 +57,9 @@ func newPrefilter(tree *syntax.Regexp, program string) *prefilter {
 			text = fold(nil, text)
 		}
 		f.words = append(f.words, newNeedle(text))
+	}
+	for _, call := range looksBack.FindAllStringSubmatch(program, -1) {
+		f.borrowers = append(f.borrowers, []byte(gjson.Parse(call[1]).Str))
 	}
 	return f
 }
@@ -110,6 +122,12 @@ func shortestLength(words []literal) int {
 }
 
 var unicodeEscape = newNeedle([]byte(`\u`))
+
+// passesRecord reports whether one record of a file that has passed could give a match, or is plainly damaged.
+func (f *prefilter) passesRecord(record []byte) bool {
+	marksRecord := func(borrower []byte) bool { return bytes.Contains(record, borrower) }
+	return f.passes(record, new([]byte)) || slices.ContainsFunc(f.borrowers, marksRecord)
+}
 
 // passes reports whether any of some whole lines could give a match, or is plainly damaged. It may overwrite scratch.
 func (f *prefilter) passes(lines []byte, scratch *[]byte) bool {

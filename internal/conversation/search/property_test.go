@@ -139,10 +139,10 @@ func TestPrefilteringFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 			adapters, _ := adapter.Builtin()
 			reader := &tail.Reader{Agents: kit.Agents, Roots: kit.Roots, SameID: kit.Resolver().SameID}
 			s := New(reader, adapters, pattern)
-			for i, candidate := range s.Candidates(kit.Catalog().Sessions) {
+			for i, candidates := range s.Candidates(kit.Catalog().Sessions) {
 				of := kit.Catalog().Sessions[i]
 				var got []string
-				for e, err := range s.Events(context.Background(), of) {
+				for e, err := range s.Events(context.Background(), of, candidates) {
 					if err != nil {
 						t.Fatal(err)
 					}
@@ -150,9 +150,8 @@ func TestPrefilteringFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 				}
 				want := unfiltered(t, s.reader, of, pattern)
 				matched += len(want)
-				if !candidate {
+				if len(candidates) == 0 {
 					passedOver++
-					got = nil
 				}
 				if !slices.Equal(got, want) {
 					content, _ := os.ReadFile(of.Path)

@@ -73,6 +73,25 @@ func (m *Machine) Rank(sessions []*session.Session, dir string) ([]session.Row, 
 	return session.Rank(sessions, dir, m.places)
 }
 
+// WithSubagents returns the rows, each followed by those of its sub-agents as seen from a directory.
+func (m *Machine) WithSubagents(rows []session.Row, dir string) (all []session.Row) {
+	subagents := m.Catalog().Subagents.All()
+	dirs := []string{dir}
+	for _, row := range rows {
+		for _, subagent := range subagents[row.Path] {
+			dirs = append(dirs, subagent.Cwd)
+		}
+	}
+	places := m.places.Locate(dirs)
+	for _, row := range rows {
+		all = append(all, row)
+		for _, subagent := range subagents[row.Path] {
+			all = append(all, session.NewRow(subagent, places[subagent.Cwd], places[dir]))
+		}
+	}
+	return all
+}
+
 // Place returns the checkout around a directory.
 func (m *Machine) Place(dir string) *repo.Place { return m.places.Locate([]string{dir})[dir] }
 

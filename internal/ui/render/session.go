@@ -40,6 +40,9 @@ func (v View) Line(row session.Row) Line {
 		Directory: Cell{printable.Tilde(row.Dir(), v.Home), Faint},
 		Note:      Cell{note(row), Yellow},
 	}
+	if row.Parent != "" {
+		line.Title.Text = "↳ " + line.Title.Text
+	}
 	if row.Relation <= session.SameRepo {
 		line.Directory.Style = Green
 	}
@@ -76,6 +79,9 @@ func note(row session.Row) string {
 	var notes []string
 	if row.Running == session.Yes {
 		notes = append(notes, "running")
+	}
+	if row.Parent != "" {
+		notes = append(notes, "sub-agent")
 	}
 	if row.Successor != nil {
 		notes = append(notes, "continued")

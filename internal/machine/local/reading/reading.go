@@ -3,6 +3,8 @@
 package reading
 
 import (
+	"cmp"
+
 	"ompkit/internal/adapter"
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/search"
@@ -19,10 +21,24 @@ func NewReader(m *local.Machine) conversation.Reader {
 }
 
 // NewSearch returns a search of those sessions.
-func NewSearch(m *local.Machine, pattern *search.Pattern) *search.Search {
+func NewSearch(m *local.Machine, query search.Query) *search.Search {
 	var adapters []*adapter.Adapter
 	for _, a := range m.Agents.Listed() {
 		adapters = append(adapters, a.Adapter())
 	}
-	return search.New(NewReader(m), adapters, pattern)
+	return search.New(NewReader(m), adapters, query)
+}
+
+// PathQuery returns the query for the edits to a path that the user has given.
+func PathQuery(m *local.Machine, path string) search.Path {
+	resolved := map[string]string{}
+	rows, _ := m.Rank(m.Catalog().Sessions, m.Env.Dir)
+	for _, row := range rows {
+		resolved[row.Cwd] = row.Dir()
+	}
+	return search.Path{
+		Forms:    []string{m.Env.Abs(path), m.Env.Canonical(path)},
+		Home:     m.Env.Home,
+		Resolved: func(dir string) string { return cmp.Or(resolved[dir], dir) },
+	}
 }

@@ -9,7 +9,6 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation/search"
 	"ompkit/internal/machine/local/reading"
-	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
@@ -17,13 +16,15 @@ import (
 	"ompkit/internal/ui/transcript"
 )
 
-// runGrep succeeds if anything matches. Otherwise its status is that of the first fault, which may have hidden a match.
-func (c *command) runGrep() error {
-	sessions, status, err := c.sessionsToSearch()
+// runSearch succeeds if anything matches.
+// Otherwise its status is that of the first fault, which may have hidden a match.
+func (c *command) runSearch(query search.Query) error {
+	sessions, status, err := c.sessionsToSurvey()
 	if err != nil {
 		return err
 	}
-	s := reading.NewSearch(c.machine, c.pattern)
+	s := reading.NewSearch(c.machine, query)
+	s.Subagents = c.subagentsOf
 	progress := c.Progress("searching", len(sessions))
 	defer c.ClearProgress()
 	fault := func(err error) { status = cmp.Or(status, c.Report(err)) }
@@ -37,6 +38,7 @@ func (c *command) runGrep() error {
 	} else {
 		found, err = c.printMatches(s, sessions, fault, progress)
 	}
+	status = cmp.Or(status, c.subagentFaults())
 	switch {
 	case found || err != nil:
 		return err
@@ -44,35 +46,6 @@ func (c *command) runGrep() error {
 		return exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))
 	}
 	return exit.Quietly(cmp.Or(status, exit.Failure))
-}
-
-func (c *command) sessionsToSearch() (sessions []*session.Session, status exit.Status, err error) {
-	catalog := c.machine.Catalog() // It is read now, while the rows' writer is still at work.
-	switch {
-	case c.Flags.NArg() == 1:
-		ref, err := resolve.Parse(c.Flags.Arg(0))
-		if err != nil {
-			return nil, status, err
-		}
-		s, err := c.resolve(ref)
-		return []*session.Session{s}, status, err
-	case cli.StdinIsPiped():
-		sessions, status, err = c.PipedSessions("with </dev/null, all sessions are searched", c.resolve)
-		if err == nil && status == exit.OK && sessions == nil {
-			err = exit.Errorf(exit.Failure, "no sessions on stdin").Hint("with </dev/null, all sessions are searched")
-		}
-	default:
-		if faults := catalog.Faults(); len(faults) > 0 {
-			c.WarnSkipped(faults)
-			status = exit.Changed
-		}
-		rows, _ := c.machine.Rank(catalog.Selected(), c.machine.Env.Dir)
-		for _, row := range rows {
-			sessions = append(sessions, row.Session)
-		}
-		err = c.machine.Roots.Check()
-	}
-	return sessions, status, err
 }
 
 // printHits keeps the order in which the sessions came.
@@ -90,13 +63,13 @@ func (c *command) printHits(hits []*session.Session) error {
 func (c *command) printMatches(
 	s *search.Search, sessions []*session.Session, fault func(error), progress func(int),
 ) (found bool, err error) {
-	for i, candidate := range s.Candidates(sessions) {
+	for i, candidates := range s.Candidates(sessions) {
 		progress(i)
-		if !candidate {
+		if len(candidates) == 0 {
 			continue
 		}
 		var write func([]event.Event)
-		for e, err := range s.Events(context.Background(), sessions[i]) {
+		for e, err := range s.Events(context.Background(), sessions[i], candidates) {
 			if err != nil {
 				_ = c.Out.Flush() // The matches go ahead of the message. The next flush reports any error.
 				fault(err)
@@ -123,7 +96,7 @@ func (c *command) startMatches(s *session.Session) func([]event.Event) {
 		return c.writeJSON
 	}
 	whole := c.startText(s)
-	if c.unfold {
+	if c.unfold || c.pattern == nil {
 		return whole
 	}
 	layout := transcript.Layout{Location: time.Local}
