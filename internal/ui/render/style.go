@@ -1,27 +1,46 @@
 // Package render lays sessions out for a terminal: styles, tables, and the lines that describe a session.
 package render
 
-import "github.com/charmbracelet/x/ansi"
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
 
 // Style is the parameters of an SGR sequence.
 type Style string
 
 // These are the few styles in use. They take the terminal's own colours, to suit any theme.
 const (
-	Plain   Style = ""
-	Bold    Style = "1"
-	Faint   Style = "2"
-	Reverse Style = "7"
-	Red     Style = "31"
-	Green   Style = "32"
-	Yellow  Style = "33"
-	Cyan    Style = "36"
+	Plain     Style = ""
+	Bold      Style = "1"
+	Faint     Style = "2"
+	Italic    Style = "3"
+	Underline Style = "4"
+	Reverse   Style = "7"
+	Struck    Style = "9"
+	Red       Style = "31"
+	Green     Style = "32"
+	Yellow    Style = "33"
+	Cyan      Style = "36"
 
 	BoldRed     Style = "1;31"
 	BoldCyan    Style = "1;36"
 	BoldGreen   Style = "1;32"
 	BoldMagenta Style = "1;35"
 )
+
+// With returns the style with another added to it.
+func (s Style) With(other Style) Style {
+	if s == Plain {
+		return other
+	}
+	if other == Plain || slices.Contains(strings.Split(string(s), ";"), string(other)) {
+		return s
+	}
+	return s + ";" + other
+}
 
 // PaintIf is Paint where colour is wanted, and otherwise returns the text as it is.
 func (s Style) PaintIf(colour bool, text string) string {

@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/outline"
 	"ompkit/internal/ui/render"
 )
 
@@ -25,8 +26,8 @@ var (
 	listItem = regexp.MustCompile(`^ *(?:[-*+>] +|\d{1,3}[.)] +)?`)
 )
 
-// prose writes Markdown as it was typed. Code and tables keep their lines, and the rest is wrapped.
-func (t *Transcript) prose(text string, m margin, style render.Style) {
+// asTyped writes Markdown as it was typed. Code and tables keep their lines, and the rest is wrapped.
+func (t *Transcript) asTyped(text string, m margin, style render.Style) {
 	write := func(parts string, style render.Style) {
 		for part := range strings.SplitSeq(parts, "\n") {
 			if part == "" && m.first == m.rest {
@@ -39,7 +40,7 @@ func (t *Transcript) prose(text string, m margin, style render.Style) {
 	}
 	width := t.Width - printable.Width(m.rest)
 	opened := "" // This is the fence of the code block that the line is in, if it is in one.
-	for line := range lines(text) {
+	for line := range outline.Lines(text) {
 		marker, info := fenceOf(line)
 		switch {
 		case marker != "" && opened == "":
@@ -76,7 +77,6 @@ func looksLikeCode(line string) bool {
 }
 
 // wrap breaks a line between words, keeping the rest of a list's item under its first word.
-// It does not use ansi.Wrap, which would also break at hyphens, and so inside flags, paths and IDs.
 func (t *Transcript) wrap(line string, width int) string {
 	if len(line) <= width {
 		return line
@@ -85,40 +85,16 @@ func (t *Transcript) wrap(line string, width int) string {
 	if len(bullet) > width/2 {
 		bullet = ""
 	}
-	width = max(width-len(bullet), minText)
 	newline := "\n" + strings.Repeat(" ", len(bullet))
 	if strings.Contains(bullet, ">") { // A quotation repeats its marker on every line.
 		newline = "\n" + bullet
 	}
-
-	var wrapped strings.Builder
-	wrapped.WriteString(bullet)
-	column := 0 // This is where the last word ended.
-	spaces := 0 // This many spaces lie between that word and the next.
-	for word := range strings.SplitSeq(line[len(bullet):], " ") {
-		if word == "" {
-			spaces++
-			continue
-		}
-		end := printable.Width(word)
-		if column+spaces+end <= width {
-			wrapped.WriteString(strings.Repeat(" ", spaces))
-			end += column + spaces
-		} else if column > 0 {
-			wrapped.WriteString(newline)
-		}
-		// An overlong word of ASCII, such as a URL, is left whole so that it can be clicked.
-		// Any other is broken, since a script such as Chinese has no spaces to break at.
-		if end > width && (t.BreakCode || end != len(word)) {
-			word = ansi.Hardwrap(word, width, true)
-			end = printable.Width(word[strings.LastIndexByte(word, '\n')+1:])
-			word = strings.ReplaceAll(word, "\n", newline)
-		}
-		wrapped.WriteString(word)
-		column = end
-		spaces = 1
+	line = line[len(bullet):]
+	var parts []string
+	for _, part := range breakLine(line, max(width-len(bullet), minText), t.BreakCode) {
+		parts = append(parts, line[part.start:part.end])
 	}
-	return wrapped.String()
+	return bullet + strings.Join(parts, newline)
 }
 
 // code makes safe a line that is not to be wrapped between words. With
@@ -139,25 +115,38 @@ func expandTabs(line string) string { return strings.ReplaceAll(line, "\t", "   
 
 // verbatim writes all of a tool's input or output.
 func (t *Transcript) verbatim(text, margin string, style render.Style) {
-	for line := range lines(text) {
-		broken := t.code(printable.WithoutColour(line), t.Width-printable.Width(margin))
-		for part := range strings.SplitSeq(broken, "\n") {
-			t.line(t.paint(margin+part, style))
-		}
+	for line := range outline.Lines(text) {
+		t.wholeLine(printable.WithoutColour(line), margin, style)
+	}
+}
+
+// wholeLine writes a line of code, however long it is.
+func (t *Transcript) wholeLine(line, margin string, style render.Style) {
+	for part := range strings.SplitSeq(t.code(line, t.Width-printable.Width(margin)), "\n") {
+		t.line(t.paint(margin+part, style))
+	}
+}
+
+// cutLine writes as much of a line of code as fits.
+func (t *Transcript) cutLine(line, margin string, style render.Style) {
+	t.line(t.clip(t.paint(margin+t.shorten(expandTabs(head(line))), style)))
+}
+
+// omitted says how many lines are left out, if any are.
+func (t *Transcript) omitted(lines int, margin string) {
+	if lines > 0 {
+		t.cutLine("… "+printable.Count(lines, "more line"), margin, render.Faint)
 	}
 }
 
 // folded writes so many lines from the start of a text and so many from
 // its end, each cut to fit. Between them it says how many are left out.
 func (t *Transcript) folded(text string, fromStart, fromEnd int, margin string, style render.Style) {
-	write := func(line string) {
-		shown := t.shorten(expandTabs(printable.WithoutColour(head(line))))
-		t.line(t.clip(t.paint(margin+shown, style)))
-	}
+	write := func(line string) { t.cutLine(printable.WithoutColour(head(line)), margin, style) }
 	var last []string
 	written := 0
 	omitted := 0
-	for line := range lines(text) {
+	for line := range outline.Lines(text) {
 		if written < fromStart {
 			if strings.TrimSpace(line) != "" {
 				write(line)
@@ -171,9 +160,7 @@ func (t *Transcript) folded(text string, fromStart, fromEnd int, margin string, 
 			omitted++
 		}
 	}
-	if omitted > 0 {
-		t.line(t.clip(t.paint(margin+"… "+printable.Count(omitted, "more line"), render.Faint)))
-	}
+	t.omitted(omitted, margin)
 	for _, line := range last {
 		write(line)
 	}

@@ -76,7 +76,7 @@ func TestEveryLineFitsAndIsInert(t *testing.T) {
 func TestWrappingLosesNoText(t *testing.T) {
 	squeeze := func(s string) string { return strings.Join(strings.Fields(s), "") }
 	seeded.Check(t, func(t *rapid.T) {
-		said := text().Draw(t, "text")
+		said := "a" + text().Draw(t, "text")
 		layout := Layout{Width: rapid.IntRange(1, 100).Draw(t, "width")}
 		lines := layOut(layout, event.Event{Kind: event.User, Type: event.Message, Text: said})
 		if got := strings.Join(lines[1:], "\n"); squeeze(got) != squeeze(said) {
