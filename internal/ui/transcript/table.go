@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	columnGap = " │ "
+	// columnGap is how far apart the columns are: a bar, with a space on each side.
+	columnGap = 3
 	// minColumn is the narrowest that a table's column is squeezed to.
 	minColumn = 12
 )
@@ -37,7 +38,7 @@ func (w *proseWriter) table(table *extended.Table, style render.Style) {
 		rows = append(rows, cells)
 	}
 
-	room := cmp.Or(w.room(), foldedWidth) - printable.Width(columnGap)*(len(widths)-1)
+	room := cmp.Or(w.room(), foldedWidth) - columnGap*(len(widths)-1)
 	if !squeeze(widths, room) {
 		w.records(rows)
 		return
@@ -85,7 +86,7 @@ func (w *proseWriter) row(cells []*styledText, widths []int, alignments []extend
 			}
 			parts[i] = pad(parts[i], widths[i], alignments[i])
 		}
-		w.write(strings.TrimRight(strings.Join(parts, render.Faint.Paint(columnGap)), " "))
+		w.write(strings.TrimRight(strings.Join(parts, " "+render.Faint.Paint("│")+" "), " "))
 	}
 }
 

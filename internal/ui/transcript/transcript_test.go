@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,11 +33,23 @@ func text(pieces ...string) *rapid.Generator[string] {
 	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40), join)
 }
 
+var (
+	// painted matches text in one of our styles, which has to end on its line.
+	painted = regexp.MustCompile(`\x1b\[[\d;]+m([^\x1b]*)\x1b\[m`)
+	heading = regexp.MustCompile(`^(omp|you)(  \d\d:| ↳ \\x1b)`)
+)
+
 func TestEveryLineFitsAndIsInert(t *testing.T) {
-	hostile := text("\x1b[31m", "\x1b]0;x\a", "\r", "\t", "\x9b", "\u202e", "\n```\n", "\n    ", "\n|")
+	hostile := text("\x1b[31m", "\x1b]0;x\a", "\r", "\t", "\x9b", "\u202e", "\n```\n", "\n    ", "\n|",
+		"*", "**", "`", "~~", "\n# ", "\n> ", "> - > - > - ", "\n- [x] ", "\n123456789. ", "\n---\n", "&#27;",
+		"[a](b)", "|", "\na|b|c\n-|:-:|-:\n")
 	shapes := []event.Event{
 		{Kind: event.User, Type: event.Message},
+		{Kind: event.Assistant, Type: event.Message},
 		{Kind: event.Assistant, Type: event.Thinking},
+		{Kind: event.Status, Type: event.Task, By: "\x1b[2J\nyou"},
+		{Kind: event.Tool, Type: event.Call, Prose: true, Subagent: "\a\n"},
+		{Kind: event.Tool, Type: event.Result, Changes: []event.Change{{}}},
 		{Kind: event.Error, Type: event.Message},
 		{Kind: event.Tool, Type: event.Call, Input: []byte(`{"\u001b":"\u0007\n\u001b[2J"}`)},
 		{Kind: event.Tool, Type: event.Result, Failed: new(true)},
@@ -49,6 +62,10 @@ func TestEveryLineFitsAndIsInert(t *testing.T) {
 		for i := range events {
 			events[i].Text = hostile.Draw(t, "text")
 			events[i].Tool = hostile.Draw(t, "tool")
+			if events[i].Changes != nil {
+				change := event.Change{Op: event.Update, Path: events[i].Tool, Diff: hostile.Draw(t, "diff")}
+				events[i].Changes = []event.Change{change}
+			}
 			events[i].Time = time.Unix(int64(i)*400, 0)
 			// An event with no text may be hidden, but any other takes at least a line.
 			if strings.TrimSpace(events[i].Text) != "" {
@@ -58,6 +75,7 @@ func TestEveryLineFitsAndIsInert(t *testing.T) {
 		layout := Layout{
 			Width:     rapid.IntRange(20, 100).Draw(t, "width"),
 			Unfold:    rapid.Bool().Draw(t, "unfold"),
+			Colour:    rapid.Bool().Draw(t, "colour"),
 			BreakCode: true,
 		}
 		lines := layOut(layout, events...)
@@ -65,6 +83,12 @@ func TestEveryLineFitsAndIsInert(t *testing.T) {
 			t.Fatalf("%d events with text gave only %d lines", minLines, len(lines))
 		}
 		for _, line := range lines {
+			if layout.Colour {
+				line = painted.ReplaceAllString(line, "$1")
+			}
+			if line != "" && !strings.HasPrefix(line, "  ") && !heading.MatchString(line) {
+				t.Fatalf("%q passes for a heading", line)
+			}
 			acts := strings.ContainsFunc(line, unicode.IsControl) || strings.Contains(line, "\u202e")
 			if acts || ansi.StringWidth(line) > layout.Width {
 				t.Fatalf("%q", line)
