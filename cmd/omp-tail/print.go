@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
-	"ompkit/internal/cli"
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/family"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/ui/transcript"
-	"ompkit/internal/wire"
 )
 
 // print writes a session's events until the tail ends.
@@ -27,15 +23,13 @@ func (c *command) print(s *session.Session) error {
 		return err
 	}
 	defer t.Close()
-	write := c.writeJSON
-	if !c.JSON() {
-		write = c.startText(s)
-	}
+	out := c.startOutput(s)
+	defer out.end()
 	for batch, err := range t.Events(context.Background()) {
 		if err != nil {
 			return err
 		}
-		if err := c.deliver(batch, write); err != nil {
+		if err := c.deliver(batch, out.write); err != nil {
 			return err
 		}
 	}
@@ -64,34 +58,4 @@ func (c *command) deliver(batch conversation.Batch, write func([]event.Event)) e
 	}
 	c.cursorFile.start(batch.Cursor)
 	return c.Uninterrupted(c.cursorFile.save)
-}
-
-func (c *command) writeJSON(events []event.Event) {
-	for i := range events {
-		_ = wire.JSONEvent(c.Out, &events[i])
-	}
-}
-
-// startText writes a session's heading, and returns the function that writes its events.
-func (c *command) startText(s *session.Session) func([]event.Event) {
-	line := func(text string) {
-		_, _ = c.Out.WriteString(text)
-		_ = c.Out.WriteByte('\n')
-	}
-	text := transcript.Transcript{Layout: transcript.Layout{Unfold: c.unfold, Location: time.Local}}
-	text.Width, text.Colour = cli.Screen()
-	if c.printed {
-		line("")
-	}
-	c.printed = true
-	line(text.Heading(s))
-	line("")
-	_ = c.Out.Flush() // The heading goes ahead of any message.
-
-	return func(events []event.Event) {
-		text.Width, _ = cli.Screen() // The window may have been resized.
-		for _, e := range events {
-			text.Render(e, line)
-		}
-	}
 }

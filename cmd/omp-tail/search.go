@@ -68,7 +68,7 @@ func (c *command) printMatches(
 		if len(candidates) == 0 {
 			continue
 		}
-		var write func([]event.Event)
+		var out *output
 		for e, err := range s.Events(context.Background(), sessions[i], candidates) {
 			if err != nil {
 				_ = c.Out.Flush() // The matches go ahead of the message. The next flush reports any error.
@@ -76,11 +76,14 @@ func (c *command) printMatches(
 				continue
 			}
 			c.ClearProgress()
-			if write == nil {
-				write = c.startMatches(sessions[i])
+			if out == nil {
+				out = new(c.startMatches(sessions[i]))
 				found = true
 			}
-			write([]event.Event{*e})
+			out.write([]event.Event{*e})
+		}
+		if out != nil {
+			out.end()
 		}
 		if err := c.Out.Flush(); err != nil {
 			return found, err
@@ -89,20 +92,18 @@ func (c *command) printMatches(
 	return found, nil
 }
 
-// startMatches returns the function that writes a session's matches.
-// As text each takes one line, unless they are unfolded.
-func (c *command) startMatches(s *session.Session) func([]event.Event) {
-	if c.JSON() {
-		return c.writeJSON
-	}
-	whole := c.startText(s)
-	if c.unfold || c.pattern == nil {
-		return whole
+// startMatches returns the output for a session's matches. As text, each match of a pattern takes one line,
+// unless they are unfolded.
+func (c *command) startMatches(s *session.Session) output {
+	out := c.startOutput(s)
+	if c.JSON() || c.Format() == markdown || c.unfold || c.pattern == nil {
+		return out
 	}
 	layout := transcript.Layout{Location: time.Local}
 	layout.Width, layout.Colour = cli.Screen()
-	return func(events []event.Event) {
+	out.write = func(events []event.Event) {
 		match, _ := c.pattern.Find(&events[0])
 		fmt.Fprintln(c.Out, layout.Excerpt(&events[0], match))
 	}
+	return out
 }

@@ -20,6 +20,8 @@ type Machine interface {
 	Events(
 		ctx context.Context, s *session.Session, options conversation.Options,
 	) iter.Seq2[conversation.Batch, error]
+	// Subagents returns the sub-agents that a session from the last listing has by now. Events reads them too.
+	Subagents(s *session.Session) []*session.Session
 	// Planner returns what plans and checks its launches.
 	Planner() *launch.Planner
 }

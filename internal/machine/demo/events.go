@@ -11,6 +11,9 @@ import (
 	"ompkit/internal/session/event"
 )
 
+// Subagents returns none, since no sample has any.
+func (*Demo) Subagents(*session.Session) []*session.Session { return nil }
+
 // Events gives every sample the same short conversation, about its title.
 func (*Demo) Events(
 	_ context.Context, s *session.Session, _ conversation.Options,

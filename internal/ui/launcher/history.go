@@ -39,6 +39,7 @@ func (l Launcher) newHistory() *history {
 		list:   l.Machine.List,
 		pane: pane.Pane{
 			Events:    l.Machine.Events,
+			Subagents: l.Machine.Subagents,
 			FindMatch: l.FindMatch,
 			Layout:    transcript.Layout{Colour: l.Colour, Location: time.Local},
 		},

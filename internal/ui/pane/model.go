@@ -2,6 +2,7 @@ package pane
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -17,6 +18,7 @@ import (
 // rest are read when the user scrolls to the top.
 const recent = 500
 
+// model is one session on the screen.
 type model struct {
 	session *session.Session
 	events  Events
@@ -32,10 +34,11 @@ type model struct {
 	wantsStart bool
 	// stopped says that the tail has ended with an error.
 	stopped bool
-	status  exit.Status
+	// notice takes the place of the keys in the footer until the next key.
+	notice string
 }
 
-func (m *model) Init() tea.Cmd {
+func (m *model) start() tea.Cmd {
 	if m.findMatch != nil {
 		return m.load(nil)
 	}
@@ -49,21 +52,6 @@ func (m *model) load(last *int) tea.Cmd {
 	m.loading = true
 	m.hasAllHistory = last == nil
 	return m.feed.await
-}
-
-func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case tea.WindowSizeMsg:
-		m.resize(msg.Width, msg.Height)
-	case tea.KeyPressMsg:
-		return m, m.press(msg.String())
-	case update:
-		if msg.from == m.feed {
-			m.receive(msg)
-			return m, m.feed.await
-		}
-	}
-	return m, nil
 }
 
 func (m *model) resize(width, height int) {
@@ -112,11 +100,10 @@ func (m *model) press(key string) tea.Cmd {
 	v := &m.view
 	var by int
 	switch key {
-	case "esc", "q", "ctrl+t":
-		return tea.Quit
-	case "ctrl+c":
-		m.status = exit.Cancelled
-		return tea.Quit
+	case "tab":
+		v.goToCall(1)
+	case "shift+tab":
+		v.goToCall(-1)
 	case "u":
 		v.layout.Unfold = !v.layout.Unfold
 		v.reset(v.events)
@@ -143,14 +130,15 @@ func (m *model) press(key string) tea.Cmd {
 	v.scroll(by)
 	m.findMatch = nil
 	m.wantsStart = key == "home" || key == "g"
-	reachedTop := by < 0 && v.top == 0
-	if reachedTop && !m.hasAllHistory && !m.loading && !m.stopped {
+	// The calls of sub-agents may all lie further back than what has been read.
+	needsMore := (by < 0 && v.top == 0) || strings.HasSuffix(key, "tab")
+	if needsMore && !m.hasAllHistory && !m.loading && !m.stopped {
 		return m.load(nil)
 	}
 	return nil
 }
 
-func (m *model) View() tea.View {
+func (m *model) draw() tea.View {
 	lines := make([]string, 1+m.view.height)
 	lines[0] = m.view.layout.Heading(m.session)
 	copy(lines[1:], m.view.visible())
@@ -174,6 +162,15 @@ func (m *model) footer() string {
 	keys := []string{" esc: back", "u: unfold", "↑↓ pgup pgdn: scroll", "g G: start, end"}
 	if v.layout.Unfold {
 		keys[1] = "u: fold"
+	}
+	if len(v.subagentCalls) > 0 {
+		keys = slices.Insert(keys, 1, "tab: next sub-agent")
+	}
+	if v.markedCall() >= 0 {
+		keys = slices.Insert(keys, 1, "enter: open sub-agent")
+	}
+	if m.notice != "" {
+		keys = []string{" " + m.notice}
 	}
 	left, _ := printable.Pack(keys, v.layout.Width-printable.Width("  "+state+" "))
 	gap := strings.Repeat(" ", max(v.layout.Width-printable.Width(left+state+" "), 0))

@@ -23,7 +23,9 @@ type Finder func(*event.Event) (event.Match, bool)
 // Pane is a way to show sessions.
 type Pane struct {
 	Events Events
-	Layout transcript.Layout
+	// Subagents returns the sub-agents that a session has by now.
+	Subagents func(*session.Session) []*session.Session
+	Layout    transcript.Layout
 	// FindMatch, if it is set, has the pane open at its first match instead of at the end.
 	FindMatch Finder
 }
@@ -31,8 +33,11 @@ type Pane struct {
 // Show runs until the user goes back. Any other way out is an error.
 func (p Pane) Show(on *screen.Screen, s *session.Session) error {
 	p.Layout.BreakCode = true
-	m := &model{session: s, events: p.Events, findMatch: p.FindMatch, view: view{layout: p.Layout, following: true}}
-	err := on.RunReadOnly(m)
-	m.feed.stop()
-	return cmp.Or(err, exit.Quietly(m.status))
+	shown := &stack{pane: p}
+	shown.push(s).findMatch = p.FindMatch
+	err := on.RunReadOnly(shown)
+	for _, m := range shown.models {
+		m.feed.stop()
+	}
+	return cmp.Or(err, exit.Quietly(shown.status))
 }

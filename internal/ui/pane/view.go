@@ -1,12 +1,14 @@
 package pane
 
 import (
+	"slices"
 	"sort"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"ompkit/internal/session/event"
+	"ompkit/internal/ui/render"
 	"ompkit/internal/ui/transcript"
 )
 
@@ -20,6 +22,9 @@ type view struct {
 	lines      []string
 	// starts has the index of each event's first line.
 	starts []int
+	// subagentCalls has the index of each event that starts a sub-agent, and chosenCall the one that the user went to.
+	subagentCalls []int
+	chosenCall    int
 
 	top int
 	// following says that the window stays at the end as events are added.
@@ -28,10 +33,11 @@ type view struct {
 
 func (v *view) add(events ...event.Event) {
 	for _, e := range events {
+		v.noteSubagent(&e)
+		v.events = append(v.events, e)
 		v.starts = append(v.starts, len(v.lines))
 		v.transcript.Render(e, func(line string) { v.lines = append(v.lines, line) })
 	}
-	v.events = append(v.events, events...)
 	v.scroll(0)
 }
 
@@ -40,10 +46,14 @@ func (v *view) reset(events []event.Event) {
 	topEvent := max(sort.SearchInts(v.starts, v.top+1)-1, 0)
 	fromEnd := len(v.starts) - topEvent
 	following := v.following
+	if v.chosenCall > 0 {
+		v.chosenCall += len(events) - len(v.events)
+	}
 
 	v.events = nil
 	v.lines = nil
 	v.starts = nil
+	v.subagentCalls = nil
 	v.transcript = transcript.Transcript{Layout: v.layout}
 	v.add(events...)
 
@@ -104,4 +114,12 @@ func (v *view) scroll(by int) {
 	v.following = v.top == end
 }
 
-func (v *view) visible() []string { return v.lines[v.top:min(v.top+v.height, len(v.lines))] }
+// visible returns the lines in the window, of which that of the marked call is in reverse video.
+func (v *view) visible() []string {
+	lines := slices.Clone(v.lines[v.top:min(v.top+v.height, len(v.lines))])
+	if marked := v.markedCall(); marked >= 0 && v.callLine(marked) < len(v.lines) {
+		at := v.callLine(marked) - v.top
+		lines[at] = render.Reverse.Paint(ansi.Strip(lines[at]))
+	}
+	return lines
+}

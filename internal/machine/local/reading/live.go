@@ -62,5 +62,10 @@ func (l *Live) Events(
 	return conversation.Events(ctx, NewReader(cmp.Or(l.last.Load(), l.first)), s, options)
 }
 
+// Subagents returns the sub-agents that a session from the last listing has by now.
+func (l *Live) Subagents(s *session.Session) []*session.Session {
+	return Subagents(cmp.Or(l.last.Load(), l.first), s)
+}
+
 // Planner returns the planner of the machine as it was first opened.
 func (l *Live) Planner() *launch.Planner { return l.first.Planner() }

@@ -42,3 +42,9 @@ func PathQuery(m *local.Machine, path string) search.Path {
 		Resolved: func(dir string) string { return cmp.Or(resolved[dir], dir) },
 	}
 }
+
+// Subagents returns the sub-agents that a session has by now, with their own.
+func Subagents(m *local.Machine, s *session.Session) []*session.Session {
+	m.Catalog().Subagents.Refresh(s)
+	return m.Catalog().Subagents.Of(s)
+}
