@@ -42,8 +42,10 @@ func repeat(b *testing.B, glob string, size int) repeated {
 	r.makeProjects(b, 1)
 	r.path = r.home + strings.TrimPrefix(paths[0], samples)
 	check(b, os.MkdirAll(filepath.Dir(r.path), 0o777))
-	for range r.copies {
-		check(b, testkit.Append(r.path, sample))
+	for i := range r.copies {
+		// Each copy gets IDs of its own, since a record that repeats another is not delivered.
+		own := bytes.ReplaceAll(sample, []byte(`"uuid":"`), fmt.Appendf(nil, `"uuid":"%d`, i))
+		check(b, testkit.Append(r.path, own))
 	}
 	return r
 }

@@ -68,6 +68,10 @@ var records = map[string][]string{
 		`{"type":"user","message":{"content":TEXT}}`,
 		`{"type":"user","message":{"content":"<bash-stdout>zeb</bash-stdout><bash-stderr>ra</bash-stderr>"},` +
 			`"unseen":TEXT}`,
+		`{"type":"user","uuid":"repeated","message":{"content":TEXT}}`,
+		`{"type":"queue-operation","operation":"enqueue","content":TEXT}` + "\n" +
+			`{"type":"queue-operation","operation":"remove"}`,
+		`{"type":"user","message":{"content":"shares a line"}}{"type":"user","message":{"content":TEXT}}`,
 	},
 	"codex": {
 		`{"type":"event_msg","payload":{"type":"agent_message","message":TEXT}}`,

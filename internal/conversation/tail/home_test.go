@@ -2,6 +2,7 @@ package tail_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -87,8 +88,8 @@ func after(t failer, e event.Event) *tail.Cursor {
 func describe(events []event.Event) string {
 	var text strings.Builder
 	for _, e := range events {
-		fields := []string{e.Session, string(e.Kind), e.Type, e.Time.String(), e.Text, e.CallID, string(e.Input), "\n"}
-		text.WriteString(strings.Join(fields, "|"))
+		fields := []string{e.Session, string(e.Kind), e.Type, e.Time.String(), e.Text, e.CallID, string(e.Input)}
+		fmt.Fprintln(&text, strings.Join(fields, "|"), e.Changes, e.Subagent)
 	}
 	return text.String()
 }

@@ -6,9 +6,11 @@ import (
 	"iter"
 	"os"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
 	"pgregory.net/rapid"
 
 	"ompkit/internal/conversation"
@@ -18,7 +20,7 @@ import (
 )
 
 // A session arrives in pieces cut at any byte. The follower is now and then
-// restarted from any cursor that it has given, and OMP now and then rewrites.
+// restarted from any cursor that it has given. OMP now and then rewrites, and Claude repeats records.
 func TestPiecesAndRestartsGiveOneCleanRead(t *testing.T) {
 	h := newHome(t)
 	for agent, ending := range map[string]string{"claude": "000000000002", "omp": "015b", "codex": "6fb54a"} {
@@ -53,7 +55,11 @@ func TestPiecesAndRestartsGiveOneCleanRead(t *testing.T) {
 				}
 				catchUp()
 
-				for rest := whole[len(header):]; len(rest) > 0; {
+				rest := whole[len(header):]
+				if agent == "claude" {
+					rest = withRepeats(t, rest)
+				}
+				for len(rest) > 0 {
 					size := rapid.IntRange(1, 300).Draw(t, "bytes")
 					size += rapid.IntRange(0, 4).Draw(t, "eighths") * len(whole) / 8
 					size = min(size, len(rest))
@@ -76,6 +82,28 @@ func TestPiecesAndRestartsGiveOneCleanRead(t *testing.T) {
 			})
 		})
 	}
+}
+
+// withRepeats returns some lines of Claude's, with a few messages written again
+// somewhere later. Each of those may share its line with the record before it.
+func withRepeats(t *rapid.T, data []byte) []byte {
+	lines := slices.Collect(bytes.Lines(data))
+	var messages [][]byte
+	var all []byte
+	for _, line := range lines {
+		all = append(all, line...)
+		if kind := gjson.GetBytes(line, "type").Str; kind == "user" || kind == "assistant" {
+			messages = append(messages, line)
+		}
+		if len(messages) == 0 || rapid.IntRange(0, 5).Draw(t, "repeat") > 0 {
+			continue
+		}
+		if rapid.Bool().Draw(t, "glued") {
+			all = bytes.TrimSuffix(all, []byte("\n"))
+		}
+		all = append(all, rapid.SampledFrom(messages).Draw(t, "repeated")...)
+	}
+	return all
 }
 
 // rewrite replaces a file with one in which every whole record is longer, and so has moved.
