@@ -11,9 +11,10 @@ import (
 	"ompkit/internal/ui/markup"
 )
 
-// bareAddress leaves out the punctuation that ends a sentence.
+// bareAddress leaves out the punctuation that ends a sentence, and a parenthesis that it has not opened.
 var bareAddress = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`https?://[\w\-.~:/?#@!$&*+,;=%]*[\w/=#]`)
+	const inner, parenthesis = `[\w\-.~:/?#@!$&*+,;=%]`, `\([\w\-.,%]*\)`
+	return regexp.MustCompile(`https?://(?:` + inner + `|` + parenthesis + `)*(?:[\w/=#]|` + parenthesis + `)`)
 })
 
 // inlineWriter writes what a paragraph, a heading or a cell says.

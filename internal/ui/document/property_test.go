@@ -34,7 +34,8 @@ var reader = goldmark.New(
 // In these pieces each W becomes a word that occurs nowhere else, so that its loss or its move can be seen.
 var pieces = []string{
 	"W", "W", " W ", " ", "  ", "\t", "\n", "\n", "\n", "\n\n", "\n\n", "\r", "\r\n", "\n    ", "\n  ", "\n\t", "長",
-	"`", "`", "``", "```", "\n```", "\n````\n", "\n~~~", "\n```W\n", "\n```mermaid\n", "`<x-evil>`", "`W`", "\\", "\\\n",
+	"`", "`", "``", "```", "\n```", "\n````\n", "\n~~~", "\n```W\n", "\n```mermaid\n", "`<x-evil>`",
+	"`W`", "\\", "\\\n",
 	"<", ">", "<x-evil W>", "</details>", "</summary>", "</code>", "<!--", "<script>", "<?", "&", "&lt;", "&#27;",
 	"*", "**", "_", "__", "~", "~~", "**W**", "~~W~~", "$", "#", "\n# ", "\n## User", "\n===", "\n---", "---",
 	"- ", "\n- ", "\n  - ", "\n1. ", "\n999999999) ", "2", ".", "+ ", "\n- [x] ", "> ", "\n> ", ":", "-",
@@ -118,10 +119,11 @@ var (
 
 const styledHTML = `(?:[^<\n]|<b>[^<\n]*</b>|<i>[^<\n]*</i>|<code>[^<\n]*</code>)*`
 
-// read renders a document, and fails if anything in it is more than text. It returns what a reader sees.
-func read(t rapid.TB, markdown []byte) (seen string, headings []string) {
+// read renders a document, and fails if anything in it is more than text. It returns the HTML, and our own headings.
+func read(t rapid.TB, markdown []byte) (page string, headings []string) {
 	fail := func(format string, args ...any) { t.Fatalf(format+", in:\n%s", append(args, markdown)...) }
-	if strings.ContainsFunc(string(markdown), func(r rune) bool { return r != '\n' && r != '\t' && printable.Acts(r) }) {
+	acts := func(r rune) bool { return r != '\n' && r != '\t' && printable.Acts(r) }
+	if bytes.ContainsFunc(markdown, acts) {
 		fail("a character acts on a terminal")
 	}
 	context := parser.NewContext()

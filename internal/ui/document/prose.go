@@ -25,6 +25,7 @@ func (d *Document) prose(tree *markup.Tree, text, margin string) {
 		d.code(text, "")
 		return
 	}
+	tree.Places = d.places()
 	lines := blocks(tree, tree.Root)
 	for _, line := range indent(lines, margin, margin) {
 		d.write(line, "\n")

@@ -51,10 +51,7 @@ func (d *Document) call(e *event.Event) {
 	}
 	d.release()
 	d.step(call, "", "")
-	if e.Prose {
-		d.prose(markup.Parse(e.Text), e.Text, quoted)
-	}
-	d.changes(e.Changes)
+	d.shownOpen(e)
 }
 
 func (d *Document) result(e *event.Event) {
@@ -65,7 +62,7 @@ func (d *Document) result(e *event.Event) {
 		call = d.held[i]
 		outcome = ""
 		d.held = slices.Delete(d.held, i, i+1)
-	} else if call.Tool == "result" {
+	} else if call.Tool == event.Result {
 		outcome = ""
 	}
 	if started := outline.Started(e, d.SubagentName); started != "" && call.Subagent == "" {
@@ -79,9 +76,23 @@ func (d *Document) result(e *event.Event) {
 	if !e.Prose && (d.Unfold || !outline.ChangesSayAll(e)) {
 		output = printable.WithoutColour(e.Text)
 	}
-	d.step(call, outcome, output)
+	// An edit's line would only repeat the path that stands above its diff.
+	isEdit := outline.ChangesSayAll(e) && call.Summary == d.places().Path(e.Changes[0].Path)
+	if d.Unfold || !isEdit {
+		d.step(call, outcome, output)
+	}
+	d.shownOpen(e)
+}
+
+// shownOpen writes what a tool's event has for a reader to see without a click: its prose and its changes.
+func (d *Document) shownOpen(e *event.Event) {
 	if e.Prose {
-		d.prose(markup.Parse(e.Text), e.Text, quoted)
+		margin := quoted
+		// GitHub's renderer draws no check box in a quotation.
+		if strings.HasPrefix(e.Text, "- [") {
+			margin = ""
+		}
+		d.prose(markup.Parse(e.Text), e.Text, margin)
 	}
 	d.changes(e.Changes)
 }

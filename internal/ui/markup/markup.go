@@ -22,7 +22,10 @@ import (
 
 // Tree is a parsed text.
 type Tree struct {
-	Root   ast.Node
+	Root ast.Node
+	// Places shorten the links that lead to files.
+	Places outline.Places
+
 	source []byte
 	// asTyped says that a backslash is an ordinary character.
 	asTyped bool
@@ -156,9 +159,9 @@ func (t *Tree) CodeBlock(block ast.Node) (lines []string, info string) {
 func (t *Tree) Target(link ast.Node) (address, title string) {
 	switch link := link.(type) {
 	case *ast.Link:
-		return unescape(link.Destination), unescape(link.Title)
+		return t.Places.Path(unescape(link.Destination)), unescape(link.Title)
 	case *ast.Image:
-		return unescape(link.Destination), unescape(link.Title)
+		return t.Places.Path(unescape(link.Destination)), unescape(link.Title)
 	case *ast.AutoLink:
 		return string(link.Label(t.source)), ""
 	}

@@ -58,7 +58,7 @@ func (c *Calls) Add(e *event.Event, call Call) {
 func (c *Calls) Answer(result *event.Event) Call {
 	call, known := c.awaited[KeyOf(result)]
 	if !known {
-		return Call{Tool: cmp.Or(result.Tool, "result")}
+		return Call{Tool: cmp.Or(result.Tool, event.Result)}
 	}
 	delete(c.awaited, KeyOf(result))
 	return call

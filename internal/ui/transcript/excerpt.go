@@ -16,6 +16,10 @@ func (l Layout) Excerpt(e *event.Event, match event.Match) string {
 	const maxBytes = 1000
 	width := cmp.Or(l.Width, foldedWidth)
 	label := l.excerptLabel(e, width)
+	if e.By != "" {
+		const maxName = 16
+		label += "↳ " + printable.Clip(head(e.By), maxName) + "  "
+	}
 	room := width - printable.Width(label)
 
 	text := match.Text

@@ -22,6 +22,7 @@ func (t *Transcript) prose(text, indent string) {
 		t.asTyped(text, margin{indent, indent}, render.Plain)
 		return
 	}
+	tree.Places = t.places()
 	w := proseWriter{Transcript: t, tree: tree, margins: []margin{{indent, indent}}}
 	w.blocks(tree.Root, render.Plain)
 }

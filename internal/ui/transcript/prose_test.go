@@ -48,9 +48,10 @@ func TestAReplyIsStyled(t *testing.T) {
 
 func TestATableFitsItsWidth(t *testing.T) {
 	const table = "| Name | What it does |\n|--:|---|\n| `a|b` | joins the one and the other | all |\n| 長い |"
+	rule := func(width int) string { return "─────┼" + strings.Repeat("─", width) }
 	for width, want := range map[int][]string{
-		50: {"Name │ What it does", "─────┼" + strings.Repeat("─", 34), " a|b │ joins the one and the other | all", "長い │"},
-		26: {"Name │ What it does", "─────┼" + strings.Repeat("─", 18), " a|b │ joins the one and", "     │ the other | all", "長い │"},
+		50: {"Name │ What it does", rule(34), " a|b │ joins the one and the other | all", "長い │"},
+		26: {"Name │ What it does", rule(18), " a|b │ joins the one and", "     │ the other | all", "長い │"},
 		20: {"Name: a|b", "What it does:", "joins the one and", "the other | all", "", "Name: 長い"},
 	} {
 		if got := ansi.Strip(strings.Join(reply(width, table), "\n")); got != strings.Join(want, "\n") {

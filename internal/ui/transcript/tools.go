@@ -27,12 +27,16 @@ const (
 	outputMargin = toolMargin + "│ "
 )
 
-func (t *Transcript) call(e *event.Event) {
-	text := e.Text
-	if !t.Unfold {
-		text = outline.Places{Dir: t.Dir}.CallText(e)
+// places shorten the paths in a call's or a message's text. Unfolded, these stay whole, so that a match can be found.
+func (t *Transcript) places() outline.Places {
+	if t.Unfold {
+		return outline.Places{}
 	}
-	call := outline.NewCall(e, text, outline.Started(e, t.SubagentName))
+	return outline.Places{Dir: t.Dir}
+}
+
+func (t *Transcript) call(e *event.Event) {
+	call := outline.NewCall(e, t.places().CallText(e), outline.Started(e, t.SubagentName))
 	t.calls.Add(e, call)
 
 	t.label("▸ ", call)
