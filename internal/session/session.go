@@ -4,6 +4,7 @@ package session
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"ompkit/internal/roots"
@@ -18,8 +19,15 @@ type Session struct {
 	Created  time.Time
 	Updated  time.Time
 	Archived bool
+	// Headless says whether a script or an SDK started the session.
+	Headless Answer
 	Recorded[string]
 	Life
+
+	// Parent is the ID of the session that started this one as a sub-agent, or "".
+	Parent string
+	// Link is what the parent's records call a sub-agent, where they do not give its ID.
+	Link string
 
 	// Successor is the last session that has the conversation, going by ContinuedIn, or nil.
 	// Its Path is "" while it has no file.
@@ -54,6 +62,11 @@ func (s *Session) AgentLabel() string { return roots.Label(s.Roots) }
 
 // TitleLabel returns the session's title, or says that it has none.
 func (s *Session) TitleLabel() string { return cmp.Or(s.Title, "(untitled)") }
+
+// SubagentName returns what to call a sub-agent among its parent's events. The end of its ID tells two of a type apart.
+func (s *Session) SubagentName() string {
+	return strings.TrimSpace(s.Title + " " + s.ID[max(len(s.ID)-minShortID, 0):])
+}
 
 // Under returns the session as another of its roots lists it, or nil if none
 // has that directory. The profile decides between roots that share one.
