@@ -44,6 +44,9 @@ type Document struct {
 	out io.Writer
 }
 
+// turnDuration is a status that tells whoever follows a session that the agent is done. A document has no use for it.
+const turnDuration = "turn_duration"
+
 // Heading writes which session the document is of. It names neither the account nor
 // the path of the project, which tell a reader nothing but how the sender's machine is set up.
 func (d *Document) Heading(s *session.Session, w io.Writer) {
@@ -62,7 +65,7 @@ func (d *Document) Heading(s *session.Session, w io.Writer) {
 
 // Render writes an event. It may hold a call back until its result, another event or Close.
 func (d *Document) Render(e event.Event, w io.Writer) {
-	if outline.Hides(&e, d.Unfold) {
+	if outline.Hides(&e, d.Unfold) || (e.Type == turnDuration && !d.Unfold) {
 		return
 	}
 	d.out = w

@@ -14,21 +14,20 @@ func Input(input []byte) string {
 	options := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
 	w := inputWriter{decoder: jsontext.NewDecoder(bytes.NewBuffer(input), options...)}
 	token := w.next()
-	switch token.Kind() {
-	case '{', '[':
-		w.members(token.Kind(), "", "")
+	kind := token.Kind()
+	if kind == '{' || kind == '[' {
+		w.members(kind, "", "")
 		return w.text.String()
-	case '"':
-		// Some models' arguments are stored as a string of JSON.
-		text := token.String()
-		if strings.HasPrefix(text, "{") && jsontext.Value(text).IsValid(options...) {
-			return Input([]byte(text))
-		}
-		return text
-	case 'n', 0:
+	}
+	if kind == 'n' || kind == 0 {
 		return ""
 	}
-	return token.String()
+	// Some models' arguments are stored as a string of JSON.
+	text := token.String()
+	if strings.HasPrefix(text, "{") && jsontext.Value(text).IsValid(options...) {
+		return Input([]byte(text))
+	}
+	return text
 }
 
 type inputWriter struct {
