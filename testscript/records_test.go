@@ -48,6 +48,9 @@ func cmdPrivateTmux(ts *testscript.TestScript, neg bool, args []string) {
 	dir, err := os.MkdirTemp("", "tmux") // Below $HOME, the path would be too long for a socket.
 	ts.Check(err)
 	ts.Setenv("TMUX_TMPDIR", dir)
+	// tmux takes a key that closely follows the terminal's replies for a paste, and so would miss a script's prefix.
+	const noPastes = "set -g assume-paste-time 0\n"
+	ts.Check(os.WriteFile(filepath.Join(ts.Getenv("HOME"), ".tmux.conf"), []byte(noPastes), 0o666))
 	ts.Defer(func() {
 		kill := exec.Command("tmux", "kill-server")
 		kill.Env = []string{"TMUX_TMPDIR=" + dir}

@@ -155,8 +155,8 @@ func (c *command) checkPlace() error {
 		return c.Usagef("--after and --cursor-file both say where to start; give one")
 	case c.subagents && (c.after != "" || c.cursorPath != ""):
 		return c.Usagef("a cursor belongs to one session, so --subagents takes none; name the sub-agent instead")
-	case c.Format() == markdown && c.Flags.Changed("follow"):
-		return c.Usagef("a document has an end, so --format markdown takes no -f")
+	case c.Format() == markdown && (c.Flags.Changed("follow") || c.cursorPath != ""):
+		return c.Usagef("a document is written once and has an end, so --format markdown takes no -f or --cursor-file")
 	case c.Flags.NArg() > 1:
 		return c.Usagef("more than one reference; with --no-follow, pipe them in, one to a line")
 	}

@@ -10,6 +10,10 @@
 // can continue the first part of another, its base, as after a fork or a rewind. The history of a
 // session is its current file together with all the bases that lead up to it.
 //
+// A line that has lost its newline holds several records. A program may look at the records just before its own,
+// and a record may repeat any earlier one. A cursor holds nothing of either: a reading that begins
+// in the middle of a file reads what it needs of the part before it, and only once it needs that.
+//
 // # The cursor
 //
 // A [Cursor] is a place between two events. Its fields answer four questions:
@@ -59,6 +63,8 @@
 //	file.go        one open file, and the check that it is the session's
 //	history.go     opening the bases of a file
 //	framer.go      cutting bytes into lines, and noticing that they were overwritten
+//	frame.go       cutting a line into its records
+//	repeats.go     telling that a record repeats an earlier one
 //	records.go     turning lines into marks and events, on several cores
 //	progress.go    delivering events, each with its cursor
 //	cursor.go      the cursor, its text and its hashes

@@ -96,14 +96,20 @@ func (j *Job) startOffer(self, fifo string) (*os.Process, error) {
 	offer := exec.Command(self, OfferCommand, fifo)
 	offer.Dir = "/"
 	offer.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	stdin, pipeErr := offer.StdinPipe()
-	startErr := offer.Start()
-	if err := cmp.Or(pipeErr, startErr); err != nil {
+	stdin, err := offer.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := offer.Start(); err != nil {
 		return nil, err
 	}
 	encodeErr := gob.NewEncoder(stdin).Encode(handover{Job: *j, Environ: os.Environ()})
 	closeErr := stdin.Close()
-	return offer.Process, cmp.Or(encodeErr, closeErr)
+	if err := cmp.Or(encodeErr, closeErr); err != nil {
+		_ = offer.Process.Kill()
+		return nil, err
+	}
+	return offer.Process, nil
 }
 
 // Offer passes the job on stdin to whoever opens the FIFO, or records that nobody did.

@@ -35,12 +35,16 @@ func Ask(ctx context.Context, c Command) ([]byte, error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("no answer in %v", patience))
 	defer cancel()
-	ended := make(chan struct{})
-	defer close(ended)
-	stopWatching := context.AfterFunc(ctx, func() { endGroup(cmd.Process.Pid, ended) })
-	defer stopWatching()
+	groupEnded := make(chan struct{})
+	stopWatching := context.AfterFunc(ctx, func() {
+		endGroup(cmd.Process.Pid)
+		close(groupEnded)
+	})
 
 	err = cmd.Wait()
+	if !stopWatching() {
+		<-groupEnded
+	}
 	if cmd.ProcessState != nil && cmd.ProcessState.Success() {
 		return stdout.kept.Bytes(), nil
 	}
@@ -60,14 +64,16 @@ func explainFailure(waitErr error, stderr string, secrets []string) error {
 }
 
 // endGroup gives a process group a moment to finish what it writes, which may be a refreshed login.
-func endGroup(leader int, ended <-chan struct{}) {
+// A member may outlive the leader, so it is the group that is waited for.
+func endGroup(leader int) {
 	const grace = 500 * time.Millisecond
 	_ = syscall.Kill(-leader, syscall.SIGTERM)
-	select {
-	case <-ended:
-	case <-time.After(grace):
-		_ = syscall.Kill(-leader, syscall.SIGKILL)
+	for start := time.Now(); time.Since(start) < grace; time.Sleep(5 * time.Millisecond) {
+		if syscall.Kill(-leader, 0) != nil {
+			return
+		}
 	}
+	_ = syscall.Kill(-leader, syscall.SIGKILL)
 }
 
 // thrownError matches the one line that says what went wrong. Bun prints source code and a stack trace around it.

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -90,13 +91,15 @@ func (v *view) lineOf(index int, match event.Match) int {
 	if len(words) == 0 {
 		return v.starts[index]
 	}
-	earlier := strings.Count(match.Text[:match.Start], words[0])
+	// Styled prose is shown without its Markdown marks.
+	word := cmp.Or(strings.Trim(words[0], "*_`#~"), words[0])
+	earlier := strings.Count(match.Text[:match.Start], word)
 	end := len(v.lines)
 	if index+1 < len(v.starts) {
 		end = v.starts[index+1]
 	}
 	for line := v.starts[index]; line < end; line++ {
-		earlier -= strings.Count(ansi.Strip(v.lines[line]), words[0])
+		earlier -= strings.Count(ansi.Strip(v.lines[line]), word)
 		if earlier < 0 {
 			return line
 		}
