@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"ompkit/adapters"
 	"ompkit/internal/sys/exit"
@@ -30,19 +32,27 @@ func Builtin() ([]*Adapter, error) {
 		return nil, err
 	}
 	all := make([]*Adapter, len(names))
+	failures := make([]error, len(names))
+	// Every program waits for this as it starts.
+	var parsers sync.WaitGroup
 	for i, name := range names {
-		markdown, err := adapters.Builtin.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		adapter, err := Parse(name, string(markdown))
-		if err != nil {
-			return nil, err
-		}
-		adapter.Builtin = true
-		all[i] = adapter
+		parsers.Go(func() { all[i], failures[i] = parseBuiltin(name) })
 	}
-	return all, nil
+	parsers.Wait()
+	return all, cmp.Or(failures...)
+}
+
+func parseBuiltin(name string) (*Adapter, error) {
+	markdown, err := adapters.Builtin.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	adapter, err := Parse(name, string(markdown))
+	if err != nil {
+		return nil, err
+	}
+	adapter.Builtin = true
+	return adapter, nil
 }
 
 // Load returns the built-in adapters and those in dir, sorted by name. One in

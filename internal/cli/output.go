@@ -73,12 +73,7 @@ func (p *Program) PrintTable(columns []render.Column, rows [][]render.Cell) {
 // PrintRows prints sessions as JSON Lines or as a table.
 func (p *Program) PrintRows(view render.View, rows []session.Row) error {
 	if p.JSON() {
-		for i := range rows {
-			if err := wire.JSONRow(p.Out, &rows[i]); err != nil {
-				return err
-			}
-		}
-		return nil
+		return wire.JSONRows(p.Out, rows)
 	}
 	cells := make([][]render.Cell, len(rows))
 	for i, row := range rows {

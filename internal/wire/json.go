@@ -15,7 +15,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/printable"
 )
@@ -28,26 +27,6 @@ func JSON(w *bufio.Writer, value any) error {
 	}
 	return writeLine(w, line)
 }
-
-// JSONRow writes a session's row. It goes by the table of fields because
-// reflection took a third of a cached listing's time.
-func JSONRow(w *bufio.Writer, row *session.Row) error {
-	line := object(w.AvailableBuffer())
-	for i := range session.Fields {
-		field := &session.Fields[i]
-		switch {
-		case field.Text != nil:
-			line = line.text(field.Key, field.Text(row))
-		case field.Time != nil:
-			line = line.time(field.Key, field.Time(row))
-		default:
-			line = line.literal(field.Key, answers[field.Answer(row)])
-		}
-	}
-	return writeLine(w, append(line, '}'))
-}
-
-var answers = [...]string{session.Unknown: "null", session.Yes: "true", session.No: "false"}
 
 // JSONEvent writes an event. Scripts depend on exactly these keys.
 func JSONEvent(w *bufio.Writer, e *event.Event) error {
@@ -131,14 +110,18 @@ func (o object) time(key string, t time.Time) object {
 	return append(o, '.', '0'+byte(ms/100), '0'+byte(ms/10%10), '0'+byte(ms%10), 'Z', '"')
 }
 
-// writeLine writes a line of JSON, and escapes the controls that JSON lets through, which are those from DEL up.
 func writeLine(w *bufio.Writer, line []byte) error {
+	_, err := w.Write(finish(line))
+	return err
+}
+
+// finish ends a line of JSON, and escapes the controls that JSON lets through, which are those from DEL up.
+func finish(line []byte) []byte {
 	const del = 0x7f
 	if slices.ContainsFunc(line, func(b byte) bool { return b >= del }) {
 		line = escapeControls(line)
 	}
-	_, err := w.Write(append(line, '\n'))
-	return err
+	return append(line, '\n')
 }
 
 // escapeControls returns a copy of the line with an escape for each character that could act on a terminal.

@@ -3,6 +3,8 @@ package wire
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -51,4 +53,24 @@ func TestARowIsJSONThatKeepsItsValues(t *testing.T) {
 			t.Fatalf("a directory that did not answer is not unknown in %s", &line)
 		}
 	})
+}
+
+func TestManyRowsComeOutAsTheyDoOneByOne(t *testing.T) {
+	var together, oneByOne strings.Builder
+	all := bufio.NewWriter(&together)
+	each := bufio.NewWriter(&oneByOne)
+	rows := make([]session.Row, 5001)
+	for i := range rows {
+		s := &session.Session{ID: strconv.Itoa(i), Title: "\u009b", Roots: []*roots.Root{{}}}
+		rows[i] = session.Row{Session: s, Place: &repo.Place{}}
+		if err := JSONRow(each, &rows[i]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := errors.Join(JSONRows(all, rows), all.Flush(), each.Flush()); err != nil {
+		t.Fatal(err)
+	}
+	if together.String() != oneByOne.String() {
+		t.Errorf("got %d bytes, want %d, or other ones", together.Len(), oneByOne.Len())
+	}
 }

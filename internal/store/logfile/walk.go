@@ -178,14 +178,28 @@ func match(glob, name string) bool {
 	if name[0] == '.' && glob[0] != '.' {
 		return false
 	}
-	// filepath.Match tries every position for a "*", at a tenth of a cached listing's time.
-	prefix, suffix, found := strings.Cut(glob, "*")
-	if found && !strings.ContainsAny(prefix+suffix, `*?[\`) {
-		longEnough := len(name) >= len(prefix)+len(suffix)
-		return longEnough && strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix)
+	if strings.ContainsAny(glob, `?[\`) {
+		ok, _ := filepath.Match(glob, name) // The adapter has checked its globs.
+		return ok
 	}
-	ok, _ := filepath.Match(glob, name) // The adapter has checked its globs.
-	return ok
+	return matchStars(glob, name)
+}
+
+// matchStars is filepath.Match for a glob whose only wildcards are stars.
+// That tries every position for each, at a tenth of a cached listing's time.
+func matchStars(glob, name string) bool {
+	piece, glob, more := strings.Cut(glob, "*")
+	if !more {
+		return name == piece
+	}
+	name, found := strings.CutPrefix(name, piece)
+	for found {
+		if piece, glob, more = strings.Cut(glob, "*"); !more {
+			return strings.HasSuffix(name, piece)
+		}
+		_, name, found = strings.Cut(name, piece)
+	}
+	return false
 }
 
 // child is filepath.Join for a clean directory and a name, without the cost of cleaning again.
