@@ -13,12 +13,15 @@ type Recorded[T any] struct {
 	Cwd T `toml:"cwd"`
 	// ContinuedIn is the ID under which the agent has carried the conversation on.
 	ContinuedIn T `toml:"continued_in"`
+	// Branch is the git branch that the agent last recorded.
+	Branch T `toml:"branch"`
 }
 
 // Each calls visit for each field, with its key in an adapter's [metadata], and always in the same order.
 func (r *Recorded[T]) Each(visit func(key string, field *T)) {
 	visit("cwd", &r.Cwd)
 	visit("continued_in", &r.ContinuedIn)
+	visit("branch", &r.Branch)
 }
 
 // Field is one key of a row. Exactly one of its three functions is set, and its zero value stands for null.
@@ -63,6 +66,7 @@ var Fields = []Field{
 	{Key: "continued_in", Label: "successor", Text: func(r *Row) string { return r.ContinuedIn }},
 	{Key: "headless", Answer: func(r *Row) Answer { return r.Headless }},
 	{Key: "parent", Label: "parent", Text: func(r *Row) string { return r.Parent }},
+	{Key: "branch", Text: func(r *Row) string { return r.Branch }},
 }
 
 func answer(yes bool) Answer {

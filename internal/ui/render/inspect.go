@@ -9,11 +9,11 @@ import (
 	"ompkit/internal/sys/repo"
 )
 
-// field is one labelled fact about a session.
-type field struct{ label, value string }
+// Fact is one labelled thing that is known about a session. Its value may not be safe to print.
+type Fact struct{ Label, Value string }
 
-// fields returns all that is known about a session, the most useful first.
-func (v View) fields(row session.Row) []field {
+// Facts returns all that is known about a session, the most useful first.
+func (v View) Facts(row session.Row) []Fact {
 	const unknown = "unknown"
 	path := func(path, otherwise string) string {
 		if path == "" {
@@ -32,7 +32,7 @@ func (v View) fields(row session.Row) []field {
 		noRepo = unknown
 	case repo.Present:
 	}
-	known := []field{
+	known := []Fact{
 		{"title", Title(row.Session).Text},
 		{"agent", agentWithState(row)},
 		{"id", row.ID},
@@ -50,7 +50,7 @@ func (v View) fields(row session.Row) []field {
 	}
 	for _, f := range session.Fields {
 		if f.Label != "" && f.Text(&row) != "" {
-			known = append(known, field{f.Label, f.Text(&row)})
+			known = append(known, Fact{f.Label, f.Text(&row)})
 		}
 	}
 	return known
@@ -72,12 +72,12 @@ func (v View) Inspect(row session.Row) string {
 	const labelWidth = len("directory  ")
 	const maxValue = 1024
 	var lines strings.Builder
-	for _, field := range v.fields(row) {
-		value := printable.Text(field.value)
+	for _, fact := range v.Facts(row) {
+		value := printable.Text(fact.Value)
 		if len(value) > maxValue {
 			value = strings.ToValidUTF8(value[:maxValue], "") + printable.Ellipsis
 		}
-		lines.WriteString(field.label + strings.Repeat(" ", labelWidth-len(field.label)) + value + "\n")
+		lines.WriteString(fact.Label + strings.Repeat(" ", labelWidth-len(fact.Label)) + value + "\n")
 	}
 	return lines.String()
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -28,7 +29,11 @@ var SessionColumns = []Column{
 }
 
 // Line is what a list can show of a session. The table and the picker each arrange it their own way.
-type Line struct{ ID, Agent, Age, Title, Directory, Note Cell }
+type Line struct {
+	ID, Agent, Age, Title, Branch, Directory, Note Cell
+	// Place is a short name for the directory.
+	Place Cell
+}
 
 // Line returns a session's cells.
 func (v View) Line(row session.Row) Line {
@@ -38,6 +43,7 @@ func (v View) Line(row session.Row) Line {
 		Age:       Cell{printable.Age(row.Updated, v.Now), Faint},
 		Title:     Title(row.Session),
 		Directory: Cell{printable.Tilde(row.Dir(), v.Home), Faint},
+		Branch:    Cell{row.Branch, Faint},
 		Note:      Cell{note(row), Yellow},
 	}
 	if row.Parent != "" {
@@ -45,6 +51,9 @@ func (v View) Line(row session.Row) Line {
 	}
 	if row.Relation <= session.SameRepo {
 		line.Directory.Style = Green
+	}
+	if row.Cwd != "" {
+		line.Place = Cell{filepath.Base(line.Directory.Text), line.Directory.Style}
 	}
 	return line
 }
