@@ -80,7 +80,7 @@ func (c *command) search(sessions []*session.Session) ([]*session.Session, error
 	if hits == nil {
 		return nil, exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))
 	}
-	c.launcher.FindMatch = pattern.Find
+	c.launcher.Search = pattern.Regexp()
 	c.launcher.AllLabel = "matching sessions"
 	return hits, nil
 }

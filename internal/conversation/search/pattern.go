@@ -4,6 +4,7 @@ package search
 
 import (
 	"errors"
+	"iter"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -39,50 +40,59 @@ func Compile(text string, ignoreCase bool) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, err := syntax.Parse(flags+text, syntax.Perl)
-	if err != nil {
-		return nil, err
-	}
-	return &Pattern{re: re, tree: tree}, nil
+	return Of(re), nil
 }
 
-// Find returns the first match in an event's text or, for a call, in the values of its input.
+// Of returns the pattern for an expression that is compiled already.
+func Of(re *regexp.Regexp) *Pattern {
+	tree, _ := syntax.Parse(re.String(), syntax.Perl) // What has been compiled can be parsed.
+	return &Pattern{re: re, tree: tree}
+}
+
+// Regexp returns the pattern's expression, with its flags.
+func (p *Pattern) Regexp() *regexp.Regexp { return p.re }
+
+// Find returns the first match in an event's Texts.
 func (p *Pattern) Find(e *event.Event) (match event.Match, found bool) {
-	if e.Type == event.Damaged {
-		return event.Match{}, false
-	}
-	// A call with no main argument has its whole input for a text. The keys and escapes in that must not match.
-	if !e.TextIsInput && e.Text != string(e.Input) {
-		if match, found := p.findInText(e.Text); found {
-			return match, true
+	for text := range Texts(e) {
+		if at := p.re.FindStringIndex(text); at != nil {
+			return event.Match{Text: text, Start: at[0], End: at[1]}, true
 		}
 	}
-	return p.findInJSON(gjson.ParseBytes(e.Input))
+	return event.Match{}, false
 }
 
-// findInText returns the first match in a text as it is shown: without colours, and with plain newlines.
-func (p *Pattern) findInText(text string) (event.Match, bool) {
-	text = strings.ReplaceAll(printable.WithoutColour(text), "\r\n", "\n")
-	at := p.re.FindStringIndex(text)
-	if at == nil {
-		return event.Match{}, false
+// Texts yields all that is searched of an event: its text and, for a call, the values of its input.
+func Texts(e *event.Event) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if e.Type == event.Damaged {
+			return
+		}
+		// A call with no main argument has its whole input for a text. The keys and escapes in that must not match.
+		isOwnText := !e.TextIsInput && e.Text != string(e.Input)
+		if isOwnText && !yield(asShown(e.Text)) {
+			return
+		}
+		yieldValues(gjson.ParseBytes(e.Input), yield)
 	}
-	return event.Match{Text: text, Start: at[0], End: at[1]}, true
 }
 
-// findInJSON returns the first match in the strings, numbers and booleans of a value, at any depth.
-func (p *Pattern) findInJSON(value gjson.Result) (match event.Match, found bool) {
-	switch {
-	case value.IsObject() || value.IsArray():
-		value.ForEach(func(_, element gjson.Result) bool {
-			match, found = p.findInJSON(element)
-			return !found
-		})
-		return match, found
-	case value.Type == gjson.Null:
-		return event.Match{}, false
+// asShown returns a text without colours, and with plain newlines.
+func asShown(text string) string {
+	return strings.ReplaceAll(printable.WithoutColour(text), "\r\n", "\n")
+}
+
+// yieldValues yields the strings, numbers and booleans of a value, at any depth. It reports whether more are wanted.
+func yieldValues(value gjson.Result, yield func(string) bool) (more bool) {
+	if !value.IsObject() && !value.IsArray() {
+		return value.Type == gjson.Null || yield(asShown(value.String()))
 	}
-	return p.findInText(value.String())
+	more = true
+	value.ForEach(func(_, element gjson.Result) bool {
+		more = yieldValues(element, yield)
+		return more
+	})
+	return more
 }
 
 // Matches reports whether Find would find anything.

@@ -40,7 +40,7 @@ func (l Launcher) newHistory() *history {
 		pane: pane.Pane{
 			Events:    l.Machine.Events,
 			Subagents: l.Machine.Subagents,
-			FindMatch: l.FindMatch,
+			Search:    l.Search,
 			Layout:    transcript.Layout{Colour: l.Colour, Location: time.Local},
 		},
 	}

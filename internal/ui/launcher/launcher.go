@@ -9,12 +9,12 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"regexp"
 
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
 	"ompkit/internal/machine"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/ui/pane"
 	"ompkit/internal/ui/picker"
 	"ompkit/internal/ui/render"
 	"ompkit/internal/ui/screen"
@@ -25,8 +25,8 @@ type Launcher struct {
 	Machine machine.Machine
 	// Request is what is set to be launched when the screen opens.
 	Request launch.Request
-	// FindMatch, if it is set, has a conversation open at its first match instead of at the end.
-	FindMatch pane.Finder
+	// Search, if it is set, has a conversation open at its first match instead of at the end.
+	Search *regexp.Regexp
 
 	// All has the history show all the sessions instead of the nearby ones.
 	All bool

@@ -25,7 +25,7 @@ type model struct {
 	feed    *feed
 	view    view
 	// findMatch keeps the window on a search's first match. It is dropped when the user scrolls.
-	findMatch Finder
+	findMatch func(*event.Event) (event.Match, bool)
 
 	loading bool
 	// hasAllHistory says that the history is all there, or on its way.

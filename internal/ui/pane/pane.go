@@ -5,10 +5,11 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"regexp"
 
 	"ompkit/internal/conversation"
+	"ompkit/internal/conversation/search"
 	"ompkit/internal/session"
-	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/ui/screen"
 	"ompkit/internal/ui/transcript"
@@ -17,24 +18,24 @@ import (
 // Events is a tail of a session, opened and closed by ranging over it.
 type Events func(context.Context, *session.Session, conversation.Options) iter.Seq2[conversation.Batch, error]
 
-// Finder returns what a search has found in an event.
-type Finder func(*event.Event) (event.Match, bool)
-
 // Pane is a way to show sessions.
 type Pane struct {
 	Events Events
 	// Subagents returns the sub-agents that a session has by now.
 	Subagents func(*session.Session) []*session.Session
 	Layout    transcript.Layout
-	// FindMatch, if it is set, has the pane open at its first match instead of at the end.
-	FindMatch Finder
+	// Search, if it is not nil, has the pane open at its first match instead of at the end.
+	Search *regexp.Regexp
 }
 
 // Show runs until the user goes back. Any other way out is an error.
 func (p Pane) Show(on *screen.Screen, s *session.Session) error {
 	p.Layout.BreakCode = true
 	shown := &stack{pane: p}
-	shown.push(s).findMatch = p.FindMatch
+	m := shown.push(s)
+	if p.Search != nil {
+		m.findMatch = search.Of(p.Search).Find
+	}
 	err := on.RunReadOnly(shown)
 	for _, m := range shown.models {
 		m.feed.stop()

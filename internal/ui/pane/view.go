@@ -66,7 +66,7 @@ func (v *view) reset(events []event.Event) {
 }
 
 // seek moves the window to the first match, and unfolds if that is what it takes to show it.
-func (v *view) seek(find Finder) {
+func (v *view) seek(find func(*event.Event) (event.Match, bool)) {
 	for i := range v.events {
 		match, found := find(&v.events[i])
 		if !found {
