@@ -1,21 +1,15 @@
 package pane
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	tea "charm.land/bubbletea/v2"
 
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/sys/printable"
-	"ompkit/internal/ui/render"
 )
 
 // recent is how many events the pane opens on, so that it opens at once. The
-// rest are read when the user scrolls to the top.
+// rest are read when the user scrolls to the top, or looks for something.
 const recent = 500
 
 // model is one session on the screen.
@@ -24,14 +18,18 @@ type model struct {
 	events  Events
 	feed    *feed
 	view    view
-	// findMatch keeps the window on a search's first match. It is dropped when the user scrolls.
-	findMatch func(*event.Event) (event.Match, bool)
+	// depth is how many sessions lie behind this one on the stack.
+	depth int
+
+	// finder is nil if there is no search, and prompt is nil unless one is being typed.
+	finder *finder
+	prompt *prompt
 
 	loading bool
 	// hasAllHistory says that the history is all there, or on its way.
 	hasAllHistory bool
-	// wantsStart says that the history is to be shown from its start when it comes.
-	wantsStart bool
+	// whenLoaded finishes a key that needs the history which is on its way. It may be nil.
+	whenLoaded func()
 	// stopped says that the tail has ended with an error.
 	stopped bool
 	// notice takes the place of the keys in the footer until the next key.
@@ -39,7 +37,7 @@ type model struct {
 }
 
 func (m *model) start() tea.Cmd {
-	if m.findMatch != nil {
+	if m.finder != nil {
 		return m.load(nil)
 	}
 	return m.load(new(recent))
@@ -54,17 +52,41 @@ func (m *model) load(last *int) tea.Cmd {
 	return m.feed.await
 }
 
+// loadTheRest reads what came before the recent events, if there is any such thing to read.
+func (m *model) loadTheRest() tea.Cmd {
+	if m.hasAllHistory || m.stopped {
+		return nil
+	}
+	return m.load(nil)
+}
+
+// hasWork reports whether the search needs a turn. It waits for the history, of which it has to see all.
+func (m *model) hasWork() bool { return m.finder != nil && !m.loading && m.finder.isBusy() }
+
 func (m *model) resize(width, height int) {
 	const headerAndFooter = 2
-	m.view.height = max(height-headerAndFooter, 1)
-	if m.view.layout.Width != width {
-		m.view.layout.Width = width
-		m.view.reset(m.view.events)
-		if m.findMatch != nil {
-			m.view.seek(m.findMatch)
+	m.keepingMatch(func() {
+		m.view.height = max(height-headerAndFooter, 1)
+		if m.view.layout.Width != width {
+			m.view.layout.Width = width
+			m.view.relayOut()
 		}
+		m.view.scroll(0)
+	})
+}
+
+// keepingMatch makes a change to the layout, after which the current match is on the screen if it was before.
+func (m *model) keepingMatch(change func()) {
+	if m.finder == nil {
+		change()
+		return
 	}
-	m.view.scroll(0)
+	wasShown := m.finder.showsCurrent()
+	change()
+	clear(m.finder.placements)
+	if wasShown {
+		m.finder.showCurrent()
+	}
 }
 
 func (m *model) receive(u update) {
@@ -84,96 +106,88 @@ func (m *model) receive(u update) {
 }
 
 func (m *model) showHistory(events []event.Event) {
-	m.view.reset(events)
+	wasEmpty := len(m.view.events) == 0
+	earlier := m.view.extend(events)
+	if wasEmpty {
+		earlier = 0
+	}
 	if len(events) < recent {
 		m.hasAllHistory = true
 	}
-	switch {
-	case m.wantsStart:
-		m.view.scroll(-len(m.view.lines))
-	case m.findMatch != nil:
-		m.view.seek(m.findMatch)
+	if m.finder != nil {
+		m.finder.restart(earlier)
+	}
+	if m.prompt != nil {
+		m.prompt.window.event += earlier
+	}
+	if m.whenLoaded != nil {
+		m.whenLoaded()
+		m.whenLoaded = nil
 	}
 }
 
 func (m *model) press(key string) tea.Cmd {
 	v := &m.view
-	var by int
 	switch key {
+	case "/":
+		return m.openPrompt()
+	case "n":
+		m.goToMatch(1)
+	case "N":
+		m.goToMatch(-1)
 	case "tab":
-		v.goToCall(1)
+		return m.withAllHistory(func() { v.goToCall(1) })
 	case "shift+tab":
-		v.goToCall(-1)
+		return m.withAllHistory(func() { v.goToCall(-1) })
 	case "u":
-		v.layout.Unfold = !v.layout.Unfold
-		v.reset(v.events)
-		return nil
+		m.keepingMatch(func() {
+			v.layout.Unfold = !v.layout.Unfold
+			v.relayOut()
+		})
 	case "up", "k", "ctrl+p":
-		by = -1
+		return m.scroll(-1)
 	case "down", "j", "ctrl+n":
-		by = 1
+		return m.scroll(1)
 	case "pgup", "b", "ctrl+b":
-		by = -v.height
+		return m.scroll(-v.height)
 	case "pgdown", "space", "ctrl+f":
-		by = v.height
+		return m.scroll(v.height)
 	case "ctrl+u":
-		by = -max(v.height/2, 1)
+		return m.scroll(-max(v.height/2, 1))
 	case "ctrl+d":
-		by = max(v.height/2, 1)
+		return m.scroll(max(v.height/2, 1))
 	case "home", "g":
-		by = -len(v.lines)
+		return m.withAllHistory(func() { v.scroll(-len(v.lines)) })
 	case "end", "G":
-		by = len(v.lines)
-	default:
-		return nil
-	}
-	v.scroll(by)
-	m.findMatch = nil
-	m.wantsStart = key == "home" || key == "g"
-	// The calls of sub-agents may all lie further back than what has been read.
-	needsMore := (by < 0 && v.top == 0) || strings.HasSuffix(key, "tab")
-	if needsMore && !m.hasAllHistory && !m.loading && !m.stopped {
-		return m.load(nil)
+		return m.scroll(len(v.lines))
 	}
 	return nil
 }
 
-func (m *model) draw() tea.View {
-	lines := make([]string, 1+m.view.height)
-	lines[0] = m.view.layout.Heading(m.session)
-	copy(lines[1:], m.view.visible())
-	screen := tea.NewView(strings.Join(append(lines, m.footer()), "\n"))
-	screen.AltScreen = true
-	return screen
+func (m *model) scroll(by int) tea.Cmd {
+	m.view.scroll(by)
+	m.whenLoaded = nil
+	if by < 0 && m.view.top == 0 && !m.loading {
+		return m.loadTheRest()
+	}
+	return nil
 }
 
-// footer returns a line with the keys and the tail's state. The last keys give way if it is too narrow for all.
-func (m *model) footer() string {
-	v := &m.view
-	state := "live"
-	switch {
-	case m.loading:
-		state = "reading…"
-	case m.stopped:
-		state = "stopped"
-	case !v.following:
-		state = fmt.Sprintf("%d below", len(v.lines)-v.top-v.height)
+// withAllHistory does something as soon as the whole conversation is there.
+func (m *model) withAllHistory(do func()) tea.Cmd {
+	load := m.loadTheRest()
+	if m.loading {
+		m.whenLoaded = do
+	} else {
+		do()
 	}
-	keys := []string{" esc: back", "u: unfold", "↑↓ pgup pgdn: scroll", "g G: start, end"}
-	if v.layout.Unfold {
-		keys[1] = "u: fold"
+	return load
+}
+
+func (m *model) goToMatch(step int) {
+	if m.finder == nil {
+		m.notice = "press / to search"
+		return
 	}
-	if len(v.subagentCalls) > 0 {
-		keys = slices.Insert(keys, 1, "tab: next sub-agent")
-	}
-	if v.markedCall() >= 0 {
-		keys = slices.Insert(keys, 1, "enter: open sub-agent")
-	}
-	if m.notice != "" {
-		keys = []string{" " + m.notice}
-	}
-	left, _ := printable.Pack(keys, v.layout.Width-printable.Width("  "+state+" "))
-	gap := strings.Repeat(" ", max(v.layout.Width-printable.Width(left+state+" "), 0))
-	// Reverse video is no colour, and is all that sets the footer apart.
-	return render.Reverse.Paint(left + gap + state + " ")
+	m.finder.move(step)
 }

@@ -8,7 +8,6 @@ import (
 	"regexp"
 
 	"ompkit/internal/conversation"
-	"ompkit/internal/conversation/search"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/ui/screen"
@@ -34,7 +33,8 @@ func (p Pane) Show(on *screen.Screen, s *session.Session) error {
 	shown := &stack{pane: p}
 	m := shown.push(s)
 	if p.Search != nil {
-		m.findMatch = search.Of(p.Search).Find
+		m.finder = newFinder(&m.view, p.Search)
+		m.finder.move(1)
 	}
 	err := on.RunReadOnly(shown)
 	for _, m := range shown.models {

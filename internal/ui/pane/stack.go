@@ -15,7 +15,12 @@ type stack struct {
 	models []*model
 	size   tea.WindowSizeMsg
 	status exit.Status
+	// turnIsDue says that a searchTurn is on its way.
+	turnIsDue bool
 }
+
+// searchTurn has a search go on. It queues up behind the keys that have come in the meantime.
+type searchTurn struct{}
 
 // found is the answer to a search for the sub-agent of a call. The sub-agent is nil if it has no transcript.
 type found struct {
@@ -30,7 +35,7 @@ func (s *stack) push(shown *session.Session) *model {
 	layout := s.pane.Layout
 	layout.Dir = shown.Cwd
 	layout.SubagentName = family.Names(func() []*session.Session { return s.pane.Subagents(shown) })
-	m := &model{session: shown, events: s.pane.Events, view: view{layout: layout, following: true}}
+	m := &model{session: shown, events: s.pane.Events, view: newView(layout), depth: len(s.models)}
 	s.models = append(s.models, m)
 	return m
 }
@@ -40,53 +45,79 @@ func (s *stack) Init() tea.Cmd { return s.top().start() }
 func (s *stack) View() tea.View { return s.top().draw() }
 
 func (s *stack) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := s.handle(msg)
+	m := s.top()
+	if m.hasWork() {
+		m.finder.work()
+	}
+	if m.hasWork() && !s.turnIsDue {
+		s.turnIsDue = true
+		cmd = tea.Batch(cmd, func() tea.Msg { return searchTurn{} })
+	}
+	return s, cmd
+}
+
+func (s *stack) handle(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		s.size = msg
-		for _, m := range s.models {
-			m.resize(msg.Width, msg.Height)
-		}
+		s.top().resize(msg.Width, msg.Height)
 	case tea.KeyPressMsg:
-		return s, s.press(msg.String())
+		return s.press(msg)
+	case tea.PasteMsg:
+		s.top().paste(msg.Content)
+	case searchTurn:
+		s.turnIsDue = false
 	case found:
-		return s, s.open(msg)
+		return s.open(msg)
 	case update:
 		for _, m := range s.models {
 			if msg.from == m.feed {
 				m.receive(msg)
-				return s, m.feed.await
+				return m.feed.await
 			}
 		}
 	}
-	return s, nil
+	return nil
 }
 
-func (s *stack) press(key string) tea.Cmd {
-	s.top().notice = ""
-	switch key {
-	case "ctrl+c":
+func (s *stack) press(key tea.KeyPressMsg) tea.Cmd {
+	m := s.top()
+	m.notice = ""
+	switch name := key.String(); {
+	case name == "ctrl+c":
 		s.status = exit.Cancelled
 		return tea.Quit
-	case "ctrl+t":
+	case name == "ctrl+t":
 		return tea.Quit
-	case "esc", "q":
-		if len(s.models) == 1 {
-			return tea.Quit
-		}
-		s.top().feed.stop()
-		s.models = s.models[:len(s.models)-1]
+	case m.prompt != nil:
+		m.pressInPrompt(key)
 		return nil
-	case "enter":
+	case name == "esc" || name == "q":
+		return s.back()
+	case name == "enter":
 		return s.find()
+	default:
+		return m.press(name)
 	}
-	return s.top().press(key)
+}
+
+// back leaves a sub-agent for its parent, and the first session for the screen that opened the pane.
+func (s *stack) back() tea.Cmd {
+	if len(s.models) == 1 {
+		return tea.Quit
+	}
+	s.top().feed.stop()
+	s.models = s.models[:len(s.models)-1]
+	s.top().resize(s.size.Width, s.size.Height)
+	return nil
 }
 
 // find looks in the background for the sub-agent of the marked call, if one is on the screen.
 func (s *stack) find() tea.Cmd {
 	m := s.top()
 	marked := m.view.markedCall()
-	if marked < 0 {
+	if marked == none {
 		return nil
 	}
 	call := m.view.events[marked]
@@ -95,7 +126,7 @@ func (s *stack) find() tea.Cmd {
 
 func (s *stack) open(answer found) tea.Cmd {
 	switch {
-	case answer.from != s.top():
+	case answer.from != s.top() || s.top().prompt != nil:
 		return nil // The user has gone elsewhere in the meantime.
 	case answer.subagent == nil:
 		s.top().notice = "that sub-agent has no transcript"

@@ -23,22 +23,12 @@ func (v *view) noteSubagent(e *event.Event) {
 	v.subagentCalls = append(v.subagentCalls, len(v.events))
 }
 
-// callLine returns the line that is marked for an event, which is its first that is no heading and no gap.
-func (v *view) callLine(index int) int {
-	for line := v.starts[index]; line < len(v.lines); line++ {
-		if len(v.lines[line]) > 0 && v.lines[line][0] == ' ' {
-			return line
-		}
-	}
-	return v.starts[index]
-}
-
 func (v *view) isOnScreen(index int) bool {
-	line := v.callLine(index)
-	return v.top <= line && line < v.top+v.height
+	line := v.bodyStart(index)
+	return v.shows(line) && line < len(v.lines)
 }
 
-// markedCall returns the index of the event whose sub-agent Enter would open, or -1. That is
+// markedCall returns the index of the event whose sub-agent Enter would open, or none. That is
 // the one that the user has gone to while it is on the screen, and otherwise the last one there.
 func (v *view) markedCall() int {
 	if slices.Contains(v.subagentCalls, v.chosenCall) && v.isOnScreen(v.chosenCall) {
@@ -49,7 +39,7 @@ func (v *view) markedCall() int {
 			return index
 		}
 	}
-	return -1
+	return none
 }
 
 // goToCall marks the next call that has a sub-agent, or with a step of -1 the one before. It goes round at either end.
@@ -61,14 +51,11 @@ func (v *view) goToCall(step int) {
 	at := slices.Index(v.subagentCalls, v.markedCall())
 	if at < 0 {
 		// No call is on the screen, so the step starts between the ones above it and the ones below.
-		compareLine := func(index, top int) int { return v.callLine(index) - top }
+		compareLine := func(index, top int) int { return v.bodyStart(index) - top }
 		at, _ = slices.BinarySearchFunc(v.subagentCalls, v.top, compareLine)
 		step = min(step, 0)
 	}
 	v.chosenCall = v.subagentCalls[(at+step+count)%count]
-	if !v.isOnScreen(v.chosenCall) {
-		v.following = false
-		v.top = v.callLine(v.chosenCall) - v.height/3
-		v.scroll(0)
-	}
+	line := v.bodyStart(v.chosenCall)
+	v.bringIn(line, line)
 }

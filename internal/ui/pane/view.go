@@ -1,17 +1,18 @@
 package pane
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"ompkit/internal/session/event"
-	"ompkit/internal/ui/render"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/outline"
 	"ompkit/internal/ui/transcript"
 )
+
+// none stands for the index of an event where there is no such event.
+const none = -1
 
 // view is a window onto a transcript.
 type view struct {
@@ -23,6 +24,9 @@ type view struct {
 	lines      []string
 	// starts has the index of each event's first line.
 	starts []int
+	// opened is the one event that is unfolded to show a match, and closedLines are the lines that it had before.
+	opened      int
+	closedLines []string
 	// subagentCalls has the index of each event that starts a sub-agent, and chosenCall the one that the user went to.
 	subagentCalls []int
 	chosenCall    int
@@ -30,6 +34,17 @@ type view struct {
 	top int
 	// following says that the window stays at the end as events are added.
 	following bool
+}
+
+// window is where the window is, in terms that outlast a change of the lines.
+type window struct {
+	// event is at the top, and above is how many of its lines are scrolled out.
+	event, above int
+	following    bool
+}
+
+func newView(layout transcript.Layout) view {
+	return view{layout: layout, opened: none, chosenCall: none, following: true}
 }
 
 func (v *view) add(events ...event.Event) {
@@ -42,69 +57,124 @@ func (v *view) add(events ...event.Event) {
 	v.scroll(0)
 }
 
-// reset lays out events that end as the present ones do, and keeps the window on the same one.
-func (v *view) reset(events []event.Event) {
-	topEvent := max(sort.SearchInts(v.starts, v.top+1)-1, 0)
-	fromEnd := len(v.starts) - topEvent
-	following := v.following
-	if v.chosenCall > 0 {
-		v.chosenCall += len(events) - len(v.events)
-	}
+// relayOut lays the events out anew, and keeps the window on the same one.
+func (v *view) relayOut() {
+	at := v.window()
+	at.above = 0
+	v.reset(v.events)
+	v.moveTo(at)
+}
 
-	v.events = nil
+// extend replaces the events with a history that begins earlier, and returns how many now come before the old ones.
+func (v *view) extend(events []event.Event) (earlier int) {
+	earlier = len(events) - len(v.events)
+	if len(v.events) > 0 && v.events[0].Cursor != "" {
+		// The session may have grown at its end too.
+		if at := slices.IndexFunc(events, func(e event.Event) bool { return e.Cursor == v.events[0].Cursor }); at >= 0 {
+			earlier = at
+		}
+	}
+	at := v.window()
+	at.event += earlier
+	if v.chosenCall != none {
+		v.chosenCall += earlier
+	}
+	v.reset(events)
+	v.moveTo(at)
+	return earlier
+}
+
+func (v *view) reset(events []event.Event) {
+	v.events = make([]event.Event, 0, len(events))
 	v.lines = nil
 	v.starts = nil
+	v.opened = none
 	v.subagentCalls = nil
 	v.transcript = transcript.Transcript{Layout: v.layout}
 	v.add(events...)
+}
 
-	v.following = following
-	if !following && fromEnd > 0 && len(events) > 0 {
-		v.top = v.starts[max(len(events)-fromEnd, 0)]
+func (v *view) window() window {
+	if len(v.events) == 0 {
+		return window{following: true}
+	}
+	index := v.eventAt(v.top)
+	return window{event: index, above: v.top - v.starts[index], following: v.following}
+}
+
+func (v *view) moveTo(at window) {
+	v.following = at.following
+	if len(v.events) > 0 {
+		index := min(max(at.event, 0), len(v.events)-1)
+		v.top = v.starts[index] + min(at.above, max(len(v.linesOf(index))-1, 0))
 	}
 	v.scroll(0)
 }
 
-// seek moves the window to the first match, and unfolds if that is what it takes to show it.
-func (v *view) seek(find func(*event.Event) (event.Match, bool)) {
-	for i := range v.events {
-		match, found := find(&v.events[i])
-		if !found {
-			continue
-		}
-		if v.lineOf(i, match) < 0 && v.events[i].Type != event.Message {
-			v.layout.Unfold = true
-			v.reset(v.events)
-		}
-		const linesAbove = 3
-		v.following = false
-		v.top = max(v.lineOf(i, match)-linesAbove, v.starts[i])
-		v.scroll(0)
-		return
+// eventAt returns the index of the event that a line belongs to.
+func (v *view) eventAt(line int) int { return max(sort.SearchInts(v.starts, line+1)-1, 0) }
+
+func (v *view) linesOf(index int) []string {
+	if index+1 < len(v.starts) {
+		return v.lines[v.starts[index]:v.starts[index+1]]
 	}
+	return v.lines[v.starts[index]:]
 }
 
-// lineOf returns the line with a match in an event, or -1. Wrapping can cut the match, so it is found by
-// counting how often its first word occurs before it.
-func (v *view) lineOf(index int, match event.Match) int {
-	words := strings.Fields(match.Text[match.Start:match.End])
-	if len(words) == 0 {
-		return v.starts[index]
+// leadOf returns how many of an event's lines are the gap and the heading ahead of it. All the others are indented.
+func leadOf(lines []string) int {
+	isIndented := func(line string) bool { return strings.HasPrefix(printable.WithoutColour(line), " ") }
+	if at := slices.IndexFunc(lines, isIndented); at >= 0 {
+		return at
 	}
-	// Styled prose is shown without its Markdown marks.
-	word := cmp.Or(strings.Trim(words[0], "*_`#~"), words[0])
-	earlier := strings.Count(match.Text[:match.Start], word)
-	end := len(v.lines)
-	if index+1 < len(v.starts) {
-		end = v.starts[index+1]
+	return len(lines)
+}
+
+// bodyStart returns an event's first line that is no heading and no gap.
+func (v *view) bodyStart(index int) int { return v.starts[index] + leadOf(v.linesOf(index)) }
+
+// open unfolds one event, or with none no event, and folds the one that was opened before.
+func (v *view) open(index int) {
+	if index == v.opened {
+		return
 	}
-	for line := v.starts[index]; line < end; line++ {
-		earlier -= strings.Count(ansi.Strip(v.lines[line]), word)
-		if earlier < 0 {
-			return line
+	at := v.window()
+	if v.opened != none {
+		v.replace(v.opened, v.closedLines)
+	}
+	v.opened = index
+	if index != none {
+		v.closedLines = slices.Clone(v.linesOf(index))
+		v.replace(index, slices.Concat(v.closedLines[:leadOf(v.closedLines)], v.unfoldedBody(index)))
+	}
+	v.moveTo(at)
+}
+
+// unfoldedBody lays out one event in full. A result depends on what has come since its call, so that is replayed.
+func (v *view) unfoldedBody(index int) (lines []string) {
+	e := &v.events[index]
+	alone := transcript.Transcript{Layout: v.layout}
+	if e.Type == event.Result {
+		before := v.events[max(index-outline.MaxAwaited, 0):index]
+		isItsCall := func(c event.Event) bool { return c.Type == event.Call && outline.KeyOf(&c) == outline.KeyOf(e) }
+		if call := slices.IndexFunc(before, isItsCall); call >= 0 {
+			for _, earlier := range before[call:] {
+				alone.Render(earlier, func(string) {})
+			}
 		}
 	}
-	return -1
+	alone.Unfold = true
+	alone.Render(*e, func(line string) { lines = append(lines, line) })
+	return lines[leadOf(lines):]
+}
+
+func (v *view) replace(index int, lines []string) {
+	start := v.starts[index]
+	old := len(v.linesOf(index))
+	v.lines = slices.Replace(v.lines, start, start+old, lines...)
+	for i := index + 1; i < len(v.starts); i++ {
+		v.starts[i] += len(lines) - old
+	}
 }
 
 // scroll moves the window, which follows again once it is moved to the end.
@@ -117,12 +187,19 @@ func (v *view) scroll(by int) {
 	v.following = v.top == end
 }
 
-// visible returns the lines in the window, of which that of the marked call is in reverse video.
-func (v *view) visible() []string {
-	lines := slices.Clone(v.lines[v.top:min(v.top+v.height, len(v.lines))])
-	if marked := v.markedCall(); marked >= 0 && v.callLine(marked) < len(v.lines) {
-		at := v.callLine(marked) - v.top
-		lines[at] = render.Reverse.Paint(ansi.Strip(lines[at]))
+func (v *view) shows(line int) bool { return v.top <= line && line < v.top+v.height }
+
+// bringIn moves the window to some lines, unless it shows both the first and the last.
+func (v *view) bringIn(first, last int) {
+	if v.shows(first) && v.shows(last) {
+		return
 	}
-	return lines
+	v.following = false
+	v.top = first - v.height/3
+	v.scroll(0)
+}
+
+// visible returns a copy of the lines in the window.
+func (v *view) visible() []string {
+	return slices.Clone(v.lines[v.top:min(v.top+v.height, len(v.lines))])
 }

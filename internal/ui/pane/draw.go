@@ -1,0 +1,117 @@
+package pane
+
+import (
+	"fmt"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/render"
+)
+
+func (m *model) draw() tea.View {
+	lines := make([]string, 1+m.view.height)
+	lines[0] = m.header()
+	copy(lines[1:], m.body())
+	screen := tea.NewView(strings.Join(append(lines, m.footer()), "\n"))
+	screen.AltScreen = true
+	return screen
+}
+
+// header names the session, behind an arrow for each step that the user has taken into a sub-agent.
+func (m *model) header() string {
+	layout := m.view.layout
+	return printable.Fit(strings.Repeat("↳ ", m.depth)+layout.Heading(m.session), layout.Width)
+}
+
+// body returns the lines in the window, with the matches and the marked call set apart.
+func (m *model) body() []string {
+	v := &m.view
+	lines := v.visible()
+	if m.finder != nil {
+		for i := range lines {
+			lines[i] = m.finder.highlighted(v.top + i)
+		}
+	}
+	if marked := v.markedCall(); marked != none && m.prompt == nil {
+		at := v.bodyStart(marked) - v.top
+		// The pointer takes the place of the line's first space.
+		lines[at] = render.BoldCyan.PaintIf(v.layout.Colour, "❯") + strings.Replace(lines[at], " ", "", 1)
+	}
+	return lines
+}
+
+// footer returns a line with the keys or the query, and the state. The last keys give way if it is too narrow for all.
+func (m *model) footer() string {
+	width := m.view.layout.Width
+	left := m.keys()
+	if m.notice != "" {
+		left = []string{m.notice}
+	}
+	const gapWidth = 2
+	right, _ := printable.Pack(m.states(), width-printable.Width(" "+left[0]+" ")-gapWidth)
+	right += " "
+	if m.notice != "" && printable.Width(" "+m.notice+right)+gapWidth > width {
+		right = ""
+	}
+	room := width - printable.Width(right) - gapWidth
+	left[0] = " " + left[0]
+	text, _ := printable.Pack(left, room)
+	if m.prompt != nil {
+		text = m.promptLine(room)
+	}
+	gap := strings.Repeat(" ", max(width-printable.Width(text+right), 0))
+	// Reverse video is no colour, and is all that sets the footer apart.
+	return render.Reverse.Paint(text + gap + right)
+}
+
+// promptLine returns the query, and its keys if there is room.
+func (m *model) promptLine(width int) string {
+	const keys = "   enter: keep · esc: cancel"
+	line := m.prompt.line(width)
+	if printable.Width(line+keys) > width {
+		return line
+	}
+	return line + keys
+}
+
+// keys returns the hints, the most useful first.
+func (m *model) keys() []string {
+	v := &m.view
+	keys := []string{"esc: back"}
+	if m.finder != nil {
+		keys = append(keys, "n N: next, previous")
+	}
+	if v.markedCall() != none {
+		keys = append(keys, "enter: open sub-agent")
+	}
+	if len(v.subagentCalls) > 1 || (len(v.subagentCalls) == 1 && v.markedCall() == none) {
+		keys = append(keys, "tab: next sub-agent")
+	}
+	fold := "u: unfold"
+	if v.layout.Unfold {
+		fold = "u: fold"
+	}
+	return append(keys, "/: search", fold, "↑↓ pgup pgdn: scroll", "g G: start, end")
+}
+
+// states returns how the search stands, if there is one, and how the tail does.
+func (m *model) states() (states []string) {
+	v := &m.view
+	if m.loading {
+		return []string{"reading…"}
+	}
+	if m.finder != nil {
+		states = append(states, m.finder.tally())
+	}
+	switch {
+	case m.stopped:
+		return append(states, "stopped")
+	case m.prompt != nil && m.finder != nil:
+		return states // The query needs the room.
+	case !v.following:
+		return append(states, fmt.Sprintf("%d below", len(v.lines)-v.top-v.height))
+	}
+	return append(states, "live")
+}
