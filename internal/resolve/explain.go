@@ -75,7 +75,7 @@ func (r *Resolver) explainUnknown(ref Reference) error {
 
 func (r *Resolver) isBelowRoot(path string) bool {
 	return slices.ContainsFunc(r.Catalog.Set.Roots, func(root *roots.Root) bool {
-		return root.Home != "" && root.Excluded == "" && files.Within(path, root.Dir)
+		return root.Home != "" && root.Excluded == "" && files.Within(root.Dir, path)
 	})
 }
 

@@ -46,7 +46,7 @@ func (p Path) covers(recorded string, of *session.Session) bool {
 }
 
 func (p Path) contains(path string) bool {
-	isAbove := func(form string) bool { return files.Within(path, form) }
+	isAbove := func(form string) bool { return files.Within(form, path) }
 	return filepath.IsAbs(path) && slices.ContainsFunc(p.Forms, isAbove)
 }
 
