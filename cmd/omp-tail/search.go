@@ -63,7 +63,7 @@ func (c *command) printHits(hits []*session.Session) error {
 func (c *command) printMatches(
 	s *search.Search, sessions []*session.Session, fault func(error), progress func(int),
 ) (found bool, err error) {
-	for i, candidates := range s.Candidates(sessions) {
+	for i, candidates := range s.Candidates(context.Background(), sessions) {
 		progress(i)
 		if len(candidates) == 0 {
 			continue

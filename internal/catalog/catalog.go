@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
@@ -25,16 +26,20 @@ type Catalog struct {
 	Skipped []store.Skip
 	// Subagents finds the sessions' sub-agents, which are read only when they are asked for.
 	Subagents *Subagents
+
+	// origin is what a Watch needs to know about how the catalog came about.
+	origin origin
 }
 
 // Load reads the catalog. The cache in cacheDir only ever makes it faster.
 func Load(set *roots.Set, agents agent.Registry, cacheDir string) *Catalog {
+	began := time.Now()
 	cached := newCache(cacheDir, set.Trust, agents)
 	var background sync.WaitGroup
 	defer background.Wait()
 
 	background.Go(cached.load)
-	found, skipped := find(set, agents)
+	found, skipped, places := find(set, agents)
 	background.Wait()
 
 	var titles indexes
@@ -45,6 +50,7 @@ func Load(set *roots.Set, agents agent.Registry, cacheDir string) *Catalog {
 	background.Wait()
 
 	c := &Catalog{Set: set, Skipped: append(skipped, titles.skipped...)}
+	c.origin = origin{agents: agents, began: began, places: places, survey: survey}
 	c.Subagents = newSubagents(c, agents)
 	sessionFiles := c.skipAllButSessions(found)
 	titles.giveTitles(sessionFiles, &set.Trust, cached)

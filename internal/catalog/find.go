@@ -34,12 +34,17 @@ func (f *file) key() session.Key {
 	return session.Key{Agent: f.root.Agent, Root: f.root.Dir, ID: f.known.ID}
 }
 
-// find returns each file in the roots once for each agent that reaches it.
-func find(set *roots.Set, agents agent.Registry) (all []*file, skipped []store.Skip) {
+// find returns each file in the roots once for each agent that reaches it,
+// and the places that change when a file is added or removed or gets a title there.
+func find(set *roots.Set, agents agent.Registry) (all []*file, skipped []store.Skip, places []string) {
 	stores, byRoot := findInEachRoot(set, agents)
 	total := 0
 	for _, found := range byRoot {
 		total += len(found.Units)
+		places = append(places, found.Dirs...)
+		if found.Index != "" {
+			places = append(places, found.Index)
+		}
 	}
 
 	byPath := make(map[string]*file, total)
@@ -61,7 +66,7 @@ func find(set *roots.Set, agents agent.Registry) (all []*file, skipped []store.S
 			}
 		}
 	}
-	return all, skipped
+	return all, skipped, places
 }
 
 // findInEachRoot returns, in the order of the roots, the store of each and what it holds.

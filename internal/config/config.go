@@ -29,6 +29,8 @@ type Config struct {
 
 	Host     struct{ Default string }
 	Sessions Sessions
+	// History.Peek has the history start with the peek on.
+	History struct{ Peek bool }
 
 	source normalizer
 }

@@ -11,7 +11,7 @@ import (
 	"ompkit/internal/session/event"
 )
 
-// Reader opens the conversations of the sessions in one listing. It is not safe for concurrent use.
+// Reader opens the conversations of the sessions in one listing. It is safe for concurrent use.
 type Reader interface {
 	// Open confirms the session's identity, and that any cursor fits it.
 	Open(s *session.Session, options Options) (Stream, error)
@@ -46,6 +46,8 @@ type Options struct {
 	After Cursor
 	// Last starts the reading that many events before the end.
 	Last *int
+	// FirstBytes or LastBytes, if it is not 0, limits the reading to the records within so many bytes of that end.
+	FirstBytes, LastBytes int64
 
 	// SkipDamaged turns damage into an event, where it would otherwise end the reading with an error.
 	SkipDamaged bool

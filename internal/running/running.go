@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
+	"slices"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
@@ -19,16 +21,35 @@ import (
 type Survey struct {
 	witnesses map[string]agent.Witness
 	claims    []claims.Claim
+	// written has the files that are open for writing, which are the costly part of the evidence.
+	written map[string]bool
+	// processes are those that there were when written was gathered. Only Again notes them.
+	processes []string
 }
 
 // Look gathers the evidence.
-func Look(set *roots.Set, agents agent.Registry) *Survey {
+func Look(set *roots.Set, agents agent.Registry) *Survey { return gather(set, agents, process.Writing) }
+
+// Again gathers the evidence anew, and reports whether any of it differs. It takes
+// the open files to be the same unless a process has come or gone, or a session was written to.
+func (s *Survey) Again(set *roots.Set, agents agent.Registry, anyWritten bool) (now *Survey, differs bool) {
+	processes := process.All()
+	writing := process.Writing
+	if !anyWritten && slices.Equal(processes, s.processes) {
+		writing = func() map[string]bool { return s.written }
+	}
+	now = gather(set, agents, writing)
+	now.processes = processes
+	return now, !reflect.DeepEqual(now.witnesses, s.witnesses) || !reflect.DeepEqual(now.claims, s.claims)
+}
+
+func gather(set *roots.Set, agents agent.Registry, writing func() map[string]bool) *Survey {
 	// The claims are read first. An agent whose claim ends meanwhile has ended too.
 	s := &Survey{witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
-	written := process.Writing()
+	s.written = writing()
 	for _, a := range agents {
 		if prober, canProve := a.(agent.Prober); canProve {
-			s.witnesses[a.Name()] = prober.Witness(set, written)
+			s.witnesses[a.Name()] = prober.Witness(set, s.written)
 		}
 	}
 	return s

@@ -50,8 +50,8 @@ func (p Path) contains(path string) bool {
 	return filepath.IsAbs(path) && slices.ContainsFunc(p.Forms, isAbove)
 }
 
-// prefilter passes a file that has the last name in the path.
-func (p Path) prefilter(*adapter.Adapter) *prefilter {
+// required passes a file that has the last name in the path.
+func (p Path) required(*adapter.Adapter) []*prefilter {
 	var names []string
 	for _, form := range p.Forms {
 		names = append(names, "("+regexp.QuoteMeta(filepath.Base(form))+")")
@@ -60,14 +60,13 @@ func (p Path) prefilter(*adapter.Adapter) *prefilter {
 	if err != nil {
 		return nil // The name is not valid UTF-8.
 	}
-	return newPrefilter(tree, "")
+	return newPrefilter(tree, "").alone()
 }
 
-// reach is never single records, since an edit's path may be in the call, and its directory in the header.
-// If the path is above the session's directory or the home, no record need spell its name.
-func (p Path) reach(of *session.Session) reach {
-	if p.contains(of.Cwd) || p.contains(p.Resolved(of.Cwd)) || p.contains(p.Home) {
-		return nothing
-	}
-	return wholeFiles
+// exempts a session whose directory or home lies below the path, since no record need then spell its name.
+func (p Path) exempts(of *session.Session) bool {
+	return p.contains(of.Cwd) || p.contains(p.Resolved(of.Cwd)) || p.contains(p.Home)
 }
+
+// recordFilter is nil, since an edit's path may be in the call, and its directory in the header.
+func (Path) recordFilter(*adapter.Adapter) *prefilter { return nil }

@@ -93,8 +93,10 @@ func (p *Pattern) Matches(e *event.Event) bool {
 
 func (p *Pattern) pick(_ *session.Session, e *event.Event) bool { return p.Matches(e) }
 
-func (p *Pattern) prefilter(spec *adapter.Adapter) *prefilter {
+func (p *Pattern) recordFilter(spec *adapter.Adapter) *prefilter {
 	return newPrefilter(p.tree, spec.Program.Text)
 }
 
-func (*Pattern) reach(*session.Session) reach { return singleRecords }
+func (p *Pattern) required(spec *adapter.Adapter) []*prefilter { return p.recordFilter(spec).alone() }
+
+func (*Pattern) exempts(*session.Session) bool { return false }

@@ -64,6 +64,14 @@ func newPrefilter(tree *syntax.Regexp, program string) *prefilter {
 	return f
 }
 
+// alone returns a list of just the prefilter, which is empty if that passes everything.
+func (f *prefilter) alone() []*prefilter {
+	if f == nil {
+		return nil
+	}
+	return []*prefilter{f}
+}
+
 // literal is a word in a pattern. It is folded if it matches in any letter case.
 type literal struct {
 	text   string

@@ -143,7 +143,7 @@ func TestPrefilteringFindsExactlyWhatTheWholeTailHas(t *testing.T) {
 			adapters, _ := adapter.Builtin()
 			reader := &tail.Reader{Agents: kit.Agents, Roots: kit.Roots, SameID: kit.Resolver().SameID}
 			s := New(reader, adapters, pattern)
-			for i, candidates := range s.Candidates(kit.Catalog().Sessions) {
+			for i, candidates := range s.Candidates(context.Background(), kit.Catalog().Sessions) {
 				of := kit.Catalog().Sessions[i]
 				var got []string
 				for e, err := range s.Events(context.Background(), of, candidates) {

@@ -16,24 +16,17 @@ import (
 	"ompkit/internal/sys/exit"
 )
 
-// Query is what a search looks for: a Pattern in what was said, or the edits to a Path.
+// Query is what a search looks for: a Pattern or Words in what was said, or the edits to a Path.
 type Query interface {
 	// pick reports whether a session's event is wanted. It may take out of the event what is not.
 	pick(of *session.Session, e *event.Event) bool
-	// prefilter returns the prefilter for an adapter's records, which may be nil.
-	prefilter(spec *adapter.Adapter) *prefilter
-	// reach says how much of a session its prefilter can rule out.
-	reach(of *session.Session) reach
+	// required returns the prefilters that a file of an adapter's must all pass, each in some record.
+	required(spec *adapter.Adapter) []*prefilter
+	// exempts reports whether a session may have a match without passing those.
+	exempts(of *session.Session) bool
+	// recordFilter returns the prefilter that a record must pass to be decoded, or nil.
+	recordFilter(spec *adapter.Adapter) *prefilter
 }
-
-// reach is how much a prefilter can rule out.
-type reach int
-
-const (
-	nothing    reach = iota
-	wholeFiles       // A file can be ruled out, but a record in another cannot.
-	singleRecords
-)
 
 // Search is one query, put to the sessions of one reader.
 type Search struct {
@@ -42,17 +35,21 @@ type Search struct {
 
 	query  Query
 	reader conversation.Reader
-	// prefilters holds a prefilter by the name of each agent that can have one.
-	prefilters map[string]*prefilter
+	// required and recordFilters hold the query's prefilters, by the name of each agent that can have them.
+	required      map[string][]*prefilter
+	recordFilters map[string]*prefilter
 }
 
-// New returns a search. It is not safe for concurrent use.
+// New returns a search. It is safe for concurrent use.
 func New(reader conversation.Reader, adapters []*adapter.Adapter, query Query) *Search {
-	s := &Search{query: query, reader: reader, prefilters: map[string]*prefilter{}}
+	s := &Search{
+		query: query, reader: reader, required: map[string][]*prefilter{}, recordFilters: map[string]*prefilter{},
+	}
 	for _, spec := range adapters {
 		// A user's adapter may put a word together from pieces, so none of its records can be ruled out.
 		if spec.Builtin {
-			s.prefilters[spec.Name] = query.prefilter(spec)
+			s.required[spec.Name] = query.required(spec)
+			s.recordFilters[spec.Name] = query.recordFilter(spec)
 		}
 	}
 	return s
@@ -60,7 +57,7 @@ func New(reader conversation.Reader, adapters []*adapter.Adapter, query Query) *
 
 // Candidates yields in order the index of each session, and those
 // of it and its sub-agents that could have a match. Other cores read ahead.
-func (s *Search) Candidates(sessions []*session.Session) iter.Seq2[int, []*session.Session] {
+func (s *Search) Candidates(ctx context.Context, sessions []*session.Session) iter.Seq2[int, []*session.Session] {
 	return func(yield func(int, []*session.Session) bool) {
 		answers := make([]chan []*session.Session, len(sessions))
 		for i := range answers {
@@ -80,7 +77,9 @@ func (s *Search) Candidates(sessions []*session.Session) iter.Seq2[int, []*sessi
 					if i >= int64(len(sessions)) {
 						return
 					}
-					cannotMatch := func(member *session.Session) bool { return !s.mayMatch(member, buffer, scratch) }
+					cannotMatch := func(member *session.Session) bool {
+						return !s.mayMatch(ctx, member, buffer, scratch)
+					}
 					answers[i] <- slices.DeleteFunc(s.family(sessions[i]), cannotMatch)
 				}
 			})
@@ -101,14 +100,18 @@ func (s *Search) family(head *session.Session) []*session.Session {
 	return append([]*session.Session{head}, s.Subagents(head)...)
 }
 
-// mayMatch reports whether a session has to be decoded.
-func (s *Search) mayMatch(of *session.Session, buffer []byte, scratch *[]byte) bool {
+// mayMatch reports whether a session has to be decoded. Once ctx is done, it says so without reading on.
+func (s *Search) mayMatch(ctx context.Context, of *session.Session, buffer []byte, scratch *[]byte) bool {
 	scanner, canScan := s.reader.(conversation.Scanner)
-	filter := s.prefilters[of.Agent]
-	if !canScan || filter == nil || s.query.reach(of) == nothing {
+	unmet := slices.Clone(s.required[of.Agent])
+	if !canScan || len(unmet) == 0 || s.query.exempts(of) {
 		return true
 	}
-	return scanner.MayHave(of, func(records []byte) bool { return filter.passes(records, scratch) }, buffer)
+	meetsAll := func(records []byte) bool {
+		unmet = slices.DeleteFunc(unmet, func(filter *prefilter) bool { return filter.passes(records, scratch) })
+		return len(unmet) == 0 || ctx.Err() != nil
+	}
+	return scanner.MayHave(of, meetsAll, buffer)
 }
 
 // Events yields the matching events of a session's candidates, and any errors between them.
@@ -133,7 +136,7 @@ func (s *Search) Events(
 // damage in the session, since once is enough, and then goes on if it can.
 func (s *Search) ownEvents(ctx context.Context, of *session.Session) iter.Seq2[*event.Event, error] {
 	options := conversation.Options{SkipDamaged: true}
-	if filter := s.prefilters[of.Agent]; filter != nil && s.query.reach(of) == singleRecords {
+	if filter := s.recordFilters[of.Agent]; filter != nil {
 		options.Wanted = filter.passesRecord
 	}
 	return func(yield func(*event.Event, error) bool) {
@@ -169,7 +172,7 @@ func damageError(of *session.Session, e *event.Event) error {
 // and calls progress before each session with the number of those that are done.
 func (s *Search) Hits(sessions []*session.Session, fault func(error), progress func(done int)) []*session.Session {
 	var hits []*session.Session
-	for i, candidates := range s.Candidates(sessions) {
+	for i, candidates := range s.Candidates(context.Background(), sessions) {
 		progress(i)
 		for _, err := range s.Events(context.Background(), sessions[i], candidates) {
 			if err == nil {

@@ -4,7 +4,6 @@ package stats
 import (
 	"context"
 	"slices"
-	"time"
 
 	"ompkit/internal/conversation"
 	"ompkit/internal/session"
@@ -62,12 +61,8 @@ type tally struct {
 	stats   Stats
 	files   map[string]bool
 	ledger  ledger
-	// last is the event before the one that is being added, without its texts.
-	last struct {
-		kind         event.Kind
-		what, callID string
-		time         time.Time
-	}
+	// last is the event before the one that is being added.
+	last event.Event
 }
 
 func (t *tally) read(ctx context.Context, s *session.Session, take func(*event.Event)) error {
@@ -110,10 +105,9 @@ func (t *tally) add(e *event.Event, isOwn bool) {
 		}
 		return
 	}
-	// The blocks of one prompt are events of their own, and so are the parts of a call that starts several sub-agents.
-	samePrompt := t.last.kind == event.User && !e.Time.IsZero() && e.Time.Equal(t.last.time)
-	sameCall := t.last.what == event.Call && e.CallID != "" && e.CallID == t.last.callID
-	if e.Kind == event.User && !samePrompt {
+	// A call that starts several sub-agents has an event for each.
+	sameCall := t.last.Type == event.Call && e.CallID != "" && e.CallID == t.last.CallID
+	if e.Kind == event.User && !e.ContinuesPrompt(&t.last) {
 		t.stats.Prompts++
 	}
 	if e.Type == event.Call && !sameCall {
@@ -122,8 +116,5 @@ func (t *tally) add(e *event.Event, isOwn bool) {
 	for _, change := range e.Changes {
 		t.files[change.Path] = true
 	}
-	t.last.kind = e.Kind
-	t.last.what = e.Type
-	t.last.callID = e.CallID
-	t.last.time = e.Time
+	t.last = *e
 }

@@ -70,6 +70,7 @@
 //	cursor.go      the cursor, its text and its hashes
 //	join.go        finding a cursor's place in a history
 //	last.go        starting with the last so many events
+//	ends.go        reading only the start or the end
 //	follow.go      waiting for more, and keeping up with a file that is moved or replaced
 //	successors.go  noticing a new file that takes over from the current one
 //	watcher.go     notifications and the poll

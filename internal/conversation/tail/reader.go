@@ -21,6 +21,7 @@ type Reader struct {
 	// SubagentID returns the ID of the sub-agent that a session's records call link, or "".
 	SubagentID func(parent *session.Session, link string) string
 
+	mu sync.Mutex
 	programs map[string]*jq.Program
 	surveys  map[*roots.Root]func() (entries, dirs []string)
 }
@@ -30,6 +31,21 @@ func (*Reader) ParseCursor(text string) (conversation.Cursor, error) { return Pa
 
 // Open returns a tail of a session.
 func (r *Reader) Open(s *session.Session, options conversation.Options) (conversation.Stream, error) {
+	source, err := r.source(s, options.Follow)
+	if err != nil {
+		return nil, err
+	}
+	t, err := Open(source, options)
+	if err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// source returns what a tail is told about a session.
+func (r *Reader) source(s *session.Session, follows bool) (Source, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	set := r.Roots
 	logs := r.Agents.Named(s.Agent).Store().(*logfile.Store) // Every adapter that has sessions has such files.
 	if s.Parent != "" {
@@ -39,7 +55,7 @@ func (r *Reader) Open(s *session.Session, options conversation.Options) (convers
 	if r.programs[s.Agent] == nil {
 		program, err := jq.Compile(spec)
 		if err != nil {
-			return nil, err
+			return Source{}, err
 		}
 		if r.programs == nil {
 			r.programs, r.surveys = map[string]*jq.Program{}, map[*roots.Root]func() (entries, dirs []string){}
@@ -73,7 +89,7 @@ func (r *Reader) Open(s *session.Session, options conversation.Options) (convers
 		slices.Sort(entries)
 		return slices.Compact(entries), dirs
 	}
-	if !options.Follow { // each of many forks would look for its base among all the files again
+	if !follows { // Each of many forks would otherwise look for its base among all the files again.
 		if r.surveys[s.Root()] == nil {
 			r.surveys[s.Root()] = sync.OnceValues(source.Survey)
 		}
@@ -85,9 +101,5 @@ func (r *Reader) Open(s *session.Session, options conversation.Options) (convers
 	for _, other := range r.SameID(s) {
 		source.Twins = append(source.Twins, other.Entry)
 	}
-	t, err := Open(source, options)
-	if err != nil {
-		return nil, err
-	}
-	return t, nil
+	return source, nil
 }

@@ -87,6 +87,9 @@ func (t *Tail) Events(ctx context.Context) iter.Seq2[conversation.Batch, error] 
 var errCallerStopped = errors.New("the caller has had enough")
 
 func (t *Tail) run(ctx context.Context, emit emitFunc) error {
+	if t.options.FirstBytes > 0 || t.options.LastBytes > 0 {
+		return t.readEnd(ctx, emit)
+	}
 	if t.progress == nil {
 		if err := t.start(ctx); err != nil {
 			return err

@@ -36,6 +36,11 @@ type Event struct {
 	Usage *Usage
 }
 
+// ContinuesPrompt reports whether an event is a further block, such as an image, of the prompt before it.
+func (e *Event) ContinuesPrompt(previous *Event) bool {
+	return e.Kind == User && previous.Kind == User && !e.Time.IsZero() && e.Time.Equal(previous.Time)
+}
+
 // Change is what a tool did to one file.
 type Change struct {
 	Path string

@@ -13,15 +13,23 @@ import (
 
 // Titles reads the adapter's title index, and leaves out what its patterns take for a prompt.
 func (s *Store) Titles(root *roots.Root, trust *roots.Trust) (map[string]string, *store.Skip) {
-	if s.Spec.TitleIndex == nil || root.Home == "" {
+	entry := s.indexOf(root)
+	if entry == "" {
 		return nil, nil
 	}
-	entry := filepath.Join(root.Home, s.Spec.TitleIndex.File)
 	titles, err := s.readTitles(entry, trust)
 	if err != nil && !files.Missing(err) {
 		return titles, &store.Skip{Root: root, Path: entry, Reason: files.Cause(err)}
 	}
 	return titles, nil
+}
+
+// indexOf returns where a root's title index would be, or "" if it has none.
+func (s *Store) indexOf(root *roots.Root) string {
+	if s.Spec.TitleIndex == nil || root.Home == "" {
+		return ""
+	}
+	return filepath.Join(root.Home, s.Spec.TitleIndex.File)
 }
 
 func (s *Store) readTitles(entry string, trust *roots.Trust) (map[string]string, error) {

@@ -30,6 +30,7 @@ type walk struct {
 func (s *Store) Find(root *roots.Root, trust *roots.Trust) (found store.Found) {
 	w := walk{Found: &found, root: root, spec: &s.Spec.Files, trust: trust}
 	w.start()
+	found.Index = s.indexOf(root)
 	return found
 }
 

@@ -3,6 +3,7 @@ package process
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,15 +12,17 @@ import (
 
 // The functions in this file read Linux's /proc, and find nothing elsewhere. None opens the file that it reports on.
 
+// All returns the ID of every process, in the order of /proc.
+func All() []string {
+	return slices.DeleteFunc(entryNames("/proc"), func(name string) bool { return name[0] > '9' })
+}
+
 // Writing returns the JSON Lines files that a process of this user has open for writing.
 func Writing() map[string]bool {
 	paths := map[string]bool{}
 	buffer := make([]byte, unix.PathMax)
-	for _, entry := range entryNames("/proc") {
-		isProcess := entry[0] <= '9'
-		if isProcess {
-			addWrittenBy(entry, paths, buffer)
-		}
+	for _, pid := range All() {
+		addWrittenBy(pid, paths, buffer)
 	}
 	return paths
 }

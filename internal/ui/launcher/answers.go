@@ -5,6 +5,7 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/launch"
+	"ompkit/internal/ui/screen"
 )
 
 // answer is what OMP last said to a question.
@@ -30,14 +31,14 @@ func (m *model) answersFor(r launch.Request) *answers {
 }
 
 // refresh asks a question again, unless it is being asked.
-func refresh[T any](j *jobs, a *answer[T], r launch.Request, ask func(context.Context, launch.Request) ([]T, error)) {
+func refresh[T any](j *screen.Jobs, a *answer[T], r launch.Request, ask func(context.Context, launch.Request) ([]T, error)) {
 	if a.asking {
 		return
 	}
 	a.asked = true
 	a.asking = true
-	j.start(func() func() {
-		value, err := ask(j.ctx, r)
+	j.Start(func() func() {
+		value, err := ask(j.Context, r)
 		return func() {
 			a.value, a.err = value, err
 			a.asking = false

@@ -18,14 +18,14 @@ type attempt struct {
 
 // try checks a request in the background, and then launches it or asks.
 func (m *model) try(r launch.Request, back place) {
-	ctx, cancel := context.WithCancel(m.jobs.ctx)
+	ctx, cancel := context.WithCancel(m.jobs.Context)
 	started := &attempt{request: r, back: back, cancel: cancel}
 	m.attempt = started
 	m.menu = &menu{title: "Checking…", close: m.abandon}
 	if m.planner.Tuner(r) != nil {
 		m.menu.title = "Checking that the vault serves the model…"
 	}
-	m.jobs.start(func() func() {
+	m.jobs.Start(func() func() {
 		defer cancel()
 		checked, err := m.planner.Check(ctx, r)
 		return func() { m.conclude(started, checked, err) }

@@ -11,7 +11,7 @@ const searchHint = "to search, press tab for sessions or / for models"
 func (m *model) Init() tea.Cmd {
 	m.replan()
 	m.guard.Shown(m.now())
-	return func() tea.Msg { return wake{} }
+	return func() tea.Msg { return screen.Wake{} }
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -21,8 +21,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	menuBefore := m.menu
 	switch msg := msg.(type) {
-	case wake:
-		m.jobs.apply()
+	case screen.Wake:
+		m.jobs.Apply()
 	case tea.WindowSizeMsg:
 		m.width = msg.Width
 		m.height = msg.Height

@@ -100,14 +100,14 @@ func (l Launcher) run(terminal *os.File, open func(*model)) (Launched, error) {
 	}
 	defer on.Close()
 	ctx, cancel := context.WithCancel(context.Background())
-	m := l.newModel(ctx, on.Guard(), func() { on.Send(wake{}) })
+	m := l.newModel(ctx, on.Guard(), func() { on.Send(screen.Wake{}) })
 
 	open(m)
 	for m.next != toShell && err == nil {
 		err = m.showNext(on)
 	}
 	cancel()
-	m.jobs.wait()
+	m.jobs.Wait()
 	return m.launched, cmp.Or(err, on.Interrupted(), m.failure)
 }
 

@@ -15,7 +15,7 @@ import (
 type model struct {
 	Launcher
 	planner *launch.Planner
-	jobs    *jobs
+	jobs    *screen.Jobs
 	answers map[launch.Login]*answers
 	history *history
 	guard   *screen.Guard
@@ -50,7 +50,7 @@ func (l Launcher) newModel(ctx context.Context, guard *screen.Guard, wake func()
 	m := &model{
 		Launcher:        l,
 		planner:         planner,
-		jobs:            &jobs{ctx: ctx, wake: wake},
+		jobs:            &screen.Jobs{Context: ctx, Wake: wake},
 		answers:         map[launch.Login]*answers{},
 		history:         l.newHistory(),
 		guard:           guard,

@@ -67,7 +67,7 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 			Request: launch.Request{Args: forwarded.Draw(t, "args")},
 		}.newModel(context.Background(), new(screen.Guard), func() {})
 		v.request.Dials.Agent = "omp"
-		defer v.jobs.wait()
+		defer v.jobs.Wait()
 		v.now = func() time.Time { return v.clock }
 		v.Init()
 		v.Update(tea.WindowSizeMsg{Width: 200, Height: 50})
@@ -139,8 +139,8 @@ func (v *visit) step() {
 		v.Update(tea.MouseClickMsg{Button: tea.MouseLeft, Y: rapid.IntRange(0, 60).Draw(t, "line")})
 		v.Update(tea.PasteMsg{Content: rapid.SampledFrom([]string{"u\r", "x", "\x05\n"}).Draw(t, "paste")})
 	case kind >= 6:
-		v.jobs.wait()
-		v.Update(wake{})
+		v.jobs.Wait()
+		v.Update(screen.Wake{})
 	default:
 		press := rapid.SampledFrom(keys).Draw(t, "key")
 		key = press.String()

@@ -17,6 +17,8 @@ const (
 	ReactionTime = 150 * time.Millisecond
 	// repeatGap is longer than the time between two repeats of a key that is held down.
 	repeatGap = 120 * time.Millisecond
+	// noticingTime is how long a user takes to see that another row has got the focus by itself.
+	noticingTime = 600 * time.Millisecond
 	// typingPause is how long a user has to stop typing before letters are commands again.
 	typingPause = time.Second
 )
@@ -27,7 +29,7 @@ type recipient int
 const (
 	viewer   recipient = iota // A viewer is a model in which no key can do harm.
 	launcher                  // A launcher is a model in which letters are commands, and some keys launch.
-	list                      // A list is fzf, in which letters search and Enter launches.
+	list                      // A list is a model in which letters search and Enter launches.
 )
 
 // Guard decides whether a key was meant, so that no accident launches an agent. It has all the rules:
@@ -35,8 +37,9 @@ const (
 //   - The repeats of an Enter that is held down reach no program (isHeldEnter).
 //   - Text that is pasted or typed ahead is no command, but a burst of moves is (markText, isText).
 //   - Keys that come behind a Tab are kept for the list that the Tab opens (filter, handTo).
-//   - A list gets an Enter only if it was pressed, and none of the terminal's late replies (forList).
+//   - A list gets an Enter only if it was pressed (forList).
 //   - A key launches nothing in a screen's first moment (isTooSoon), nor in the middle of a word (Judge).
+//   - A key launches nothing just after the row that it would act on has been replaced (Replaced, Judge).
 //
 // Most rules are applied as the keys are read. Only a model knows what a key would do in it and when its own screen
 // changes, so it calls Shown and asks Judge. The zero Guard is ready for use.
@@ -49,6 +52,8 @@ type Guard struct {
 
 	// armedAt is when the user can first have reacted to the screen. It is zero until the screen is shown.
 	armedAt time.Time
+	// noticedAt is when the user can first have seen that the focused row was replaced.
+	noticedAt time.Time
 	// typingUntil is when letters stop being the rest of a word.
 	typingUntil time.Time
 
@@ -62,6 +67,13 @@ func (g *Guard) Shown(now time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.armedAt = now.Add(ReactionTime)
+}
+
+// Replaced notes that the focus is on another row than before, although the user did nothing.
+func (g *Guard) Replaced(now time.Time) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.noticedAt = now.Add(noticingTime)
 }
 
 // Press is what a key would do in the model that has received it.
@@ -78,6 +90,7 @@ const (
 	Meant      Verdict = iota // The model is to obey the key.
 	TooSoon                   // The key was meant for the screen before.
 	PartOfWord                // The user is typing as if to search.
+	RowReplaced // The key was meant for the row that had the focus a moment ago.
 )
 
 // Judge decides about a key that has reached a model. A key that is refused prolongs the refusal, and one that is
@@ -92,6 +105,9 @@ func (g *Guard) Judge(press Press, now time.Time) Verdict {
 	if (press.Launches || press.Letter) && arrived.Before(g.typingUntil) {
 		g.typingUntil = arrived.Add(typingPause)
 		return PartOfWord
+	}
+	if press.Launches && arrived.Before(g.noticedAt) {
+		return RowReplaced
 	}
 	if press.Launches && g.isTooSoon(arrived) {
 		// A key that is older than the screen must not cut the screen's first moment short.
@@ -123,17 +139,25 @@ func (g *Guard) isTooSoon(now time.Time) bool { return now.Before(g.armedAt) }
 
 // handTo begins the turn of a program that has not shown anything yet. For a list, it returns what is to be typed
 // into it of the keys that came behind the last Tab.
-func (g *Guard) handTo(next recipient) (typedAhead []byte) {
+func (g *Guard) handTo(next recipient) (typedAhead burst) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.recipient = next
 	g.armedAt = time.Time{}
+	g.noticedAt = time.Time{}
 	g.arrivedAt = time.Time{}
 	if next == list {
 		typedAhead = g.forList(g.behindTab, time.Time{})
 	}
 	g.behindTab = nil
 	return typedAhead
+}
+
+// typedAhead returns what a list that has not been shown yet is to receive of a burst.
+func (g *Guard) typedAhead(keys burst) burst {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.forList(keys, time.Time{})
 }
 
 // isHeldEnter reports whether a burst is the repeat of an Enter that is held down, on whichever screen it arrives.
@@ -172,7 +196,7 @@ func (g *Guard) filter(keys burst, now time.Time) []byte {
 	case g.recipient == viewer:
 		return keys.bytes()
 	case g.recipient == list:
-		return g.forList(keys, now)
+		return g.forList(keys, now).bytes()
 	case len(keys) > 0 && keys[0].is("tab"):
 		g.behindTab = keys[1:]
 		return keys[0].bytes
@@ -183,15 +207,13 @@ func (g *Guard) filter(keys burst, now time.Time) []byte {
 
 // forList lets Enter through only when it means "the row that I am looking at":
 // not before there is a list, and not as part of a paste or of keys typed ahead.
-//
-// Bindings cannot do this. fzf sees one key at a time, and whether its "result"
-// event falls between a query and the Enter behind it is left to the scheduler.
-func (g *Guard) forList(keys burst, now time.Time) []byte {
-	keys = slices.DeleteFunc(keys, key.isReply) // fzf would take the replies for typing.
+// A model cannot tell that, since it sees one key at a time.
+func (g *Guard) forList(keys burst, now time.Time) burst {
+	keys = slices.DeleteFunc(keys, key.isReply) // A reply must not make a pressed Enter look like part of a burst.
 	shown := !g.armedAt.IsZero()
 	if shown && isPressedEnter(keys) {
 		if !g.isTooSoon(now) {
-			return keys.bytes()
+			return keys
 		}
 		g.armedAt = now.Add(ReactionTime)
 	}
@@ -204,10 +226,10 @@ func (g *Guard) forList(keys burst, now time.Time) []byte {
 			// Nobody can ask to read a conversation before seeing the list.
 			return !shown
 		default:
-			// fzf would find an Enter inside a sequence that it does not know, too.
-			return bytes.ContainsAny(k.bytes, "\r\n")
+			// An Enter inside a sequence that is never finished could still come out as a key.
+			return k.isEnter() || bytes.ContainsAny(k.bytes, "\r\n")
 		}
-	}).bytes()
+	})
 }
 
 // isPressedEnter reports whether a burst is an Enter as a person presses it: alone, or with the moves just before it.

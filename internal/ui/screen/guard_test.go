@@ -73,6 +73,7 @@ func TestWhatAListReceives(t *testing.T) {
 		"late replies":           {"\x1b[?2027;0$y\x1b[?62;22c\x1b[?1ua", "a"},
 		"split reply":            {"\x1b[?2027;0$|ya", "a"},
 		"split letter":           {"\xe9\x95|\xb7", "長"},
+		"Enter as a sequence": {"a\x1b[13u", "a"},
 		"Esc alone":              {"\x1b", "\x1b"},
 	} {
 		k := newKeyboard(list)
@@ -90,7 +91,7 @@ func TestKeysBehindATabGoToTheList(t *testing.T) {
 	}
 	first := k.guard.handTo(list)
 	second := k.guard.handTo(list)
-	if string(first) != "beta" || len(second) > 0 {
+	if string(first.bytes()) != "beta" || len(second) > 0 {
 		t.Errorf("the first list got %q, and the second %q", first, second)
 	}
 }

@@ -122,8 +122,8 @@ func (r *reader) isUnfinished(rest []byte, length int, event uv.Event) bool {
 	return lacksFinalByte || !utf8.FullRune(rest)
 }
 
-// keyboard is the terminal as one program reads it. Bubble Tea and fzf both take bytes, so the program gets the bytes
-// of those keys that the guard lets through. The file is embedded because cancelling a read needs its descriptor.
+// keyboard is the terminal as one program reads it. Bubble Tea takes bytes, so the program gets the bytes of
+// those keys that the guard lets through. The file is embedded because cancelling a read needs its descriptor.
 type keyboard struct {
 	*os.File
 	reader *reader

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/muesli/cancelreader"
 	"golang.org/x/term"
 
 	"ompkit/internal/sys/exit"
@@ -87,10 +87,21 @@ func (s *Screen) Context() context.Context { return s.ctx }
 // Guard returns the guard that all the keys of this visit pass.
 func (s *Screen) Guard() *Guard { return s.keyboard.guard }
 
-// ListKeys returns the keys for a list that another process draws. Those in typedAhead came with the Tab that opened
-// the list, and go first. No Enter gets through until the caller has told the Guard that the list is shown.
-func (s *Screen) ListKeys() (typedAhead []byte, keys cancelreader.File) {
-	return s.Guard().handTo(list), s.keyboard
+// RunList runs a model in which letters search. No Enter gets through until it has told the Guard that it is shown.
+// It is first given the keys that came with the Tab that opened it, and any others that were typed before it was there.
+func (s *Screen) RunList(model tea.Model) error {
+	typedAhead := s.Guard().handTo(list)
+	if hasInput(s.File, 0) {
+		waiting := make([]byte, 4<<10)
+		n, _ := s.File.Read(waiting) // If the terminal has gone, the program's own read says so.
+		typedAhead = append(typedAhead, s.Guard().typedAhead(s.keyboard.reader.decode(waiting[:n]))...)
+	}
+	for _, k := range typedAhead {
+		if press, isPress := k.event.(uv.KeyPressEvent); isPress {
+			model, _ = model.Update(tea.KeyPressMsg(press))
+		}
+	}
+	return s.start(model)
 }
 
 // Run runs a model that can launch until it quits. Text that arrives in one burst reaches it as a paste.
@@ -102,6 +113,10 @@ func (s *Screen) RunReadOnly(model tea.Model) error { return s.run(model, viewer
 func (s *Screen) run(model tea.Model, kind recipient) error {
 	s.keyboard.reader.forgetPaste()
 	s.Guard().handTo(kind)
+	return s.start(model)
+}
+
+func (s *Screen) start(model tea.Model) error {
 	program := tea.NewProgram(model,
 		tea.WithInput(s.keyboard),
 		tea.WithOutput(display{s.File}),
