@@ -8,7 +8,6 @@ import (
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/cli/split"
 	"ompkit/internal/launch/supervise"
-	"ompkit/internal/ui/picker"
 	"ompkit/shell"
 )
 
@@ -50,7 +49,6 @@ VS Code's flags or subcommands, goes to the other code on PATH.`,
 			{Name: split.Help},
 			c.sessionCommand(),
 			c.initCommand(),
-			{Name: picker.Subcommand, Internal: picker.Main},
 			{Name: supervise.OfferCommand, Internal: c.withFIFO(supervise.Offer)},
 			{Name: supervise.TakeCommand, Internal: c.withFIFO(c.takeLaunch)},
 		},

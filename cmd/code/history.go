@@ -46,6 +46,7 @@ func (c *command) runHistory() error {
 func (c *command) listOnly(sessions []*session.Session) {
 	c.live.ListOnly(sessions)
 	c.launcher.All = true
+	c.launcher.Scripted = true
 }
 
 // fixedSessions returns those on stdin or else all, narrowed by any --grep.

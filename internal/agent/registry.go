@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ompkit/internal/adapter"
 	"ompkit/internal/config"
 	"ompkit/internal/sys/exit"
 )
@@ -64,4 +65,12 @@ func (r Registry) ForConfig() config.Agents {
 		}
 	}
 	return names
+}
+
+// Adapters returns the adapter of each agent.
+func (r Registry) Adapters() (all []*adapter.Adapter) {
+	for _, a := range r {
+		all = append(all, a.Adapter())
+	}
+	return all
 }

@@ -3,9 +3,6 @@
 package machine
 
 import (
-	"context"
-	"iter"
-
 	"ompkit/internal/conversation"
 	"ompkit/internal/launch"
 	"ompkit/internal/session"
@@ -16,11 +13,7 @@ import (
 type Machine interface {
 	// List returns the sessions as they are now. It may be called in the background.
 	List() (*Listing, error)
-	// Events yields the conversation of a session from the last listing: each event once, or an error.
-	Events(
-		ctx context.Context, s *session.Session, options conversation.Options,
-	) iter.Seq2[conversation.Batch, error]
-	// Subagents returns the sub-agents that a session from the last listing has by now. Events reads them too.
+	// Subagents returns the sub-agents that a session from the last listing has by now.
 	Subagents(s *session.Session) []*session.Session
 	// Planner returns what plans and checks its launches.
 	Planner() *launch.Planner
@@ -33,4 +26,11 @@ type Listing struct {
 	Here *repo.Place
 	// Target returns one of the sessions as something to resume.
 	Target func(*session.Session) launch.Target
+	// Reader opens the conversations of the sessions and of their sub-agents.
+	Reader conversation.Reader
+	// Outdated reports whether List would now give other rows. It is cheap enough to call every second, and looks
+	// most closely at the sessions that are shown. Only one goroutine at a time may call it.
+	Outdated func(shown []*session.Session) bool
+	// Narrowed says in a few words which sessions the selectors keep, or is "".
+	Narrowed string
 }

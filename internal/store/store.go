@@ -42,9 +42,9 @@ type Unit struct {
 type Found struct {
 	Units []Unit
 	// Dirs are the canonical directories in which more units could appear, each before those in it.
-	Dirs    []string
+	Dirs []string
 	// Index is the file in which the agent keeps titles apart from the units, if it does.
-	Index string
+	Index   string
 	Skipped []Skip
 }
 

@@ -27,8 +27,7 @@ func Build(tb testing.TB) string {
 	bin := tb.TempDir()
 	build := exec.Command("go", "build", "-C", module, "-o", bin)
 	if underRaceDetector() {
-		// The detector is off for fzf, whose previewer reads the query without its lock.
-		build.Args = append(build.Args, "-race", "-gcflags=github.com/junegunn/fzf/...=-race=false")
+		build.Args = append(build.Args, "-race")
 	} else {
 		build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	}

@@ -21,7 +21,7 @@ type Reader struct {
 	// SubagentID returns the ID of the sub-agent that a session's records call link, or "".
 	SubagentID func(parent *session.Session, link string) string
 
-	mu sync.Mutex
+	mu       sync.Mutex
 	programs map[string]*jq.Program
 	surveys  map[*roots.Root]func() (entries, dirs []string)
 }

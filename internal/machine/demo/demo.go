@@ -28,31 +28,49 @@ const (
 )
 
 type sample struct {
-	provider, profile, id, title, dir string
-	age                               time.Duration
+	provider, profile, id string
+	title, dir, branch    string
+	age                   time.Duration
+	prompt                string
 }
 
 // samples are in order of rank for a user in src/shop.
 var samples = []sample{
 	{"omp", "", "01a2ca6f-9a79-76c0-b980-5d1c7e20b4f3",
-		"Retry failed payments with backoff", "src/shop", 4 * time.Minute},
+		"Retry failed payments with backoff", "src/shop", "", 4 * time.Minute,
+		"A payment that times out is lost. Retry it with backoff, but never charge twice."},
+	{"claude", "", "5b8e02d1-7a44-4c0e-8d3b-19c6e07a52f8",
+		"", "src/shop", "fix/checkout", 20 * time.Minute, scriptedPrompt},
+	{"claude", "", "90c7f3ae-2b6d-4e19-a5c8-7f21d4b8e6a0",
+		"", "src/shop", "fix/checkout", 35 * time.Minute, scriptedPrompt},
 	{"claude", "", "c41f9b7e-52d0-4a8e-9c11-08be3f6a91d2",
-		"Fix the flaky checkout test", "src/shop", 50 * time.Minute},
+		"Fix the flaky checkout test", "src/shop", "fix/checkout", 50 * time.Minute,
+		"The checkout test is flaky on CI. Find out why."},
 	{"codex", "", "01a2c9e1-3bfc-7343-9b08-e2a47c0d56b8",
-		"Review the cart refactor", "src/shop", 5 * time.Hour},
+		"Review the cart refactor", "src/shop", "cart", 5 * time.Hour,
+		"Review the cart refactor. Does a coupon still apply when the cart is merged at login?"},
 	{"omp", "work", "01a2c1d4-6125-7723-8304-91f0a3c87e45",
-		"Rotate the staging credentials", "src/shop", 2 * day},
-	{"claude", "", "7d20e6aa-1c39-4f75-b6d4-44c9e1b2f07a",
-		"Index products by trigram", "src/shop-search", 3 * time.Hour},
+		"Rotate the staging credentials", "src/shop", "", 2 * day,
+		"Rotate the staging credentials for the payment gateway."},
 	{"codex", "", "01a2b877-72a9-7332-a798-6b3d5f19c2e0",
-		"", "src/shop/api", 4 * day},
+		"", "src/shop/api", "main", 4 * day,
+		"Why does the orders endpoint time out for large carts?"},
+	{"claude", "", "7d20e6aa-1c39-4f75-b6d4-44c9e1b2f07a",
+		"Index products by trigram", "src/shop-search", "search", 26 * day,
+		"Searching for products is slow. Try a trigram index."},
 	{"claude", "work", "e9b3507c-8f46-4d21-a0e7-d75a28e4630b",
-		"Upgrade the cluster to 1.34", "src/infra", 26 * time.Hour},
+		"Upgrade the cluster to 1.34", "src/infra", "main", 26 * time.Hour,
+		"Upgrade the cluster to 1.34, one pool at a time."},
 	{"omp", "", "01a29f02-cc7f-74cf-bea8-2c86b90ad1f9",
-		"翻訳ファイルの整理", "src/docs", 9 * day},
+		"翻訳ファイルの整理", "src/docs", "", 9 * day,
+		"使われていない翻訳ファイルを整理してください。"},
 	{"codex", "", "01a26a10-f69e-7570-9cb2-a05e74f3b8c6",
-		"Port the prompt to fish", "dotfiles", 70 * day},
+		"Port the prompt to fish", "dotfiles", "master", 70 * day,
+		"Port my zsh prompt to fish."},
 }
+
+// scriptedPrompt is that of the samples that a script has started.
+const scriptedPrompt = "Write a commit message for the staged changes."
 
 // Demo is the machine.Machine that has the samples.
 type Demo struct {
@@ -99,7 +117,8 @@ func New(now time.Time, delay time.Duration) (*Demo, error) {
 
 // List returns the samples.
 func (d *Demo) List() (*machine.Listing, error) {
-	return &machine.Listing{Rows: d.Rows, Here: d.here, Target: d.Target}, nil
+	never := func([]*session.Session) bool { return false }
+	return &machine.Listing{Rows: d.Rows, Here: d.here, Target: d.Target, Reader: reader{}, Outdated: never}, nil
 }
 
 // Planner returns a planner that runs nothing.
@@ -121,11 +140,16 @@ func (s sample) session(root *roots.Root, now time.Time) *session.Session {
 		"claude": fmt.Sprintf("projects/-demo%s/%s.jsonl", bucket, s.id),
 		"codex":  fmt.Sprintf("sessions/%s/rollout-%s-%s.jsonl", created.Format("2006/01/02"), started, s.id),
 	}[s.provider]
+	headless := session.Unknown
+	if s.prompt == scriptedPrompt {
+		headless = session.Yes
+	}
 	return &session.Session{
+		Headless: headless,
 		Agent:    s.provider,
 		ID:       s.id,
 		Title:    s.title,
-		Recorded: session.Recorded[string]{Cwd: filepath.Join(Home, s.dir)},
+		Recorded: session.Recorded[string]{Cwd: filepath.Join(Home, s.dir), Branch: s.branch},
 		Created:  created,
 		Updated:  updated,
 		Path:     filepath.Join(root.Dir, file),

@@ -46,10 +46,6 @@ func Cells(s *session.Session, counted stats.Stats) []render.Cell {
 
 // InFull returns a session's figures, one labelled line for each.
 func InFull(s *session.Session, counted stats.Stats) string {
-	context := tokens(counted.ContextTokens)
-	if window := counted.ContextWindow; context != "" && window != nil && *window > 0 {
-		context += fmt.Sprintf(" of %s (%.0f%%)", grouped(*window), 100**counted.ContextTokens / *window)
-	}
 	var lines strings.Builder
 	for _, line := range [][2]string{
 		{"session", s.Ref() + "  " + s.TitleLabel()},
@@ -61,12 +57,21 @@ func InFull(s *session.Session, counted stats.Stats) string {
 		{"cache read", tokens(counted.CacheReadTokens)},
 		{"cache write", tokens(counted.CacheWriteTokens)},
 		{"output", tokens(counted.OutputTokens)},
-		{"context", context},
+		{"context", Context(counted.ContextTokens, counted.ContextWindow)},
 		{"cost", dollars(counted.Cost)},
 	} {
 		fmt.Fprintf(&lines, "%-15s%s\n", line[0], printable.Text(cmp.Or(line[1], "not recorded")))
 	}
 	return lines.String()
+}
+
+// Context says how full a context is, as far as that is known, or is "".
+func Context(used, window *float64) string {
+	if used == nil || window == nil || *window <= 0 {
+		return tokens(used)
+	}
+	share := *used / *window
+	return fmt.Sprintf("%s of %s (%.0f%%)", tokens(used), grouped(*window), 100*share)
 }
 
 // tokens returns an exact number of tokens, or "" for nil.

@@ -1,11 +1,15 @@
 package launcher
 
 import (
+	"cmp"
+	"context"
+	"iter"
 	"strings"
 	"time"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/config"
+	"ompkit/internal/conversation"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine"
 	"ompkit/internal/session"
@@ -35,10 +39,19 @@ type listResult struct {
 
 func (l Launcher) newHistory() *history {
 	return &history{
-		picker: picker.Picker{All: l.All, AllLabel: l.AllLabel, Query: l.Filter, View: l.View, Colour: l.Colour},
-		list:   l.Machine.List,
+		picker: picker.Picker{
+			List:     l.Machine.List,
+			Adapters: l.Machine.Planner().Agents.Adapters(),
+			Render:   l.View,
+			Colour:   l.Colour,
+			All:      l.All,
+			AllLabel: l.AllLabel,
+			Scripted: l.Scripted,
+			Peek:     l.Machine.Planner().Config.History.Peek,
+			Query:    screen.Line{}.Insert(l.Filter),
+		},
+		list: l.Machine.List,
 		pane: pane.Pane{
-			Events:    l.Machine.Events,
 			Subagents: l.Machine.Subagents,
 			Search:    l.Search,
 			Layout:    transcript.Layout{Colour: l.Colour, Location: time.Local},
@@ -70,27 +83,43 @@ func (h *history) read() (*machine.Listing, error) {
 }
 
 // browse shows the sessions as they are now, until the user asks for something that the history cannot do itself.
-func (h *history) browse(on *screen.Screen) (action picker.Action, target launch.Target, err error) {
+func (h *history) browse(on *screen.Screen) (picker.Action, launch.Target, error) {
 	listing, err := h.read()
-	for err == nil {
-		var row session.Row
-		h.picker.View.Now = time.Now()
-		action, row, err = h.picker.Pick(on, listing.Rows, listing.Here)
-		if err != nil {
-			break
+	if err != nil {
+		return 0, launch.Target{}, err
+	}
+	h.picker.SetListing(listing)
+	for {
+		action, row, err := h.picker.Pick(on)
+		switch {
+		case err == nil && action == picker.Read:
+			err = h.show(on, row.Session)
+		case err == nil && (action == picker.Choose || action == picker.Customize):
+			return action, h.picker.Listing().Target(row.Session), nil
 		}
-		switch action {
-		case picker.Refresh:
-			listing, err = h.read()
-		case picker.Read:
-			err = h.pane.Show(on, row.Session)
-		case picker.Choose, picker.Customize:
-			return action, listing.Target(row.Session), nil
-		case picker.Collapse, picker.Back:
-			return action, launch.Target{}, nil
+		if err != nil || action != picker.Read {
+			return action, launch.Target{}, err
 		}
 	}
-	return action, launch.Target{}, err
+}
+
+// show opens a session's conversation, at the words that the history is searching for if there are any.
+func (h *history) show(on *screen.Screen, s *session.Session) error {
+	listing := h.picker.Listing()
+	if listing == nil {
+		var err error
+		if listing, err = h.read(); err != nil {
+			return err
+		}
+	}
+	shown := h.pane
+	shown.Search = cmp.Or(h.picker.Searched(), shown.Search)
+	shown.Events = func(
+		ctx context.Context, s *session.Session, options conversation.Options,
+	) iter.Seq2[conversation.Batch, error] {
+		return conversation.Events(ctx, listing.Reader, s, options)
+	}
+	return shown.Show(on, s)
 }
 
 // showHistory gives the screen to the history, and then does what the user has asked for there.

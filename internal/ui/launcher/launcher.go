@@ -32,6 +32,8 @@ type Launcher struct {
 	All bool
 	// AllLabel is what the history calls all the sessions, if they are not "all sessions".
 	AllLabel string
+	// Scripted has the history open with the sessions that scripts have started unfolded.
+	Scripted bool
 	// Filter is the query with which the history opens.
 	Filter string
 	View   render.View
@@ -121,7 +123,7 @@ func (m *model) showNext(on *screen.Screen) error {
 		return m.showHistory(on)
 	case toPane:
 		m.next = toGenerator
-		return m.history.pane.Show(on, m.attempt.request.Resume.Session)
+		return m.history.show(on, m.attempt.request.Resume.Session)
 	case toShell:
 		// The shell gets the terminal back when the visit ends.
 	}

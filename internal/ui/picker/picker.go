@@ -1,41 +1,63 @@
-// Package picker lets the user choose a session, with fzf as a library.
+// Package picker is the history: the list in which the user finds a session. It draws the list
+// itself, so that the focus can stay on a session while the rows change, and has fzf match the query.
+//
+//	picker.go      what the caller sets, and one visit
+//	keys.go        what each key does
+//	list.go        which rows are shown, and which has the focus
+//	filter.go      the query, on metadata
+//	search.go      the query, on what was said
+//	peek.go        the ends of the conversations on the screen
+//	refresh.go     keeping the listing current
+//	view.go        the screen as a whole, with rows.go, inspection.go and footer.go for its parts
 package picker
 
 import (
 	"cmp"
-	"slices"
+	"context"
+	"regexp"
+	"time"
 
+	"ompkit/internal/adapter"
+	"ompkit/internal/machine"
 	"ompkit/internal/session"
-	"ompkit/internal/sys/repo"
+	"ompkit/internal/sys/exit"
 	"ompkit/internal/ui/render"
 	"ompkit/internal/ui/screen"
 )
 
 // Action is what the user has asked for with the key that closed the list.
-type Action string
+type Action int
 
-// These are the actions. The first three come with a row.
+// These are the actions. Choose, Customize and Read come with a row.
 const (
-	Choose    Action = "choose"
-	Customize Action = "customize"
-	Read      Action = "read"
-	Collapse  Action = "collapse"
-	Back      Action = "back"
-	Refresh   Action = "refresh"
-
-	// Pick handles these two itself. It reopens the list after a resize, or a key that has missed its row.
-	rescope Action = "rescope"
-	reopen  Action = "reopen"
+	stay Action = iota
+	Choose
+	Customize
+	Read
+	Collapse
+	Back
+	Cancel
 )
 
 // Picker is a list of sessions. It keeps its scope, query and focus from one Pick to the next.
 type Picker struct {
+	// List reads the sessions anew. It is called in the background.
+	List func() (*machine.Listing, error)
+	// Adapters let a search pass over the files that cannot match.
+	Adapters []*adapter.Adapter
+	// Render is what the rows are shown relative to.
+	Render render.View
+	Colour bool
+
 	// All shows all the rows instead of the nearby ones.
 	All bool
 	// AllLabel is what the prompt calls all the rows, if they are not "all sessions".
 	AllLabel string
-	View     render.View
-	Colour   bool
+	// Scripted shows the sessions that a script has started among the others.
+	Scripted bool
+	// Peek shows the ends of the conversations.
+	Peek  bool
+	Query screen.Line
 
 	// EnterLabel says what the Enter key does, such as "resume focused".
 	EnterLabel string
@@ -44,91 +66,78 @@ type Picker struct {
 	// Pending is the session that the launcher is set to resume, if there is one.
 	Pending *session.Session
 	// Note is a line for the footer.
-	Note  string
-	Query string
+	Note string
 
-	focus *session.Session
+	list      list
+	search    searchState
+	peeks     peeks
+	inspector inspector
+
+	visit
 }
 
-// Pick shows rows, ranked for a place, until the user asks for something. Ctrl-C is an error.
-func (p *Picker) Pick(on *screen.Screen, ranked []session.Row, here *repo.Place) (Action, session.Row, error) {
-	for {
-		action, row, err := p.showOnce(on, ranked, here)
-		if err != nil {
-			return "", session.Row{}, err
-		}
-		switch action {
-		case rescope:
-			p.All = !p.All
-		case reopen:
-			// The next turn lays the list out anew.
-		case Choose, Customize, Read, Collapse, Back, Refresh:
-			return action, row, nil
-		default:
-			// fzf has keys of its own that accept, and they print no action.
-			return Back, row, nil
-		}
-	}
+// visit is what lasts only for one Pick.
+type visit struct {
+	jobs          *screen.Jobs
+	guard         *screen.Guard
+	now           func() time.Time
+	width, height int
+	refresher     *refresher
+	// notice is a line for the footer, which lasts until the next key.
+	notice string
+	action Action
 }
 
-// showOnce runs fzf once, and remembers the query and the focus with which it closed.
-func (p *Picker) showOnce(on *screen.Screen, ranked []session.Row, here *repo.Place) (Action, session.Row, error) {
-	rows := ranked
-	if !p.All {
-		rows = nearby(ranked, here)
-	}
-	l := newLayout(on.Size())
-	items := p.items(rows, l.listWidth)
-	start := position(p.Query, items, p.focusIn(rows))
-	options := p.options(l, p.labels(l, here, len(rows), len(ranked)), start, len(rows))
-	answer, err := runFzf(on, options, items.reader(0, len(rows)))
-	err = cmp.Or(on.Interrupted(), err)
-	if err != nil {
-		return "", session.Row{}, err
-	}
-
-	var row session.Row
-	if answer.index >= 0 && answer.index < len(rows) {
-		row = rows[answer.index]
-		// A focus that this scope lacks is kept for the other one, until the user types or moves.
-		focusIsElsewhere := p.focus != nil && start == 0
-		if !focusIsElsewhere || answer.query != p.Query || position(p.Query, items, answer.index) > 1 {
-			p.focus = row.Session
-		}
-	}
-	p.Query = answer.query
-
-	if answer.action == Choose || answer.action == Customize || answer.action == Read {
-		// The key can overtake the search, and then means a result of an older query. Unbinding it
-		// until the "result" event would do as well, but fzf can deadlock on that event.
-		if row.Session == nil || !matches(p.Query, items, answer.index) {
-			return reopen, session.Row{}, nil
-		}
-		p.focus = row.Session
-	}
-	return answer.action, row, nil
+// SetListing has the picker show other rows. The focus stays on its session.
+func (p *Picker) SetListing(listing *machine.Listing) {
+	p.list.listing = listing
+	p.list.texts = nil
+	p.arrange()
 }
 
-// focusIn returns the index of the focused session among rows that may have been read since, or -1.
-func (p *Picker) focusIn(rows []session.Row) int {
-	if p.focus == nil {
-		return -1
+// Listing returns the listing that the picker shows, which it may have read itself.
+func (p *Picker) Listing() *machine.Listing { return p.list.listing }
+
+// Searched returns what matches the words that are being searched for in the conversations, or nil.
+func (p *Picker) Searched() *regexp.Regexp {
+	if p.search.words == nil {
+		return nil
 	}
-	key := p.focus.Key()
-	if i := slices.IndexFunc(rows, func(row session.Row) bool { return row.Key() == key }); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(rows, func(row session.Row) bool { return row.Key().AnyFile() == key.AnyFile() })
+	return p.search.words.Regexp()
 }
 
-// nearby returns this repository's rows or, outside any, those of related directories.
-func nearby(ranked []session.Row, here *repo.Place) []session.Row {
-	farthest := session.Related
-	if here.Repo != "" {
-		farthest = session.SameRepo
+// Pick shows the list until the user asks for something. Ctrl-C is an error.
+func (p *Picker) Pick(on *screen.Screen) (Action, session.Row, error) {
+	ctx, cancel := context.WithCancel(on.Context())
+	jobs := &screen.Jobs{Context: ctx, Wake: func() { on.Send(screen.Wake{}) }}
+	p.Begin(jobs, on.Guard(), time.Now)
+	p.width, p.height = on.Size()
+	p.keepCurrent()
+	err := on.RunList(p)
+	cancel()
+	jobs.Wait()
+
+	action, row := p.Outcome()
+	if action == Cancel {
+		err = cmp.Or(err, exit.Quietly(exit.Cancelled))
 	}
-	if end := slices.IndexFunc(ranked, func(row session.Row) bool { return row.Relation > farthest }); end >= 0 {
-		return ranked[:end]
+	return action, row, err
+}
+
+// Begin makes the picker ready to be run as a model, with work that an earlier visit left unfinished begun again.
+func (p *Picker) Begin(jobs *screen.Jobs, guard *screen.Guard, now func() time.Time) {
+	p.visit = visit{jobs: jobs, guard: guard, now: now}
+	p.Render.Now = now()
+	p.search.forgetJobs()
+	p.peeks.forgetJobs()
+	p.takeQuery()
+	p.arrange()
+}
+
+// Outcome returns what the user has asked for, which is 0 while the list is open, and the row that has the focus.
+func (p *Picker) Outcome() (Action, session.Row) {
+	if focused := p.list.focused(); focused != nil {
+		return p.action, *focused
 	}
-	return ranked
+	return p.action, session.Row{}
 }

@@ -87,10 +87,10 @@ type Verdict int
 
 // These are the verdicts.
 const (
-	Meant      Verdict = iota // The model is to obey the key.
-	TooSoon                   // The key was meant for the screen before.
-	PartOfWord                // The user is typing as if to search.
-	RowReplaced // The key was meant for the row that had the focus a moment ago.
+	Meant       Verdict = iota // The model is to obey the key.
+	TooSoon                    // The key was meant for the screen before.
+	PartOfWord                 // The user is typing as if to search.
+	RowReplaced                // The key was meant for the row that had the focus a moment ago.
 )
 
 // Judge decides about a key that has reached a model. A key that is refused prolongs the refusal, and one that is

@@ -73,7 +73,7 @@ func TestWhatAListReceives(t *testing.T) {
 		"late replies":           {"\x1b[?2027;0$y\x1b[?62;22c\x1b[?1ua", "a"},
 		"split reply":            {"\x1b[?2027;0$|ya", "a"},
 		"split letter":           {"\xe9\x95|\xb7", "長"},
-		"Enter as a sequence": {"a\x1b[13u", "a"},
+		"Enter as a sequence":    {"a\x1b[13u", "a"},
 		"Esc alone":              {"\x1b", "\x1b"},
 	} {
 		k := newKeyboard(list)

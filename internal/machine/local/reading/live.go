@@ -2,14 +2,14 @@ package reading
 
 import (
 	"cmp"
-	"context"
-	"iter"
+	"slices"
+	"sync"
 	"sync/atomic"
 
-	"ompkit/internal/conversation"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine"
 	"ompkit/internal/machine/local"
+	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/store"
 )
@@ -31,7 +31,8 @@ func (l *Live) ListOnly(sessions []*session.Session) { l.only = sessions }
 
 // List leaves out a session whose successor it has. It may run in the background, and so opens a machine of its own.
 func (l *Live) List() (*machine.Listing, error) {
-	if l.only != nil {
+	// The sessions that are fixed have only just been read.
+	if l.only != nil && l.last.CompareAndSwap(nil, l.first) {
 		return listing(l.first, l.only), nil
 	}
 	now, err := l.first.Reopen()
@@ -39,27 +40,52 @@ func (l *Live) List() (*machine.Listing, error) {
 		return nil, err
 	}
 	defer l.last.Store(now)
+	if l.only != nil {
+		return listing(now, foundAgain(now, l.only)), nil
+	}
 	return listing(now, now.Catalog().Selected()), nil
+}
+
+// foundAgain returns those of an earlier listing's sessions that a machine still has, as they are now.
+func foundAgain(m *local.Machine, earlier []*session.Session) (found []*session.Session) {
+	byKey := map[session.Key]*session.Session{}
+	for _, s := range m.Catalog().Sessions {
+		byKey[s.Key().AnyRoot()] = s
+	}
+	for _, s := range earlier {
+		if now := byKey[s.Key().AnyRoot()]; now != nil {
+			found = append(found, cmp.Or(now.Under(s.Root().Dir, s.Root().Profile), now))
+		}
+	}
+	return found
 }
 
 func listing(m *local.Machine, sessions []*session.Session) *machine.Listing {
 	rows, here := m.Rank(session.WithoutContinued(sessions), m.Env.Dir)
-	return &machine.Listing{Rows: rows, Here: here, Target: m.Target}
+	watch := sync.OnceValue(m.Catalog().Watch)
+	// A listing stays outdated, even though a watch tells of each change only once.
+	isOutdated := false
+	outdated := func(shown []*session.Session) bool {
+		isOutdated = isOutdated || hasOtherRoots(m) || watch().Outdated(shown)
+		return isOutdated
+	}
+	return &machine.Listing{Rows: rows, Here: here, Target: m.Target, Reader: NewReader(m), Outdated: outdated}
+}
+
+// hasOtherRoots reports whether a root has come or gone since a machine was opened, as with a new profile.
+func hasOtherRoots(m *local.Machine) bool {
+	now := roots.Resolve(m.Env, m.Config, m.Agents.Listed(), m.Roots.Selector)
+	return !slices.EqualFunc(m.Roots.Roots, now.Roots, func(a, b *roots.Root) bool {
+		return a.Dir == b.Dir && slices.Equal(a.Only, b.Only)
+	})
 }
 
 // Faults returns the files that the last listing had to leave out.
 func (l *Live) Faults() []store.Skip {
-	if last := l.last.Load(); last != nil {
+	if last := l.last.Load(); last != nil && l.only == nil {
 		return last.Catalog().Faults()
 	}
 	return nil
-}
-
-// Events reads a session as the listing that it was chosen from knew it, and so can tell a move from a twin.
-func (l *Live) Events(
-	ctx context.Context, s *session.Session, options conversation.Options,
-) iter.Seq2[conversation.Batch, error] {
-	return conversation.Events(ctx, NewReader(cmp.Or(l.last.Load(), l.first)), s, options)
 }
 
 // Subagents returns the sub-agents that a session from the last listing has by now.

@@ -5,7 +5,6 @@ package reading
 import (
 	"cmp"
 
-	"ompkit/internal/adapter"
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/search"
 	"ompkit/internal/conversation/tail"
@@ -22,11 +21,7 @@ func NewReader(m *local.Machine) conversation.Reader {
 
 // NewSearch returns a search of those sessions.
 func NewSearch(m *local.Machine, query search.Query) *search.Search {
-	var adapters []*adapter.Adapter
-	for _, a := range m.Agents.Listed() {
-		adapters = append(adapters, a.Adapter())
-	}
-	return search.New(NewReader(m), adapters, query)
+	return search.New(NewReader(m), m.Agents.Adapters(), query)
 }
 
 // PathQuery returns the query for the edits to a path that the user has given.

@@ -1,0 +1,66 @@
+package picker
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/render"
+)
+
+const indent = "  "
+
+// footer returns the lines below the list, of which the last says what Enter will do.
+func (p *Picker) footer(l layout) []string {
+	width := max(l.listWidth-len(indent), 1)
+	var footer []string
+	add := func(line string, style render.Style) { footer = append(footer, indent+p.paint(line, style)) }
+	if p.Pending != nil {
+		add(render.Titled("Pending: ", p.Pending, width), render.Yellow)
+	}
+	if p.Note != "" {
+		add(printable.Clip(p.Note, width), render.Faint)
+	}
+
+	// The keys get more lines only where that leaves the list enough of the screen.
+	const linesPerKeyLine = 7
+	keys := p.keyHints(l)
+	for range max((l.listHeight-len(footer)+1)/linesPerKeyLine, 1) {
+		if len(keys) > 0 {
+			var line string
+			line, keys = printable.Pack(keys, width)
+			add(line, render.Faint)
+		}
+	}
+	if p.notice != "" {
+		footer[len(footer)-1] = indent + p.paint(printable.Clip(p.notice, width), render.Yellow)
+	}
+	add(printable.Clip("enter: "+p.EnterLabel, width), render.Bold)
+	return footer
+}
+
+// keyHints returns the keys in the order of their importance, since the last ones may not fit.
+func (p *Picker) keyHints(l layout) []string {
+	either := func(isOn bool, off, on string) string { return map[bool]string{false: off, true: on}[isOn] }
+	nearby := strings.Replace(p.nearLabel(), "repository", "repo", 1)
+	keys := []string{
+		"ctrl-r: " + either(p.All, fmt.Sprint("all ", len(p.list.listing.Rows)), nearby),
+		"ctrl-s: " + either(p.search.isOn, "search", "filter"),
+		"ctrl-v: " + either(p.Peek, "peek", "no peek"),
+		"ctrl-t: read",
+	}
+	if p.list.scripted > 0 {
+		fold := fmt.Sprintf("ctrl-x: %s %d scripted", either(p.Scripted, "show", "hide"), p.list.scripted)
+		keys = slices.Insert(keys, 0, fold)
+	}
+	if p.Standalone {
+		keys = append(keys, "esc: leave")
+	} else {
+		keys = append(keys, "ctrl-e: customize", "tab: collapse")
+	}
+	if l.inspectionHeight == 0 {
+		keys = append(keys, "ctrl-o: inspect")
+	}
+	return keys
+}

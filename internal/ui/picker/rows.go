@@ -1,0 +1,119 @@
+package picker
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"ompkit/internal/session"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/render"
+)
+
+// columns are the ID, the agent, the age, the title, the directory and the branch.
+var columns = []render.Column{
+	{},
+	{Min: 6, Max: 14},
+	{Right: true, Optional: true},
+	{Min: 22},
+	{Min: 9, Max: 28, Optional: true, KeepEnd: true},
+	{Min: 8, Max: 28, Optional: true},
+}
+
+const pointer = "▌ "
+
+// rowLines returns the rows that are on the screen, or a line that says why there are none.
+func (p *Picker) rowLines(l layout) []string {
+	visible := p.list.visible(l.rows)
+	if len(visible) == 0 {
+		return []string{indent + p.emptyNotice()}
+	}
+	// Where every row has the same directory, the column would say nothing.
+	showsPlace := p.list.scope[len(p.list.scope)-1].Relation != session.SameDir
+	cells := make([][]render.Cell, len(visible))
+	for i, row := range visible {
+		cells[i] = p.cells(*row, showsPlace)
+	}
+	// The first rows of the scope have a say in the widths, so that the columns hold still as the user types and moves.
+	const measured = 100
+	for _, row := range p.list.scope[:min(measured, len(p.list.scope))] {
+		cells = append(cells, p.cells(row, showsPlace))
+	}
+	table := render.Table{Columns: columns, Width: max(l.listWidth-len(indent), 1), Colour: p.Colour}
+	lines := table.Lines(cells)[:len(visible)]
+
+	var marks *regexp.Regexp
+	if p.Colour && !p.search.isOn {
+		marks = filterMarks(p.Query.Text)
+	}
+	for i, line := range lines {
+		lines[i] = indent + marked(line, marks)
+		if p.list.top+i == p.list.at {
+			lines[i] = p.paint(pointer, render.BoldMagenta) + p.emphasised(marked(line, marks))
+		}
+	}
+	return lines
+}
+
+func (p *Picker) cells(row session.Row, showsPlace bool) []render.Cell {
+	const maxTitle = 200
+	line := p.Render.Line(row)
+	title := line.Title
+	if prompt := p.peeks.prompts[row.Path]; prompt != "" && row.Title == "" {
+		title = render.Cell{Text: prompt, Style: render.Faint}
+	}
+	title.Text = printable.Clip(title.Text, maxTitle)
+	if line.Note.Text != "" {
+		title.Text = "[" + line.Note.Text + "] " + title.Text
+	}
+	if !showsPlace {
+		line.Place = render.Cell{}
+	}
+	return []render.Cell{line.ID, line.Agent, line.Age, title, line.Place, line.Branch}
+}
+
+// emphasised returns a styled line in bold.
+func (p *Picker) emphasised(line string) string {
+	if !p.Colour {
+		return line
+	}
+	bold := ansi.NewStyle().Bold().String()
+	return bold + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+bold) + ansi.ResetStyle
+}
+
+// marked returns a styled line with the matches of a pattern marked. The pattern may be nil.
+func marked(line string, pattern *regexp.Regexp) string {
+	if pattern == nil {
+		return line
+	}
+	plain := ansi.Strip(line)
+	var result strings.Builder
+	column := 0
+	for _, match := range pattern.FindAllStringIndex(plain, -1) {
+		start := printable.Width(plain[:match[0]])
+		result.WriteString(ansi.Cut(line, column, start))
+		result.WriteString(render.BoldGreen.With(render.Underline).Paint(plain[match[0]:match[1]]))
+		column = printable.Width(plain[:match[1]])
+	}
+	return result.String() + ansi.TruncateLeft(line, column, "")
+}
+
+// emptyNotice says why no row is shown, if the count does not.
+func (p *Picker) emptyNotice() string {
+	switch {
+	case p.search.running != nil:
+		return ""
+	case p.list.scripted > 0:
+		return "Only scripted runs; ctrl-x shows them."
+	case len(p.list.scope) > 0 && p.search.isOn:
+		return "That was not said in " + p.scopeLabel() + "."
+	case len(p.list.scope) > 0:
+		return "No match; ctrl-s searches what was said."
+	case !p.All:
+		return "No sessions in " + p.nearLabel() + "."
+	case p.list.listing.Narrowed != "":
+		return "No sessions " + printable.Text(p.list.listing.Narrowed) + "."
+	}
+	return "No sessions yet."
+}
