@@ -26,13 +26,16 @@ and directory. The launcher's bottom line says what Enter will do, and ? lists t
 keys. Rows that are piped to code history replace its list. ARGUMENTS go to the
 agent; put a prompt in quotes, or after -- if it is one word. A path, or one of
 VS Code's flags or subcommands, goes to the other code on PATH.`,
-		Notes: "A selector says where to start a new session, or where to look for an old one.",
-		Flags: slices.Concat(c.launcherFlags(), c.newSessionFlags(), c.setupFlags(), c.resumeFlags()),
+		Notes: `The first three selectors say where to start a new session, or where to look for
+an old one. The others go with history, resume or --resume, and are otherwise
+left to the agent.`,
+		Flags: slices.Concat(c.launcherFlags(), c.newSessionFlags(), c.FilterFlags(), c.setupFlags(), c.resumeFlags()),
 		Examples: []string{
 			"code",
 			"code --preset cheap --vault work --profile work",
 			"code --resume claude:7e77a3b19 --model opus",
 			"omp-sessions --provider codex | code history",
+			"code history --branch main --since 3d",
 			"code history --grep 'rate limit'",
 			"code history --print | jq -r .path",
 		},

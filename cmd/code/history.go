@@ -52,7 +52,10 @@ func (c *command) listOnly(sessions []*session.Session) {
 func (c *command) fixedSessions() ([]*session.Session, error) {
 	if !c.stdinIsSpent {
 		c.WarnSkipped(c.machine.Catalog().Faults())
-		return c.search(c.machine.Catalog().Selected())
+		if why := c.machine.WhyNoneSelected(); why != "" {
+			return nil, exit.Errorf(exit.Failure, "%s", why)
+		}
+		return c.search(c.machine.Selected())
 	}
 	c.launcher.AllLabel = "piped sessions"
 	sessions, err := c.pipedSessions()

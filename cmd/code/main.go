@@ -14,6 +14,7 @@ import (
 	"ompkit/internal/machine"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/machine/local/reading"
+	"ompkit/internal/session/filter"
 	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/launcher"
@@ -80,6 +81,8 @@ func (c *command) checkCombination() error {
 	switch {
 	case c.demo && resumes:
 		return c.Usagef("--demo opens the launcher, and takes no reference")
+	case c.demo && c.Filter != filter.Filter{}:
+		return c.Usagef("--demo shows all its samples, and takes no selector")
 	case c.new && (c.words.OpensHistory || resumes || c.demo):
 		return c.Usagef("--new starts a session at once, so it goes with no other way to choose one")
 	case c.grep != "" && (!c.words.OpensHistory || resumes || c.demo):

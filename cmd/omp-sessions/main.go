@@ -3,30 +3,25 @@ package main
 
 import (
 	"cmp"
-	"slices"
 
 	"ompkit/internal/cli"
 	"ompkit/internal/cli/complete"
-	"ompkit/internal/session"
 )
 
 func main() { cli.Main("omp-sessions", commands) }
 
 // options are the values of the flags.
 type options struct {
-	dir             string
-	here, listRoots bool
-	subagents       bool
-	limit           uint
+	listRoots, subagents bool
+	limit                uint
 }
 
 func commands(p *cli.Program) *cli.Command {
 	var o options
 	flags := []cli.Flag{
-		{Name: "here", Help: "leave out sessions from unrelated directories", Into: cli.Switch(&o.here)},
 		{
-			Name: "cwd", Value: "DIR", Help: "rank for DIR instead of the current directory",
-			Into: cli.Text(&o.dir), Complete: complete.Files,
+			Name: "cwd", Value: "DIR", Help: "take DIR for the current directory, also for --here",
+			Into: cli.Text(&p.Filter.Dir), Complete: complete.Files,
 		},
 		{Name: "limit", Short: "n", Value: "N", Help: "print only the first N", Into: cli.Uint(&o.limit)},
 		{Name: "subagents", Help: "list each session's sub-agents under it", Into: cli.Switch(&o.subagents)},
@@ -34,7 +29,7 @@ func commands(p *cli.Program) *cli.Command {
 	}
 	return &cli.Command{
 		Synopsis: []string{
-			"omp-sessions [--here] [--cwd DIR] [-n N] [--subagents] [SELECTORS]",
+			"omp-sessions [--cwd DIR] [-n N] [--subagents] [SELECTORS]",
 			"omp-sessions --roots [SELECTORS]",
 		},
 		About: `Lists the sessions of OMP, Claude Code, Codex and pi in every trusted root: this
@@ -43,6 +38,7 @@ on a terminal and JSON Lines in a pipe, and never any conversation.`,
 		Flags: append(flags, p.SelectorFlags()...),
 		Examples: []string{
 			"omp-sessions --here",
+			"omp-sessions --branch main --since 3d --interactive",
 			"omp-sessions --provider claude -n 5",
 			"omp-sessions | jq -r 'select(.cwd_missing) | .path'",
 		},
@@ -66,20 +62,11 @@ func run(p *cli.Program, o options) error {
 		return err
 	}
 
-	dir := m.Env.Abs(cmp.Or(o.dir, "."))
-	rows, _ := m.Rank(m.Catalog().Selected(), dir)
-	all := len(rows)
-	if o.here {
-		rows = slices.DeleteFunc(rows, func(row session.Row) bool { return row.Relation == session.Elsewhere })
-	}
+	dir := m.Env.Abs(cmp.Or(p.Filter.Dir, "."))
+	rows, _ := m.Rank(m.Selected(), dir)
 	p.WarnSkipped(m.Catalog().Faults())
-	switch {
-	case p.JSON():
-	case all == 0:
-		p.Say("no sessions; --roots shows where they were looked for")
-		return nil
-	case len(rows) == 0:
-		p.Say("no sessions here; without --here there are %d", all)
+	if len(rows) == 0 && !p.JSON() {
+		p.Say("%s", cmp.Or(m.WhyNoneSelected(), "no sessions; --roots shows where they were looked for"))
 		return nil
 	}
 	if p.Flags.Changed("limit") {

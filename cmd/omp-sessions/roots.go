@@ -122,7 +122,7 @@ func rootRows(m *local.Machine) []*rootRow {
 			rows = append(rows, byRoot[root])
 		}
 	}
-	for _, s := range m.Catalog().Sessions {
+	for _, s := range m.Selected() {
 		byRoot[s.Root()].Sessions++
 	}
 	for _, skip := range m.Catalog().Skipped {

@@ -31,10 +31,11 @@ type command struct {
 	last                 int
 	noFollow, ignoreCase bool
 
-	machine    *local.Machine
-	reader     conversation.Reader
-	cursorFile *cursorFile
-	printed    bool // A session's heading has been printed, so the next needs a gap.
+	machine     *local.Machine
+	reader      conversation.Reader
+	cursorFile  *cursorFile
+	printed     bool // A session's heading has been printed, so the next needs a gap.
+	saidWhyNone bool // A message has said that the selectors keep no session.
 }
 
 func commands(p *cli.Program) *cli.Command {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/machine/local"
 	"ompkit/internal/machine/local/reading"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
@@ -36,7 +35,7 @@ func (c *command) run() error {
 		}
 		c.ExitOnSignals(func() { c.Report(c.cursorFile.save()) })
 	}
-	if c.machine, err = local.Open(env, c.Selector); err != nil {
+	if c.machine, err = c.Open(); err != nil {
 		return err
 	}
 	c.reader = reading.NewReader(c.machine)
@@ -102,8 +101,8 @@ func (c *command) tail(ref resolve.Reference) error {
 // resolve tells a session that never was from one that has been damaged, or has gone from under its cursor.
 func (c *command) resolve(ref resolve.Reference) (*session.Session, error) {
 	s, err := c.machine.Resolver().ResolveReadable(ref)
-	if err == nil {
-		return s, nil
+	if err == nil || resolve.IsLeftOut(err) {
+		return s, err
 	}
 	failure := exit.From(err)
 	isDamaged := func(skip store.Skip) bool { return skip.Kind == store.Damaged }

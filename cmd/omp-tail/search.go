@@ -42,7 +42,7 @@ func (c *command) runSearch(query search.Query) error {
 	switch {
 	case found || err != nil:
 		return err
-	case status == exit.OK && !c.JSON():
+	case status == exit.OK && !c.JSON() && !c.saidWhyNone:
 		return exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))
 	}
 	return exit.Quietly(cmp.Or(status, exit.Failure))

@@ -31,9 +31,13 @@ func (c *command) sessionsToSurvey() (sessions []*session.Session, status exit.S
 			c.WarnSkipped(faults)
 			status = exit.Changed
 		}
-		rows, _ := c.machine.Rank(catalog.Selected(), c.machine.Env.Dir)
+		rows, _ := c.machine.Rank(c.machine.Selected(), c.machine.Env.Dir)
 		for _, row := range rows {
 			sessions = append(sessions, row.Session)
+		}
+		if why := c.machine.WhyNoneSelected(); why != "" && !c.JSON() {
+			c.Say("%s", why)
+			c.saidWhyNone = true
 		}
 		err = c.machine.Roots.Check()
 	}

@@ -20,6 +20,7 @@ import (
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/roots"
+	"ompkit/internal/session/filter"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
@@ -38,6 +39,7 @@ type Program struct {
 	Name     string
 	Flags    *pflag.FlagSet
 	Selector roots.Selector
+	Filter   filter.Filter
 	// Out is flushed when the program ends.
 	Out *bufio.Writer
 
@@ -92,7 +94,12 @@ func (p *Program) Open() (*local.Machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return local.Open(env, p.Selector)
+	m, err := local.Open(env, p.Selector)
+	if err != nil {
+		return nil, err
+	}
+	m.Narrow(p.Filter)
+	return m, nil
 }
 
 // View returns how a machine's sessions are shown now.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/sys/exit"
@@ -109,5 +110,5 @@ func (p *Program) Parse(args []string) error {
 		fmt.Fprint(p.Out, p.Name, " ", versionLine)
 		return done
 	}
-	return nil
+	return p.Filter.Check(time.Now())
 }

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
 
 	"ompkit/internal/cli/complete"
+	"ompkit/internal/session/filter"
 	"ompkit/internal/sys/exit"
 )
 
@@ -60,6 +62,16 @@ func Duration(value *time.Duration, byDefault time.Duration) Binding {
 	}
 }
 
+// moment binds an age, a day or a time.
+func moment(value *filter.Moment) Binding {
+	return func(set *pflag.FlagSet, flag Flag) {
+		set.FuncP(flag.Name, flag.Short, flag.Help, func(given string) (err error) {
+			*value, err = filter.ParseMoment(given, time.Now())
+			return err
+		})
+	}
+}
+
 // commonFlags returns those that every command has.
 func (p *Program) commonFlags() []Flag {
 	format := func(set *pflag.FlagSet, flag Flag) { set.Var(&p.format, flag.Name, flag.Help) }
@@ -81,10 +93,34 @@ func (p *Program) SelectorFlags() []Flag {
 		Name: "provider", Value: "NAME", Help: "omp, claude, codex, pi, or an adapter of your own",
 		Heading: selectors, Into: Text(&p.Selector.Agent), Complete: complete.Agents,
 	}
-	return append([]Flag{provider}, p.RootFlags()...)
+	return slices.Concat([]Flag{provider}, p.RootFlags(), p.FilterFlags())
 }
 
-// RootFlags is SelectorFlags without --provider, which has a meaning of its own to OMP.
+// FilterFlags returns the selectors that judge a session by its row.
+func (p *Program) FilterFlags() []Flag {
+	return []Flag{{
+		Name: "since", Value: "TIME",
+		Help:    "last updated at TIME or later,\nsuch as 2h, 3d, today, 2026-05-01 or 2026-05-01T14:30",
+		Heading: selectors, Into: moment(&p.Filter.Since), Complete: complete.Moments,
+	}, {
+		Name: "until", Value: "TIME", Help: "last updated at TIME or earlier; a day counts whole",
+		Heading: selectors, Into: moment(&p.Filter.Until), Complete: complete.Moments,
+	}, {
+		Name: "branch", Value: "NAME", Help: "last recorded on this git branch",
+		Heading: selectors, Into: Text(&p.Filter.Branch), Complete: complete.Branches,
+	}, {
+		Name: "running", Help: "proven to be open in an agent",
+		Heading: selectors, Into: Switch(&p.Filter.Running),
+	}, {
+		Name: "interactive", Help: "not started by a script or an SDK",
+		Heading: selectors, Into: Switch(&p.Filter.Interactive),
+	}, {
+		Name: "here", Help: "in this repository, or above or below this directory",
+		Heading: selectors, Into: Switch(&p.Filter.Here),
+	}}
+}
+
+// RootFlags returns the selectors that choose roots, but for --provider, which has a meaning of its own to OMP.
 func (p *Program) RootFlags() []Flag {
 	return []Flag{{
 		Name: "profile", Value: "NAME", Help: "default, an OMP profile, or a configured root's name",

@@ -42,10 +42,10 @@ func (r *Resolver) explainLeftOut(ref Reference, leftOut []*session.Session) err
 	selector := r.Catalog.Set.Selector
 	if selector.Agent != "" && leftOut[0].Agent != selector.Agent {
 		failure := exit.Errorf(exit.Failure, "%s is a session of %s, not of %s", ref, leftOut[0].Agent, selector.Agent)
-		return r.withSessions(failure, leftOut)
+		return leftOutError{r.withSessions(failure, leftOut)}
 	}
 	failure := exit.Errorf(exit.Failure, "%s is not in the root selected by %s", ref, selector)
-	return r.withSessions(failure, leftOut)
+	return leftOutError{r.withSessions(failure, leftOut)}
 }
 
 // explainUnknown says that no session matches ref, and where the one that is meant may be.

@@ -24,6 +24,8 @@ type Resolver struct {
 	Catalog *catalog.Catalog
 	// Suggest returns a command that selects a session, given arguments that name only it.
 	Suggest func(s *session.Session, naming []string) string
+	// Objection, if set, returns the selector that leaves out a session of a selected root, or "", and why it does.
+	Objection func(*session.Session) (selector, why string)
 
 	// piped has the only candidates, if they came from stdin, each as its row listed it.
 	piped map[session.Key]*session.Session
@@ -62,10 +64,15 @@ func (r *Resolver) resolveListed(ref Reference) (*session.Session, error) {
 			candidates = append(candidates, s)
 		}
 	}
-	candidates = preferFull(candidates, ref)
+	if len(candidates) == 0 {
+		return nil, r.explainMiss(ref, preferFull(matches, ref))
+	}
+	// The filter comes last, so that a full ID which it leaves out is not taken for the start or end of another.
+	named := preferFull(candidates, ref)
+	candidates = r.withoutObjection(named)
 	switch len(candidates) {
 	case 0:
-		return nil, r.explainMiss(ref, preferFull(matches, ref))
+		return nil, r.explainObjections(ref, named)
 	case 1:
 		if err := r.checkAbbreviation(ref, candidates[0]); err != nil {
 			return nil, err

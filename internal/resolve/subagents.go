@@ -31,17 +31,38 @@ func (r *Resolver) amongSubagents() *Resolver {
 	if r.subagents != nil {
 		return r.subagents
 	}
-	all := slices.Concat(slices.Collect(maps.Values(r.Catalog.Subagents.All()))...)
+	byPath := r.Catalog.Subagents.All()
+	all := slices.Concat(slices.Collect(maps.Values(byPath))...)
 	r.subagents = &Resolver{
 		Env:     r.Env,
 		Agents:  r.Agents,
 		Catalog: &catalog.Catalog{Set: r.Catalog.Set, Sessions: all, Skipped: r.Catalog.Subagents.Faults()},
 		Suggest: func(_ *session.Session, naming []string) string { return "omp-tail " + printable.Shell(naming...) },
 	}
+	if r.Objection != nil {
+		r.subagents.Objection = r.objectionToOwner(byPath)
+	}
 	if r.piped != nil {
 		r.subagents.OnlyAmong(r.pipedRefs)
 	}
 	return r.subagents
+}
+
+// objectionToOwner returns the Objection for sub-agents, which are kept or left out with their session.
+func (r *Resolver) objectionToOwner(byPath map[string][]*session.Session) func(*session.Session) (string, string) {
+	owners := map[string]*session.Session{}
+	for _, s := range r.Catalog.Sessions {
+		for _, subagent := range byPath[s.Path] {
+			owners[subagent.Path] = s
+		}
+	}
+	return func(subagent *session.Session) (selector, why string) {
+		owner := owners[subagent.Path]
+		if selector, why = r.Objection(owner); selector == "" {
+			return "", ""
+		}
+		return selector, "a sub-agent goes with its session, " + owner.Ref() + ", and " + why
+	}
 }
 
 func (r *Resolver) refuseSubagent(s *session.Session) error {

@@ -91,6 +91,9 @@ func (q Question) valued(word string) (found *pflag.Flag) {
 
 func (q Question) flags(*local.Machine, string) (all []Candidate) {
 	q.Flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Hidden {
+			return
+		}
 		firstLine, _, _ := strings.Cut(flag.Usage, "\n")
 		all = append(all, Candidate{"--" + flag.Name, strings.TrimSuffix(firstLine, ",")})
 	})

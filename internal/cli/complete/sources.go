@@ -31,7 +31,7 @@ var Sessions = Source{Files: true, List: func(m *local.Machine, typed string) (a
 	if strings.Contains(typed, "/") {
 		return nil
 	}
-	rows, _ := m.Rank(session.WithoutContinued(m.Catalog().Selected()), m.Env.Dir)
+	rows, _ := m.Rank(session.WithoutContinued(m.Selected()), m.Env.Dir)
 	for _, row := range rows {
 		forms := []string{row.ShortID, row.ID, row.Ref(), row.Agent + ":" + row.ID}
 		i := slices.IndexFunc(forms, func(form string) bool { return strings.HasPrefix(form, typed) })
@@ -41,6 +41,18 @@ var Sessions = Source{Files: true, List: func(m *local.Machine, typed string) (a
 	}
 	return all
 }}
+
+// Branches are those that the sessions have recorded, nearest first.
+var Branches = Names(func(m *local.Machine) (names []string) {
+	rows, _ := m.Rank(m.Selected(), m.Env.Dir)
+	for _, row := range rows {
+		names = append(names, row.Branch)
+	}
+	return names
+})
+
+// Moments are a few of the times that a selector takes.
+var Moments = Words("1h", "today", "yesterday", "3d", "1w", "1mo")
 
 // Agents are the agents that have sessions to list.
 var Agents = Names(func(m *local.Machine) []string { return m.Agents.Listed().Names() })

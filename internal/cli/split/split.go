@@ -67,8 +67,19 @@ func Read(argv []string, p *cli.Program, table *cli.Command, agents map[string]a
 	if l.Subcommand != History && !l.args.Has("--grep") {
 		leftToAgent = append(leftToAgent, "ignore-case")
 	}
+	if !l.looksForSession() {
+		for _, flag := range p.FilterFlags() {
+			leftToAgent = append(leftToAgent, flag.Name)
+			p.Flags.Lookup(flag.Name).Hidden = true // A shell is not to offer it either.
+		}
+	}
 	l.readBy(argv, agent, leftToAgent...)
 	return l
+}
+
+// looksForSession reports whether the line opens the history or resumes a session.
+func (l *Line) looksForSession() bool {
+	return l.Subcommand == History || l.Subcommand == Resume || l.args.Has(resumeFlags...)
 }
 
 func (l *Line) readBy(argv []string, agent arguments.Grammar, leftToAgent ...string) {

@@ -54,8 +54,9 @@ func (m *Machine) wayIn(target launch.Target) *child.Command {
 type system struct{ machine *Machine }
 
 // Confirm looks at everything again, so that it also sees a new twin or a change in the config.
+// It leaves the filter off, since a session that has aged or ended since it was chosen is still the one.
 func (s system) Confirm(chosen *session.Session) (launch.Target, error) {
-	now, err := s.machine.Reopen()
+	now, err := Open(s.machine.Env, s.machine.Roots.Selector)
 	if err != nil {
 		return launch.Target{}, err
 	}

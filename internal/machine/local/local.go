@@ -15,6 +15,7 @@ import (
 	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/session/filter"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/repo"
 )
@@ -25,6 +26,9 @@ type Machine struct {
 	Config *config.Config
 	Agents agent.Registry
 	Roots  *roots.Set
+
+	filter filter.Filter
+	rules  filter.Rules
 
 	resolver *resolve.Resolver
 	planner  *launch.Planner
@@ -51,8 +55,16 @@ func Open(env environ.Env, selector roots.Selector) (*Machine, error) {
 	return &Machine{Env: env, Config: cfg, Agents: agents, Roots: set, places: places}, nil
 }
 
-// Reopen returns the machine as it is now, from the configuration on.
-func (m *Machine) Reopen() (*Machine, error) { return Open(m.Env, m.Roots.Selector) }
+// Reopen returns the machine as it is now, from the configuration on. It has the same selectors,
+// and measures their ages anew.
+func (m *Machine) Reopen() (*Machine, error) {
+	now, err := Open(m.Env, m.Roots.Selector)
+	if err != nil {
+		return nil, err
+	}
+	now.Narrow(m.filter)
+	return now, nil
+}
 
 // Catalog returns the sessions, reading them on the first call.
 func (m *Machine) Catalog() *catalog.Catalog { return m.Resolver().Catalog }
@@ -62,7 +74,8 @@ func (m *Machine) Resolver() *resolve.Resolver {
 	if m.resolver == nil {
 		m.resolver = &resolve.Resolver{
 			Env: m.Env, Agents: m.Agents, Catalog: catalog.Load(m.Roots, m.Agents, m.Env.CacheDir()),
-			Suggest: func(_ *session.Session, naming []string) string { return launch.Request{}.Suggest(naming) },
+			Objection: m.objection,
+			Suggest:   func(_ *session.Session, naming []string) string { return launch.Request{}.Suggest(naming) },
 		}
 	}
 	return m.resolver

@@ -23,7 +23,7 @@ func (m *Machine) Stores(repository string) records.Stores {
 func (m *Machine) Records(everywhere bool) ([]records.Record, []records.Skip) {
 	places := []*repo.Place{m.Place(m.Env.Dir)}
 	if everywhere {
-		rows, _ := m.Rank(m.Catalog().Selected(), m.Env.Dir)
+		rows, _ := m.Rank(m.Selected(), m.Env.Dir)
 		for _, row := range rows {
 			places = append(places, row.Place)
 		}

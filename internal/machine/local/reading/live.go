@@ -39,7 +39,7 @@ func (l *Live) List() (*machine.Listing, error) {
 		return nil, err
 	}
 	defer l.last.Store(now)
-	return listing(now, now.Catalog().Selected()), nil
+	return listing(now, now.Selected()), nil
 }
 
 func listing(m *local.Machine, sessions []*session.Session) *machine.Listing {
