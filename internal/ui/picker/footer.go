@@ -19,6 +19,9 @@ func (p *Picker) footer(l layout) []string {
 	if p.Pending != nil {
 		add(render.Titled("Pending: ", p.Pending, width), render.Yellow)
 	}
+	if narrowed := p.list.listing.Narrowed; narrowed != "" {
+		add(printable.Clip("only sessions "+narrowed, width), render.Yellow)
+	}
 	if p.Note != "" {
 		add(printable.Clip(p.Note, width), render.Faint)
 	}

@@ -110,10 +110,10 @@ func (p *Picker) emptyNotice() string {
 		return "That was not said in " + p.scopeLabel() + "."
 	case len(p.list.scope) > 0:
 		return "No match; ctrl-s searches what was said."
+	case p.list.listing.Narrowed != "":
+		return "No sessions here " + printable.Text(p.list.listing.Narrowed) + "."
 	case !p.All:
 		return "No sessions in " + p.nearLabel() + "."
-	case p.list.listing.Narrowed != "":
-		return "No sessions " + printable.Text(p.list.listing.Narrowed) + "."
 	}
 	return "No sessions yet."
 }

@@ -92,7 +92,7 @@ func TestKeysBehindATabGoToTheList(t *testing.T) {
 	first := k.guard.handTo(list)
 	second := k.guard.handTo(list)
 	if string(first.bytes()) != "beta" || len(second) > 0 {
-		t.Errorf("the first list got %q, and the second %q", first, second)
+		t.Errorf("the first list got %q, and the second %q", first.bytes(), second.bytes())
 	}
 }
 

@@ -43,7 +43,7 @@ func (l *Live) List() (*machine.Listing, error) {
 	if l.only != nil {
 		return listing(now, foundAgain(now, l.only)), nil
 	}
-	return listing(now, now.Catalog().Selected()), nil
+	return listing(now, now.Selected()), nil
 }
 
 // foundAgain returns those of an earlier listing's sessions that a machine still has, as they are now.
@@ -69,7 +69,9 @@ func listing(m *local.Machine, sessions []*session.Session) *machine.Listing {
 		isOutdated = isOutdated || hasOtherRoots(m) || watch().Outdated(shown)
 		return isOutdated
 	}
-	return &machine.Listing{Rows: rows, Here: here, Target: m.Target, Reader: NewReader(m), Outdated: outdated}
+	return &machine.Listing{
+		Rows: rows, Here: here, Target: m.Target, Reader: NewReader(m), Outdated: outdated, Narrowed: m.Narrowed(),
+	}
 }
 
 // hasOtherRoots reports whether a root has come or gone since a machine was opened, as with a new profile.
