@@ -46,13 +46,17 @@ func (c *command) runHistory() error {
 func (c *command) listOnly(sessions []*session.Session) {
 	c.live.ListOnly(sessions)
 	c.launcher.All = true
+	c.launcher.Scripted = true
 }
 
 // fixedSessions returns those on stdin or else all, narrowed by any --grep.
 func (c *command) fixedSessions() ([]*session.Session, error) {
 	if !c.stdinIsSpent {
 		c.WarnSkipped(c.machine.Catalog().Faults())
-		return c.search(c.machine.Catalog().Selected())
+		if why := c.machine.WhyNoneSelected(); why != "" {
+			return nil, exit.Errorf(exit.Failure, "%s", why)
+		}
+		return c.search(c.machine.Selected())
 	}
 	c.launcher.AllLabel = "piped sessions"
 	sessions, err := c.pipedSessions()

@@ -42,7 +42,7 @@ func (c *command) runSearch(query search.Query) error {
 	switch {
 	case found || err != nil:
 		return err
-	case status == exit.OK && !c.JSON():
+	case status == exit.OK && !c.JSON() && !c.saidWhyNone:
 		return exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))
 	}
 	return exit.Quietly(cmp.Or(status, exit.Failure))
@@ -63,7 +63,7 @@ func (c *command) printHits(hits []*session.Session) error {
 func (c *command) printMatches(
 	s *search.Search, sessions []*session.Session, fault func(error), progress func(int),
 ) (found bool, err error) {
-	for i, candidates := range s.Candidates(sessions) {
+	for i, candidates := range s.Candidates(context.Background(), sessions) {
 		progress(i)
 		if len(candidates) == 0 {
 			continue

@@ -32,6 +32,8 @@ type Launcher struct {
 	All bool
 	// AllLabel is what the history calls all the sessions, if they are not "all sessions".
 	AllLabel string
+	// Scripted has the history open with the sessions that scripts have started unfolded.
+	Scripted bool
 	// Filter is the query with which the history opens.
 	Filter string
 	View   render.View
@@ -100,14 +102,14 @@ func (l Launcher) run(terminal *os.File, open func(*model)) (Launched, error) {
 	}
 	defer on.Close()
 	ctx, cancel := context.WithCancel(context.Background())
-	m := l.newModel(ctx, on.Guard(), func() { on.Send(wake{}) })
+	m := l.newModel(ctx, on.Guard(), func() { on.Send(screen.Wake{}) })
 
 	open(m)
 	for m.next != toShell && err == nil {
 		err = m.showNext(on)
 	}
 	cancel()
-	m.jobs.wait()
+	m.jobs.Wait()
 	return m.launched, cmp.Or(err, on.Interrupted(), m.failure)
 }
 
@@ -121,7 +123,7 @@ func (m *model) showNext(on *screen.Screen) error {
 		return m.showHistory(on)
 	case toPane:
 		m.next = toGenerator
-		return m.history.pane.Show(on, m.attempt.request.Resume.Session)
+		return m.history.show(on, m.attempt.request.Resume.Session)
 	case toShell:
 		// The shell gets the terminal back when the visit ends.
 	}
