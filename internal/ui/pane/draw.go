@@ -1,7 +1,6 @@
 package pane
 
 import (
-	"fmt"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -111,7 +110,7 @@ func (m *model) states() (states []string) {
 	case m.prompt != nil && m.finder != nil:
 		return states // The query needs the room.
 	case !v.following:
-		return append(states, fmt.Sprintf("%d below", len(v.lines)-v.top-v.height))
+		return append(states, v.below())
 	}
 	return append(states, "live")
 }

@@ -154,6 +154,7 @@ func (f *finder) step(step int, deadline time.Time) bool {
 
 func (f *finder) placement(index int) *placement {
 	const maxCached = 1000
+	f.view.layOutAround(index)
 	if f.placements[index] == nil {
 		if len(f.placements) == maxCached {
 			clear(f.placements)

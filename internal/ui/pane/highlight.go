@@ -23,7 +23,7 @@ func matchStyles(colour bool) (current, other render.Style) {
 func (f *finder) highlighted(line int) string {
 	v := f.view
 	plain := printable.WithoutColour(v.lines[line])
-	if !strings.HasPrefix(plain, " ") {
+	if !isIndented(plain) {
 		return v.lines[line]
 	}
 	styles := make([]render.Style, len(plain))

@@ -119,6 +119,9 @@ func (m *model) showHistory(events []event.Event) {
 	}
 	if m.prompt != nil {
 		m.prompt.window.event += earlier
+		if m.prompt.finder != nil {
+			m.prompt.finder.restart(earlier)
+		}
 	}
 	if m.whenLoaded != nil {
 		m.whenLoaded()
@@ -142,6 +145,7 @@ func (m *model) press(key string) tea.Cmd {
 	case "u":
 		m.keepingMatch(func() {
 			v.layout.Unfold = !v.layout.Unfold
+			v.top = v.startOf(v.eventAt(v.top))
 			v.relayOut()
 		})
 	case "up", "k", "ctrl+p":

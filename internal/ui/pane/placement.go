@@ -58,7 +58,7 @@ func (p *placement) read(lines []string) {
 		p.lineStarts = append(p.lineStarts, ink.Len())
 		plain := printable.WithoutColour(line)
 		// A heading is nobody's words, and a result's label repeats those of its call.
-		if strings.HasPrefix(plain, " ") && !strings.HasPrefix(plain, "  ◂ ") {
+		if isIndented(plain) && !strings.HasPrefix(plain, "  ◂ ") {
 			ink.WriteString(inkOf(plain))
 		}
 	}

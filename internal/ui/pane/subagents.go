@@ -56,6 +56,7 @@ func (v *view) goToCall(step int) {
 		step = min(step, 0)
 	}
 	v.chosenCall = v.subagentCalls[(at+step+count)%count]
+	v.layOutAround(v.chosenCall)
 	line := v.bodyStart(v.chosenCall)
 	v.bringIn(line, line)
 }

@@ -7,7 +7,6 @@ import (
 
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/printable"
-	"ompkit/internal/ui/outline"
 	"ompkit/internal/ui/transcript"
 )
 
@@ -19,14 +18,16 @@ type view struct {
 	layout transcript.Layout
 	height int
 
-	events     []event.Event
-	transcript transcript.Transcript
-	lines      []string
+	events []event.Event
+	lines  []string
 	// starts has the index of each event's first line.
 	starts []int
-	// opened is the one event that is unfolded to show a match, and closedLines are the lines that it had before.
-	opened      int
-	closedLines []string
+	// isLaidOut says of each block of events that its lines are up to date. Those in and next to the window are.
+	isLaidOut []bool
+	// transcript has laid out the last block, and goes on with the events that are added.
+	transcript *transcript.Transcript
+	// opened is the one event that is unfolded to show a match.
+	opened int
 	// subagentCalls has the index of each event that starts a sub-agent, and chosenCall the one that the user went to.
 	subagentCalls []int
 	chosenCall    int
@@ -44,25 +45,31 @@ type window struct {
 }
 
 func newView(layout transcript.Layout) view {
-	return view{layout: layout, opened: none, chosenCall: none, following: true}
+	return view{
+		layout:     layout,
+		transcript: &transcript.Transcript{Layout: layout},
+		opened:     none,
+		chosenCall: none,
+		following:  true,
+	}
 }
 
 func (v *view) add(events ...event.Event) {
 	for _, e := range events {
-		v.noteSubagent(&e)
-		v.events = append(v.events, e)
-		v.starts = append(v.starts, len(v.lines))
+		v.enter(e, true)
 		v.transcript.Render(e, func(line string) { v.lines = append(v.lines, line) })
 	}
 	v.scroll(0)
 }
 
-// relayOut lays the events out anew, and keeps the window on the same one.
-func (v *view) relayOut() {
-	at := v.window()
-	at.above = 0
-	v.reset(v.events)
-	v.moveTo(at)
+// enter appends an event, whose lines are still to come.
+func (v *view) enter(e event.Event, isLaidOut bool) {
+	if len(v.events)%blockEvents == 0 {
+		v.isLaidOut = append(v.isLaidOut, isLaidOut)
+	}
+	v.noteSubagent(&e)
+	v.events = append(v.events, e)
+	v.starts = append(v.starts, len(v.lines))
 }
 
 // extend replaces the events with a history that begins earlier, and returns how many now come before the old ones.
@@ -84,14 +91,20 @@ func (v *view) extend(events []event.Event) (earlier int) {
 	return earlier
 }
 
+// reset takes in other events. Each stands as one blank line until it is laid out.
 func (v *view) reset(events []event.Event) {
 	v.events = make([]event.Event, 0, len(events))
 	v.lines = nil
 	v.starts = nil
+	v.isLaidOut = nil
 	v.opened = none
 	v.subagentCalls = nil
-	v.transcript = transcript.Transcript{Layout: v.layout}
-	v.add(events...)
+	v.top = 0
+	for _, e := range events {
+		v.enter(e, false)
+		v.lines = append(v.lines, "")
+	}
+	v.relayOut()
 }
 
 func (v *view) window() window {
@@ -105,80 +118,47 @@ func (v *view) window() window {
 func (v *view) moveTo(at window) {
 	v.following = at.following
 	if len(v.events) > 0 {
-		index := min(max(at.event, 0), len(v.events)-1)
-		v.top = v.starts[index] + min(at.above, max(len(v.linesOf(index))-1, 0))
+		at.event = min(max(at.event, 0), len(v.events)-1)
+		v.layOutAround(at.event)
+		v.top = v.topOf(at)
 	}
 	v.scroll(0)
+}
+
+func (v *view) topOf(at window) int {
+	return v.starts[at.event] + min(at.above, max(len(v.linesOf(at.event))-1, 0))
 }
 
 // eventAt returns the index of the event that a line belongs to.
 func (v *view) eventAt(line int) int { return max(sort.SearchInts(v.starts, line+1)-1, 0) }
 
-func (v *view) linesOf(index int) []string {
-	if index+1 < len(v.starts) {
-		return v.lines[v.starts[index]:v.starts[index+1]]
+// startOf returns an event's first line. The index may be one past the last event.
+func (v *view) startOf(index int) int {
+	if index == len(v.starts) {
+		return len(v.lines)
 	}
-	return v.lines[v.starts[index]:]
+	return v.starts[index]
 }
 
-// leadOf returns how many of an event's lines are the gap and the heading ahead of it. All the others are indented.
-func leadOf(lines []string) int {
-	isIndented := func(line string) bool { return strings.HasPrefix(printable.WithoutColour(line), " ") }
-	if at := slices.IndexFunc(lines, isIndented); at >= 0 {
-		return at
-	}
-	return len(lines)
-}
+func (v *view) linesOf(index int) []string { return v.lines[v.starts[index]:v.startOf(index+1)] }
+
+// isIndented tells a line of the conversation from a heading or a gap.
+func isIndented(line string) bool { return strings.HasPrefix(printable.WithoutColour(line), " ") }
 
 // bodyStart returns an event's first line that is no heading and no gap.
-func (v *view) bodyStart(index int) int { return v.starts[index] + leadOf(v.linesOf(index)) }
-
-// open unfolds one event, or with none no event, and folds the one that was opened before.
-func (v *view) open(index int) {
-	if index == v.opened {
-		return
-	}
-	at := v.window()
-	if v.opened != none {
-		v.replace(v.opened, v.closedLines)
-	}
-	v.opened = index
-	if index != none {
-		v.closedLines = slices.Clone(v.linesOf(index))
-		v.replace(index, slices.Concat(v.closedLines[:leadOf(v.closedLines)], v.unfoldedBody(index)))
-	}
-	v.moveTo(at)
-}
-
-// unfoldedBody lays out one event in full. A result depends on what has come since its call, so that is replayed.
-func (v *view) unfoldedBody(index int) (lines []string) {
-	e := &v.events[index]
-	alone := transcript.Transcript{Layout: v.layout}
-	if e.Type == event.Result {
-		before := v.events[max(index-outline.MaxAwaited, 0):index]
-		isItsCall := func(c event.Event) bool { return c.Type == event.Call && outline.KeyOf(&c) == outline.KeyOf(e) }
-		if call := slices.IndexFunc(before, isItsCall); call >= 0 {
-			for _, earlier := range before[call:] {
-				alone.Render(earlier, func(string) {})
-			}
-		}
-	}
-	alone.Unfold = true
-	alone.Render(*e, func(line string) { lines = append(lines, line) })
-	return lines[leadOf(lines):]
-}
-
-func (v *view) replace(index int, lines []string) {
-	start := v.starts[index]
-	old := len(v.linesOf(index))
-	v.lines = slices.Replace(v.lines, start, start+old, lines...)
-	for i := index + 1; i < len(v.starts); i++ {
-		v.starts[i] += len(lines) - old
-	}
+func (v *view) bodyStart(index int) int {
+	return v.starts[index] + max(slices.IndexFunc(v.linesOf(index), isIndented), 0)
 }
 
 // scroll moves the window, which follows again once it is moved to the end.
 func (v *view) scroll(by int) {
+	v.shift(by)
+	for v.layOutNear(v.eventAt(v.top), v.eventAt(v.top+v.height)) {
+		v.shift(0)
+	}
+}
+
+func (v *view) shift(by int) {
 	end := max(len(v.lines)-v.height, 0)
 	if v.following {
 		v.top = end
