@@ -1,6 +1,8 @@
 package launcher
 
 import (
+	"slices"
+
 	"ompkit/internal/agent"
 	"ompkit/internal/launch/dials"
 )
@@ -51,6 +53,9 @@ func (m *model) pressInGenerator(key string) bool {
 func (m *model) pressPanel(key string) {
 	if !m.isTuned() {
 		m.notice = "routing, usage and vaults are " + m.tunerTitle() + "'s"
+		if !m.hasTuner() {
+			m.notice += ", which is not installed"
+		}
 		return
 	}
 	switch key {
@@ -89,26 +94,47 @@ func (m *model) startSandbox() {
 	m.finish(Launched{Checked: sandbox})
 }
 
-// keyList is the help that the ? key shows.
-var keyList = []struct{ keys, meaning string }{
-	{"enter", "do what the bottom line says"},
-	{"↑ ↓ k j", "move between the dials"},
-	{"← → h l", "turn a dial"},
-	{"space", "list a dial's values"},
-	{"/", "search the models"},
-	{"tab", "open or collapse the history"},
-	{"ctrl-e", "in history: resume, customize first"},
-	{"x", "clear the session to resume"},
-	{"p", "fold the routing"},
-	{"r", "refresh the usage"},
-	{"v", "see, check and select vaults"},
-	{"u", "start a new session in the ompu sandbox"},
-	{"q esc", "leave"},
+// canSearchModels reports whether the request's agent is installed, and has a model that can be chosen here.
+func (m *model) canSearchModels() bool {
+	isModel := func(d dial) bool { return d.name == modelDial && d.set != nil }
+	return slices.Contains(m.installedAgents, m.request.Agent()) && slices.ContainsFunc(m.dials(), isModel)
+}
+
+// keyHelp is a line of the help that the ? key shows.
+type keyHelp struct{ keys, meaning string }
+
+// keyList returns the help, without the keys for programs that are not installed.
+func (m *model) keyList() []keyHelp {
+	list := []keyHelp{
+		{"enter", "do what the bottom line says"},
+		{"↑ ↓ k j", "move between the dials"},
+		{"← → h l", "turn a dial"},
+		{"space", "list a dial's values"},
+	}
+	if m.canSearchModels() {
+		list = append(list, keyHelp{"/", "search the models"})
+	}
+	list = append(list,
+		keyHelp{"tab", "open or collapse the history"},
+		keyHelp{"ctrl-e", "in history: resume, customize first"},
+		keyHelp{"x", "clear the session to resume"},
+	)
+	if m.hasTuner() {
+		list = append(list,
+			keyHelp{"p", "fold the routing"},
+			keyHelp{"r", "refresh the usage"},
+			keyHelp{"v", "see, check and select vaults"},
+		)
+	}
+	if m.hasSandbox {
+		list = append(list, keyHelp{"u", "start a new session in the ompu sandbox"})
+	}
+	return append(list, keyHelp{"q esc", "leave"})
 }
 
 func (m *model) showKeys() {
 	var items []item
-	for _, entry := range keyList {
+	for _, entry := range m.keyList() {
 		items = append(items, item{
 			option: option{label: entry.keys, detail: entry.meaning},
 			enter:  "close this list",

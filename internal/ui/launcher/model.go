@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"ompkit/internal/agent"
@@ -71,6 +72,8 @@ func (m *model) replan() {
 		// Enter will ask for the directory, and the rest of the plan does not depend on the answer.
 		r.In = m.planner.Env.Dir
 	}
+	// An agent that has been installed meanwhile must not be launched with dials that the screen still hides.
+	m.installedAgents = m.planner.Installed()
 	m.planned, m.problem = m.planner.Plan(r)
 	if m.problem == nil {
 		_, m.problem = m.planner.System.Find(m.planned.Argv[0])
@@ -87,8 +90,13 @@ func (m *model) change(turn func(dials.Dials) dials.Dials) {
 // tunerTitle names the agent that has presets and vaults.
 func (m *model) tunerTitle() string { return agent.First[agent.Tuner](m.planner.Agents).Title() }
 
-// isTuned reports whether the request's agent is the one that has presets and vaults.
-func (m *model) isTuned() bool { return m.planner.Tuner(m.request) != nil }
+// hasTuner reports whether the agent that has presets and vaults is installed.
+func (m *model) hasTuner() bool {
+	return slices.Contains(m.installedAgents, agent.First[agent.Tuner](m.planner.Agents).Name())
+}
+
+// isTuned reports whether the request's agent is the one that has presets and vaults, and is installed.
+func (m *model) isTuned() bool { return m.planner.Tuner(m.request) != nil && m.hasTuner() }
 
 // finish ends the visit with a launch.
 func (m *model) finish(launched Launched) {

@@ -29,7 +29,7 @@ func (m *model) ask(stop *launch.Stop) {
 	case launch.Continued:
 		m.askContinued(stop)
 	case launch.OnlyInJob:
-		m.offer("the session is a background job", stop, m.attach("attach to it", *stop.WayIn))
+		m.offer("the session is a background job", stop, m.attach("attach to it", stop.WayIn)...)
 	case launch.Unserved, launch.Unverified:
 		m.askAboutModel(stop)
 	case launch.NewProfile:
@@ -63,10 +63,17 @@ func (m *model) goAhead(label, detail, enter string, change func(*launch.Request
 	return it
 }
 
-// attach returns the choice that joins a session where it is running.
-func (m *model) attach(label string, way child.Command) item {
-	join := func() { m.finish(Launched{Checked: launch.Joining(way)}) }
-	return item{option: option{label: label, detail: printable.Shell(way.Argv...)}, enter: label, do: join}
+// attach returns the choice that joins a session where it is running. There is none if no way is known, or if its
+// program is not installed.
+func (m *model) attach(label string, way *child.Command) []item {
+	if way == nil {
+		return nil
+	}
+	if _, err := m.planner.System.Find(way.Argv[0]); err != nil {
+		return nil
+	}
+	join := func() { m.finish(Launched{Checked: launch.Joining(*way)}) }
+	return []item{{option: option{label: label, detail: printable.Shell(way.Argv...)}, enter: label, do: join}}
 }
 
 func (m *model) askRunning(stop *launch.Stop) {
@@ -75,10 +82,7 @@ func (m *model) askRunning(stop *launch.Stop) {
 		enter:  "follow it",
 		do:     func() { m.next = toPane },
 	}
-	choices := []item{follow}
-	if stop.WayIn != nil {
-		choices = append(choices, m.attach("attach to it", *stop.WayIn))
-	}
+	choices := append([]item{follow}, m.attach("attach to it", stop.WayIn)...)
 	force := m.goAhead("go ahead", "as a second agent", "although it is running", func(r *launch.Request) {
 		r.Running = true
 	})
@@ -86,10 +90,8 @@ func (m *model) askRunning(stop *launch.Stop) {
 }
 
 func (m *model) askContinued(stop *launch.Stop) {
-	var choices []item
-	if stop.WayIn != nil {
-		choices = append(choices, m.attach("attach to its successor", *stop.WayIn))
-	} else if stop.Next.Path != "" {
+	choices := m.attach("attach to its successor", stop.WayIn)
+	if stop.WayIn == nil && stop.Next.Path != "" {
 		ref := stop.Next.Ref()
 		successor := m.goAhead("resume its successor", ref, "resume "+ref, func(r *launch.Request) {
 			r.Resume = stop.Next

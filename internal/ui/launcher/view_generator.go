@@ -142,7 +142,10 @@ func (m *model) generatorHints() []string {
 	if m.request.Resume != nil {
 		hints = append(hints, "x: clear")
 	}
-	hints = append(hints, "←→: turn", "/: models")
+	hints = append(hints, "←→: turn")
+	if m.canSearchModels() {
+		hints = append(hints, "/: models")
+	}
 	if m.isTuned() {
 		hints = append(hints, "v: vaults")
 	}
