@@ -21,7 +21,16 @@ func (m *model) draw() tea.View {
 // header names the session, behind an arrow for each step that the user has taken into a sub-agent.
 func (m *model) header() string {
 	layout := m.view.layout
-	return printable.Fit(strings.Repeat("↳ ", m.depth)+layout.Heading(m.session), layout.Width)
+	width := layout.Width
+	layout.Width = 0
+	heading := layout.Heading(m.session)
+	arrows := strings.Repeat("↳ ", m.depth)
+	if m.depth > 0 && printable.Width(arrows+heading) > width {
+		// A sub-agent's long ID would leave no room for its name.
+		name := render.Bold.PaintIf(layout.Colour, printable.Text(m.session.TitleLabel()))
+		heading = name + "  " + printable.Text(m.session.ShortID)
+	}
+	return printable.Fit(arrows+heading, width)
 }
 
 // body returns the lines in the window, with the matches and the marked call set apart.
@@ -62,17 +71,20 @@ func (m *model) footer() string {
 	}
 	gap := strings.Repeat(" ", max(width-printable.Width(text+right), 0))
 	// Reverse video is no colour, and is all that sets the footer apart.
-	return render.Reverse.Paint(text + gap + right)
+	return render.Reverse.Paint(printable.Fit(text+gap+right, width))
 }
 
 // promptLine returns the query, and its keys if there is room.
 func (m *model) promptLine(width int) string {
-	const keys = "   enter: keep · esc: cancel"
+	const keys = "  enter: keep · esc: cancel"
 	line := m.prompt.line(width)
-	if printable.Width(line+keys) > width {
+	// The keys stay in one column while the query grows towards them.
+	const queryWidth = 24
+	padded := line + strings.Repeat(" ", max(queryWidth-printable.Width(line), 0))
+	if printable.Width(padded+keys) > width {
 		return line
 	}
-	return line + keys
+	return padded + keys
 }
 
 // keys returns the hints, the most useful first.
