@@ -151,16 +151,19 @@ func BenchmarkFollow(b *testing.B) {
 					delays = append(delays, time.Since(start))
 				}
 			}
-			slices.Sort(delays)
 			b.ReportMetric(0, "ns/op")
-			report(b, "p95-ms", float64(delays[len(delays)*95/100])/float64(time.Millisecond), 20)
-
-			const idle = 20 * time.Second
-			before := timeOnCPU(b, cmd.Process.Pid)
-			time.Sleep(idle)
-			report(b, "idle-%", 100*float64(timeOnCPU(b, cmd.Process.Pid)-before)/float64(idle), 0.1)
+			report(b, "p95-ms", percentile95(delays), 20)
+			report(b, "idle-%", idlePercent(b, cmd.Process.Pid), 0.1)
 		})
 	}
+}
+
+// idlePercent leaves a process alone for a while, and returns the share of a core that it has used.
+func idlePercent(b *testing.B, pid int) float64 {
+	const idle = 20 * time.Second
+	before := timeOnCPU(b, pid)
+	time.Sleep(idle)
+	return 100 * float64(timeOnCPU(b, pid)-before) / float64(idle)
 }
 
 // timeOnCPU reads a process's clock, which counts nanoseconds where /proc/PID/stat counts hundredths of a second.

@@ -86,7 +86,7 @@ func (h *history) read() (*machine.Listing, error) {
 func (h *history) browse(on *screen.Screen) (picker.Action, launch.Target, error) {
 	listing, err := h.read()
 	if err != nil {
-		return 0, launch.Target{}, err
+		return picker.Stay, launch.Target{}, err
 	}
 	h.picker.SetListing(listing)
 	for {

@@ -34,13 +34,15 @@ var keys = func() (all []tea.KeyPressMsg) {
 	return all
 }()
 
-// visit is a launcher on the demo's sessions, whose history is played by the test.
+// visit is a launcher on the demo's sessions, with no terminal.
 type visit struct {
 	*model
 	t       *rapid.T
 	samples *demo.Demo
 
 	clock time.Time
+	// seen counts what has happened in the history, over all visits.
+	seen map[string]int
 	// changedAt is when one screen last gave way to another.
 	changedAt time.Time
 
@@ -56,9 +58,9 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 		t.Fatal(err)
 	}
 	samples.Rows[0].Title = strings.Repeat("長い題名\x1b[2J ", 40)
-	launches := map[string]int{}
+	outcomes := map[string]int{}
 	seeded.Check(t, func(t *rapid.T) {
-		v := &visit{t: t, samples: samples}
+		v := &visit{t: t, samples: samples, seen: outcomes}
 		forwarded := rapid.SampledFrom([]arguments.Line{nil, nil, {{"--model", "openai/gpt-5"}}})
 		v.model = Launcher{
 			Machine: samples,
@@ -75,7 +77,7 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 		for range 150 {
 			v.step()
 			if v.next == toShell && v.failure == nil {
-				launches[v.launched.Argv[0]]++
+				outcomes[v.launched.Argv[0]]++
 				v.requireAsShown()
 			}
 			if v.next == toShell {
@@ -84,9 +86,9 @@ func TestOnlyTheRightKeysChangeTheTargetOrLaunch(t *testing.T) {
 			v.requireFit()
 		}
 	})
-	for _, program := range []string{"omp", "claude", "codex", "ompu"} {
-		if launches[program] == 0 {
-			t.Errorf("no visit launched %s", program)
+	for _, outcome := range []string{"omp", "claude", "codex", "ompu", "peek", "search", "enter refused"} {
+		if outcomes[outcome] == 0 {
+			t.Errorf("no visit led to %s", outcome)
 		}
 	}
 }
@@ -117,9 +119,7 @@ func (v *visit) step() {
 	kind := rapid.IntRange(0, 9).Draw(t, "kind")
 	switch {
 	case v.next == toHistory:
-		actions := []picker.Action{picker.Choose, picker.Customize, picker.Customize, picker.Collapse, picker.Back}
-		action := rapid.SampledFrom(actions).Draw(t, "action")
-		row := v.samples.Target(rapid.SampledFrom(v.samples.Rows).Draw(t, "row").Session)
+		action, row := v.browse()
 		v.leaveHistory(action, row)
 		v.Init()
 		v.changedAt = v.clock

@@ -125,7 +125,11 @@ func (p *Picker) peekLines(l layout) (lines []string) {
 		{Label: "model", Value: found.Model},
 		{Label: "context", Value: figures.Context(found.ContextTokens, found.ContextWindow)},
 	}
-	lines = p.factLines(slices.DeleteFunc(facts, func(fact render.Fact) bool { return fact.Value == "" }), width)
+	if p.search.words != nil {
+		lines = []string{""}
+	}
+	isUnknown := func(fact render.Fact) bool { return fact.Value == "" }
+	lines = append(lines, p.factLines(slices.DeleteFunc(facts, isUnknown), width)...)
 
 	// The passages share what the facts leave of the panel, so that all three can be seen without scrolling.
 	const passages = 3
@@ -146,7 +150,7 @@ func (p *Picker) passage(heading, text string, width, maxLines int) []string {
 	}
 	// A low panel has no lines to spare for headings and gaps.
 	if maxLines == 1 {
-		return []string{p.paint(padded(heading, len("first prompt  ")), render.Bold) + printable.Clip(text, width)}
+		return []string{p.paint(padded(heading+" ", len("first prompt ")), render.Bold) + printable.Clip(text, width)}
 	}
 	return append([]string{"", p.paint(heading, render.Bold)}, wrapped(text, width, maxLines)...)
 }

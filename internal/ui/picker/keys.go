@@ -10,7 +10,7 @@ import (
 
 // Init tells the guard that there is a list to look at.
 func (p *Picker) Init() tea.Cmd {
-	if p.action != stay {
+	if p.action != Stay {
 		return tea.Quit // A key that was typed ahead has closed the list already.
 	}
 	p.guard.Shown(p.now())
@@ -19,7 +19,7 @@ func (p *Picker) Init() tea.Cmd {
 
 // Update takes in one message.
 func (p *Picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if p.action != stay {
+	if p.action != Stay {
 		// The model is quitting, and ignores keys that were read along with the one that left.
 		return p, nil
 	}
@@ -39,7 +39,7 @@ func (p *Picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		p.notice = ""
 		p.press(msg)
 	}
-	if p.action != stay {
+	if p.action != Stay {
 		return p, tea.Quit
 	}
 	p.list.scrollTo(p.layout().rows)
@@ -155,8 +155,7 @@ func (p *Picker) toggle(key string) bool {
 	default:
 		return false
 	}
-	p.list.keepWanted()
-	p.arrange()
+	p.list.rearrangeForKey(p.arrange)
 	return true
 }
 

@@ -24,7 +24,7 @@ type list struct {
 
 	// at is the index of the focused row, and top that of the first on the screen.
 	at, top int
-	// wanted is the session that the focus goes back to when it is shown again, as after a change of scope.
+	// wanted is the session that had the focus until a key left it out, as by a change of scope.
 	wanted *session.Session
 }
 
@@ -81,28 +81,33 @@ func nearby(listing *machine.Listing) []session.Row {
 	return listing.Rows
 }
 
-// replace shows other rows. If the focused one is not among them, the focus goes to
-// the first after a key of the user's, and otherwise to the one that has taken its place.
+// replace shows other rows. If the focused one is not among them, the focus goes to the one that has taken its place.
 func (l *list) replace(shown []*session.Row) {
-	var focused *session.Session
-	if row := l.focused(); row != nil {
-		focused = row.Session
-	}
+	focused := l.focusedSession()
 	line := l.at - l.top
 	l.shown = shown
-	if at := l.indexOf(l.wanted); at >= 0 {
+	if at := l.indexOf(focused); at >= 0 {
 		l.at = at
-		l.wanted = nil
-	} else if at := l.indexOf(focused); at >= 0 {
-		l.at = at
-	} else if l.wanted != nil {
-		l.at = 0
 	}
 	l.at = max(min(l.at, len(shown)-1), 0)
 	// A list that is at its start stays there, so that a new session is seen.
 	if l.top > 0 {
 		l.top = max(l.at-line, 0)
 	}
+}
+
+// rearrangeForKey calls arrange for a key that changes which rows are shown. If that leaves the focused
+// session out, the focus goes to the first row, and comes back when such a key shows the session again.
+func (l *list) rearrangeForKey(arrange func()) {
+	focused := l.focusedSession()
+	wanted := cmp.Or(l.wanted, focused)
+	arrange()
+	if at := l.indexOf(wanted); at >= 0 {
+		l.focusOn(at)
+		return
+	}
+	l.at = max(l.indexOf(focused), 0)
+	l.wanted = wanted
 }
 
 // indexOf returns the index of a session among rows that may have been read since, or -1.
@@ -136,11 +141,11 @@ func (l *list) focusOn(index int) {
 	l.wanted = nil
 }
 
-// keepWanted has the focus come back to its session if that is about to be left out.
-func (l *list) keepWanted() {
+func (l *list) focusedSession() *session.Session {
 	if row := l.focused(); row != nil {
-		l.wanted = cmp.Or(l.wanted, row.Session)
+		return row.Session
 	}
+	return nil
 }
 
 func (l *list) forgetFocus() {

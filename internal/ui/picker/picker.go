@@ -30,7 +30,7 @@ type Action int
 
 // These are the actions. Choose, Customize and Read come with a row.
 const (
-	stay Action = iota
+	Stay Action = iota
 	Choose
 	Customize
 	Read
@@ -134,7 +134,7 @@ func (p *Picker) Begin(jobs *screen.Jobs, guard *screen.Guard, now func() time.T
 	p.arrange()
 }
 
-// Outcome returns what the user has asked for, which is 0 while the list is open, and the row that has the focus.
+// Outcome returns what the user has asked for, which is Stay while the list is open, and the row that has the focus.
 func (p *Picker) Outcome() (Action, session.Row) {
 	if focused := p.list.focused(); focused != nil {
 		return p.action, *focused

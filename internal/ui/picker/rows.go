@@ -16,8 +16,8 @@ var columns = []render.Column{
 	{},
 	{Min: 6, Max: 14},
 	{Right: true, Optional: true},
-	{Min: 22},
-	{Min: 9, Max: 28, Optional: true, KeepEnd: true},
+	{Min: 28},
+	{Min: 8, Max: 28, Optional: true, KeepEnd: true},
 	{Min: 8, Max: 28, Optional: true},
 }
 

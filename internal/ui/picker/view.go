@@ -33,7 +33,7 @@ const (
 
 func (p *Picker) layout() layout {
 	const (
-		inspectionPercent  = 38
+		inspectionPercent  = 35
 		maxInspectionWidth = 80
 		minListHeight      = 3
 	)

@@ -221,3 +221,17 @@ func TestAnEnterFromBeforeAScreenDoesNotShortenItsFirstMoment(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEnterIsRefusedJustAfterItsRowWasReplaced(t *testing.T) {
+	guard := new(Guard)
+	guard.Replaced(opened)
+	if got := guard.Judge(Press{Launches: true}, opened.Add(500*ms)); got != RowReplaced {
+		t.Errorf("an Enter within the time that it takes to notice got the verdict %d", got)
+	}
+	if got := guard.Judge(Press{}, opened.Add(500*ms)); got != Meant {
+		t.Errorf("a harmless key got the verdict %d", got)
+	}
+	if got := guard.Judge(Press{Launches: true}, opened.Add(time.Second)); got != Meant {
+		t.Errorf("a later Enter got the verdict %d", got)
+	}
+}
