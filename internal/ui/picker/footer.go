@@ -49,9 +49,9 @@ func (p *Picker) keyHints(l layout) []string {
 	nearby := strings.Replace(p.nearLabel(), "repository", "repo", 1)
 	keys := []string{
 		"ctrl-r: " + either(p.All, fmt.Sprint("all ", len(p.list.listing.Rows)), nearby),
+		"ctrl-t: read",
 		"ctrl-s: " + either(p.search.isOn, "search", "filter"),
 		"ctrl-v: " + either(p.Peek, "peek", "no peek"),
-		"ctrl-t: read",
 	}
 	if p.list.scripted > 0 {
 		fold := fmt.Sprintf("ctrl-x: %s %d scripted", either(p.Scripted, "show", "hide"), p.list.scripted)
