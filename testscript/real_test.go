@@ -4,10 +4,12 @@ package testscript
 
 import (
 	"fmt"
+	"io/fs"
 	"net"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,45 +19,109 @@ import (
 	"ompkit/internal/testkit"
 )
 
+// suite is a run of some directories of real/ with one installation of the agents first on PATH.
+type suite struct {
+	name string
+	// provider is the agent that the scripts in real/every try. It and the name are the conditions that hold.
+	provider string
+	// prefix is the directory in which .ci/real-agents has installed that agent.
+	prefix string
+	dirs   []string
+}
+
+var suites = []suite{
+	{name: "omp17", provider: "omp", prefix: "omp17", dirs: []string{"omp", "every"}},
+	{name: "omp18", provider: "omp", prefix: "current", dirs: []string{"omp", "every"}},
+	{name: "pi0", provider: "pi", prefix: "pi", dirs: []string{"pi", "every"}},
+	{name: "pi1", provider: "pi", prefix: "pi1", dirs: []string{"pi", "every"}},
+	{name: "claude", provider: "claude", prefix: "current", dirs: []string{"every"}},
+	{name: "codex_plain", provider: "codex", prefix: "current", dirs: []string{"every"}},
+	{name: "codex_code", provider: "codex", prefix: "current", dirs: []string{"every"}},
+	{name: "others", prefix: "current", dirs: []string{"others"}},
+}
+
 // TestRealAgents runs the scripts in real/ against the agents themselves and a
 // mock model. .ci/real-agents installs them, cuts off the network and calls it.
 func TestRealAgents(t *testing.T) {
-	installed := os.Getenv("OMPKIT_AGENTS")
-	if installed == "" {
+	if os.Getenv("OMPKIT_AGENTS") == "" {
 		t.Fatal("OMPKIT_AGENTS is not set; run .ci/real-agents")
 	}
 	requireLoopbackOnly(t)
 	patience = 2 * time.Minute
 	commands["configure"] = cmdConfigure
 	commands["requests"] = cmdRequests
+	commands["served"] = cmdServed
 
-	for _, suite := range []struct{ name, scripts, prefix string }{
-		{"omp17", "real/omp", "omp17"},
-		{"omp18", "real/omp", "current"},
-		{"others", "real/others", "current"},
-	} {
-		t.Run(suite.name, func(t *testing.T) {
-			path := filepath.Join(installed, suite.prefix, "node_modules", ".bin") + ":" +
-				filepath.Join(installed, "pi", "node_modules", ".bin") + ":" + os.Getenv("PATH")
-			p := params(t, suite.scripts, testkit.Build(t), path)
-			p.Condition = func(name string) (bool, error) { return name == suite.name, nil }
-			setup := p.Setup
-			p.Setup = func(env *testscript.Env) error {
-				mock := &mockModel{}
-				server := httptest.NewServer(mock)
-				mock.url = server.URL
-				env.Values[mockKey{}] = mock
-				env.Setenv("MOCK", server.URL)
-				env.Defer(func() {
-					server.CloseClientConnections()
-					server.Close()
-				})
-				return setup(env)
-			}
-			testscript.Run(t, p)
-		})
+	bin := testkit.Build(t)
+	for _, s := range suites {
+		t.Run(s.name, func(t *testing.T) { testscript.Run(t, s.params(t, bin)) })
 	}
+	t.Run("unsupported", func(t *testing.T) { testUnsupportedFails(t, suites[0].params(t, bin)) })
 }
+
+// params gives each of the suite's scripts a mock of its own, and fails it if it leaves an unsupported record behind.
+func (s suite) params(t *testing.T, bin string) testscript.Params {
+	p := params(t, "", bin, s.path(t))
+	for _, dir := range s.dirs {
+		scripts, _ := filepath.Glob(filepath.Join("real", dir, "*.txtar"))
+		if len(scripts) == 0 {
+			t.Fatalf("real/%s has no scripts", dir)
+		}
+		p.Files = append(p.Files, scripts...)
+	}
+	p.Condition = s.holds
+	setup := p.Setup
+	p.Setup = func(env *testscript.Env) error {
+		env.Setenv("SUITE", s.name)
+		env.Setenv("PROVIDER", s.provider)
+		env.Setenv("PROVIDER_HOME", providerHomes[s.provider])
+		env.Defer(func() {
+			if err := refuseUnsupported(bin, env.WorkDir); err != nil {
+				env.T().Fatal(err)
+			}
+		})
+		startMock(env)
+		return setup(env)
+	}
+	return p
+}
+
+// path returns a PATH with real/bin and the suite's own agent, and after it the current version of the others.
+func (s suite) path(t *testing.T) string {
+	own, err := filepath.Abs("real/bin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	installed := func(prefix string) string {
+		return filepath.Join(os.Getenv("OMPKIT_AGENTS"), prefix, "node_modules", ".bin")
+	}
+	return strings.Join([]string{own, installed(s.prefix), installed("current"), os.Getenv("PATH")}, ":")
+}
+
+// holds answers a script's condition. One that names no suite or provider is an error, or it would hide its line.
+func (s suite) holds(condition string) (bool, error) {
+	names := func(other suite) bool { return condition == other.name || condition == other.provider }
+	if !slices.ContainsFunc(suites, names) {
+		return false, fs.ErrInvalid
+	}
+	return names(s), nil
+}
+
+type mockKey struct{}
+
+func startMock(env *testscript.Env) {
+	mock := &mockModel{app: filepath.Join(env.WorkDir, "app")}
+	server := httptest.NewServer(mock)
+	mock.url = server.URL
+	env.Values[mockKey{}] = mock
+	env.Setenv("MOCK", server.URL)
+	env.Defer(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+}
+
+func mockOf(ts *testscript.TestScript) *mockModel { return ts.Value(mockKey{}).(*mockModel) }
 
 // requireLoopbackOnly fails if there is a network, since the agents would call their vendors for updates and analytics.
 func requireLoopbackOnly(t *testing.T) {
@@ -69,6 +135,9 @@ func requireLoopbackOnly(t *testing.T) {
 		}
 	}
 }
+
+// providerHomes has each agent's default home, relative to $HOME.
+var providerHomes = map[string]string{"omp": ".omp/agent", "claude": ".claude", "codex": ".codex", "pi": ".pi/agent"}
 
 // settings are each agent's files, by name relative to its home. {url} stands for the mock's address.
 var settings = map[string]map[string]string{
@@ -89,12 +158,15 @@ var settings = map[string]map[string]string{
 	"pi": {
 		"models.json": `{"providers": {"mock": {"baseUrl": "{url}", "api": "anthropic-messages", "apiKey": "made-up",
   "models": [{"id": "alpha"}, {"id": "beta", "reasoning": true}]}}}`,
-		"settings.json": `{"defaultProvider": "mock", "defaultModel": "alpha", "quietStartup": true}`,
+		"settings.json": `{"defaultProvider": "mock", "defaultModel": "alpha", "quietStartup": true,
+  "defaultProjectTrust": "always"}`,
 	},
 	"codex": {
 		"config.toml": `model = "mock-model"
 model_provider = "mock"
 check_for_update_on_startup = false
+# Without a network, sending these holds up each exit for five seconds.
+analytics.enabled = false
 model_providers.mock = { name = "mock", base_url = "{url}/v1", wire_api = "responses" }
 projects."{home}/app".trust_level = "trusted"`,
 	},
@@ -105,8 +177,7 @@ func cmdConfigure(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 3, "configure provider home label")
 	home := filepath.Join(ts.Getenv("HOME"), args[1])
 	ts.Check(os.MkdirAll(home, 0o777))
-	mock := ts.Value(mockKey{}).(*mockModel)
-	values := strings.NewReplacer("{url}", mock.url+"/"+args[2], "{home}", ts.Getenv("HOME"))
+	values := strings.NewReplacer("{url}", mockOf(ts).url+"/"+args[2], "{home}", ts.Getenv("HOME"))
 	for name, text := range settings[args[0]] {
 		ts.Check(os.WriteFile(filepath.Join(home, name), []byte(values.Replace(text)+"\n"), 0o666))
 	}
@@ -119,12 +190,10 @@ func cmdConfigure(ts *testscript.TestScript, neg bool, args []string) {
 	}
 }
 
-type mockKey struct{}
-
 // requests makes stdout the lines that the mock has logged since the last call.
 func cmdRequests(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 0, "requests")
-	mock := ts.Value(mockKey{}).(*mockModel)
+	mock := mockOf(ts)
 	log := mock.log.String()
 	fmt.Fprint(ts.Stdout(), log[mock.reported:])
 	mock.reported = len(log)
