@@ -10,6 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"ompkit/internal/adapter"
+	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
@@ -50,7 +52,7 @@ func (p *Pattern) Find(e *event.Event) (match event.Match, found bool) {
 		return event.Match{}, false
 	}
 	// A call with no main argument has its whole input for a text. The keys and escapes in that must not match.
-	if e.Text != string(e.Input) {
+	if !e.TextIsInput && e.Text != string(e.Input) {
 		if match, found := p.findInText(e.Text); found {
 			return match, true
 		}
@@ -88,3 +90,11 @@ func (p *Pattern) Matches(e *event.Event) bool {
 	_, found := p.Find(e)
 	return found
 }
+
+func (p *Pattern) pick(_ *session.Session, e *event.Event) bool { return p.Matches(e) }
+
+func (p *Pattern) prefilter(spec *adapter.Adapter) *prefilter {
+	return newPrefilter(p.tree, spec.Program.Text)
+}
+
+func (*Pattern) reach(*session.Session) reach { return singleRecords }
