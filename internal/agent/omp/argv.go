@@ -7,25 +7,25 @@ import (
 	"ompkit/internal/sys/arguments"
 )
 
-// grammar is the same in versions 17 and 18 of OMP.
+// grammar has the flags of OMP from 17.2.15 to 18.3.4, in which none has changed its meaning.
 // It is here and not in the adapter because the shim reads no adapter.
 var grammar = arguments.Grammar{
 	Valued: strings.Fields(`--add-dir --api-key --append-system-prompt --approval-mode --config --cwd
 		--export --extension -e --fork --hook --max-time --mode --model --models --plan-yolo-into --plugin-dir
 		--prewalk-into --prompt-cache-key --provider --provider-session-id --service-tier --session-dir --skills
-		--slow --smol --system-prompt --thinking --tools --trusted-extension`),
+		--slow --smol --system-prompt --system-prompt-template --thinking --tools --trusted-extension`),
 	Optional: strings.Fields(`--alias --plan --profile --resume -r --session`),
 	Switches: strings.Fields(`--advisor --allow-home --auto-approve --continue --external-thinking
 		--from-claude --from-codex --help --hide-thinking --no-extensions --no-lsp --no-prewalk --no-pty --no-rules
-		--no-session --no-skills --no-title --no-tools --plan-yolo --prewalk --print -p --print-thoughts
+		--no-session --no-skills --no-title --no-tools --no-ui --plan-yolo --prewalk --print -p --print-thoughts
 		--version --yolo`),
 }
 
 // utilities are the subcommands that start no session, which is all but "launch" and "acp".
-var utilities = strings.Fields(`agents auth-broker auth-gateway bench browser-relay cleanse collab commit
-	completions __complete compress config dry-balance gallery gc git grep grievances help if-bench images img
-	install join models plugin plugins ps q read render say search setup share shell ssh stats tiny-models token
-	ttsr update usage worktree wt`)
+var utilities = strings.Fields(`agents auth-broker auth-gateway bench browser-relay cleanse clip collab commit
+	completions __complete compress config dry-balance find gallery gc git grep grievances help if-bench images img
+	install join login models play plugin plugins predict ps q read render say search setup share shell skill skills
+	ssh stats stream tiny-models token toks ttsr update usage web-search worktree wt`)
 
 // ResumeFlags are the spellings of --resume.
 var ResumeFlags = []string{"--resume", "-r", "--session"}

@@ -40,6 +40,10 @@ func TestReference(t *testing.T) {
 		"hello grep -r abcd":            "abcd|hello grep",
 		"-- --resume abcd":              "",
 		"--resume abcd --help":          "",
+		"find -r abcd":                  "",
+		"--no-ui grep -r abcd":          "",
+
+		"--system-prompt-template -r abcd": "",
 	} {
 		got := ""
 		if ref, found := FindReference(Parse(strings.Fields(strings.ReplaceAll(line, "ID", id)))); found {

@@ -13,7 +13,10 @@ import (
 
 // Roles returns the roles that are built into OMP.
 func (Agent) Roles() []string {
-	return []string{config.DefaultRole, "smol", "slow", "plan", "task", "vision", "commit", "tiny", "advisor"}
+	return []string{
+		config.DefaultRole, "smol", "slow", "plan", "task", "vision", "commit", "tiny", "advisor",
+		"memory", "image", "web", "speech", "dictation", "judge",
+	}
 }
 
 var levels = []string{"off", "minimal", "low", "medium", "high", "xhigh", "max", "auto"}
