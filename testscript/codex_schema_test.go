@@ -15,6 +15,7 @@ import (
 	"ompkit/internal/adapter"
 	"ompkit/internal/adapter/jq"
 	"ompkit/internal/session/event"
+	"ompkit/internal/sys/jsonl"
 )
 
 // TestRealAgentsCodexSchema holds the Codex adapter against each variant in the schema that the installed Codex
@@ -24,22 +25,25 @@ func TestRealAgentsCodexSchema(t *testing.T) {
 	program := codexProgram(t)
 	records := append(root.samples(root, bare), root.samples(root, full)...)
 
-	// The lines would be missing if the schema were laid out anew and the samples no longer reached into it.
-	all := ""
+	var all strings.Builder
 	for _, record := range records {
 		line := encode(t, record)
-		all += line
-		for _, script := range []string{line, strings.ReplaceAll(line, `id":"x"`, `id":"exec-1"`)} {
-			for _, name := range unsupportedIn(t, program, script) {
-				t.Errorf("%s: %s", name, script)
+		all.WriteString(line)
+		// The item of a tool is read further if its ID says that a script called the tool.
+		inScript := strings.ReplaceAll(line, `id":"x"`, `id":"exec-1"`)
+		for _, form := range []string{line, inScript} {
+			for _, name := range unsupportedIn(t, program, form) {
+				t.Errorf("%s: %s", name, form)
 			}
 		}
 	}
+
+	// These would be missing if the schema were laid out anew and the samples no longer reached into it.
 	for _, variant := range []string{
 		`"type":"retained_context"`, `"type":"custom_tool_call"`, `"type":"token_count"`, `"type":"FileChange"`,
 		`"kind":"web.search"`, `"type":"local_audio"`, `"type":"input_audio"`, `"type":"transcript_segment"`,
 	} {
-		if !strings.Contains(all, variant) {
+		if !strings.Contains(all.String(), variant) {
 			t.Errorf("no record was made with %s", variant)
 		}
 	}
@@ -112,8 +116,8 @@ func encode(t *testing.T, record any) string {
 
 // unsupportedIn returns the text of each "unsupported" event that a record gives in a paginated file.
 func unsupportedIn(t *testing.T, program *jq.Program, line string) (texts []string) {
-	header, _ := jq.Decode([]byte(`{"type":"session_meta","payload":{"history_mode":"paginated"}}`))
-	record, err := jq.Decode([]byte(line))
+	header, _ := jq.Decode(jsonl.Record{Bytes: []byte(`{"payload":{"history_mode":"paginated"}}`)})
+	record, err := jq.Decode(jsonl.Record{Bytes: []byte(line)})
 	if err != nil {
 		t.Fatal(err)
 	}
