@@ -92,11 +92,11 @@ func (s *Subagents) All() map[string][]*session.Session {
 	return byPath
 }
 
-// ID returns the ID of the sub-agent that a session's records call link, or "" if there is none below it.
+// ID returns the ID of the sub-agent that a session's records call link, or "".
 func (s *Subagents) ID(parent *session.Session, link string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, f := range s.below(parent) {
+	for _, f := range append(s.below(parent), s.among(parent.Root())[parent.ID]...) {
 		if f.link == link {
 			return f.known.ID
 		}

@@ -135,10 +135,10 @@ func TestEveryKnownTypeHasItsClass(t *testing.T) {
 		{"codex", response, "", `
 			message reasoning additional_tools compaction context_compaction configuration_update ghost_snapshot`},
 		{"codex", codexItem, "assistant", "AgentMessage Plan"},
-		{"codex", codexItem, "status", "EnteredReviewMode ExitedReviewMode HookPrompt SubAgentActivity Sleep"},
+		{"codex", codexItem, "status", "EnteredReviewMode ExitedReviewMode HookPrompt SubAgentActivity"},
 		{"codex", codexItem, "", `
 			CommandExecution FileChange CollabAgentToolCall ContextCompaction McpToolCall DynamicToolCall WebSearch
-			ImageView ImageGeneration FunctionCallOutput`},
+			ImageView ImageGeneration FunctionCallOutput Sleep`},
 		{"codex", codexEvent, "assistant", "agent_message agent_reasoning agent_reasoning_raw_content"},
 		{"codex", codexEvent, "error", "error"},
 		{"codex", codexEvent, "status", `
@@ -150,7 +150,7 @@ func TestEveryKnownTypeHasItsClass(t *testing.T) {
 		{"codex", wrapped, "status", "compacted inter_agent_communication"},
 		{"codex", wrapped, "", `
 			session_meta turn_context world_state token_usage_record dynamic_tools_updated
-			inter_agent_communication_metadata security_risk_score realtime_item`},
+			inter_agent_communication_metadata security_risk_score`},
 	} {
 		for name := range strings.FieldsSeq(class.names) {
 			line := fmt.Sprintf(class.shape, name)
