@@ -138,6 +138,8 @@ type Resume struct {
 	ByPath    []string `toml:"by_path"`
 	Unset     []string
 	Conflicts []string
+	// OnlyNew are the flags that are refused on a resume, but not for a new session.
+	OnlyNew []string `toml:"only_new"`
 	// Forks are the flags with which the agent goes on in a copy.
 	Forks   []string
 	Restore []string

@@ -19,9 +19,13 @@ func (p Plain) Grammar() arguments.Grammar {
 
 // RefuseConflicts returns an error if a flag would have the agent open something other than the session.
 func (p Plain) RefuseConflicts(args arguments.Args) error {
+	return p.refuse(args, slices.Concat(p.Spec.Resume.Conflicts, p.Spec.Resume.OnlyNew))
+}
+
+func (p Plain) refuse(args arguments.Args, conflicts []string) error {
 	grammar := p.Grammar()
 	for _, arg := range args {
-		for _, conflict := range p.Spec.Resume.Conflicts {
+		for _, conflict := range conflicts {
 			named := arg.Flag == conflict || (arg.IsWord() && arg.Value == conflict)
 			if named || (!grammar.Knows(arg.Flag) && hasShortFlag(arg.Flag, conflict)) {
 				return exit.Errorf(exit.Usage,

@@ -75,7 +75,7 @@ func (p Plain) refuseOldSession(args arguments.Args) error {
 				Hint("code --resume REF resumes one, and code history lists them")
 		}
 	}
-	return p.RefuseConflicts(args)
+	return p.refuse(args, p.Spec.Resume.Conflicts)
 }
 
 // giveTask adds a task to the user's arguments, which are all that start has so far.

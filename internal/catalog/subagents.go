@@ -25,6 +25,9 @@ type Subagents struct {
 	mu sync.Mutex
 	// read has, by entry, each transcript that has given a sub-agent.
 	read map[string]*file
+	// listed has by a session's path the transcripts last seen in its own directory, and owners leads back from those.
+	listed map[string][]*file
+	owners map[string]*session.Session
 	// setAside has, for each root that has been asked about, the transcripts among its sessions by their parent's ID.
 	setAside map[*roots.Root]map[string][]*file
 	// sessionFiles has the entries that are known to be no sub-agent's. It is nil until the first Refresh.
@@ -37,6 +40,8 @@ func newSubagents(c *Catalog, agents agent.Registry) *Subagents {
 		catalog:  c,
 		agents:   agents,
 		read:     map[string]*file{},
+		listed:   map[string][]*file{},
+		owners:   map[string]*session.Session{},
 		setAside: map[*roots.Root]map[string][]*file{},
 		faults:   map[string]store.Skip{},
 	}
@@ -96,6 +101,7 @@ func (s *Subagents) All() map[string][]*session.Session {
 func (s *Subagents) ID(parent *session.Session, link string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.relistOwner(parent)
 	for _, f := range append(s.below(parent), s.among(parent.Root())[parent.ID]...) {
 		if f.link == link {
 			return f.known.ID
@@ -122,6 +128,7 @@ func (s *Subagents) Faults() []store.Skip {
 func (s *Subagents) Refresh(parent *session.Session) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.relistOwner(parent)
 	root := parent.Root()
 	if !s.namesParents(root) {
 		return
@@ -153,22 +160,50 @@ func (s *Subagents) isNewSubagent(root *roots.Root, unit store.Unit) bool {
 	return found.Subagent
 }
 
-// below returns the transcripts in a session's own directory.
-func (s *Subagents) below(parent *session.Session) (below []*file) {
-	root := parent.Root()
-	found := s.storeOf(root).FindSubagents(root, unitOf(parent), &s.catalog.Set.Trust)
+// below returns the transcripts that a session has started, out of those in its own directory or,
+// for a sub-agent, in the one that it was last found in.
+func (s *Subagents) below(parent *session.Session) []*file {
+	found := s.listOwnDirectory(parent)
+	if owner := s.owners[parent.Path]; owner != nil {
+		found = slices.Concat(found, s.listed[owner.Path])
+	}
+	return slices.DeleteFunc(slices.Clone(found), func(f *file) bool { return f.parent != parent.ID })
+}
+
+// listOwnDirectory returns the transcripts in a session's own directory. Each is the
+// session's own sub-agent, unless it names another of them as its parent.
+func (s *Subagents) listOwnDirectory(owner *session.Session) (all []*file) {
+	root := owner.Root()
+	found := s.storeOf(root).FindSubagents(root, unitOf(owner), &s.catalog.Set.Trust)
 	for _, skip := range found.Skipped {
 		if skip.IsFault() {
 			s.faults[skip.Path] = skip
 		}
 	}
+	ids := map[string]bool{}
 	for _, unit := range found.Units {
 		if f := s.readOnce(root, unit); f != nil {
-			f.parent = parent.ID
-			below = append(below, f)
+			all = append(all, f)
+			ids[f.known.ID] = true
+			s.owners[f.Path] = owner
 		}
 	}
-	return below
+	for _, f := range all {
+		if !ids[f.parent] || f.parent == f.known.ID {
+			f.parent = owner.ID
+		}
+	}
+	if all != nil {
+		s.listed[owner.Path] = all
+	}
+	return all
+}
+
+// relistOwner looks again at the directory that a sub-agent was found in, where its own sub-agents may appear.
+func (s *Subagents) relistOwner(subagent *session.Session) {
+	if owner := s.owners[subagent.Path]; owner != nil {
+		s.listOwnDirectory(owner)
+	}
 }
 
 // among returns by their parent's ID the transcripts that lie among a root's sessions.

@@ -4,7 +4,6 @@ package session
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"ompkit/internal/roots"
@@ -63,10 +62,8 @@ func (s *Session) AgentLabel() string { return roots.Label(s.Roots) }
 // TitleLabel returns the session's title, or says that it has none.
 func (s *Session) TitleLabel() string { return cmp.Or(s.Title, "(untitled)") }
 
-// SubagentName returns what to call a sub-agent among its parent's events. The end of its ID tells two of a type apart.
-func (s *Session) SubagentName() string {
-	return strings.TrimSpace(s.Title + " " + s.ID[max(len(s.ID)-minShortID, 0):])
-}
+// SubagentName returns what to call a sub-agent among its parent's events.
+func (s *Session) SubagentName() string { return cmp.Or(s.Title, s.ID) }
 
 // Under returns the session as another of its roots lists it, or nil if none
 // has that directory. The profile decides between roots that share one.

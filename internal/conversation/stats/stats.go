@@ -46,7 +46,14 @@ func Count(
 		return Stats{}, err
 	}
 	for _, member := range slices.Concat([]*session.Session{s}, subagents) {
-		if err := t.read(ctx, member, func(e *event.Event) { t.add(e, member == s) }); err != nil {
+		// A sub-agent that is older than the session was copied into it by a fork.
+		isInherited := member.Created.Before(s.Created)
+		take := func(e *event.Event) {
+			if e.Usage == nil || !isInherited {
+				t.add(e, member == s)
+			}
+		}
+		if err := t.read(ctx, member, take); err != nil {
 			return Stats{}, err
 		}
 	}

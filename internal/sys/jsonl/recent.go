@@ -44,13 +44,15 @@ func (r Recent) Containing(text []byte, before int64) iter.Seq[Record] {
 				continue
 			}
 			chunk.Bytes = chunk.Bytes[:min(before, chunk.end())-chunk.Offset]
-			for _, record := range slices.Backward(recordsWith(chunk, text)) {
-				if record.Offset < before-Reach || !yield(record) {
+			for piece := range chunk.piecesFromEnd() {
+				for _, record := range slices.Backward(recordsWith(piece, text)) {
+					if record.Offset < before-Reach || !yield(record) {
+						return
+					}
+				}
+				if piece.Offset <= before-Reach {
 					return
 				}
-			}
-			if chunk.Offset <= before-Reach {
-				return
 			}
 		}
 	}
@@ -65,6 +67,21 @@ func (r Recent) backward() iter.Seq[Record] {
 		}
 		if r.older != nil {
 			yield(r.older())
+		}
+	}
+}
+
+// piecesFromEnd yields some lines in ever longer runs, last first.
+// A text can be searched for quickly only forward, and what is looked for is mostly near.
+func (r Record) piecesFromEnd() iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		rest := r.Bytes
+		for length := 2 << 10; len(rest) > 0; length *= 2 {
+			start := lastNewline(rest[:max(len(rest)-length, 0)]) + 1
+			if !yield(Record{Offset: r.Offset + int64(start), Bytes: rest[start:]}) {
+				return
+			}
+			rest = rest[:start]
 		}
 	}
 }
