@@ -21,6 +21,9 @@ type Subagents struct {
 // OwnDirectory stands for the directory that is named after a session's file.
 const OwnDirectory = "{stem}/"
 
+// OwnerOf returns the file of the session that a directory would be named after.
+func OwnerOf(dir string) string { return dir + ".jsonl" }
+
 // ForSubagents returns the adapter by which a sub-agent's transcript is read as a session is.
 func (a *Adapter) ForSubagents() *Adapter {
 	derived := *a

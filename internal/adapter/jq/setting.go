@@ -125,12 +125,20 @@ func earlier(_ any, args []any) gojq.Iter {
 	return nextFunc(next)
 }
 
-// objects yields the value of each line that is a whole JSON object.
+// maxEarlier is how many records one look back decodes. It bounds the cost in a file of very many short records.
+const maxEarlier = 500
+
+// objects yields the value of each of the first lines that is a whole JSON object.
 func objects(lines iter.Seq[jsonl.Record]) iter.Seq[any] {
 	return func(yield func(any) bool) {
+		decoded := 0
 		for line := range lines {
 			record, err := Decode(line)
 			if err == nil && record.isObject() && !yield(record.value) {
+				return
+			}
+			decoded++
+			if decoded == maxEarlier {
 				return
 			}
 		}

@@ -52,7 +52,7 @@ func (w walk) start() {
 		w.archived = true
 		w.descend(root.Home, splitGlobs(w.spec.Archived))
 		w.Skipped = slices.Compact(w.Skipped) // Both walks meet a home that cannot be listed.
-	case files.Exists(root.Dir + ".jsonl"):
+	case files.Exists(adapter.OwnerOf(root.Dir)):
 		// A directory that is named after a session's file holds that session's sub-agents.
 		w.exclude(root.Dir, store.Subagent)
 	case root.Only == nil:

@@ -3,6 +3,7 @@ package shim
 import (
 	"path/filepath"
 
+	"ompkit/internal/adapter"
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine/local"
@@ -17,7 +18,7 @@ import (
 
 // With a path or a bare --continue, OMP finds the file by itself and gets its arguments unchanged.
 
-// checkPath refuses a file that is untrusted or running, and claims any other.
+// checkPath refuses a file that is untrusted, running or a sub-agent's, and claims any other.
 func checkPath(ref omp.Reference, reporter Reporter) error {
 	m, err := open(ref.Rest)
 	if err != nil {
@@ -35,7 +36,13 @@ func checkPath(ref omp.Reference, reporter Reporter) error {
 	if ref.Fork {
 		return nil
 	}
-	return claimFile(m, m.Env.Canonical(paths[len(paths)-1]), ref.Rest, reporter)
+	path := m.Env.Canonical(paths[len(paths)-1])
+	if owner := adapter.OwnerOf(filepath.Dir(path)); files.Exists(owner) {
+		return exit.Errorf(exit.Failure, "%s is a sub-agent's transcript, and is never resumed", ref.Value).
+			Hint("omp-tail reads it, and its parent is %s", owner).
+			Hint("command omp goes ahead")
+	}
+	return claimFile(m, path, ref.Rest, reporter)
 }
 
 // checkContinued claims the file that a bare --continue is going to open, and refuses it if it is running.
