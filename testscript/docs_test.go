@@ -65,10 +65,12 @@ func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
 	}
 }
 
+// stopsAtEnd matches the flags with which omp-tail does not follow.
+var stopsAtEnd = regexp.MustCompile(`--(no-follow|grep|touched|stats|format markdown)`)
+
 // attend does what a person would until a command has ended.
 func attend(ts *testscript.TestScript, terminal *testkit.Terminal, line string) {
-	follows := strings.Contains(line, "omp-tail") &&
-		!strings.Contains(line, "--no-follow") && !strings.Contains(line, "--grep")
+	follows := strings.Contains(line, "omp-tail") && !stopsAtEnd.MatchString(line)
 	want := 0
 	ended := testkit.Await(patience, func() bool {
 		shown := strings.TrimSpace(terminal.Screen())
