@@ -20,12 +20,15 @@ import (
 )
 
 const (
-	columns, rows         = 120, 17
+	columns, rows         = 132, 20
 	cellWidth, cellHeight = 8, 18
 	padding               = 12
 	width                 = columns*cellWidth + 2*padding
 	height                = rows*cellHeight + 2*padding
 )
+
+// steps lead to the generator, and from there to the history with its peek on.
+var steps = []struct{ keys, shows string }{{"", "resets in"}, {"\t\x16", "last reply"}}
 
 // palette has the terminal's eight basic colours. The last is also that of plain text.
 var palette = [...]string{"#45475a", "#f38ba8", "#a6e3a1", "#f9e2af", "#89b4fa", "#f5c2e7", "#94e2d5", "#cdd6f4"}
@@ -55,7 +58,7 @@ func run() error {
 	defer terminal.Close()
 
 	var screens strings.Builder
-	for i, step := range []struct{ keys, shows string }{{"", "resets in"}, {"\t", "title "}} {
+	for i, step := range steps {
 		if err := terminal.Send(step.keys); err != nil {
 			return err
 		}
