@@ -46,7 +46,7 @@ func commands(p *cli.Program) *cli.Command {
 		About: `Prints the one session that REF names, or lists the candidates and fails. REF is
 [provider:]ID, where the first or last 4 or more characters of ID will do, or
 the path of a session's file. Rows piped in are the only candidates; without
-REF, each line of stdin is resolved.`,
+REF, each row or REF on stdin is resolved.`,
 		Flags: append(flags, p.SelectorFlags()...),
 		Notes: "Exit status: 1 no such session, 2 usage, 3 ambiguous, 4 untrusted.",
 		Examples: []string{

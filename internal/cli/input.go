@@ -3,28 +3,25 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/mattn/go-isatty"
 	"golang.org/x/text/transform"
 
+	"ompkit/internal/cli/piped"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
 
-const (
-	maxLine = 1 << 20
-	maxJunk = 20 // More such lines mean the wrong input, which may have no end.
-)
+// maxJunk is how many entries may be no row or reference. More mean the wrong input, which may have no end.
+const maxJunk = 20
 
 // StdinIsPiped reports whether stdin is a pipe, a socket or a file, as opposed
 // to a terminal or /dev/null.
@@ -33,8 +30,8 @@ func StdinIsPiped() bool {
 	return err == nil && (info.Mode().IsRegular() || info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket) != 0)
 }
 
-// EachReference calls handle with the row or REF on each line of stdin. A line
-// that fails is reported and costs only itself; the status is that of the first.
+// EachReference calls handle with each row or REF on stdin. One that fails is reported and costs only itself;
+// the status is that of the first. A row that a selector leaves out is passed over, unless all are.
 // The first time that stdin is silent for a second, and there is a hint, it says so.
 func (p *Program) EachReference(silenceHint string, handle func(resolve.Reference) error) (exit.Status, error) {
 	p.ExitWhenStdoutCloses()
@@ -45,43 +42,59 @@ func (p *Program) EachReference(silenceHint string, handle func(resolve.Referenc
 	}))
 	defer silence.Stop()
 
-	lines := bufio.NewScanner(transform.NewReader(flushingReader{os.Stdin, p.Out}, files.TextDecoder()))
-	lines.Buffer(nil, maxLine)
+	stdin := piped.NewReader(transform.NewReader(flushingReader{os.Stdin, p.Out}, files.TextDecoder()))
 	status := exit.OK
-	junk := 0
-	number := 1
-	for ; lines.Scan(); number++ {
-		silence.Reset(time.Second)
-		line := strings.TrimSpace(lines.Text())
-		if line == "" {
-			continue
-		}
-		if line == "{" || line == "[" {
-			return status, exit.Errorf(exit.Usage, "stdin:%d: JSON that is spread over several lines", number).
-				Hint("rows come one to a line, as from jq -c")
-		}
-		ref, err := resolve.ParseLine(line)
+	var entries, junk int
+	var leftOut leftOutRows
+	for entry := range stdin.Entries() {
+		entries++
+		err := entry.Err
 		if err == nil {
 			silence.Stop()
-			err = handle(ref)
-			silence.Reset(time.Second)
+			err = handle(entry.Ref)
 		} else {
 			junk++
 		}
-		if junk > maxJunk {
+		silence.Reset(time.Second)
+		switch {
+		case junk > maxJunk:
 			const message = "stdin has more than %d lines that are not rows or references; stopping"
 			return status, exit.Errorf(exit.Usage, message, maxJunk)
-		}
-		if err != nil {
-			located := *exit.From(err)
-			located.Message = fmt.Sprintf("stdin:%d: %s", number, located.Message)
-			status = cmp.Or(status, p.Report(&located))
+		case entry.Ref.Row && resolve.IsLeftOut(err):
+			leftOut.add(atLine(entry.Line, err))
+		case err != nil:
+			status = cmp.Or(status, p.Report(atLine(entry.Line, err)))
 		}
 	}
-	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return status, exit.Errorf(exit.Usage, "stdin:%d: longer than the limit of %d MiB", number, maxLine>>20)
+	if stdin.Err() == nil && leftOut.count == entries {
+		return status, leftOut.explain()
 	}
-	return status, lines.Err()
+	return status, stdin.Err()
+}
+
+func atLine(number int, err error) error {
+	located := *exit.From(err)
+	located.Message = fmt.Sprintf("stdin:%d: %s", number, located.Message)
+	return &located
+}
+
+// leftOutRows are the piped rows that a selector has left out.
+type leftOutRows struct {
+	count int
+	first error
+}
+
+func (rows *leftOutRows) add(why error) {
+	rows.count++
+	rows.first = cmp.Or(rows.first, why)
+}
+
+// explain returns the error for a stdin that had only these rows, or nil if it had none.
+func (rows *leftOutRows) explain() error {
+	if rows.count <= 1 {
+		return rows.first
+	}
+	return exit.Errorf(exit.Failure, "the selectors leave out all %d rows on stdin", rows.count).Hint("%v", rows.first)
 }
 
 // PipedSessions is EachReference for a program that needs them all before it starts. It returns each session once.

@@ -46,13 +46,13 @@ func Parse(text string) (Reference, error) {
 	return ref, nil
 }
 
-// ParseLine reads a line of stdin: a row as omp-sessions prints it, or a REF. Its
-// errors never quote the line, which if piped by mistake could be conversation.
+// ParseLine reads an entry of stdin: a row, which may be spread over several lines, or a REF.
+// Its errors never quote the entry, which if piped by mistake could be conversation.
 func ParseLine(line string) (Reference, error) {
 	switch {
 	case !utf8.ValidString(line) || line[0] != '{' && strings.ContainsFunc(line, unicode.IsControl):
 		return Reference{}, exit.Errorf(exit.Usage, "binary data or control characters, not a row or a reference")
-	case line[0] != '{' && line[0] != '[':
+	case line[0] != '{':
 		return parseBareLine(line)
 	}
 	return parseRow(line)
@@ -73,11 +73,10 @@ func parseBareLine(line string) (Reference, error) {
 	return ref, nil
 }
 
-// parseRow reads a line that begins as a JSON object or array does.
+// parseRow reads a line that begins as a JSON object does.
 func parseRow(line string) (Reference, error) {
-	if line[0] == '[' || !jsonl.Valid([]byte(line)) {
-		return Reference{}, exit.Errorf(exit.Usage, "not a whole JSON row").
-			Hint("rows come one to a line, as from jq -c")
+	if !jsonl.Valid([]byte(line)) {
+		return Reference{}, exit.Errorf(exit.Usage, "not a whole JSON row")
 	}
 	ref := Reference{
 		Agent:   strings.ToLower(gjson.Get(line, "provider").Str),
