@@ -60,7 +60,7 @@ those sessions instead, and --stats counts them, or all if none is named.`,
 		Examples: []string{
 			"omp-tail claude:7e77a3b19",
 			"omp-sessions --here -n 1 | omp-tail -n 20",
-			"omp-sessions --here | omp-tail --grep 'rate limit' -i",
+			"omp-tail --grep 'rate limit' -i --here --since 1w",
 			"omp-tail --touched src/cart.go -l",
 			"omp-tail --format markdown 7e77a3b19 >session.md",
 			"omp-tail --no-follow --unfold --format text 7e77a3b19 | less",

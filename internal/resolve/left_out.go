@@ -31,7 +31,8 @@ func (r *Resolver) withoutObjection(candidates []*session.Session) []*session.Se
 func (r *Resolver) explainObjections(ref Reference, matches []*session.Session) error {
 	if len(matches) == 1 {
 		selector, why := r.Objection(matches[0])
-		return leftOutError{r.withSessions(exit.Errorf(exit.Failure, "%s leaves out %s: %s", selector, ref, why), matches)}
+		failure := exit.Errorf(exit.Failure, "%s leaves out %s: %s", selector, ref, why)
+		return leftOutError{r.withSessions(failure, matches)}
 	}
 	failure := exit.Errorf(exit.Failure, "the selectors leave out all %d sessions that match %s", len(matches), ref)
 	for _, s := range matches {
