@@ -201,10 +201,12 @@ func (f *finder) showCurrent() {
 	f.view.bringIn(first, last)
 }
 
+// open forgets all placements, since an event that was hidden changes the lines of the next one too.
 func (f *finder) open(index int) {
-	delete(f.placements, f.view.opened)
-	delete(f.placements, index)
-	f.view.open(index)
+	if index != f.view.opened {
+		clear(f.placements)
+		f.view.open(index)
+	}
 }
 
 // tally returns which match of how many is the current one.

@@ -126,7 +126,7 @@ func (p *placement) claim(ink string, match event.Match, needsProof bool) (best 
 	return best
 }
 
-// candidates yields the free occurrences of some ink. Matches are mostly shown in order, so it goes round from the last.
+// candidates yields the free occurrences of some ink. It goes round from the last, as matches are mostly in order.
 func (p *placement) candidates(ink string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		tried := 0
