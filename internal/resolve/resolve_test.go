@@ -28,7 +28,9 @@ func resolverOf(ids []string) *Resolver {
 		all.Sessions = append(all.Sessions, s)
 	}
 	session.Abbreviate(all.Sessions)
-	return &Resolver{Catalog: all, Suggest: func(*session.Session, []string) string { return "" }}
+	noSubagents := &Resolver{Catalog: &catalog.Catalog{Set: all.Set}}
+	suggest := func(*session.Session, []string) string { return "" }
+	return &Resolver{Catalog: all, Suggest: suggest, subagents: noSubagents}
 }
 
 // meant is the rule for references, written out with no regard for speed.
