@@ -124,6 +124,9 @@ func (c *command) resolve(ref resolve.Reference) error {
 	if err != nil {
 		return err
 	}
+	if s.Empty {
+		c.Say("%s has no conversation, so it is not listed and cannot be resumed", s.Ref())
+	}
 	if !c.printCommand {
 		return c.PrintRow(c.view, c.machine.Row(s))
 	}

@@ -30,6 +30,7 @@ type Adapter struct {
 	Metadata   Metadata
 	TitleIndex *TitleIndex `toml:"title_index"`
 	Subagents  Subagents
+	Cleanup    *Cleanup
 	Arguments  Arguments
 	Resume     Resume
 	Launch     *Launch
@@ -82,6 +83,9 @@ type Metadata struct {
 	// StartedBy names what started the session, and HeadlessPattern matches the names of scripts and SDKs.
 	StartedBy       []Source `toml:"started_by"`
 	HeadlessPattern Pattern  `toml:"headless_pattern"`
+
+	// Conversation has a value in each file that the agent can resume. Without sources, every file is one.
+	Conversation []Source
 
 	Subagent []Source
 	// Foreign has a value only in a file that another agent wrote.

@@ -48,6 +48,7 @@ func (a *Adapter) checkSessions() *fault {
 		Metadata:   a.Metadata,
 		TitleIndex: a.TitleIndex,
 		Subagents:  a.Subagents,
+		Cleanup:    a.Cleanup,
 		Resume:     a.Resume,
 		Tail:       a.Tail,
 	}
@@ -62,6 +63,7 @@ func (a *Adapter) checkSessions() *fault {
 		a.checkMetadata(),
 		a.checkTitleIndex(),
 		a.checkSubagents(),
+		a.checkCleanup(),
 		a.Resume.check(),
 		a.checkTail(),
 	)
@@ -113,6 +115,7 @@ func (a *Adapter) checkMetadata() *fault {
 			"metadata.started_by", "and metadata.headless_pattern need each other"),
 		a.checkSources(m.Created, "metadata.created"),
 		a.checkSources(m.Updated, "metadata.updated"),
+		a.checkSources(m.Conversation, "metadata.conversation"),
 		a.checkSources(m.Subagent, "metadata.subagent"),
 		a.checkSources(m.Foreign, "metadata.foreign"),
 		a.checkSources(m.PromptTitle, "metadata.prompt_title"),

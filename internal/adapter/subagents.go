@@ -37,6 +37,7 @@ func (a *Adapter) ForSubagents() *Adapter {
 		Updated: a.Metadata.Updated,
 	}
 	derived.Metadata.Cwd = a.Metadata.Cwd
+	derived.Metadata.Branch = a.Metadata.Branch
 	if a.Subagents.ID != nil {
 		derived.Metadata.ID = a.Subagents.ID
 	}

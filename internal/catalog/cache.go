@@ -22,7 +22,7 @@ import (
 
 // cacheVersion must change with the layout of record, and with any Go code
 // that changes what a file's metadata is.
-const cacheVersion = 6
+const cacheVersion = 7
 
 const maxCacheSize = 1 << 30
 

@@ -20,7 +20,8 @@ import (
 
 // Catalog is every trusted session, whether or not the selector wants it.
 type Catalog struct {
-	Set      *roots.Set
+	Set *roots.Set
+	// Sessions has those that are Empty too, so that a reference can name one. Skipped has them as well.
 	Sessions []*session.Session
 	// Skipped is sorted by path.
 	Skipped []store.Skip
@@ -43,23 +44,29 @@ func Load(set *roots.Set, agents agent.Registry, cacheDir string) *Catalog {
 	background.Wait()
 
 	var titles indexes
+	var kept retentions
 	var survey *running.Survey
 	background.Go(func() { titles = readIndexes(set, agents) })
+	background.Go(func() { kept = readRetentions(set, agents) })
 	background.Go(func() { survey = running.Look(set, agents) })
 	inParallel(found, func(f *file) { f.known, f.err = cached.recall(f, &set.Trust) })
 	background.Wait()
 
 	c := &Catalog{Set: set, Skipped: append(skipped, titles.skipped...)}
-	c.origin = origin{agents: agents, began: began, places: places, survey: survey}
+	c.origin = origin{agents: agents, began: began, places: append(places, kept.places...), survey: survey}
 	c.Subagents = newSubagents(c, agents)
 	sessionFiles := c.skipAllButSessions(found)
 	titles.giveTitles(sessionFiles, &set.Trust, cached)
 	background.Go(func() { cached.save(found) })
 
-	c.Sessions = merge(sessionFiles)
+	c.Sessions = merge(sessionFiles, kept.expiry)
 	for _, s := range c.Sessions {
 		s.Life = survey.Life(s)
+		if s.Empty {
+			c.skipUnlessAlive(s)
+		}
 	}
+	slices.SortStableFunc(c.Skipped, func(a, b store.Skip) int { return strings.Compare(a.Path, b.Path) })
 	linkSuccessors(c.Sessions, survey)
 	session.Abbreviate(c.Sessions)
 	return c
@@ -86,16 +93,26 @@ func (c *Catalog) skipAllButSessions(all []*file) (sessionFiles []*file) {
 			sessionFiles = append(sessionFiles, f)
 		}
 	}
-	slices.SortStableFunc(c.Skipped, func(a, b store.Skip) int { return strings.Compare(a.Path, b.Path) })
 	return sessionFiles
+}
+
+// skipUnlessAlive adds a session with no conversation in its file to Skipped.
+// If an agent has it open or as a job, the conversation is there, and it stays a session like any other.
+func (c *Catalog) skipUnlessAlive(s *session.Session) {
+	s.OnlyInJob = s.Job != ""
+	s.Empty = !s.OnlyInJob && s.Running != session.Yes
+	if s.Empty {
+		c.Skipped = append(c.Skipped, store.LeftOut(s.Root(), s.Entry, store.Empty))
+	}
 }
 
 // Wants reports whether the selector wants the root that a session is listed under.
 func (c *Catalog) Wants(s *session.Session) bool { return c.Set.Selector.Admits(s.Root()) }
 
-// Selected returns the sessions that the selector wants.
+// Selected returns the sessions that the selector wants, other than those that are Empty.
 func (c *Catalog) Selected() []*session.Session {
-	return slices.DeleteFunc(slices.Clone(c.Sessions), func(s *session.Session) bool { return !c.Wants(s) })
+	isLeftOut := func(s *session.Session) bool { return s.Empty || !c.Wants(s) }
+	return slices.DeleteFunc(slices.Clone(c.Sessions), isLeftOut)
 }
 
 // Faults returns what could not be read in the roots that the selector wants.

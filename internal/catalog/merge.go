@@ -11,7 +11,7 @@ import (
 
 // merge makes one session of each file and the files that it supersedes. Any others that share an
 // ID stay apart, so that the ID is ambiguous instead of leading to either.
-func merge(all []*file) []*session.Session {
+func merge(all []*file, expiry func(*file) session.Expiry) []*session.Session {
 	sharing := make(map[session.Key][]*file, len(all))
 	for _, f := range all {
 		sharing[f.key()] = append(sharing[f.key()], f)
@@ -24,6 +24,7 @@ func merge(all []*file) []*session.Session {
 			continue
 		}
 		s := newSession(f)
+		s.Expiry = expiry(f)
 		for _, earlier := range group {
 			if supersedes(f, earlier) {
 				s.Aliases = append(s.Aliases, earlier.Path)
@@ -51,7 +52,9 @@ func newSession(f *file) *session.Session {
 		Recorded: f.known.Recorded,
 		Created:  f.created(),
 		Updated:  f.updated(),
+		Size:     f.known.Stamp.File.Size,
 		Archived: f.Archived,
+		Empty:    f.known.Empty,
 		Headless: f.known.Headless,
 		Parent:   f.parent,
 		Link:     f.link,

@@ -51,11 +51,18 @@ func newSubagents(c *Catalog, agents agent.Registry) *Subagents {
 func (s *Subagents) Children(parent *session.Session) []*session.Session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	found := s.below(parent)
+	below := s.below(parent)
+	found := slices.Clone(below)
 	for _, root := range parent.Roots {
 		found = append(found, s.among(root)[parent.ID]...)
 	}
-	children := merge(found)
+	// A session's own directory is deleted with it.
+	children := merge(found, func(f *file) session.Expiry {
+		if slices.Contains(below, f) {
+			return parent.Expiry
+		}
+		return session.Expiry{}
+	})
 	for _, child := range children {
 		child.ShortID = child.ID
 		child.Roots = parent.Roots

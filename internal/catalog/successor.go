@@ -37,7 +37,7 @@ func lastSuccessor(s *session.Session, byID map[session.Key]*session.Session, su
 			next = &session.Session{Agent: s.Agent, ID: last.ContinuedIn, ShortID: last.ContinuedIn, Roots: s.Roots}
 			next.Life = survey.Life(next)
 		}
-		if next.Cwd == "" && next.Job == "" && next.Running != session.Yes {
+		if next.Empty || next.Cwd == "" && next.Job == "" && next.Running != session.Yes {
 			break
 		}
 		if next.Cwd == "" {

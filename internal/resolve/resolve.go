@@ -40,13 +40,18 @@ type Resolver struct {
 	subagents *Resolver
 }
 
-// Resolve returns the one session that ref names among the candidates. It refuses a sub-agent.
+// Resolve returns the one session that ref names among the candidates. It refuses one that cannot be resumed.
 func (r *Resolver) Resolve(ref Reference) (*session.Session, error) {
 	s, err := r.ResolveReadable(ref)
-	if err == nil && s.Parent != "" {
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Parent != "":
 		return nil, r.refuseSubagent(s)
+	case s.Empty:
+		return nil, r.refuseEmpty(s)
 	}
-	return s, err
+	return s, nil
 }
 
 // resolveListed returns the one candidate that ref names in the catalog's own list.
@@ -68,7 +73,7 @@ func (r *Resolver) resolveListed(ref Reference) (*session.Session, error) {
 		return nil, r.explainMiss(ref, preferFull(matches, ref))
 	}
 	// The filter comes last, so that a full ID which it leaves out is not taken for the start or end of another.
-	named := preferFull(candidates, ref)
+	named := withoutEmptyTwins(preferFull(candidates, ref))
 	candidates = r.withoutObjection(named)
 	switch len(candidates) {
 	case 0:

@@ -67,6 +67,7 @@ var Fields = []Field{
 	{Key: "headless", Answer: func(r *Row) Answer { return r.Headless }},
 	{Key: "parent", Label: "parent", Text: func(r *Row) string { return r.Parent }},
 	{Key: "branch", Text: func(r *Row) string { return r.Branch }},
+	{Key: "expires", Time: func(r *Row) time.Time { return r.Expires }},
 }
 
 func answer(yes bool) Answer {

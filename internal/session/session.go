@@ -11,17 +11,23 @@ import (
 
 // Session is one conversation in a trusted root.
 type Session struct {
-	Agent    string
-	ID       string
-	ShortID  string
-	Title    string
-	Created  time.Time
-	Updated  time.Time
+	Agent   string
+	ID      string
+	ShortID string
+	Title   string
+	Created time.Time
+	Updated time.Time
+	// Size is that of its file in bytes, or 0 if that is not known.
+	Size     int64
 	Archived bool
+	// Empty marks a file with no conversation, which no agent has open or as a job. It can be
+	// read, since a conversation may be about to start in it, but is neither listed nor resumed.
+	Empty bool
 	// Headless says whether a script or an SDK started the session.
 	Headless Answer
 	Recorded[string]
 	Life
+	Expiry
 
 	// Parent is the ID of the session that started this one as a sub-agent, or "".
 	Parent string
@@ -31,7 +37,7 @@ type Session struct {
 	// Successor is the last session that has the conversation, going by ContinuedIn, or nil.
 	// Its Path is "" while it has no file.
 	Successor *Session
-	// OnlyInJob marks a successor whose conversation is in no file yet, so that it can only be attached to.
+	// OnlyInJob marks a session whose conversation is in no file yet, so that it can only be attached to.
 	OnlyInJob bool
 
 	// Path is canonical. Entry is the name under which the agent finds the file, and differs if that is a symlink.

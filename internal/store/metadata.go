@@ -13,6 +13,10 @@ type Metadata struct {
 	// Created and Updated are in Unix milliseconds, and 0 if no record says.
 	Created, Updated int64
 	Headless         session.Answer
+	// Spared says that the agent's clean-up passes over the session.
+	Spared bool
+	// Empty says that the unit has no conversation, so that its agent would refuse to resume it.
+	Empty bool
 	// ForkedFrom is the session that this one was forked from, where that gave it its title.
 	ForkedFrom string
 	Searched   Searched

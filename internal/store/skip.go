@@ -24,6 +24,7 @@ const (
 	Foreign                    // Another agent wrote it.
 	Subagent                   // It is a sub-agent's.
 	Untrusted                  // It may not be opened.
+	Empty                      // It has no conversation.
 )
 
 // reasonsOnPurpose has the kinds that are no fault.
@@ -31,6 +32,7 @@ var reasonsOnPurpose = map[SkipKind]string{
 	Foreign:   "written by another agent",
 	Subagent:  "a sub-agent's transcript",
 	Untrusted: roots.NotResumable,
+	Empty:     "no conversation, so its agent would not resume it",
 }
 
 // IsFault reports whether something is wrong with the file.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ompkit/internal/roots"
+	"ompkit/internal/session"
 	"ompkit/internal/sys/files"
 )
 
@@ -25,6 +26,9 @@ type Store interface {
 	ReadSubagent(unit Unit, trust *roots.Trust) (SubagentMetadata, error)
 	// Titles returns by ID the titles that the agent keeps apart from the units, or a Skip if they cannot be read.
 	Titles(root *roots.Root, trust *roots.Trust) (map[string]string, *Skip)
+	// Retention returns how long a root's settings keep a session, or nil if the agent deletes none there.
+	// It also returns the places at which a change could alter that.
+	Retention(root *roots.Root, trust *roots.Trust) (retention *session.Retention, places []string)
 	// Supersedes reports whether a unit takes the place of another one that has the same ID.
 	Supersedes(unit, other Unit) bool
 }

@@ -48,6 +48,11 @@ func (f *File) value(source adapter.Source, window int64) gjson.Result {
 	if len(source.Where) == 0 {
 		window = Far
 	}
+	return f.valueWithin(source, window)
+}
+
+// valueWithin is value, except that the window holds for a source without a "where" too.
+func (f *File) valueWithin(source adapter.Source, window int64) gjson.Result {
 	if window == Wide && (source.In == adapter.Head || source.In == adapter.Tail) {
 		return f.searchWide(source)
 	}
@@ -61,7 +66,7 @@ func (f *File) value(source adapter.Source, window int64) gjson.Result {
 
 // valueIn returns the value that a source finds in one line, which may hold several records.
 func (f *File) valueIn(line jsonl.Record, source adapter.Source) gjson.Result {
-	if len(source.Where) > 0 && !mayHave(line.Bytes, source.Path) {
+	if !mayHave(line.Bytes, source.Path) {
 		return gjson.Result{}
 	}
 	records := []jsonl.Record{line}

@@ -106,11 +106,14 @@ func (s *Store) extract(f *File, inode uint64, earlier store.Searched) store.Met
 	}
 
 	searched := f.titlesAnywhere(fields, inode, earlier)
+	startedBy := f.Text(fields.StartedBy, Wide)
 	found := store.Metadata{
 		ID:       id,
 		Title:    f.title(fields, searched),
 		Searched: searched,
-		Headless: f.headless(fields),
+		Headless: headless(fields, startedBy),
+		Spared:   s.Spec.Cleanup.Spares(startedBy),
+		Empty:    f.lacksConversation(fields.Conversation),
 		Recorded: f.recorded(&fields.Recorded),
 		Created:  f.Time(fields.Created),
 		Updated:  f.Time(fields.Updated),
@@ -137,12 +140,22 @@ func dropMalformed(found *store.Metadata) {
 		found.Cwd = ""
 	}
 	found.ContinuedIn = validID(found.ContinuedIn)
+	// Git answers HEAD when it is on no branch, and allows no branch of that name.
+	if found.Branch == "HEAD" {
+		found.Branch = ""
+	}
 }
 
 // recorded returns the value of each field that is copied as text.
 func (f *File) recorded(sources *session.Recorded[[]adapter.Source]) (values session.Recorded[string]) {
 	var texts []string
-	sources.Each(func(_ string, field *[]adapter.Source) { texts = append(texts, f.Text(*field, Near)) })
+	sources.Each(func(_ string, field *[]adapter.Source) {
+		if field == &sources.Branch {
+			texts = append(texts, f.branch(*field))
+		} else {
+			texts = append(texts, f.Text(*field, Near))
+		}
+	})
 	values.Each(func(_ string, value *string) {
 		*value = texts[0]
 		texts = texts[1:]
@@ -150,9 +163,25 @@ func (f *File) recorded(sources *session.Recorded[[]adapter.Source]) (values ses
 	return values
 }
 
-// headless reports whether a script or an SDK started the session, if its records say what did.
-func (f *File) headless(fields *adapter.Metadata) session.Answer {
-	startedBy := f.Text(fields.StartedBy, Wide)
+// branch returns the first branch that the sources give. Many files record none, so no source looks further than Wide.
+func (f *File) branch(sources []adapter.Source) string {
+	for _, source := range sources {
+		if name := f.valueWithin(source, Wide).Str; name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// lacksConversation reports whether the whole file has been seen to hold nothing that the sources ask for.
+// A file that is longer than Wide is taken to have a conversation.
+func (f *File) lacksConversation(sources []adapter.Source) bool {
+	isFound := func(source adapter.Source) bool { return f.value(source, Far).Exists() }
+	return len(sources) > 0 && f.records.Size() <= Wide && !slices.ContainsFunc(sources, isFound)
+}
+
+// headless reports whether what started a session is a script or an SDK, if that is known.
+func headless(fields *adapter.Metadata, startedBy string) session.Answer {
 	switch {
 	case startedBy == "":
 		return session.Unknown

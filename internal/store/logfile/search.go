@@ -22,7 +22,7 @@ func (f *File) searchWide(source adapter.Source) gjson.Result {
 		return f.searchBetween(source, 0, min(Wide, size))
 	}
 	// A record that the agent repeats is usually near the end, which spares the search.
-	if near := f.value(source, Near); near.Exists() || size <= Near {
+	if near := f.valueWithin(source, Near); near.Exists() || size <= Near {
 		return near
 	}
 	return f.searchBetween(source, max(size-Wide, 0), size)

@@ -1,0 +1,47 @@
+package adapter
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+)
+
+// Cleanup says that the agent deletes a session some days after its file was last modified.
+type Cleanup struct {
+	// Days is the period that holds unless a file sets another.
+	Days int
+	// Setting is the path of the number of days in a JSON file of settings.
+	Setting string
+	// Files are globs for those files, of which a later one overrides an earlier one. Each is absolute or relative
+	// to the home. The first is the user's own, and has no wildcard.
+	Files []string
+	// SparedPattern matches the values of Metadata.StartedBy whose sessions are not deleted.
+	SparedPattern Pattern `toml:"spared_pattern"`
+}
+
+// Spares reports whether the clean-up passes over the sessions that something has started. The receiver may be nil.
+func (c *Cleanup) Spares(startedBy string) bool {
+	return c != nil && c.SparedPattern.Matches(startedBy)
+}
+
+func (a *Adapter) checkCleanup() *fault {
+	c := a.Cleanup
+	if c == nil {
+		return nil
+	}
+	isGlob := func(glob string) bool {
+		return validGlob(strings.TrimPrefix(glob, "/")) && !HasWildcard(filepath.Dir(glob))
+	}
+	return cmp.Or(
+		require(c.Days > 0, "cleanup.days", "must be 1 or more"),
+		checkPath(c.Setting, "cleanup.setting"),
+		require(len(c.Files) > 0 && !HasWildcard(c.Files[0]), "cleanup.files", "must start with one file's name"),
+		every(c.Files, isGlob, "cleanup.files",
+			"is not a path that is absolute or inside the home, with wildcards only in its last part"),
+		require(c.SparedPattern.re == nil || a.Metadata.StartedBy != nil,
+			"cleanup.spared_pattern", "needs metadata.started_by"),
+	)
+}
+
+// HasWildcard reports whether a glob is more than a plain path.
+func HasWildcard(glob string) bool { return strings.ContainsAny(glob, `*?[\`) }
