@@ -113,7 +113,7 @@ func attributes(style uv.Style) string {
 	if basic, ok := style.Fg.(ansi.BasicColor); ok {
 		fill = palette[int(basic)%len(palette)]
 	}
-	if style.Attrs&uv.AttrFaint != 0 {
+	if _, isGrey := style.Fg.(ansi.IndexedColor); isGrey {
 		fill = "#7f849c"
 	}
 	if style.Attrs&uv.AttrBold != 0 {

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,54 +14,79 @@ import (
 // Fact is one labelled thing that is known about a session. Its value may not be safe to print.
 type Fact struct{ Label, Value string }
 
-// Facts returns all that is known about a session, the most useful first.
+// Facts returns all that is known about a session, the most useful first. It has no line for what is not known.
 func (v View) Facts(row session.Row) []Fact {
-	const unknown = "unknown"
-	path := func(path, otherwise string) string {
-		if path == "" {
-			return otherwise
-		}
-		return printable.Tilde(path, v.Home)
-	}
-	when := func(t time.Time) string { return t.In(v.Now.Location()).Format("2006-01-02 15:04") }
-
-	dir := path(row.Dir(), unknown)
-	noRepo := "none"
-	switch row.Place.State {
-	case repo.Missing:
-		dir += " (gone)"
-	case repo.Unknown:
-		noRepo = unknown
-	case repo.Present:
-	}
-	known := []Fact{
+	facts := []Fact{
 		{"title", Title(row.Session).Text},
 		{"agent", agentWithState(row)},
 		{"id", row.ID},
-		{"directory", dir},
-		{"updated", when(row.Updated)},
-		// The model is in the messages, which a listing does not read. Nothing records the vault or the preset.
-		{"model", unknown},
-		{"vault", unknown},
-		{"preset", unknown},
-		{"root", path(row.Root().Dir, "")},
-		{"created", when(row.Created)},
-		{"repo", path(row.Place.Repo, noRepo)},
-		{"worktree", path(row.Place.Worktree, noRepo)},
-		{"file", path(row.Path, "")},
+		{"directory", v.directoryWithState(row)},
+		{"branch", row.Branch},
+		{"updated", v.when(row.Updated)},
 	}
+	facts = append(facts, v.expiryFacts(row.Expiry)...)
+	facts = append(facts, Fact{"created", v.when(row.Created)}, Fact{"run by", starters[row.Headless]})
 	for _, f := range session.Fields {
-		if f.Label != "" && f.Text(&row) != "" {
-			known = append(known, Fact{f.Label, f.Text(&row)})
+		if f.Label != "" {
+			facts = append(facts, Fact{f.Label, f.Text(&row)})
 		}
 	}
-	return known
+	facts = append(facts, Fact{"repo", printable.Tilde(row.Place.Repo, v.Home)})
+	if row.Place.Worktree != row.Place.Repo {
+		facts = append(facts, Fact{"worktree", printable.Tilde(row.Place.Worktree, v.Home)})
+	}
+	facts = append(facts,
+		Fact{"root", printable.Tilde(row.Root().Dir, v.Home)},
+		Fact{"file", printable.Tilde(row.Path, v.Home)},
+	)
+	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Value == "" })
+}
+
+var starters = map[session.Answer]string{session.Yes: "a script or an SDK", session.No: "a person"}
+
+func (v View) when(t time.Time) string { return t.In(v.Now.Location()).Format("2006-01-02 15:04") }
+
+func (v View) directoryWithState(row session.Row) string {
+	dir := printable.Tilde(row.Dir(), v.Home)
+	switch {
+	case dir == "":
+		return "not recorded"
+	case row.Place.State == repo.Missing:
+		return dir + " (gone)"
+	}
+	return dir
+}
+
+// expiryFacts say when the agent may delete a session and what keeps it, or why that cannot be told.
+func (v View) expiryFacts(expiry session.Expiry) []Fact {
+	kept := expiry.Retention
+	if kept == nil {
+		return nil
+	}
+	file := printable.Tilde(kept.File, v.Home)
+	switch {
+	case kept.Fault != "":
+		return []Fact{{"expires", fmt.Sprintf("unknown, because of %s: %s", file, kept.Fault)}}
+	case expiry.Expires.IsZero():
+		return nil
+	}
+	left := "at the next clean-up"
+	if span := v.timeLeft(expiry.Expires); span != "" {
+		left = "in " + span
+	}
+	return []Fact{
+		{"expires", fmt.Sprintf("%s (%s)", v.when(expiry.Expires), left)},
+		{"to keep", fmt.Sprintf("set %s above %d in %s", kept.Setting, kept.Days, file)},
+	}
 }
 
 func agentWithState(row session.Row) string {
 	label := row.AgentLabel()
 	if row.Archived {
 		label += " (archived)"
+	}
+	if row.Empty {
+		label += " (no conversation)"
 	}
 	if row.Running == session.Yes {
 		label += " (running)"

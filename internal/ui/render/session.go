@@ -1,7 +1,8 @@
 package render
 
 import (
-	"path/filepath"
+	"fmt"
+	"math"
 	"regexp"
 	"strings"
 	"time"
@@ -23,50 +24,91 @@ var SessionColumns = []Column{
 	{Header: "ID"},
 	{Header: "AGENT", Min: 8, Max: 24},
 	{Header: "AGE", Right: true, Optional: true},
-	{Header: "TITLE", Min: 16, Max: 72},
+	{Header: "TITLE", Min: 16, Max: 72, Main: true},
 	{Header: "DIRECTORY", Min: 14, Max: 96, Optional: true, KeepEnd: true},
-	{Header: "NOTE", Min: 4},
+	{Header: "BRANCH", Min: 10, Max: 32, Optional: true},
+	{Header: "NOTE", Min: 8},
 }
 
 // Line is what a list can show of a session. The table and the picker each arrange it their own way.
 type Line struct {
 	ID, Agent, Age, Title, Branch, Directory, Note Cell
-	// Place is a short name for the directory.
+	// Place is a short name for the directory, such as shop/sub. It suits a column with KeepEnd.
 	Place Cell
+
+	// briefTitle is for a narrow table. It is not in Title, to whose text a caller may add.
+	briefTitle string
 }
 
 // Line returns a session's cells.
 func (v View) Line(row session.Row) Line {
-	line := Line{
-		ID:        Cell{row.ShortID, Yellow},
-		Agent:     Cell{row.AgentLabel(), Cyan},
-		Age:       Cell{printable.Age(row.Updated, v.Now), Faint},
-		Title:     Title(row.Session),
-		Directory: Cell{printable.Tilde(row.Dir(), v.Home), Faint},
-		Branch:    Cell{row.Branch, Faint},
-		Note:      Cell{note(row), Yellow},
-	}
-	if row.Parent != "" {
-		line.Title.Text = "↳ " + line.Title.Text
-	}
+	const maxPlace = 28
+	place := v.place(row)
+	placeStyle := Faint
 	if row.Relation <= session.SameRepo {
-		line.Directory.Style = Green
+		placeStyle = Green
 	}
-	if row.Cwd != "" {
-		line.Place = Cell{filepath.Base(line.Directory.Text), line.Directory.Style}
+	line := Line{
+		ID:        Cell{Text: row.ShortID, Style: Yellow},
+		Agent:     Cell{Text: row.AgentLabel(), Style: Cyan},
+		Age:       Cell{Text: printable.Age(row.Updated, v.Now), Style: Faint},
+		Title:     Title(row.Session),
+		Directory: Cell{Text: printable.Tilde(row.Dir(), v.Home), Brief: place, Style: placeStyle},
+		Place:     Cell{Text: cutPath(printable.Text(place), maxPlace), Style: placeStyle},
+		Branch:    Cell{Text: row.Branch, Style: Faint},
+		Note:      v.note(row),
+	}
+	mark := ""
+	if row.Parent != "" {
+		mark = "↳ "
+	}
+	line.Title.Text = mark + line.Title.Text
+	if row.Title == "" {
+		outline := v.outline(row.Session)
+		line.Title.Text += " " + outline
+		line.briefTitle = mark + "(" + outline + ")"
 	}
 	return line
 }
 
 // Cells returns the line as a row of the table.
-func (l Line) Cells() []Cell { return []Cell{l.ID, l.Agent, l.Age, l.Title, l.Directory, l.Note} }
+func (l Line) Cells() []Cell {
+	l.Title.Brief = l.briefTitle
+	return []Cell{l.ID, l.Agent, l.Age, l.Title, l.Directory, l.Branch, l.Note}
+}
 
 // Title returns a session's title, or says that it has none.
 func Title(s *session.Session) Cell {
 	if s.Title == "" {
-		return Cell{s.TitleLabel(), Faint}
+		return Cell{Text: s.TitleLabel(), Style: Faint}
 	}
-	return Cell{s.Title, Plain}
+	return Cell{Text: s.Title}
+}
+
+// outline tells a session without a title from others: when it began, how long it went on, and how large it is.
+func (v View) outline(s *session.Session) string {
+	began := s.Created.In(v.Now.Location())
+	layout := "Jan 2 15:04"
+	if began.Year() != v.Now.Year() {
+		layout = "Jan 2 2006 15:04"
+	}
+	known := []string{began.Format(layout)}
+	if s.Updated.Sub(s.Created) >= time.Minute {
+		known = append(known, "for "+printable.Age(s.Created, s.Updated))
+	}
+	if s.Size > 0 {
+		known = append(known, size(s.Size))
+	}
+	return strings.Join(known, ", ")
+}
+
+// size returns a number of bytes in the largest unit that it fills, from kB on.
+func size(bytes int64) string {
+	const kB, MB = 1e3, 1e6
+	if bytes < MB-kB {
+		return fmt.Sprintf("%.0f kB", math.Ceil(float64(bytes)/kB))
+	}
+	return fmt.Sprintf("%.1f MB", float64(bytes)/MB)
 }
 
 // emojiJoiners matches the joiner and the skin tones. Terminals disagree on the width of emoji that have them, which
@@ -83,23 +125,31 @@ func Titled(start string, s *session.Session, width int) string {
 	return printable.Fit(printable.Fit(start, width-printable.Width(id))+id, width)
 }
 
-// note says what stands in the way of resuming a session, or is "".
-func note(row session.Row) string {
+// note says what stands in the way of resuming a session, whether it is about to be deleted, and who started it.
+func (v View) note(row session.Row) Cell {
 	var notes []string
-	if row.Running == session.Yes {
-		notes = append(notes, "running")
+	addIf := func(applies bool, note string) {
+		if applies {
+			notes = append(notes, note)
+		}
 	}
-	if row.Parent != "" {
-		notes = append(notes, "sub-agent")
+	addIf(row.Running == session.Yes, "running")
+	addIf(row.Parent != "", "sub-agent")
+	left := v.timeLeft(row.Expires)
+	addIf(row.ExpiresSoon(v.Now) && left != "", "expires in "+left)
+	addIf(row.ExpiresSoon(v.Now) && left == "", "expiring")
+	addIf(row.Successor != nil, "continued")
+	addIf(row.Archived, "archived")
+	addIf(row.Place.State == repo.Missing, "gone")
+	addIf(row.Headless == session.Yes, "scripted")
+	text := strings.Join(notes, ", ")
+	return Cell{Text: text, Brief: strings.Replace(text, "expires in "+left, left+" left", 1), Style: Yellow}
+}
+
+// timeLeft says how long it is until a time, or is "" if that has all but come.
+func (v View) timeLeft(until time.Time) string {
+	if until.Sub(v.Now) < time.Minute {
+		return ""
 	}
-	if row.Successor != nil {
-		notes = append(notes, "continued")
-	}
-	if row.Archived {
-		notes = append(notes, "archived")
-	}
-	if row.Place.State == repo.Missing {
-		notes = append(notes, "gone")
-	}
-	return strings.Join(notes, ", ")
+	return printable.Age(v.Now, until)
 }

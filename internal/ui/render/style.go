@@ -2,6 +2,7 @@
 package render
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -15,7 +16,6 @@ type Style string
 const (
 	Plain     Style = ""
 	Bold      Style = "1"
-	Faint     Style = "2"
 	Italic    Style = "3"
 	Underline Style = "4"
 	Reverse   Style = "7"
@@ -30,6 +30,24 @@ const (
 	BoldGreen   Style = "1;32"
 	BoldMagenta Style = "1;35"
 )
+
+var (
+	// Faint is for text that matters less.
+	Faint = faintOn(os.Getenv("TERM"), os.Getenv("COLORTERM"))
+	// Rule is for the lines that divide a screen.
+	Rule = Faint
+)
+
+// faintOn returns a middle grey, which has a contrast of 3 to 1 or more on the common dark and light themes.
+// A terminal's own dimming gives about 2 to 1 on Solarized, and its bright black is that theme's background.
+//
+// With only 16 colours the grey would be rounded to white, so such a terminal is left to dim the text itself.
+func faintOn(term, colorTerm string) Style {
+	if strings.HasSuffix(term, "256color") || colorTerm == "truecolor" || colorTerm == "24bit" {
+		return "38;5;244"
+	}
+	return "2"
+}
 
 // With returns the style with another added to it.
 func (s Style) With(other Style) Style {

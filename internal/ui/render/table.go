@@ -13,6 +13,8 @@ import (
 type Cell struct {
 	Text  string
 	Style Style
+	// Brief, if it is set, takes the place of a Text that does not fit.
+	Brief string
 }
 
 // Column says how a column gives way when the table is too wide.
@@ -24,8 +26,10 @@ type Column struct {
 	Max int
 	// Optional has the column dropped before the whole line is cut.
 	Optional bool
-	// KeepEnd has the text cut at its start, as suits a path.
+	// KeepEnd has the text cut as a path, which keeps its first name and as much as possible of its end.
 	KeepEnd bool
+	// Main lets the column stay twice as wide as the others while they are narrowed.
+	Main bool
 	// Right aligns the text to the right.
 	Right bool
 }
@@ -62,7 +66,7 @@ func (t Table) Lines(rows [][]Cell) []string {
 func (t Table) headerRow() []Cell {
 	header := make([]Cell, len(t.Columns))
 	for i, column := range t.Columns {
-		header[i] = Cell{column.Header, Faint}
+		header[i] = Cell{Text: column.Header, Style: Faint}
 	}
 	return header
 }
@@ -109,10 +113,16 @@ func (t Table) fit(natural []int) []int {
 // widestNarrowable returns the index of the widest column that is above its Min, or -1. The last wins a tie.
 func (t Table) widestNarrowable(widths []int) int {
 	widest := -1
+	greatest := 0
 	for i, column := range t.Columns {
+		width := widths[i]
+		if column.Main {
+			width /= 2
+		}
 		narrowable := column.Min > 0 && widths[i] > column.Min
-		if narrowable && (widest < 0 || widths[i] >= widths[widest]) {
+		if narrowable && width >= greatest {
 			widest = i
+			greatest = width
 		}
 	}
 	return widest
@@ -147,7 +157,7 @@ func (t Table) line(row []Cell, widths []int) string {
 		if widths[i] == 0 {
 			continue
 		}
-		text := printable.Cut(cell.Text, widths[i], t.Columns[i].KeepEnd)
+		text := t.Columns[i].cut(cell, widths[i])
 		padding := widths[i] - printable.Width(text)
 		if t.Columns[i].Right {
 			pending += padding
@@ -163,4 +173,16 @@ func (t Table) line(row []Cell, widths []int) string {
 		return ansi.Truncate(line.String(), t.Width, printable.Ellipsis)
 	}
 	return line.String()
+}
+
+// cut returns what is shown of a cell whose text is already printable.
+func (c Column) cut(cell Cell, width int) string {
+	text := cell.Text
+	if cell.Brief != "" && printable.Width(text) > width {
+		text = printable.Text(cell.Brief)
+	}
+	if c.KeepEnd {
+		return cutPath(text, width)
+	}
+	return printable.Cut(text, width, false)
 }
