@@ -90,7 +90,7 @@ func readDays(path, setting string, trust *roots.Trust) (int, error) {
 	return int(min(value.Num, math.MaxInt32)), nil
 }
 
-// lastMember returns an object's value for a key. Of a key that is repeated, an agent takes the last and gjson the first.
+// lastMember returns an object's value for a key. Of a repeated key an agent takes the last, and gjson the first.
 func lastMember(object gjson.Result, key string) (last gjson.Result) {
 	for name, value := range object.ForEach {
 		if name.Str == key {
