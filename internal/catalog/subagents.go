@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
@@ -28,6 +29,8 @@ type Subagents struct {
 	// listed has by a session's path the transcripts last seen in its own directory, and owners leads back from those.
 	listed map[string][]*file
 	owners map[string]*session.Session
+	// linked has by a session's path what ID has found out.
+	linked map[string]links
 	// setAside has, for each root that has been asked about, the transcripts among its sessions by their parent's ID.
 	setAside map[*roots.Root]map[string][]*file
 	// sessionFiles has the entries that are known to be no sub-agent's. It is nil until the first Refresh.
@@ -42,6 +45,7 @@ func newSubagents(c *Catalog, agents agent.Registry) *Subagents {
 		read:     map[string]*file{},
 		listed:   map[string][]*file{},
 		owners:   map[string]*session.Session{},
+		linked:   map[string]links{},
 		setAside: map[*roots.Root]map[string][]*file{},
 		faults:   map[string]store.Skip{},
 	}
@@ -101,13 +105,25 @@ func (s *Subagents) All() map[string][]*session.Session {
 func (s *Subagents) ID(parent *session.Session, link string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.relistOwner(parent)
-	for _, f := range append(s.below(parent), s.among(parent.Root())[parent.ID]...) {
-		if f.link == link {
-			return f.known.ID
+	// A replay asks once for each call, which must not list the directories each time.
+	const freshFor = 50 * time.Millisecond
+	known := s.linked[parent.Path]
+	if known.ids[link] == "" && time.Since(known.at) > freshFor {
+		s.relistOwner(parent)
+		known = links{ids: map[string]string{}}
+		for _, f := range append(s.below(parent), s.among(parent.Root())[parent.ID]...) {
+			known.ids[f.link] = f.known.ID
 		}
+		known.at = time.Now()
+		s.linked[parent.Path] = known
 	}
-	return ""
+	return known.ids[link]
+}
+
+// links are the IDs of a session's sub-agents by their links, as they were at a time.
+type links struct {
+	ids map[string]string
+	at  time.Time
 }
 
 // Stamp returns a value that changes when a sub-agent's transcript does.
@@ -231,6 +247,7 @@ func (s *Subagents) takeAmong(root *roots.Root, unit store.Unit) {
 		return
 	}
 	if f := s.readOnce(root, unit); f != nil {
+		s.read[unit.Entry] = f // It must not be taken a second time.
 		s.setAside[root][f.parent] = append(s.setAside[root][f.parent], f)
 	}
 }
@@ -251,7 +268,12 @@ func (s *Subagents) readOnce(root *roots.Root, unit store.Unit) *file {
 	f := &file{Unit: unit, store: from, root: root, parent: found.Parent, link: found.Link}
 	f.known.Metadata = found.Metadata
 	f.known.Stamp, _ = from.Stamp(unit) // The stamp only dates a transcript whose records have no time.
-	s.read[unit.Entry] = f
+	// The side file of a transcript that is being written may be yet to come, so that is read again next time.
+	const sideFileFollowsWithin = 10 * time.Second
+	age := time.Since(time.UnixMilli(f.known.Stamp.File.ModifiedMillis()))
+	if !found.LacksSide || age > sideFileFollowsWithin {
+		s.read[unit.Entry] = f
+	}
 	return f
 }
 

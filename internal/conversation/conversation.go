@@ -51,6 +51,8 @@ type Options struct {
 	SkipDamaged bool
 	// Follow makes the reading wait for more events once it has caught up.
 	Follow bool
+	// AwaitNewline withholds a last record that lacks its newline, as Follow does, for a caller that will read again.
+	AwaitNewline bool
 	// Counting adds what the records say about usage, as events of their own. The cursors are then of no use.
 	Counting bool
 	// Wanted, if it is set, picks the records to decode; the others give no events. It is called concurrently.
@@ -68,6 +70,8 @@ type Batch struct {
 	CaughtUp bool
 	// Cursor is the place after this batch, even if the batch has no events. It is "" before the first record.
 	Cursor string
+	// Entry is the name that the session is stored under by now. Only a batch that has caught up has it.
+	Entry string
 }
 
 // Events opens a conversation for as long as it is ranged over.

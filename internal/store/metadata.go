@@ -44,6 +44,8 @@ type SubagentMetadata struct {
 	Parent string
 	// Link is what the parent's records call the sub-agent.
 	Link string
+	// LacksSide says that the agent keeps a side file for each sub-agent, and this one's is not there.
+	LacksSide bool
 }
 
 // NoteFirstPrompt keeps the start of the first prompt in memory, so that a title can be compared with it.

@@ -179,7 +179,10 @@ func (f *stream) read(ctx context.Context, subagent *session.Session, take func(
 		known.seen = &stamp
 	}
 
-	options := conversation.Options{SkipDamaged: f.options.SkipDamaged}
+	options := conversation.Options{SkipDamaged: f.options.SkipDamaged, AwaitNewline: f.options.Follow}
+	if subagent.Updated.Before(f.since) {
+		options.Last = new(0) // All that it has written is to be left out, and so need not be read.
+	}
 	if known.cursor != "" {
 		var err error
 		if options.After, err = f.reader.ParseCursor(known.cursor); err != nil {

@@ -66,6 +66,14 @@ func (f *stream) follow(ctx context.Context, cancel func(), next func() (convers
 
 // catchUp emits a batch of the head's, and what the sub-agents have written. The batch may be empty.
 func (f *stream) catchUp(ctx context.Context, batch conversation.Batch) error {
+	if batch.CaughtUp && batch.Entry != f.head.Entry {
+		// The agent moves a session's sub-agents along with it.
+		moved := *f.head
+		moved.Entry = batch.Entry
+		moved.Path = batch.Entry
+		f.head = &moved
+		f.lastActivity = time.Now()
+	}
 	// A known sub-agent's last words go ahead of the head's answer to them, and a new one follows its call.
 	var started []*session.Session
 	for _, subagent := range f.reader.Subagents.Of(f.head) {

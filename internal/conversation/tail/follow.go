@@ -61,6 +61,7 @@ func (t *Tail) follow(ctx context.Context, emit emitFunc) error {
 		}
 		if switched || displaced {
 			reason = fileSwitched
+			owesCaughtUp = true // The caller learns from that where the session is now.
 			continue
 		}
 

@@ -45,7 +45,7 @@ func (t *Tail) cursorsIn(ctx context.Context, f *file, from, to int64) (cursors 
 	if !found {
 		return nil, to, err
 	}
-	window.takesUnfinished = !t.options.Follow
+	window.takesUnfinished = t.takesUnfinished()
 	start = window.offset
 	if err := f.repeats.learn(f, max(start-nearRepeats, 0)); err != nil {
 		return nil, 0, err

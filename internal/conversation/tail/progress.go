@@ -45,7 +45,7 @@ func (t *Tail) begin(part int, after *Cursor) {
 
 	start := int64(p.at.offset)
 	p.framer = newFramer(f, start)
-	p.framer.takesUnfinished = !t.options.Follow
+	p.framer.takesUnfinished = t.takesUnfinished()
 	if f.repeats == nil {
 		f.repeats = newRepeats(t.source.Adapter.Tail.RecordID, start)
 	}

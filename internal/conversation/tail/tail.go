@@ -196,8 +196,12 @@ func (t *Tail) read(ctx context.Context, emit emitFunc) error {
 
 // caughtUp returns the batch that says that there are no more events for now.
 func (t *Tail) caughtUp() conversation.Batch {
-	if !t.progress.started {
-		return conversation.Batch{CaughtUp: true}
+	batch := conversation.Batch{CaughtUp: true, Entry: t.history.current().entry}
+	if t.progress.started {
+		batch.Cursor = t.progress.at.String()
 	}
-	return conversation.Batch{CaughtUp: true, Cursor: t.progress.at.String()}
+	return batch
 }
+
+// takesUnfinished reports whether a whole last record is delivered without its newline, as no more will be read.
+func (t *Tail) takesUnfinished() bool { return !t.options.Follow && !t.options.AwaitNewline }

@@ -36,6 +36,7 @@ func (s *Store) ReadSubagent(unit store.Unit, trust *roots.Trust) (found store.S
 	found.Metadata, err = own.read(unit, stamp, trust, func(file *File) store.Metadata {
 		found.Parent = validID(file.Text(s.Spec.Subagents.Parent, Near))
 		found.Link = cmp.Or(file.Text(s.Spec.Subagents.Link, Near), stem)
+		found.LacksSide = s.Spec.Subagents.Side != "" && file.side == nil
 		return own.extract(file, 0, store.Searched{})
 	})
 	if s.Spec.Subagents.Title == nil {
