@@ -144,7 +144,14 @@ func (s sample) session(root *roots.Root, now time.Time) *session.Session {
 	if s.prompt == scriptedPrompt {
 		headless = session.Yes
 	}
+	var expiry session.Expiry
+	if s.provider == "claude" {
+		retention := session.Retention{Days: 30, Setting: "cleanupPeriodDays", File: root.Dir + "/settings.json"}
+		expiry = retention.ExpiryAfter(updated)
+	}
 	return &session.Session{
+		Expiry:   expiry,
+		Size:     182_000,
 		Headless: headless,
 		Agent:    s.provider,
 		ID:       s.id,

@@ -54,7 +54,7 @@ func (m *model) lines() []line {
 	top := plain(m.header())
 	const heightForRules = 16
 	if m.height >= heightForRules {
-		rule := plain(m.paint(strings.Repeat("─", m.room()), render.Faint))
+		rule := plain(m.paint(strings.Repeat("─", m.room()), render.Rule))
 		top = slices.Concat(top, rule)
 		bottom = slices.Concat(rule, bottom)
 	}

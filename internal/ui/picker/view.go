@@ -86,7 +86,7 @@ func (p *Picker) View() tea.View {
 		copy(lines[l.listHeight+1:], inspection)
 	default:
 		for i := range lines {
-			lines[i] = padded(lines[i], l.listWidth) + p.paint(divider, render.Faint) + inspection[i]
+			lines[i] = padded(lines[i], l.listWidth) + p.paint(divider, render.Rule) + inspection[i]
 		}
 	}
 
@@ -135,7 +135,7 @@ func (p *Picker) nearLabel() string {
 	return "this directory"
 }
 
-func (p *Picker) rule(width int) string { return p.paint(strings.Repeat("─", width), render.Faint) }
+func (p *Picker) rule(width int) string { return p.paint(strings.Repeat("─", width), render.Rule) }
 
 func (p *Picker) paint(text string, style render.Style) string { return style.PaintIf(p.Colour, text) }
 
