@@ -22,7 +22,7 @@ var shellCommands = map[string]string{
 }
 
 // helperTask is what a sub-agent is told. Its words start with do-, since the parent's conversation has them too.
-const helperTask = "say-helper do-latch do-write do-finish"
+const helperTask = "say-helper do-shell do-latch do-write do-finish"
 
 // These patches do in Codex what the other agents do for the words edit, misedit (which must fail) and write.
 const (

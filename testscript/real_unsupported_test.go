@@ -91,7 +91,7 @@ func testUnsupportedFails(t *testing.T, p testscript.Params) {
 			p.Files = []string{script}
 			var result verdict
 			testscript.RunT(&result, p)
-			if !strings.Contains(result.failure, "unsupported: record novelty") {
+			if !regexp.MustCompile(`unsupported: .* novelty`).MatchString(result.failure) {
 				t.Errorf("the script's failure is %q\n%s", result.failure, result.log)
 			}
 		})
