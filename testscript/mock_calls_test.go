@@ -122,7 +122,8 @@ var toolsets = []toolset{
 			"write":   {inCode("apply_patch", quote(codexWrite))},
 			"helper": {
 				// This kind of sub-agent inherits the parent's history.
-				{namespace: "collaboration", tool: "spawn_agent", input: `{"task_name": "helper", "message": "{task}"}`},
+				{namespace: "collaboration", tool: "spawn_agent",
+					input: `{"task_name": "helper", "message": "{task}"}`},
 				{namespace: "collaboration", tool: "wait_agent", input: `{"timeout_ms": 600000}`},
 			},
 		},

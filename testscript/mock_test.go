@@ -54,10 +54,10 @@ func (r modelRequest) conversation() string {
 
 // toolNames returns the names of the tools on offer. In code mode, Codex sends those as part of the conversation.
 func (r modelRequest) toolNames() []string {
-	tools := gjson.GetBytes(r.Tools, "#.name").Array()
-	tools = append(tools, gjson.GetBytes(r.Input, `#(type=="additional_tools").tools.#.tools.#.name|@flatten`).Array()...)
+	usual := gjson.GetBytes(r.Tools, "#.name").Array()
+	inCodeMode := gjson.GetBytes(r.Input, `#(type=="additional_tools").tools.#.tools.#.name|@flatten`).Array()
 	var names []string
-	for _, tool := range tools {
+	for _, tool := range slices.Concat(usual, inCodeMode) {
 		names = append(names, tool.Str)
 	}
 	return names
