@@ -20,7 +20,7 @@ buildGoModule {
   src = lib.cleanSource ../.;
 
   # scripts/update-vendor-hash keeps this current.
-  vendorHash = "sha256-j/xOuNG6n9zZM/hi48ZSEsEHg7+eE6jxwpH1QQcl1Ww=";
+  vendorHash = "sha256-sgsPZPgVpzp13L9cxqG0Z0Xgw/tiyovAWM2sv9ToL7k=";
 
   env.CGO_ENABLED = 0;
   ldflags = [ "-s" "-w" ];

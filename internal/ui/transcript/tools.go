@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ompkit/internal/session/event"
+	"ompkit/internal/sys/jsonl"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/outline"
 	"ompkit/internal/ui/render"
@@ -89,8 +90,18 @@ func (t *Transcript) output(e *event.Event) {
 	case t.Unfold:
 		t.verbatim(e.Text, outputMargin, style)
 	default:
-		t.folded(withoutPreamble(e.Text), resultLines, endLines, outputMargin, style)
+		t.folded(readable(e.Text), resultLines, endLines, outputMargin, style)
 	}
+}
+
+// readable returns a result as it is folded. One that is a short JSON object on one line becomes "key: value" lines.
+func readable(result string) string {
+	const short = 4 << 10
+	isObject := len(result) <= short && strings.HasPrefix(result, `{"`) && !strings.Contains(result, "\n")
+	if isObject && jsonl.Valid([]byte(result)) {
+		return outline.Input([]byte(result))
+	}
+	return withoutPreamble(result)
 }
 
 // label writes the line that stands for a call.
