@@ -29,7 +29,7 @@ var (
 )
 
 // scriptDirs are the directories whose scripts some test runs.
-var scriptDirs = []string{".", "follow", "installed", "real/omp", "real/others", "shell"}
+var scriptDirs = []string{".", "follow", "installed", "real/every", "real/omp", "real/others", "real/pi", "shell"}
 
 // onLinux reports whether a line's conditions can hold on Linux, and whether they always do. Linux is where
 // every script must check something.

@@ -90,11 +90,11 @@ func (r Record) piecesFromEnd() iter.Seq[Record] {
 func recordsWith(lines Record, text []byte) (found []Record) {
 	for start := 0; start < len(lines.Bytes); {
 		rest := lines.Bytes[start:]
-		hit := bytes.Index(rest, text)
-		if hit < 0 {
+		before, _, isThere := bytes.Cut(rest, text)
+		if !isThere {
 			break
 		}
-		lineStart := lastNewline(rest[:hit]) + 1
+		lineStart := lastNewline(before) + 1
 		line, _, _ := bytes.Cut(rest[lineStart:], []byte("\n"))
 		offset := lines.Offset + int64(start+lineStart)
 		for _, record := range Records(Record{Offset: offset, Bytes: Trim(line, offset)}) {
