@@ -47,7 +47,7 @@ func (c *corpus) addRecent(b *testing.B, count int) {
 		s := testkit.Session{
 			Agent: agent.name, ID: fmt.Sprintf("00000000-0000-7000-8000-%012d", i), Cwd: c.sessions[0].Cwd,
 			Start: time.Date(2027, time.January, 1, 0, 0, 0, 0, time.UTC).Add(time.Duration(count-i) * 24 * time.Hour),
-			Turns: 20, Padding: 5000,
+			Turns: 20, Padding: 5000, UserEvent: true,
 		}
 		if i%10 == 5 {
 			s.Turns = 20_000
@@ -70,9 +70,9 @@ func BenchmarkHistory(b *testing.B) {
 	defer h.Close()
 
 	var all, huge []time.Duration
-	h.timeUntil("\x16", `last prompt\n.*quokka number 0\.`)
+	h.timeUntil("\x16", `prompt *\n.*│ quokka number 0\.`)
 	moveTo := func(key string, row int) {
-		took := h.timeUntil(key, fmt.Sprintf(`last prompt\n.*quokka number %d\.`, row))
+		took := h.timeUntil(key, fmt.Sprintf(`prompt *\n.*│ quokka number %d\.`, row))
 		all = append(all, took)
 		if row%10 == 5 {
 			huge = append(huge, took)
