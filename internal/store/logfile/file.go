@@ -27,6 +27,8 @@ type File struct {
 	Path    string
 	records *jsonl.Reader
 	side    []byte
+	// header has the first records that have been asked for, condensed.
+	header []jsonl.Record
 	// fruitless are the searches of the file that have found no line.
 	fruitless []search
 }
@@ -69,6 +71,8 @@ func (f *File) valueIn(line jsonl.Record, source adapter.Source) gjson.Result {
 	if !mayHave(line.Bytes, source.Path) {
 		return gjson.Result{}
 	}
+	// The side file and the header are known to be whole.
+	isLine := source.In == adapter.Head || source.In == adapter.Tail || source.In == adapter.Anywhere
 	records := []jsonl.Record{line}
 	switch source.In {
 	case adapter.Head:
@@ -84,8 +88,8 @@ func (f *File) valueIn(line jsonl.Record, source adapter.Source) gjson.Result {
 			continue
 		}
 		value := get(record.Bytes, source.Path)
-		if value.Type != gjson.Null && (source.In == adapter.Side || f.records.Valid(record)) {
-			return value
+		if value.Type != gjson.Null && (!isLine || f.records.Valid(record)) {
+			return f.inFull(value, record, source)
 		}
 	}
 	return gjson.Result{}
@@ -134,22 +138,6 @@ func (f *File) part(part adapter.Part, window int64) iter.Seq[jsonl.Record] {
 		case adapter.Side:
 			if len(f.side) > 0 {
 				yield(jsonl.Record{Bytes: f.side})
-			}
-		}
-	}
-}
-
-// leading yields the first count records.
-func (f *File) leading(count int, yield func(jsonl.Record) bool) {
-	for line := range f.records.Forward(Far) {
-		records := []jsonl.Record{line}
-		if !f.records.Valid(line) {
-			records = jsonl.Records(line)
-		}
-		for _, record := range records {
-			count--
-			if !yield(record) || count == 0 {
-				return
 			}
 		}
 	}

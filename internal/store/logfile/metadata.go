@@ -106,7 +106,7 @@ func (s *Store) extract(f *File, inode uint64, earlier store.Searched) store.Met
 	}
 
 	searched := f.titlesAnywhere(fields, inode, earlier)
-	startedBy := f.Text(fields.StartedBy, Wide)
+	startedBy := f.startedBy(fields.StartedBy)
 	found := store.Metadata{
 		ID:       id,
 		Title:    f.title(fields, searched),
@@ -161,6 +161,22 @@ func (f *File) recorded(sources *session.Recorded[[]adapter.Source]) (values ses
 		texts = texts[1:]
 	})
 	return values
+}
+
+// startedBy returns the first name that the sources give. Only the first record that
+// meets a source's "where" can say what started the session, so no later one is looked at.
+func (f *File) startedBy(sources []adapter.Source) string {
+	for _, source := range sources {
+		for line := range f.part(source.In, Wide) {
+			if name := f.valueIn(line, source).Str; name != "" {
+				return name
+			}
+			if matches(line.Bytes, source) {
+				break
+			}
+		}
+	}
+	return ""
 }
 
 // branch returns the first branch that the sources give. Many files record none, so no source looks further than Wide.

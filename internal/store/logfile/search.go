@@ -1,8 +1,10 @@
 package logfile
 
 import (
+	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -50,15 +52,19 @@ func (f *File) searchBetween(source adapter.Source, from, to int64) (found gjson
 	return found
 }
 
-// sourceMark returns the longest text that each record has in which a source finds a value.
+// sourceMark returns a text that each record has in which a source finds a value.
+// It prefers one that starts with a rare byte, for which a search is several times as fast.
 func sourceMark(source adapter.Source) string {
-	longest := keyMark(source.Path)
-	for _, value := range source.Where {
-		if len(value) > len(longest) && isPlainWord(value) {
-			longest = value
+	isRare := func(r rune) bool { return unicode.IsUpper(r) || r == '_' || r == '-' }
+	mark := keyMark(source.Path)
+	for _, path := range slices.Sorted(maps.Keys(source.Where)) {
+		value := source.Where[path]
+		rare := strings.IndexFunc(value, isRare)
+		if rare >= 0 && isPlainWord(value) && !isRare(rune(mark[0])) {
+			mark = value[rare:]
 		}
 	}
-	return longest
+	return mark
 }
 
 // isPlainWord reports whether every encoder of JSON writes a text as it is.
