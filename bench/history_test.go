@@ -70,9 +70,9 @@ func BenchmarkHistory(b *testing.B) {
 	defer h.Close()
 
 	var all, huge []time.Duration
-	h.timeUntil("\x16", `prompt *\n.*│ quokka number 0\.`)
+	h.timeUntil("\x16", `│ .*quokka number 0\.`)
 	moveTo := func(key string, row int) {
-		took := h.timeUntil(key, fmt.Sprintf(`prompt *\n.*│ quokka number %d\.`, row))
+		took := h.timeUntil(key, fmt.Sprintf(`│ .*quokka number %d\.`, row))
 		all = append(all, took)
 		if row%10 == 5 {
 			huge = append(huge, took)
@@ -86,8 +86,6 @@ func BenchmarkHistory(b *testing.B) {
 			moveTo("\x1b[A", row)
 		}
 	}
-	report(b, "peek-p95-ms", percentile95(all), 50)
-	report(b, "peek-300MB-p95-ms", percentile95(huge), 50)
 
 	h.timeUntil("\x16\x13", `said in(?s:.*)ctrl-v: peek`)
 	var hit job
@@ -98,6 +96,8 @@ func BenchmarkHistory(b *testing.B) {
 		return nil
 	}
 	measure(b, rounds, find)
+	report(b, "peek-p95-ms", percentile95(all), 50)
+	report(b, "peek-300MB-p95-ms", percentile95(huge), 50)
 	report(b, "first-hit/find", hit.millis()/find.millis(), 3)
 
 	h.timeUntil("\x13", `^all sessions>`)

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -22,9 +23,13 @@ import (
 
 // cacheVersion must change with the layout of record, and with any Go code
 // that changes what a file's metadata is.
-const cacheVersion = 7
+const cacheVersion = 8
 
-const maxCacheSize = 1 << 30
+const (
+	maxCacheSize = 1 << 30
+	// recordsPerBatch keeps gob's buffers small, since it holds each value whole.
+	recordsPerBatch = 500
+)
 
 // record is what is known about a file, and the state in which it was read.
 type record struct {
@@ -44,7 +49,7 @@ type recordKey struct{ agent, entry string }
 // cache holds the records of the last run. Every failure to read or write it
 // is ignored: it is then as if there were none.
 //
-// The file is a fingerprint, the records in gob, and a CRC-32 of both.
+// The file is a fingerprint, the records in gob, a few hundred to a value, and a CRC-32 of both.
 type cache struct {
 	path        string
 	fingerprint []byte
@@ -97,20 +102,22 @@ func (c *cache) load() {
 		return
 	}
 	defer file.Close()
-	records, ok := c.decode(file, info.Size())
+	batches, ok := c.decode(file, info.Size())
 	if !ok {
 		// A cache that is of no use must be replaced, as it may hold titles that are now untrusted.
 		c.outdated.Store(true)
 		return
 	}
-	c.records = make(map[recordKey]*record, len(records))
-	for i := range records {
-		c.records[recordKey{records[i].Agent, records[i].Entry}] = &records[i]
+	c.records = make(map[recordKey]*record, len(batches)*recordsPerBatch)
+	for _, batch := range batches {
+		for i := range batch {
+			c.records[recordKey{batch[i].Agent, batch[i].Entry}] = &batch[i]
+		}
 	}
 }
 
 // decode returns the records in a cache file, and reports whether the file is whole and has this run's fingerprint.
-func (c *cache) decode(file io.Reader, size int64) ([]record, bool) {
+func (c *cache) decode(file io.Reader, size int64) (batches [][]record, ok bool) {
 	if size < crc32.Size || size > maxCacheSize {
 		return nil, false
 	}
@@ -124,11 +131,14 @@ func (c *cache) decode(file io.Reader, size int64) ([]record, bool) {
 	if !ours || crc32.ChecksumIEEE(body) != sum {
 		return nil, false
 	}
-	var records []record
-	if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&records); err != nil {
-		return nil, false
+	decoder := gob.NewDecoder(bytes.NewReader(encoded))
+	for {
+		var batch []record
+		if err := decoder.Decode(&batch); err != nil {
+			return batches, errors.Is(err, io.EOF)
+		}
+		batches = append(batches, batch)
 	}
-	return records, true
 }
 
 // save keeps exactly the given files, so that a deleted session's title goes too.
@@ -143,8 +153,13 @@ func (c *cache) save(all []*file) {
 		return
 	}
 	data := bytes.NewBuffer(slices.Clone(c.fingerprint))
-	if err := gob.NewEncoder(data).Encode(records); err != nil {
-		return
+	const usualRecordSize = 320
+	data.Grow(len(records) * usualRecordSize)
+	encoder := gob.NewEncoder(data)
+	for batch := range slices.Chunk(records, recordsPerBatch) {
+		if err := encoder.Encode(batch); err != nil {
+			return
+		}
 	}
 	if err := os.MkdirAll(filepath.Dir(c.path), 0o700); err != nil {
 		return
