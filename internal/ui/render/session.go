@@ -87,12 +87,8 @@ func Title(s *session.Session) Cell {
 
 // outline tells a session without a title from others: when it began, how long it went on, and how large it is.
 func (v View) outline(s *session.Session) string {
-	began := s.Created.In(v.Now.Location())
-	layout := "Jan 2 15:04"
-	if began.Year() != v.Now.Year() {
-		layout = "Jan 2 2006 15:04"
-	}
-	known := []string{began.Format(layout)}
+	// The row's age shows the year, and a narrow column must still have room for the time.
+	known := []string{s.Created.In(v.Now.Location()).Format("Jan 2 15:04")}
 	if s.Updated.Sub(s.Created) >= time.Minute {
 		known = append(known, "for "+printable.Age(s.Created, s.Updated))
 	}
