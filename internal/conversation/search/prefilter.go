@@ -35,10 +35,10 @@ const (
 	builtinWords = "record that is a JSON null true false boolean number string array object"
 )
 
-// newPrefilter returns the prefilter for a pattern and the records of an adapter with the
-// given program. It returns nil if the pattern has no words by which to rule a record out.
-func newPrefilter(tree *syntax.Regexp, program string) *prefilter {
-	adaptersOwn := string(fold(nil, []byte(program+builtinWords)))
+// newPrefilter returns the prefilter for a pattern and the records of an adapter with the given program. It takes
+// the words in added to be in any event, without being in its record. It returns nil if it could rule nothing out.
+func newPrefilter(tree *syntax.Regexp, program, added string) *prefilter {
+	adaptersOwn := string(fold(nil, []byte(added)))
 	needed := neededWords(tree, func(word string) bool {
 		// A number need not be in the record as it is shown, since it can be computed or spelled anew.
 		mayBeNumber := strings.Trim(word, "0123456789eE") == ""

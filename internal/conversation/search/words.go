@@ -14,7 +14,6 @@ import (
 )
 
 // Words is the Query for the sessions in which each of some words was said, anywhere and in any order.
-// What was only put in front of the model does not count, since much of that is the same in every session.
 type Words struct {
 	// Pattern matches any of the words.
 	*Pattern
@@ -41,13 +40,21 @@ func NewWords(text string) *Words {
 	return &words
 }
 
-func (w *Words) pick(_ *session.Session, e *event.Event) bool {
-	return e.Type != event.Context && w.Matches(e)
+// WasSaid reports whether an event counts in a search for words.
+// What was only put in front of the model does not, since much of that is the same in every session.
+func WasSaid(e *event.Event) bool { return e.Type != event.Context }
+
+func (w *Words) pick(_ *session.Session, e *event.Event) bool { return WasSaid(e) && w.Matches(e) }
+
+// recordFilter takes no account of the words that an adapter itself puts into an event, which nobody said.
+// So a word such as "error" rules records out as any other does.
+func (w *Words) recordFilter(spec *adapter.Adapter) *prefilter {
+	return newPrefilter(w.tree, spec.Program.Text, "")
 }
 
 func (w *Words) required(spec *adapter.Adapter) (all []*prefilter) {
 	for _, word := range w.each {
-		all = append(all, word.required(spec)...)
+		all = append(all, newPrefilter(word.tree, spec.Program.Text, "").alone()...)
 	}
 	return all
 }

@@ -31,7 +31,9 @@ func (m *model) answersFor(r launch.Request) *answers {
 }
 
 // refresh asks a question again, unless it is being asked.
-func refresh[T any](j *screen.Jobs, a *answer[T], r launch.Request, ask func(context.Context, launch.Request) ([]T, error)) {
+func refresh[T any](
+	j *screen.Jobs, a *answer[T], r launch.Request, ask func(context.Context, launch.Request) ([]T, error),
+) {
 	if a.asking {
 		return
 	}

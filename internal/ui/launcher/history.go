@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/config"
 	"ompkit/internal/conversation"
+	"ompkit/internal/conversation/search"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine"
 	"ompkit/internal/session"
@@ -24,7 +24,6 @@ import (
 // history is the picker, and the sessions that it shows.
 type history struct {
 	picker picker.Picker
-	list   func() (*machine.Listing, error)
 	pane   pane.Pane
 
 	// prefetched delivers a listing that was begun while the user was still in the generator. It is nil once used.
@@ -50,7 +49,6 @@ func (l Launcher) newHistory() *history {
 			Peek:     l.Machine.Planner().Config.History.Peek,
 			Query:    screen.Line{}.Insert(l.Filter),
 		},
-		list: l.Machine.List,
 		pane: pane.Pane{
 			Subagents: l.Machine.Subagents,
 			Search:    l.Search,
@@ -65,7 +63,7 @@ func (h *history) prefetch() {
 	h.prefetched = prefetched
 	h.prefetchedAt = time.Now()
 	go func() {
-		listing, err := h.list()
+		listing, err := h.picker.List()
 		prefetched <- listResult{listing, err}
 	}()
 }
@@ -79,7 +77,7 @@ func (h *history) read() (*machine.Listing, error) {
 		result := <-prefetched
 		return result.listing, result.err
 	}
-	return h.list()
+	return h.picker.List()
 }
 
 // browse shows the sessions as they are now, until the user asks for something that the history cannot do itself.
@@ -113,7 +111,10 @@ func (h *history) show(on *screen.Screen, s *session.Session) error {
 		}
 	}
 	shown := h.pane
-	shown.Search = cmp.Or(h.picker.Searched(), shown.Search)
+	if words := h.picker.Searched(); words != nil {
+		shown.Search = words
+		shown.Searches = search.WasSaid
+	}
 	shown.Events = func(
 		ctx context.Context, s *session.Session, options conversation.Options,
 	) iter.Seq2[conversation.Batch, error] {

@@ -2,16 +2,20 @@ package pane
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"time"
 
 	"ompkit/internal/conversation/search"
+	"ompkit/internal/session/event"
 )
 
 // finder is one search through a view's events. It works in short turns, so that keys are answered in between.
 type finder struct {
 	view    *view
 	matcher *search.Matcher
+	// searches picks the events that count. If it is nil, all do.
+	searches func(*event.Event) bool
 
 	// counts has the number of matches in each event, or uncounted. None before the index counted is uncounted.
 	counts  []int
@@ -121,11 +125,18 @@ func (f *finder) count(index int, deadline time.Time) bool {
 		return false
 	}
 	f.counts[index] = 0
-	for range f.matcher.All(&f.view.events[index]) {
+	for range f.matches(&f.view.events[index]) {
 		f.counts[index]++
 	}
 	f.total += f.counts[index]
 	return true
+}
+
+func (f *finder) matches(e *event.Event) iter.Seq[event.Match] {
+	if f.searches != nil && !f.searches(e) {
+		return func(func(event.Match) bool) {}
+	}
+	return f.matcher.All(e)
 }
 
 // step goes to the neighbouring match, and round at either end. It reports whether there was time for that.
@@ -161,7 +172,7 @@ func (f *finder) placement(index int) *placement {
 		}
 		v := f.view
 		e := &v.events[index]
-		f.placements[index] = place(e, f.matcher.All(e), v.linesOf(index), v.layout.Unfold || index == v.opened)
+		f.placements[index] = place(e, f.matches(e), v.linesOf(index), v.layout.Unfold || index == v.opened)
 	}
 	return f.placements[index]
 }

@@ -9,6 +9,7 @@ import (
 
 	"ompkit/internal/conversation"
 	"ompkit/internal/session"
+	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/ui/screen"
 	"ompkit/internal/ui/transcript"
@@ -25,6 +26,8 @@ type Pane struct {
 	Layout    transcript.Layout
 	// Search, if it is not nil, has the pane open at its first match instead of at the end.
 	Search *regexp.Regexp
+	// Searches, if it is not nil, picks the events in which Search looks.
+	Searches func(*event.Event) bool
 }
 
 // Show runs until the user goes back. Any other way out is an error.
@@ -34,6 +37,7 @@ func (p Pane) Show(on *screen.Screen, s *session.Session) error {
 	m := shown.push(s)
 	if p.Search != nil {
 		m.finder = newFinder(&m.view, p.Search)
+		m.finder.searches = p.Searches
 		m.finder.move(1)
 	}
 	err := on.RunReadOnly(shown)

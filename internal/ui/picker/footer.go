@@ -1,6 +1,7 @@
 package picker
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,8 +37,8 @@ func (p *Picker) footer(l layout) []string {
 			add(line, render.Faint)
 		}
 	}
-	if p.notice != "" {
-		footer[len(footer)-1] = indent + p.paint(printable.Clip(p.notice, width), render.Yellow)
+	if notice := cmp.Or(p.notice, p.refreshFault); notice != "" {
+		footer[len(footer)-1] = indent + p.paint(printable.Clip(notice, width), render.Yellow)
 	}
 	add(printable.Clip("enter: "+p.EnterLabel, width), render.Bold)
 	return footer

@@ -50,13 +50,19 @@ func (p *Picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // takeResults makes the changes that jobs have posted, and tells the guard if they have moved anything near the focus.
 func (p *Picker) takeResults() {
 	before := p.list.surroundings()
+	listing := p.list.listing
 	p.jobs.Apply()
 	if p.list.isStale {
 		p.arrange()
 	}
 	after := p.list.surroundings()
+	if before.focused != after.focused {
+		p.list.wanted = nil // The user now sees another focus, and no later key should take that away.
+	}
+	// The first hit of a search is what the user is waiting for, and so is no surprise.
+	isFirstHit := before.focused == "" && listing == p.list.listing
 	switch {
-	case before.focused != "" && before.focused != after.focused:
+	case before.focused != after.focused && !isFirstHit:
 		p.guard.Replaced(p.now())
 	case before != after:
 		p.guard.Shown(p.now())
@@ -86,12 +92,16 @@ func (p *Picker) close(key string) bool {
 		}
 	}
 	switch {
-	case key == "enter" && p.enterIsMeant():
-		onRow(Choose)
+	case key == "enter":
+		if p.judge() == screen.Meant {
+			onRow(Choose)
+		}
 	case key == "ctrl+t":
 		onRow(Read)
 	case key == "ctrl+e" && !p.Standalone:
-		onRow(Customize)
+		if p.judge() != screen.RowReplaced { // The generator is still to come, so an early key does no harm.
+			onRow(Customize)
+		}
 	case key == "tab" && !p.Standalone:
 		p.action = Collapse
 	case key == "esc":
@@ -104,12 +114,13 @@ func (p *Picker) close(key string) bool {
 	return true
 }
 
-func (p *Picker) enterIsMeant() bool {
+// judge asks the guard about a key that chooses the focused row.
+func (p *Picker) judge() screen.Verdict {
 	verdict := p.guard.Judge(screen.Press{Launches: true}, p.now())
 	if verdict == screen.RowReplaced {
-		p.notice = "the list changed just then, so that enter was ignored"
+		p.notice = "the list changed just then, so that key was ignored"
 	}
-	return verdict == screen.Meant
+	return verdict
 }
 
 // move obeys a key that moves the focus or scrolls the inspection, and reports whether it was one.
@@ -139,12 +150,15 @@ func (p *Picker) toggle(key string) bool {
 	switch key {
 	case "ctrl+r":
 		p.All = !p.All
+		p.list.rearrangeForKey(p.arrange)
 	case "ctrl+x":
 		p.Scripted = !p.Scripted
+		p.list.rearrangeForKey(p.arrange)
 	case "ctrl+s":
 		p.search.isOn = !p.search.isOn
 		p.inspector.toggled = false
 		p.takeQuery()
+		p.list.rearrangeForKey(p.arrange)
 	case "ctrl+v":
 		p.Peek = !p.Peek
 		p.inspector.toggled = false
@@ -155,7 +169,6 @@ func (p *Picker) toggle(key string) bool {
 	default:
 		return false
 	}
-	p.list.rearrangeForKey(p.arrange)
 	return true
 }
 

@@ -85,7 +85,9 @@ type visit struct {
 	refresher     *refresher
 	// notice is a line for the footer, which lasts until the next key.
 	notice string
-	action Action
+	// refreshFault says why the sessions could not be listed again, for as long as they cannot.
+	refreshFault string
+	action       Action
 }
 
 // SetListing has the picker show other rows. The focus stays on its session.

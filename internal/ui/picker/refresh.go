@@ -60,6 +60,7 @@ func (p *Picker) keepCurrent() {
 		defer look.Stop()
 		ages := time.NewTicker(agesEvery)
 		defer ages.Stop()
+		hasFailed := false
 		for {
 			select {
 			case <-jobs.Context.Done():
@@ -67,10 +68,10 @@ func (p *Picker) keepCurrent() {
 			case <-ages.C:
 				jobs.Post(func() { p.Render.Now = p.now() })
 			case <-r.hurried:
-				listing = p.relist(jobs, listing)
+				listing, hasFailed = p.relist(jobs, listing)
 			case <-look.C:
-				if listing.Outdated(r.sessions()) {
-					listing = p.relist(jobs, listing)
+				if hasFailed || listing.Outdated(r.sessions()) {
+					listing, hasFailed = p.relist(jobs, listing)
 				}
 			}
 		}
@@ -78,18 +79,19 @@ func (p *Picker) keepCurrent() {
 }
 
 // relist posts a new listing, and returns the one that is shown from then on. It runs in the background.
-func (p *Picker) relist(jobs *screen.Jobs, shown *machine.Listing) *machine.Listing {
+func (p *Picker) relist(jobs *screen.Jobs, shown *machine.Listing) (listing *machine.Listing, failed bool) {
 	fresh, err := p.List()
 	if err != nil {
-		jobs.Post(func() { p.notice = "the list is out of date: " + exit.From(err).Message })
-		return shown
+		jobs.Post(func() { p.refreshFault = "the list is out of date: " + exit.From(err).Message })
+		return shown, true
 	}
 	jobs.Post(func() { p.Refresh(fresh) })
-	return fresh
+	return fresh, false
 }
 
 // Refresh takes in a listing that has been read while the list is open.
 func (p *Picker) Refresh(fresh *machine.Listing) {
 	p.Render.Now = p.now()
+	p.refreshFault = ""
 	p.SetListing(fresh)
 }

@@ -3,6 +3,7 @@ package picker
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"ompkit/internal/conversation/search"
@@ -51,7 +52,7 @@ func (p *Picker) takeQuery() {
 	s := &p.search
 	text := ""
 	if s.isOn {
-		text = p.Query.Text
+		text = strings.TrimSpace(p.Query.Text)
 	}
 	if text == s.text {
 		return
