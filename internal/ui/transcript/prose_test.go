@@ -12,6 +12,7 @@ import (
 
 	"ompkit/internal/session/event"
 	"ompkit/internal/testkit/seeded"
+	"ompkit/internal/ui/render"
 )
 
 // reply returns the lines of a reply in colour, without their heading and margin.
@@ -24,8 +25,8 @@ func reply(width int, text string) (lines []string) {
 }
 
 func TestAReplyIsStyled(t *testing.T) {
-	// A style is spelled {1:text}.
-	spell := strings.NewReplacer("\x1b[m", "}", "\x1b[", "{")
+	// A style is spelled {1:text}. The faint one depends on the terminal, and is spelled 2 on any.
+	spell := strings.NewReplacer("\x1b["+string(render.Faint)+"m", "{2m", "\x1b[m", "}", "\x1b[", "{")
 	styleEnd := regexp.MustCompile(`(\{[\d;]+)m`)
 	for typed, want := range map[string]string{
 		"## Plan\n### Step":                  "{1;4:Plan}\n\n{1:Step}",
