@@ -27,7 +27,7 @@ func (p *Program) Events(ctx context.Context, setting Setting, records []Record)
 func (p *Program) run(ctx context.Context, setting Setting, records []Record) ([][]event.Event, error) {
 	watchdog := startWatchdog(ctx)
 	defer watchdog.stop()
-	scope := openScope(setting)
+	scope := openScope(setting, records)
 	defer scope.close()
 
 	objects := make([]any, 0, len(records))
@@ -46,7 +46,7 @@ func (p *Program) run(ctx context.Context, setting Setting, records []Record) ([
 			continue
 		}
 		watchdog.beginRecord(record.size)
-		scope.offset = record.offset
+		scope.index = i
 		result, _ := results.Next()
 		outputs, ok := result.([]any)
 		if !ok {

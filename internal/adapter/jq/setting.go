@@ -3,6 +3,7 @@ package jq
 import (
 	"errors"
 	"iter"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -60,8 +61,10 @@ func compilerOptions() []gojq.CompilerOption {
 type scope struct {
 	Setting
 	number int
-	// offset is that of the record that the program is on.
-	offset int64
+	// records are those that the program is run on, in order.
+	records []Record
+	// index is that of the record that the program is on.
+	index int
 	// stops end the searches for earlier records, which gojq abandons without a word.
 	stops []func()
 }
@@ -74,8 +77,8 @@ var (
 
 var errNoScope = errors.New("a name that starts with _ is not for adapters")
 
-func openScope(setting Setting) *scope {
-	s := &scope{Setting: setting, number: int(lastNumber.Add(1))}
+func openScope(setting Setting, records []Record) *scope {
+	s := &scope{Setting: setting, records: records, number: int(lastNumber.Add(1))}
 	scopes.Store(s.number, s)
 	return s
 }
@@ -120,7 +123,7 @@ func earlier(_ any, args []any) gojq.Iter {
 	if text == "" {
 		return gojq.NewIter[any]()
 	}
-	next, stop := iter.Pull(objects(s.Recent.Containing([]byte(text), s.offset)))
+	next, stop := iter.Pull(s.objects(s.Recent.Containing([]byte(text), s.records[s.index].offset)))
 	s.stops = append(s.stops, stop)
 	return nextFunc(next)
 }
@@ -129,12 +132,12 @@ func earlier(_ any, args []any) gojq.Iter {
 const maxEarlier = 500
 
 // objects yields the value of each of the first lines that is a whole JSON object.
-func objects(lines iter.Seq[jsonl.Record]) iter.Seq[any] {
+func (s *scope) objects(lines iter.Seq[jsonl.Record]) iter.Seq[any] {
 	return func(yield func(any) bool) {
 		decoded := 0
 		for line := range lines {
-			record, err := Decode(line)
-			if err == nil && record.isObject() && !yield(record.value) {
+			record := s.decode(line)
+			if record.isObject() && !yield(record.value) {
 				return
 			}
 			decoded++
@@ -143,6 +146,19 @@ func objects(lines iter.Seq[jsonl.Record]) iter.Seq[any] {
 			}
 		}
 	}
+}
+
+// decode returns a line's record, or the zero one if it is damaged.
+// Most lines that are looked back at are the run's own, and have been decoded already.
+func (s *scope) decode(line jsonl.Record) Record {
+	const nearby = 32
+	for _, known := range slices.Backward(s.records[max(s.index-nearby, 0):s.index]) {
+		if known.offset == line.Offset && known.size == len(line.Bytes) {
+			return known
+		}
+	}
+	record, _ := Decode(line)
+	return record
 }
 
 // nextFunc is a gojq.Iter.
