@@ -58,7 +58,8 @@ func (r *Resolver) objectionToOwner(byPath map[string][]*session.Session) func(*
 	}
 	return func(subagent *session.Session) (selector, why string) {
 		owner := owners[subagent.Path]
-		if selector, why = r.Objection(owner); selector == "" {
+		selector, why = r.Objection(owner)
+		if selector == "" {
 			return "", ""
 		}
 		return selector, "a sub-agent goes with its session, " + owner.Ref() + ", and " + why

@@ -63,10 +63,11 @@ func toEvent(output any, dir string) (event.Event, error) {
 		case "subagent_link":
 			ok = assign(&e.SubagentLink, value)
 		case "changes":
-			var err error
-			if e.Changes, err = toChanges(value, dir); err != nil {
+			changes, err := toChanges(value, dir)
+			if err != nil {
 				return e, err
 			}
+			e.Changes = changes
 		default:
 			return e, errors.New("it has a key other than kind, type, time, text, " + toolKeys)
 		}

@@ -42,7 +42,8 @@ func NewReader(in io.Reader) *Reader { return &Reader{window: window{in: in, lin
 func (r *Reader) Entries() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
 		for goOn := true; goOn; {
-			switch first, found := r.skipBlanks(); {
+			first, found := r.skipBlanks()
+			switch {
 			case !found:
 				return
 			case first == '{' || first == '[':
@@ -56,7 +57,8 @@ func (r *Reader) Entries() iter.Seq[Entry] {
 
 // Err returns what has kept the rest of the input from being read, or nil.
 func (r *Reader) Err() error {
-	switch w := &r.window; {
+	w := &r.window
+	switch {
 	case errors.Is(w.err, errTooLong):
 		return exit.Errorf(exit.Usage, "stdin:%d: longer than the limit of %d MiB", w.line, maxHeld>>20)
 	case w.failed():
@@ -69,7 +71,8 @@ func (r *Reader) Err() error {
 func (r *Reader) skipBlanks() (first byte, found bool) {
 	w := &r.window
 	for i := 0; w.has(i); {
-		switch first = w.held[i]; first {
+		first = w.held[i]
+		switch first {
 		case ' ', '\t', '\r': // These are held until their line ends, so that an endless one meets the limit.
 			i++
 		case '\n':

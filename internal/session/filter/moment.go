@@ -25,16 +25,17 @@ var errForm = errors.New("give an age (90m, 2h, 3d, 1w), today, yesterday, " +
 // ParseMoment reads an age, a day or a time. What names no zone is in the zone of now.
 func ParseMoment(text string, now time.Time) (Moment, error) {
 	text = strings.TrimSpace(text)
-	moment := Moment{text: text}
-	var isRead bool
-	if moment.start, moment.end, isRead = parseDay(text, now); isRead {
-		return moment, nil
+	start, end, isDay := parseDay(text, now)
+	if isDay {
+		return Moment{text: text, start: start, end: end}, nil
 	}
-	if moment.start, moment.end, isRead = parseTime(text, now.Location()); isRead {
-		return moment, nil
+	start, end, isTime := parseTime(text, now.Location())
+	if isTime {
+		return Moment{text: text, start: start, end: end}, nil
 	}
-	if moment.age, moment.isAge = parseAge(text); moment.isAge {
-		return moment, nil
+	age, isAge := parseAge(text)
+	if isAge {
+		return Moment{text: text, isAge: true, age: age}, nil
 	}
 	return Moment{}, errForm
 }

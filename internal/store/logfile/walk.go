@@ -195,7 +195,8 @@ func matchStars(glob, name string) bool {
 	}
 	name, found := strings.CutPrefix(name, piece)
 	for found {
-		if piece, glob, more = strings.Cut(glob, "*"); !more {
+		piece, glob, more = strings.Cut(glob, "*")
+		if !more {
 			return strings.HasSuffix(name, piece)
 		}
 		_, name, found = strings.Cut(name, piece)
