@@ -32,6 +32,11 @@ func Fit(line string, width int) string {
 	return ansi.Truncate(line, max(width, 0), Ellipsis)
 }
 
+// Pad adds spaces to a line that is narrower than a width. The line may have styles.
+func Pad(line string, width int) string {
+	return line + strings.Repeat(" ", max(width-Width(line), 0))
+}
+
 // Pack joins as many of the leading phrases as fit in a width, and at least one. It also returns the others.
 func Pack(phrases []string, width int) (line string, rest []string) {
 	const separator = " · "

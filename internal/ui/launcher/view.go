@@ -134,10 +134,6 @@ func (m *model) hintLine(hints ...string) line {
 	return line{text: m.paint(packed, render.Faint)}
 }
 
-func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(width-printable.Width(text), 0))
-}
-
 func (m *model) tilde(path string) string { return printable.Tilde(path, m.Launcher.View.Home) }
 
 func (m *model) paint(text string, style render.Style) string { return style.PaintIf(m.Colour, text) }

@@ -44,7 +44,7 @@ func (m *model) dialsBesidePanels(height int) []line {
 		if i == len(lines) {
 			lines = append(lines, line{})
 		}
-		lines[i].text = pad(lines[i].text, dialsWidth+gutter) + panel
+		lines[i].text = printable.Pad(lines[i].text, dialsWidth+gutter) + panel
 	}
 	return lines
 }
@@ -94,7 +94,7 @@ func (m *model) dialLine(d dial, focused bool, width int) string {
 	if left := room - printable.Width(shown) - 1; d.note != "" && left >= minNote {
 		shown += " " + m.paint(printable.Clip(d.note, left), render.Yellow)
 	}
-	return printable.Fit(m.pointer(focused)+pad(d.name, nameWidth)+shown, width)
+	return printable.Fit(m.pointer(focused)+printable.Pad(d.name, nameWidth)+shown, width)
 }
 
 // allOptions puts a dial's other options around the current one. It stops once they have overflowed the room, since a

@@ -64,7 +64,7 @@ func (m *model) itemLines(items []item) []line {
 		if it.current {
 			mark = "● "
 		}
-		label := m.paint(pad(printable.ClipStart(it.label, longestLabel), labelWidth), style)
+		label := m.paint(printable.Pad(printable.ClipStart(it.label, longestLabel), labelWidth), style)
 		detail := m.paint(printable.Text(it.detail), render.Faint)
 		lines = append(lines, line{
 			text:  m.pointer(focused) + mark + label + "  " + detail,

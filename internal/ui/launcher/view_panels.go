@@ -51,7 +51,7 @@ func (m *model) routing() []string {
 	// The agent's own roles come first, in its order. A role is deleted once it is shown, so that it appears only once.
 	for _, role := range slices.Concat(m.planner.Tuner(m.request).Roles(), slices.Sorted(maps.Keys(roles))) {
 		if model := roles[role]; model != "" {
-			lines = append(lines, "  "+pad(printable.Text(role)+" ", nameWidth)+printable.Text(model))
+			lines = append(lines, "  "+printable.Pad(printable.Text(role)+" ", nameWidth)+printable.Text(model))
 			delete(roles, role)
 		}
 	}
@@ -59,7 +59,8 @@ func (m *model) routing() []string {
 	if len(lines) == 1 {
 		others = "all roles"
 	}
-	return append(lines, m.paint("  "+pad(others, nameWidth)+"as in your "+m.tunerTitle()+" config", render.Faint))
+	rest := "  " + printable.Pad(others, nameWidth) + "as in your " + m.tunerTitle() + " config"
+	return append(lines, m.paint(rest, render.Faint))
 }
 
 // roleModels returns a new map from each role to the model that is to be shown for it.

@@ -69,9 +69,9 @@ func (m *model) footer() string {
 	if m.prompt != nil {
 		text = m.promptLine(room)
 	}
-	gap := strings.Repeat(" ", max(width-printable.Width(text+right), 0))
+	text = printable.Pad(text, width-printable.Width(right))
 	// Reverse video is no colour, and is all that sets the footer apart.
-	return render.Reverse.Paint(printable.Fit(text+gap+right, width))
+	return render.Reverse.Paint(printable.Fit(text+right, width))
 }
 
 // promptLine returns the query, and its keys if there is room.
@@ -80,7 +80,7 @@ func (m *model) promptLine(width int) string {
 	line := m.prompt.line(width)
 	// The keys stay in one column while the query grows towards them.
 	const queryWidth = 24
-	padded := line + strings.Repeat(" ", max(queryWidth-printable.Width(line), 0))
+	padded := printable.Pad(line, queryWidth)
 	if printable.Width(padded+keys) > width {
 		return line
 	}

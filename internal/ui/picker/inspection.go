@@ -73,10 +73,10 @@ const labelWidth = len("directory  ")
 func (p *Picker) factLines(facts []render.Fact, width int) (lines []string) {
 	const maxLines = 6
 	for _, fact := range facts {
-		label := p.paint(padded(fact.Label, labelWidth), render.Faint)
+		label := p.paint(printable.Pad(fact.Label, labelWidth), render.Faint)
 		for _, part := range wrapped(fact.Value, width-labelWidth, maxLines) {
 			lines = append(lines, label+part)
-			label = padded("", labelWidth)
+			label = printable.Pad("", labelWidth)
 		}
 	}
 	return lines
@@ -150,7 +150,8 @@ func (p *Picker) passage(heading, text string, width, maxLines int) []string {
 	}
 	// A low panel has no lines to spare for headings and gaps.
 	if maxLines == 1 {
-		return []string{p.paint(padded(heading+" ", len("first prompt ")), render.Bold) + printable.Clip(text, width)}
+		label := printable.Pad(heading+" ", len("first prompt "))
+		return []string{p.paint(label, render.Bold) + printable.Clip(text, width)}
 	}
 	return append([]string{"", p.paint(heading, render.Bold)}, wrapped(text, width, maxLines)...)
 }

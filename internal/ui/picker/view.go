@@ -86,7 +86,7 @@ func (p *Picker) View() tea.View {
 		copy(lines[l.listHeight+1:], inspection)
 	default:
 		for i := range lines {
-			lines[i] = padded(lines[i], l.listWidth) + p.paint(divider, render.Rule) + inspection[i]
+			lines[i] = printable.Pad(lines[i], l.listWidth) + p.paint(divider, render.Rule) + inspection[i]
 		}
 	}
 
@@ -117,7 +117,7 @@ func (p *Picker) promptLine(width int) (line string, cursor int) {
 	// The query scrolls so that the cursor stays in view.
 	before := printable.ClipStart(p.Query.Text[:p.Query.Cursor], max(room-1, 1))
 	query := printable.Fit(before+printable.Text(p.Query.Text[p.Query.Cursor:]), room)
-	line = p.paint(label, render.Cyan) + padded(query, room) + p.paint(count, render.Faint)
+	line = p.paint(label, render.Cyan) + printable.Pad(query, room) + p.paint(count, render.Faint)
 	return line, printable.Width(label + before)
 }
 
@@ -138,7 +138,3 @@ func (p *Picker) nearLabel() string {
 func (p *Picker) rule(width int) string { return p.paint(strings.Repeat("─", width), render.Rule) }
 
 func (p *Picker) paint(text string, style render.Style) string { return style.PaintIf(p.Colour, text) }
-
-func padded(line string, width int) string {
-	return line + strings.Repeat(" ", max(width-printable.Width(line), 0))
-}
