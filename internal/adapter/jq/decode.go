@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/goccy/go-json"
 
 	"ompkit/internal/sys/jsonl"
@@ -82,8 +81,7 @@ func tooDeep(line []byte) bool {
 	if bytes.Count(line, []byte("{"))+bytes.Count(line, []byte("[")) <= maxDepth {
 		return false
 	}
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(line),
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	tokens := jsonl.Tokens(line)
 	for tokens.StackDepth() <= maxDepth {
 		if _, err := tokens.ReadToken(); err != nil {
 			return false

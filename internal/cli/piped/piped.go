@@ -15,6 +15,7 @@ import (
 
 	"ompkit/internal/resolve"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/jsonl"
 )
 
 // Entry is a reference, or else why what stands in its place is none.
@@ -113,8 +114,8 @@ func (r *Reader) readJSON(yield func(Entry) bool) bool {
 	start := w.line
 	w.lent = 0
 	r.dropped = 0
-	// These are faults of one row, which is judged later, and must not cost the array around it.
-	r.decoder.Reset(w, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	// A repeated key or invalid UTF-8 is a fault of one row, and must not cost the array around it.
+	r.decoder.Reset(w, jsonl.Lenient...)
 	for {
 		var value jsontext.Value
 		var err error

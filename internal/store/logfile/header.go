@@ -7,7 +7,6 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
 
 	"ompkit/internal/adapter"
@@ -53,8 +52,7 @@ func (f *File) readHeader(count int) {
 
 // condense returns a copy of a record with omitted for each long string. It returns nil if the record is not whole.
 func condense(record []byte) (short []byte) {
-	tokens := jsontext.NewDecoder(bytes.NewBuffer(record),
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	tokens := jsonl.Tokens(record)
 	copied := int64(0)
 	for {
 		before := tokens.InputOffset()

@@ -143,9 +143,15 @@ func (r *Reader) Valid(record Record) bool {
 	return true
 }
 
+// Lenient has a decoder accept a repeated key and invalid UTF-8, as the agents do.
+var Lenient = []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
+
 // Valid reports whether data is one JSON value, as leniently as the agents read it.
-func Valid(data []byte) bool {
-	return jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+func Valid(data []byte) bool { return jsontext.Value(data).IsValid(Lenient...) }
+
+// Tokens returns a lenient decoder of some bytes, which it does not copy.
+func Tokens(data []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(data), Lenient...)
 }
 
 // lineEnd returns where the line that begins at start ends. It fails if the line is too long or cannot be read.

@@ -1,10 +1,6 @@
 package jsonl
 
-import (
-	"bytes"
-
-	"github.com/go-json-experiment/json/jsontext"
-)
+import "bytes"
 
 // joint is what a lost newline leaves between two records. Inside a record it can stand only at the end of a string.
 var joint = []byte(`}{"`)
@@ -35,8 +31,7 @@ func leadingPart(data []byte) int {
 	if data[0] == 0 {
 		return len(data) - len(bytes.TrimLeft(data, "\x00"))
 	}
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data),
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	decoder := Tokens(data)
 	if data[0] != '{' || decoder.SkipValue() != nil {
 		return len(data)
 	}

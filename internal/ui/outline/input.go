@@ -1,18 +1,18 @@
 package outline
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"ompkit/internal/sys/jsonl"
 )
 
 // Input returns a tool's input as indented lines of "key: value" and "- item". Strings are shown
 // without quotes or escapes, since they are mostly commands and the contents of files.
 func Input(input []byte) string {
-	options := []jsontext.Options{jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)}
-	w := inputWriter{decoder: jsontext.NewDecoder(bytes.NewBuffer(input), options...)}
+	w := inputWriter{decoder: jsonl.Tokens(input)}
 	token := w.next()
 	kind := token.Kind()
 	if kind == '{' || kind == '[' {
@@ -24,7 +24,7 @@ func Input(input []byte) string {
 	}
 	// Some models' arguments are stored as a string of JSON.
 	text := token.String()
-	if strings.HasPrefix(text, "{") && jsontext.Value(text).IsValid(options...) {
+	if strings.HasPrefix(text, "{") && jsonl.Valid([]byte(text)) {
 		return Input([]byte(text))
 	}
 	return text
