@@ -94,7 +94,7 @@ func (c *command) flags() []cli.Flag {
 		{Name: "unfold", Short: "u", Help: "show tools, thoughts and statuses in full", Into: cli.Switch(&c.unfold)},
 		{
 			Name: "poll", Value: "DURATION", Help: "how often to look without being notified (1s)",
-			Into: cli.Duration(&c.options.Poll, tail.DefaultPoll),
+			Into: cli.Duration(&c.options.Poll, conversation.DefaultPoll),
 		},
 		{Name: "no-notify", Help: "only poll", Into: cli.Switch(&c.options.NoNotify)},
 		{Name: "subagents", Help: "take in the session's sub-agents", Into: cli.Switch(&c.subagents)},

@@ -60,11 +60,15 @@ type Options struct {
 	// Wanted, if it is set, picks the records to decode; the others give no events. It is called concurrently.
 	Wanted func(record []byte) bool
 
-	// Poll is how often a follower looks for more without being notified. Zero means the reader's default.
+	// Poll is how often a follower looks for more without being notified. Zero means DefaultPoll.
 	Poll time.Duration
 	// NoNotify makes a follower rely on polling alone.
 	NoNotify bool
 }
+
+// DefaultPoll is how often a follower looks at its file without being told
+// to. A network file system sends no notice of another machine's writes.
+const DefaultPoll = time.Second
 
 // Batch is some events in order, or the news that there are no more for now.
 type Batch struct {

@@ -15,8 +15,6 @@ const (
 	busyFor = 30 * time.Second
 	// busyPoll is how often the sub-agents of a family at work are looked at.
 	busyPoll = 200 * time.Millisecond
-	// idlePoll is how often they are otherwise, unless Options.Poll says.
-	idlePoll = time.Second
 	// refreshEvery spaces out the costly looks for new sub-agents.
 	refreshEvery = time.Second
 )
@@ -97,7 +95,7 @@ func (f *stream) catchUp(ctx context.Context, batch conversation.Batch) error {
 func (f *stream) isBusy() bool { return time.Since(f.lastActivity) < busyFor }
 
 func (f *stream) pollInterval() time.Duration {
-	interval := cmp.Or(f.options.Poll, idlePoll)
+	interval := cmp.Or(f.options.Poll, conversation.DefaultPoll)
 	if f.isBusy() {
 		return min(interval, busyPoll)
 	}

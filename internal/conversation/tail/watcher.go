@@ -13,10 +13,6 @@ import (
 	"ompkit/internal/conversation"
 )
 
-// DefaultPoll is how often a follower looks at its file without being told
-// to. A network file system sends no notice of another machine's writes.
-const DefaultPoll = time.Second
-
 // wakeReason is why a follower looks at its files again.
 type wakeReason int
 
@@ -46,7 +42,7 @@ type watcher struct {
 }
 
 func newWatcher(options conversation.Options, sessionID string) *watcher {
-	w := &watcher{sessionID: sessionID, poll: time.NewTicker(cmp.Or(options.Poll, DefaultPoll))}
+	w := &watcher{sessionID: sessionID, poll: time.NewTicker(cmp.Or(options.Poll, conversation.DefaultPoll))}
 	if !options.NoNotify {
 		w.notify, _ = fsnotify.NewWatcher()
 	}
