@@ -29,7 +29,8 @@ type Listing struct {
 	// Reader opens the conversations of the sessions and of their sub-agents.
 	Reader conversation.Reader
 	// Outdated reports whether List would now give other rows. It is cheap enough to call every second, and looks
-	// most closely at the sessions that are shown. Only one goroutine at a time may call it.
+	// most closely at the sessions that are shown. It may tell of a change only once, so the caller must then list
+	// until it succeeds. Only one goroutine at a time may call it.
 	Outdated func(shown []*session.Session) bool
 	// Narrowed says in a few words which sessions the selectors keep, or is "".
 	Narrowed string

@@ -63,12 +63,7 @@ func foundAgain(m *local.Machine, earlier []*session.Session) (found []*session.
 func listing(m *local.Machine, sessions []*session.Session) *machine.Listing {
 	rows, here := m.Rank(session.WithoutContinued(sessions), m.Env.Dir)
 	watch := sync.OnceValue(m.Catalog().Watch)
-	// A listing stays outdated, even though a watch tells of each change only once.
-	isOutdated := false
-	outdated := func(shown []*session.Session) bool {
-		isOutdated = isOutdated || hasOtherRoots(m) || watch().Outdated(shown)
-		return isOutdated
-	}
+	outdated := func(shown []*session.Session) bool { return hasOtherRoots(m) || watch().Outdated(shown) }
 	return &machine.Listing{
 		Rows: rows, Here: here, Target: m.Target, Reader: NewReader(m), Outdated: outdated, Narrowed: m.Narrowed(),
 	}
