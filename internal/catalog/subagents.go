@@ -53,18 +53,16 @@ func newSubagents(c *Catalog, agents agent.Registry) *Subagents {
 func (s *Subagents) Children(parent *session.Session) []*session.Session {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	below := s.below(parent)
-	found := slices.Clone(below)
+	found := slices.Clone(s.below(parent))
+	// A session's own directory is deleted with it.
+	expiries := map[*file]session.Expiry{}
+	for _, f := range found {
+		expiries[f] = parent.Expiry
+	}
 	for _, root := range parent.Roots {
 		found = append(found, s.among(root)[parent.ID]...)
 	}
-	// A session's own directory is deleted with it.
-	children := merge(found, func(f *file) session.Expiry {
-		if slices.Contains(below, f) {
-			return parent.Expiry
-		}
-		return session.Expiry{}
-	})
+	children := merge(found, func(f *file) session.Expiry { return expiries[f] })
 	for _, child := range children {
 		child.ShortID = child.ID
 		child.Roots = parent.Roots

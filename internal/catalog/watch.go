@@ -22,7 +22,7 @@ const (
 type origin struct {
 	agents agent.Registry
 	began  time.Time
-	// places are the directories that were listed, and the indexes of titles.
+	// places are the directories that were listed, the indexes of titles, and the files of settings.
 	places []string
 	survey *running.Survey
 }

@@ -75,8 +75,9 @@ func names(change event.Change) string {
 		after = nothing
 	}
 	// A newline in a name would pass for a line of the diff.
-	oneLine := strings.NewReplacer("\n", `\n`)
-	return "--- " + oneLine.Replace(before) + "\n+++ " + oneLine.Replace(after) + "\n"
+	before = strings.ReplaceAll(before, "\n", `\n`)
+	after = strings.ReplaceAll(after, "\n", `\n`)
+	return "--- " + before + "\n+++ " + after + "\n"
 }
 
 func withoutNames(diff string) string {
