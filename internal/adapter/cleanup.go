@@ -15,6 +15,9 @@ type Cleanup struct {
 	// Files are globs for those files, of which a later one overrides an earlier one. Each is absolute or relative
 	// to the home. The first is the user's own, and has no wildcard.
 	Files []string
+	// ProjectFiles are relative to a project. A later one overrides an earlier one, and they all override only the
+	// first of Files. What they set holds for the whole home, whenever the agent runs in that project.
+	ProjectFiles []string `toml:"project_files"`
 	// SparedPattern matches the values of Metadata.StartedBy whose sessions are not deleted.
 	SparedPattern Pattern `toml:"spared_pattern"`
 }
@@ -38,6 +41,7 @@ func (a *Adapter) checkCleanup() *fault {
 		require(len(c.Files) > 0 && !HasWildcard(c.Files[0]), "cleanup.files", "must start with one file's name"),
 		every(c.Files, isGlob, "cleanup.files",
 			"is not a path that is absolute or inside the home, with wildcards only in its last part"),
+		every(c.ProjectFiles, filepath.IsLocal, "cleanup.project_files", "is not a path inside the project"),
 		require(c.SparedPattern.re == nil || a.Metadata.StartedBy != nil,
 			"cleanup.spared_pattern", "needs metadata.started_by"),
 	)

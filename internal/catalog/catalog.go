@@ -16,6 +16,7 @@ import (
 	"ompkit/internal/session"
 	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/repo"
 )
 
 // Catalog is every trusted session, whether or not the selector wants it.
@@ -32,10 +33,10 @@ type Catalog struct {
 	origin origin
 }
 
-// Load reads the catalog. The cache in cacheDir only ever makes it faster.
-func Load(set *roots.Set, agents agent.Registry, cacheDir string) *Catalog {
+// Load reads the catalog. Its cache only ever makes it faster.
+func Load(set *roots.Set, agents agent.Registry, locator *repo.Locator) *Catalog {
 	began := time.Now()
-	cached := newCache(cacheDir, set.Trust, agents)
+	cached := newCache(set.Env.CacheDir(), set.Trust, agents)
 	var background sync.WaitGroup
 	defer background.Wait()
 
@@ -44,20 +45,19 @@ func Load(set *roots.Set, agents agent.Registry, cacheDir string) *Catalog {
 	background.Wait()
 
 	var titles indexes
-	var kept retentions
 	var survey *running.Survey
 	background.Go(func() { titles = readIndexes(set, agents) })
-	background.Go(func() { kept = readRetentions(set, agents) })
 	background.Go(func() { survey = running.Look(set, agents) })
 	inParallel(found, func(f *file) { f.known, f.err = cached.recall(f, &set.Trust) })
 	background.Wait()
 
 	c := &Catalog{Set: set, Skipped: append(skipped, titles.skipped...)}
-	c.origin = origin{agents: agents, began: began, places: append(places, kept.places...), survey: survey}
 	c.Subagents = newSubagents(c, agents)
 	sessionFiles := c.skipAllButSessions(found)
 	titles.giveTitles(sessionFiles, &set.Trust, cached)
 	background.Go(func() { cached.save(found) })
+	kept := readRetentions(set, agents, sessionFiles, locator)
+	c.origin = origin{agents: agents, began: began, places: append(places, kept.places...), survey: survey}
 
 	c.Sessions = merge(sessionFiles, kept.expiry)
 	for _, s := range c.Sessions {

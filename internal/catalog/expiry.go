@@ -1,11 +1,15 @@
 package catalog
 
 import (
+	"cmp"
+	"maps"
+	"slices"
 	"time"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/repo"
 )
 
 // retentions say how long each home keeps a session. They are read on every run, and never cached.
@@ -15,17 +19,38 @@ type retentions struct {
 	places []string
 }
 
-func readRetentions(set *roots.Set, agents agent.Registry) retentions {
+func readRetentions(set *roots.Set, agents agent.Registry, sessionFiles []*file, locator *repo.Locator) retentions {
 	all := retentions{byRoot: map[*roots.Root]*session.Retention{}}
 	for _, root := range set.Roots {
 		if root.Excluded != "" {
 			continue
 		}
-		retention, places := agents.Named(root.Agent).Store().Retention(root, &set.Trust)
+		projects := func() []string { return projectsOf(root, sessionFiles, locator) }
+		retention, places := agents.Named(root.Agent).Store().Retention(root, projects, &set.Trust)
 		all.byRoot[root] = retention
 		all.places = append(all.places, places...)
 	}
 	return all
+}
+
+// projectsOf returns in order the directories that a root's sessions have run in, and their main
+// checkouts. It leaves out those that are gone, or on a mount that does not answer.
+func projectsOf(root *roots.Root, sessionFiles []*file, locator *repo.Locator) []string {
+	recorded := map[string]bool{}
+	for _, f := range sessionFiles {
+		if f.root == root || slices.Contains(f.others, root) {
+			recorded[f.known.Cwd] = true
+		}
+	}
+	places := locator.Locate(slices.Collect(maps.Keys(recorded)))
+	projects := map[string]bool{}
+	for dir := range recorded {
+		if place := places[dir]; place.State == repo.Present {
+			projects[place.Path] = true
+			projects[cmp.Or(place.Repo, place.Path)] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(projects))
 }
 
 // expiry returns when a file may be deleted. Homes can share their sessions, and the first to clean up then decides.

@@ -27,8 +27,9 @@ type Store interface {
 	// Titles returns by ID the titles that the agent keeps apart from the units, or a Skip if they cannot be read.
 	Titles(root *roots.Root, trust *roots.Trust) (map[string]string, *Skip)
 	// Retention returns how long a root's settings keep a session, or nil if the agent deletes none there.
+	// It may call projects for the directories that the agent has run in, whose settings can shorten the period.
 	// It also returns the places at which a change could alter that.
-	Retention(root *roots.Root, trust *roots.Trust) (retention *session.Retention, places []string)
+	Retention(root *roots.Root, projects func() []string, trust *roots.Trust) (*session.Retention, []string)
 	// Supersedes reports whether a unit takes the place of another one that has the same ID.
 	Supersedes(unit, other Unit) bool
 }

@@ -73,7 +73,7 @@ func (m *Machine) Catalog() *catalog.Catalog { return m.Resolver().Catalog }
 func (m *Machine) Resolver() *resolve.Resolver {
 	if m.resolver == nil {
 		m.resolver = &resolve.Resolver{
-			Env: m.Env, Agents: m.Agents, Catalog: catalog.Load(m.Roots, m.Agents, m.Env.CacheDir()),
+			Env: m.Env, Agents: m.Agents, Catalog: catalog.Load(m.Roots, m.Agents, m.places),
 			Objection: m.objection,
 			Suggest:   func(_ *session.Session, naming []string) string { return launch.Request{}.Suggest(naming) },
 		}

@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -21,23 +22,55 @@ import (
 const maxSettingsFile = 2 << 20
 
 // Retention goes by the last of the adapter's files of settings that has the period, or that cannot be understood.
-func (s *Store) Retention(root *roots.Root, trust *roots.Trust) (*session.Retention, []string) {
+// If that is the user's own or there is none, it goes by any project that has a shorter period.
+func (s *Store) Retention(root *roots.Root, projects func() []string, trust *roots.Trust) (
+	*session.Retention, []string,
+) {
 	cleanup := s.Spec.Cleanup
 	if cleanup == nil || root.Home == "" {
 		return nil, nil
 	}
 	paths, dirs := settingsFiles(cleanup, root.Home)
 	places := slices.Concat(paths, dirs)
-	for _, path := range slices.Backward(paths) {
-		days, err := readDays(path, cleanup.Setting, trust)
-		switch {
-		case err != nil:
-			return &session.Retention{Setting: cleanup.Setting, File: path, Fault: files.Cause(err)}, places
-		case days > 0:
-			return &session.Retention{Setting: cleanup.Setting, File: path, Days: days}, places
+	byDefault := &session.Retention{Setting: cleanup.Setting, File: paths[0], Days: cleanup.Days}
+	kept := cmp.Or(lastSetting(paths, cleanup.Setting, trust), byDefault)
+	if kept.Fault != "" || kept.File != paths[0] || cleanup.ProjectFiles == nil {
+		return kept, places
+	}
+	for _, project := range projects() {
+		own := projectFiles(cleanup, project)
+		places = append(places, own...)
+		// A project's file that is broken stops only the clean-ups that run there.
+		there := lastSetting(own, cleanup.Setting, trust)
+		if there != nil && there.Fault == "" && there.Days < kept.Days {
+			kept = there
 		}
 	}
-	return &session.Retention{Setting: cleanup.Setting, File: paths[0], Days: cleanup.Days}, places
+	return kept, places
+}
+
+// lastSetting goes by the last of some files that has the period or cannot be understood, or returns nil.
+func lastSetting(paths []string, setting string, trust *roots.Trust) *session.Retention {
+	for _, path := range slices.Backward(paths) {
+		days, err := readDays(path, setting, trust)
+		switch {
+		case err != nil:
+			return &session.Retention{Setting: setting, File: path, Fault: files.Cause(err)}
+		case days > 0:
+			return &session.Retention{Setting: setting, File: path, Days: days}
+		}
+	}
+	return nil
+}
+
+// projectFiles returns in order the files of settings that a project has.
+func projectFiles(cleanup *adapter.Cleanup, project string) (paths []string) {
+	for _, name := range cleanup.ProjectFiles {
+		if path := filepath.Join(project, name); files.Exists(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // settingsFiles returns in order the files that may hold the setting, and the directories in which more could appear.
