@@ -1,6 +1,9 @@
 package catalog
 
 import (
+	"context"
+	"maps"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -9,11 +12,12 @@ import (
 	"ompkit/internal/session"
 	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/notify"
 )
 
 const (
 	// sweptAtOnce is how many of the sessions that nobody seems to be using are looked at in one turn.
-	sweptAtOnce = 400
+	sweptAtOnce = 200
 	// growthWaits is how old a catalog may get if its sessions have only grown, which agents at work do all the time.
 	growthWaits = 10 * time.Second
 )
@@ -29,33 +33,44 @@ type origin struct {
 
 // Watch tells when a catalog should be loaded again, at a small part of the cost of that.
 //
-// It polls, because notifications would take a descriptor for every session on macOS, and
-// do not come from a network file system at all. It is not safe for concurrent use.
+// It polls the sessions that are shown or in use. A change to any other is told by a notification or,
+// where there are none, is found by a slow sweep. It is not safe for concurrent use.
 type Watch struct {
 	catalog *Catalog
 	survey  *running.Survey
+	notices *notify.Watcher
 	// seen has the stamp that each path had when it was last looked at.
 	seen map[string]store.Stamp
+	// searched has how far each file that has grown was searched for its title.
+	searched map[string]store.Searched
 	// active are the sessions that are running, or have been seen to grow.
 	active []*session.Session
 	// swept is the index of the session at which the sweep goes on.
-	swept    int
+	swept int
+	// hasBegun is false until all the sessions have been looked at once, for the time before the notifications began.
+	hasBegun bool
 	hasGrown bool
 }
 
-// Watch returns a new Watch of the catalog.
-func (c *Catalog) Watch() *Watch {
-	w := &Watch{catalog: c, survey: c.origin.survey, seen: map[string]store.Stamp{}}
+// Watch returns a Watch of the catalog, which lasts as long as a context.
+func (c *Catalog) Watch(ctx context.Context) *Watch {
+	w := &Watch{
+		catalog: c, survey: c.origin.survey, notices: notify.New(),
+		seen: map[string]store.Stamp{}, searched: map[string]store.Searched{},
+	}
+	context.AfterFunc(ctx, w.notices.Close)
+	dirs := map[string]bool{}
 	for _, s := range c.Sessions {
+		dirs[filepath.Dir(s.Path)] = true
 		if s.Running == session.Yes || c.origin.began.Sub(s.Updated) < time.Hour {
 			w.active = append(w.active, s)
 		}
 	}
+	w.notices.Watch(slices.Collect(maps.Keys(dirs)))
 	return w
 }
 
-// Outdated reports whether a session has come, gone, been renamed, started or ended. The sessions
-// that are shown or in use are looked at on each call, and the others a few hundred at a time.
+// Outdated reports whether a session has come, gone, been renamed, started or ended.
 func (w *Watch) Outdated(shown []*session.Session) bool {
 	if slices.ContainsFunc(w.catalog.origin.places, w.pathChanged) {
 		return true
@@ -67,13 +82,31 @@ func (w *Watch) Outdated(shown []*session.Session) bool {
 	if slices.ContainsFunc(w.catalog.Skipped, mayBecomeSession) {
 		return true
 	}
-	if slices.ContainsFunc(slices.Concat(shown, w.active, w.nextSweep()), w.sessionChanged) {
+	if slices.ContainsFunc(slices.Concat(shown, w.active, w.notified(), w.nextSweep()), w.sessionChanged) {
 		return true
 	}
 	if w.hasGrown && time.Since(w.catalog.origin.began) > growthWaits {
 		return true
 	}
 	return w.lifeChanged()
+}
+
+// notified returns the sessions whose files are said to have changed, or all of them if that is not known.
+func (w *Watch) notified() (changed []*session.Session) {
+	changes := w.notices.Take()
+	if changes.Lost || !w.hasBegun {
+		w.hasBegun = true
+		return w.catalog.Sessions
+	}
+	if changes.Paths == nil {
+		return nil
+	}
+	for _, s := range w.catalog.Sessions {
+		if changes.Paths[s.Path] {
+			changed = append(changed, s)
+		}
+	}
+	return changed
 }
 
 func (w *Watch) nextSweep() []*session.Session {
@@ -116,7 +149,8 @@ func (w *Watch) sessionChanged(s *session.Session) bool {
 	if !slices.Contains(w.active, s) {
 		w.active = append(w.active, s)
 	}
-	now, err := from.Read(unitOf(s), stamp, store.Searched{}, &w.catalog.Set.Trust)
+	now, err := from.Read(unitOf(s), stamp, w.searched[s.Entry], &w.catalog.Set.Trust)
+	w.searched[s.Entry] = now.Searched
 	// A session whose title is in an index has none in its own file.
 	renamed := now.Title != "" && now.Title != s.Title
 	return err != nil || renamed || now.ID != s.ID || now.Recorded != s.Recorded

@@ -3,6 +3,8 @@
 package machine
 
 import (
+	"context"
+
 	"ompkit/internal/conversation"
 	"ompkit/internal/launch"
 	"ompkit/internal/session"
@@ -28,10 +30,13 @@ type Listing struct {
 	Target func(*session.Session) launch.Target
 	// Reader opens the conversations of the sessions and of their sub-agents.
 	Reader conversation.Reader
-	// Outdated reports whether List would now give other rows. It is cheap enough to call every second, and looks
-	// most closely at the sessions that are shown. It may tell of a change only once, so the caller must then list
-	// until it succeeds. Only one goroutine at a time may call it.
-	Outdated func(shown []*session.Session) bool
+	// Watch begins to look out for changes, until the context ends.
+	Watch func(context.Context) Outdated
 	// Narrowed says in a few words which sessions the selectors keep, or is "".
 	Narrowed string
 }
+
+// Outdated reports whether List would now give other rows. It is cheap enough to call every second, and looks
+// most closely at the sessions that are shown. It may tell of a change only once, so the caller must then list
+// until it succeeds. Only one goroutine at a time may call it.
+type Outdated func(shown []*session.Session) bool

@@ -4,6 +4,7 @@ package demo
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -118,7 +119,8 @@ func New(now time.Time, delay time.Duration) (*Demo, error) {
 // List returns the samples.
 func (d *Demo) List() (*machine.Listing, error) {
 	never := func([]*session.Session) bool { return false }
-	return &machine.Listing{Rows: d.Rows, Here: d.here, Target: d.Target, Reader: reader{}, Outdated: never}, nil
+	watch := func(context.Context) machine.Outdated { return never }
+	return &machine.Listing{Rows: d.Rows, Here: d.here, Target: d.Target, Reader: reader{}, Watch: watch}, nil
 }
 
 // Planner returns a planner that runs nothing.

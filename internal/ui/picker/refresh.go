@@ -1,6 +1,7 @@
 package picker
 
 import (
+	"context"
 	"sync/atomic"
 	"time"
 
@@ -56,37 +57,43 @@ func (p *Picker) keepCurrent() {
 	jobs := p.jobs
 	listing := p.list.listing
 	jobs.Go(func() {
-		look := time.NewTicker(lookEvery)
-		defer look.Stop()
-		ages := time.NewTicker(agesEvery)
-		defer ages.Stop()
-		hasFailed := false
-		for {
-			select {
-			case <-jobs.Context.Done():
-				return
-			case <-ages.C:
-				jobs.Post(func() { p.Render.Now = p.now() })
-			case <-r.hurried:
-				listing, hasFailed = p.relist(jobs, listing)
-			case <-look.C:
-				if hasFailed || listing.Outdated(r.sessions()) {
-					listing, hasFailed = p.relist(jobs, listing)
-				}
-			}
+		for listing != nil {
+			listing = p.awaitNext(jobs, r, listing)
 		}
 	})
 }
 
-// relist posts a new listing, and returns the one that is shown from then on. It runs in the background.
-func (p *Picker) relist(jobs *screen.Jobs, shown *machine.Listing) (listing *machine.Listing, failed bool) {
-	fresh, err := p.List()
-	if err != nil {
+// awaitNext posts and returns the listing that follows one, or returns nil when the visit ends.
+// It runs in the background.
+func (p *Picker) awaitNext(jobs *screen.Jobs, r *refresher, shown *machine.Listing) *machine.Listing {
+	ctx, stopWatching := context.WithCancel(jobs.Context)
+	defer stopWatching()
+	outdated := shown.Watch(ctx)
+	look := time.NewTicker(lookEvery)
+	defer look.Stop()
+	ages := time.NewTicker(agesEvery)
+	defer ages.Stop()
+	for isDue := false; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ages.C:
+			jobs.Post(func() { p.Render.Now = p.now() })
+		case <-r.hurried:
+			isDue = true
+		case <-look.C:
+			isDue = isDue || outdated(r.sessions())
+		}
+		if !isDue {
+			continue
+		}
+		fresh, err := p.List()
+		if err == nil {
+			jobs.Post(func() { p.Refresh(fresh) })
+			return fresh
+		}
 		jobs.Post(func() { p.refreshFault = "the list is out of date: " + exit.From(err).Message })
-		return shown, true
 	}
-	jobs.Post(func() { p.Refresh(fresh) })
-	return fresh, false
 }
 
 // Refresh takes in a listing that has been read while the list is open.

@@ -2,10 +2,12 @@ package reading
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"ompkit/internal/catalog"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine"
 	"ompkit/internal/machine/local"
@@ -62,10 +64,13 @@ func foundAgain(m *local.Machine, earlier []*session.Session) (found []*session.
 
 func listing(m *local.Machine, sessions []*session.Session) *machine.Listing {
 	rows, here := m.Rank(session.WithoutContinued(sessions), m.Env.Dir)
-	watch := sync.OnceValue(m.Catalog().Watch)
-	outdated := func(shown []*session.Session) bool { return hasOtherRoots(m) || watch().Outdated(shown) }
+	watch := func(ctx context.Context) machine.Outdated {
+		// The watch is set up at its first use, so that the first paint does not wait for it.
+		sessions := sync.OnceValue(func() *catalog.Watch { return m.Catalog().Watch(ctx) })
+		return func(shown []*session.Session) bool { return hasOtherRoots(m) || sessions().Outdated(shown) }
+	}
 	return &machine.Listing{
-		Rows: rows, Here: here, Target: m.Target, Reader: NewReader(m), Outdated: outdated, Narrowed: m.Narrowed(),
+		Rows: rows, Here: here, Target: m.Target, Reader: NewReader(m), Watch: watch, Narrowed: m.Narrowed(),
 	}
 }
 
