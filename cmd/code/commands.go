@@ -50,6 +50,8 @@ left to the agent.`,
 				Synopsis: []string{"code resume [REF] [ARGUMENTS...]      resume a session at once, or pick one"},
 			},
 			{Name: split.Help},
+			c.psCommand(),
+			c.waitCommand(),
 			c.sessionCommand(),
 			c.initCommand(),
 			{Name: supervise.OfferCommand, Internal: c.withFIFO(supervise.Offer)},
@@ -60,14 +62,49 @@ left to the agent.`,
 	return table
 }
 
+func (c *command) psCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "ps",
+		Synopsis: []string{"code ps [--watch] [--count]           the open sessions, and which need you"},
+		About: `Lists the open sessions of every directory, whoever started them, with those that
+need you first. A state is waiting, failed, calling (a tool is running, or awaits
+your approval), working, idle, stopped or unknown. With --watch on a terminal it
+is the board, where Enter goes to a session's tmux pane.`,
+		Flags: slices.Concat(c.psFlags(), c.SelectorFlags()),
+		Examples: []string{
+			"code ps --watch",
+			"code ps --count --format text",
+			`code ps --watch | jq -r 'select(.state == "waiting").title'`,
+		},
+		Run: c.runPs,
+	}
+}
+
+func (c *command) waitCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "wait",
+		Synopsis: []string{"code wait REF [--for STATE,...]       wait until a session needs you or is done"},
+		About: `Prints the session's line, as code ps does, once it is in one of the states. The
+state closed means that no agent is seen to have it open. At the timeout the
+status is 124.`,
+		Flags: slices.Concat(c.waitFlags(), c.SelectorFlags()),
+		Examples: []string{
+			"code wait 7e77a3b19 && omp-tail -n 1 --no-follow 7e77a3b19",
+			"code wait claude:7e77a3b19 --for closed --timeout 30m",
+		},
+		Operands: complete.Source{List: openSessions},
+		Run:      c.runWait,
+	}
+}
+
 func (c *command) sessionCommand() *cli.Command {
 	return &cli.Command{
 		Name:     "session",
 		Synopsis: []string{"code session launch|list|attach       launches in any host; see its --help"},
 		About: `Launches an agent in some host and keeps a record of that, lists the records, and
-leads back to one. A record says what code started. It is not the agent's own
-session, which is what omp-sessions lists and code --resume takes. TASK is one
-of --prompt, --skill and --workflow.`,
+leads back to a launch or to any open session. A record says what code started.
+It is not the agent's own session, which is what omp-sessions lists and REF names.
+TASK is one of --prompt, --skill and --workflow.`,
 		Examples: []string{
 			"code session launch --workflow review",
 			"git diff | code session launch --engine codex --headless --prompt -",
@@ -87,9 +124,9 @@ of --prompt, --skill and --workflow.`,
 			Run:      c.runList,
 		}, {
 			Name:     "attach",
-			Synopsis: []string{"code session attach [--last] LAUNCH"},
-			Flags:    slices.Concat(c.attachFlags(), c.setupFlags(), c.resumeFlags()),
-			Operands: launches,
+			Synopsis: []string{"code session attach [--last] REF|LAUNCH"},
+			Flags:    slices.Concat(c.attachFlags(), c.setupFlags(), c.resumeFlags(), c.SelectorFlags()),
+			Operands: complete.Source{List: launchesAndOpen},
 			Run:      c.runAttach,
 		}},
 	}

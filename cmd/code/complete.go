@@ -15,7 +15,6 @@ var (
 	presets   = complete.Names(func(m *local.Machine) []string { return m.Config.PresetNames() })
 	vaults    = complete.Names(func(m *local.Machine) []string { return m.Config.VaultNames() })
 	workflows = complete.Names(workflowNames)
-	launches  = complete.Source{List: recentLaunches}
 )
 
 // hostNames includes the agents, since each is a host for itself.
@@ -40,4 +39,21 @@ func recentLaunches(m *local.Machine, _ string) (all []complete.Candidate) {
 		all = append(all, complete.Candidate{Value: r.ID, Detail: detail})
 	}
 	return all
+}
+
+func openSessions(m *local.Machine, _ string) (all []complete.Candidate) {
+	open := m.Board()
+	open.WholeRows = true
+	open.SkipPanes = true
+	for _, e := range open.Look() {
+		if e.ID != "" {
+			detail := string(e.State) + ": " + e.AgentLabel() + ", " + e.TitleLabel()
+			all = append(all, complete.Candidate{Value: e.ShortID, Detail: detail})
+		}
+	}
+	return all
+}
+
+func launchesAndOpen(m *local.Machine, typed string) []complete.Candidate {
+	return append(recentLaunches(m, typed), openSessions(m, typed)...)
 }

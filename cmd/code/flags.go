@@ -121,3 +121,23 @@ func (c *command) attachFlags() []cli.Flag {
 		{Name: "last", Help: "let Codex take its latest thread, which may be another", Into: cli.Switch(&c.last)},
 	}
 }
+
+func (c *command) psFlags() []cli.Flag {
+	return []cli.Flag{
+		{Name: "watch", Help: "keep going: the board, or in a pipe a line for each change", Into: cli.Switch(&c.watch)},
+		{Name: "count", Help: "print only how many are in each state", Into: cli.Switch(&c.count)},
+	}
+}
+
+func (c *command) waitFlags() []cli.Flag {
+	return []cli.Flag{
+		{
+			Name: "for", Value: "STATE,...", Help: "the states to wait for;\nby default " + defaultAwaited,
+			Into: cli.Text(&c.awaited), Complete: complete.Words(stateNames()...),
+		},
+		{
+			Name: "timeout", Value: "DURATION", Help: "give up after so long, such as 90s or 1h",
+			Into: cli.Duration(&c.timeout, 0),
+		},
+	}
+}

@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"time"
 
 	"ompkit/internal/agent/all"
 	"ompkit/internal/cli"
@@ -32,6 +33,10 @@ type command struct {
 
 	grep, onlyHost                          string
 	new, demo, ignoreCase, all, print, last bool
+
+	watch, count bool
+	awaited      string
+	timeout      time.Duration
 
 	machine  *local.Machine
 	live     *reading.Live
@@ -128,6 +133,9 @@ func (c *command) open() (err error) {
 	c.order.Remembered, c.order.DialsFault = dials.Load(c.machine.Env)
 	c.live = reading.NewLive(c.machine)
 	c.setUpScreen(c.live, cli.View(c.machine))
+	if !c.order.DryRun {
+		c.launcher.Join = c.join
+	}
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ompkit/internal/board"
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/attach"
 	"ompkit/internal/launch/host"
@@ -15,7 +16,7 @@ import (
 
 func (c *command) runAttach() error {
 	if c.Flags.NArg() != 1 || c.Flags.Arg(0) == "" {
-		return c.Usagef("session attach takes one LAUNCH, as code session list shows them")
+		return c.Usagef("session attach takes one REF or LAUNCH, as code ps and code session list give them")
 	}
 	if err := c.open(); err != nil {
 		return err
@@ -23,10 +24,66 @@ func (c *command) runAttach() error {
 	if err := c.takeOrder(); err != nil {
 		return err
 	}
-	finder, err := c.findLaunch(strings.TrimPrefix(c.Flags.Arg(0), host.WindowPrefix))
+	word := c.Flags.Arg(0)
+	finder, launchErr := c.findLaunch(strings.TrimPrefix(word, host.WindowPrefix))
+	if launchErr == nil && strings.EqualFold(word, host.WindowPrefix+finder.ID) {
+		return c.attachToLaunch(finder)
+	}
+	open := c.machine.WholeBoard().Look()
+	s, sessionErr := c.resolveOpenToo(word, open, "session attach")
+	switch {
+	case fits(launchErr) && fits(sessionErr):
+		return fitsBoth(word, finder.ID, launchErr, s, sessionErr)
+	case sessionErr == nil && c.last:
+		return c.Usagef("--last is for a launch, and %s is a session", s.Ref())
+	case sessionErr == nil:
+		return c.attachToSession(s, open)
+	case launchErr == nil:
+		return c.attachToLaunch(finder)
+	case fits(launchErr):
+		return launchErr
+	}
+	failure := exit.From(sessionErr)
+	if failure.Status == exit.Failure || failure.Status == exit.Usage {
+		return exit.From(launchErr).Hint("%s", failure.Message)
+	}
+	return failure
+}
+
+// fits reports whether a lookup has found anything, even if that was more than one.
+func fits(lookupErr error) bool {
+	return lookupErr == nil || exit.From(lookupErr).Status == exit.Ambiguous
+}
+
+// fitsBoth returns the error for a word that could mean a launch or a session.
+func fitsBoth(word, launchID string, launchErr error, s *session.Session, sessionErr error) error {
+	failure := exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches both a launch and a session", word)
+	if launchErr == nil {
+		failure = failure.Hint("code session attach %s%s  # the launch", host.WindowPrefix, launchID)
+	} else {
+		failure.Hints = append(failure.Hints, exit.From(launchErr).Hints...)
+	}
+	if sessionErr == nil {
+		return failure.Hint("code session attach %s  # the session", printable.Shell(s.Agent+":"+s.ID))
+	}
+	failure.Hints = append(failure.Hints, exit.From(sessionErr).Hints...)
+	return failure
+}
+
+// attachToSession goes to a session's pane or job, or else says what is known of it.
+func (c *command) attachToSession(s *session.Session, open []board.Entry) error {
+	if s.Successor != nil && !c.order.Force && board.On(open, s) == nil {
+		c.Say("%s has been continued in %s", s.Ref(), s.Successor.Ref())
+		s = s.Successor
+	}
+	way, err := c.machine.WayToSession(s, open)
 	if err != nil {
 		return err
 	}
+	return c.start(launch.Joining(way))
+}
+
+func (c *command) attachToLaunch(finder attach.Finder) error {
 	way, err := finder.Find()
 	if err != nil {
 		return err

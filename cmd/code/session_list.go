@@ -8,6 +8,7 @@ import (
 
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
+	"ompkit/internal/session"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/render"
 	"ompkit/internal/wire"
@@ -51,6 +52,7 @@ func (c *command) runList() error {
 var recordColumns = []render.Column{
 	{Header: "LAUNCH"}, {Header: "STATE"}, {Header: "ENGINE"}, {Header: "HOST"},
 	{Header: "AGE", Right: true, Optional: true},
+	{Header: "TITLE", Min: 14, Max: 72, Main: true},
 	{Header: "DIRECTORY", Min: 14, Max: 96, Optional: true, KeepEnd: true},
 	{Header: "WORKFLOW", Min: 12, Max: 24, Optional: true}, {Header: "SESSION", Optional: true},
 }
@@ -68,15 +70,30 @@ func (c *command) printRecords(all ...records.Record) error {
 		return nil
 	}
 	view := c.launcher.View
-	rows := make([][]render.Cell, len(all))
-	for i, r := range all {
-		rows[i] = recordCells(r, view)
+	titles := c.titlesOf(all)
+	var rows [][]render.Cell
+	for _, r := range records.LatestOfEach(all) {
+		rows = append(rows, recordCells(r, titles[r.Key()], view))
 	}
 	c.PrintTable(recordColumns, rows)
 	return nil
 }
 
-func recordCells(r records.Record, view render.View) []render.Cell {
+// titlesOf returns the titles of the launches' sessions, by the keys that records have.
+func (c *command) titlesOf(all []records.Record) map[session.Key]render.Cell {
+	titles := map[session.Key]render.Cell{}
+	if !slices.ContainsFunc(all, func(r records.Record) bool { return r.HostSessionID != "" }) {
+		return titles
+	}
+	for _, s := range c.machine.Catalog().Sessions {
+		for _, root := range s.Roots {
+			titles[session.Key{Agent: s.Agent, Root: root.Dir, ID: s.ID}] = render.Title(s)
+		}
+	}
+	return titles
+}
+
+func recordCells(r records.Record, title render.Cell, view render.View) []render.Cell {
 	const shortLength = 8
 	shortID := r.HostSessionID[max(len(r.HostSessionID)-shortLength, 0):]
 	return []render.Cell{
@@ -85,6 +102,7 @@ func recordCells(r records.Record, view render.View) []render.Cell {
 		{Text: r.Agent, Style: render.Cyan},
 		{Text: hostOf(r)},
 		{Text: printable.Age(r.StartedAt, view.Now), Style: render.Faint},
+		title,
 		{Text: printable.Tilde(r.Cwd, view.Home)},
 		{Text: string(r.Workflow)},
 		{Text: string(shortID), Style: render.Faint},

@@ -2,13 +2,17 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"os"
+	"strings"
 
 	"github.com/mattn/go-isatty"
 
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/supervise"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/exit"
 	"ompkit/internal/wire"
 )
 
@@ -42,4 +46,23 @@ func (c *command) agentsStdin() *os.File {
 		return os.Stdout
 	}
 	return c.terminal
+}
+
+// join runs a command that leads from the board to a session. Its error has what the command said, which the
+// board would otherwise draw over.
+func (c *command) join(way child.Command) error {
+	// tmux refuses a terminal by the name of /dev/tty.
+	terminal := c.terminal
+	for _, file := range []*os.File{os.Stderr, os.Stdout, os.Stdin} {
+		if isatty.IsTerminal(file.Fd()) {
+			terminal = file
+		}
+	}
+	var said strings.Builder
+	status, err := child.Run(way, child.Streams{In: terminal, Out: terminal, Err: &said})
+	if err != nil || status == exit.OK {
+		return err
+	}
+	reason := cmp.Or(strings.TrimSpace(said.String()), fmt.Sprint("status ", status))
+	return exit.Errorf(status, "%s: %s", way.Argv[0], reason)
 }

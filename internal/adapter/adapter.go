@@ -31,6 +31,7 @@ type Adapter struct {
 	TitleIndex *TitleIndex `toml:"title_index"`
 	Subagents  Subagents
 	Cleanup    *Cleanup
+	State      State
 	Arguments  Arguments
 	Resume     Resume
 	Launch     *Launch
@@ -199,6 +200,9 @@ func (p *Pattern) UnmarshalText(text []byte) (err error) {
 
 // Matches reports whether the pattern is set and matches s.
 func (p Pattern) Matches(s string) bool { return p.re != nil && p.re.MatchString(s) }
+
+// IsSet reports whether the adapter gives the pattern.
+func (p Pattern) IsSet() bool { return p.re != nil }
 
 // Remove returns s without what the pattern matches.
 func (p Pattern) Remove(s string) string {

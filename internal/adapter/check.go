@@ -49,6 +49,7 @@ func (a *Adapter) checkSessions() *fault {
 		TitleIndex: a.TitleIndex,
 		Subagents:  a.Subagents,
 		Cleanup:    a.Cleanup,
+		State:      a.State,
 		Resume:     a.Resume,
 		Tail:       a.Tail,
 	}
@@ -64,6 +65,7 @@ func (a *Adapter) checkSessions() *fault {
 		a.checkTitleIndex(),
 		a.checkSubagents(),
 		a.checkCleanup(),
+		a.State.check(),
 		a.Resume.check(),
 		a.checkTail(),
 	)

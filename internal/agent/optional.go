@@ -5,13 +5,21 @@ import (
 	"os"
 
 	"ompkit/internal/roots"
+	"ompkit/internal/session/status"
 	"ompkit/internal/sys/environ"
+	"ompkit/internal/sys/process"
 )
 
 // Prober is an agent that leaves proof behind of which sessions it has open.
 type Prober interface {
-	// Witness gathers that proof without the agent noticing. It is given the files that are open for writing.
-	Witness(set *roots.Set, written map[string]bool) Witness
+	// Witness gathers that proof without the agent noticing.
+	Witness(set *roots.Set, processes process.Table) Witness
+}
+
+// Observer is an agent that shows more of what it is doing than its records do.
+type Observer interface {
+	// Observe returns the status of an open session, given all that has been seen of it.
+	Observe(seen Seen) status.Status
 }
 
 // Identifier is an agent that names the session which it has started on a terminal.

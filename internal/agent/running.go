@@ -12,6 +12,10 @@ type Witness interface {
 	// Left reports whether the agent that has a claim on a session is seen on another.
 	// It is asked only about a session that Life does not find open.
 	Left(claim *claims.Claim, s *session.Session) bool
+	// Openings returns each session that the evidence proves to be open.
+	Openings() []Opening
+	// Places returns the paths at which new evidence would appear.
+	Places() []string
 }
 
 // Strongest asks each home that reaches a session. One proof is enough, and it takes them all to rule it out.

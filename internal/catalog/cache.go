@@ -93,6 +93,16 @@ func (c *cache) recall(f *file, trust *roots.Trust) (record, error) {
 	return current, err
 }
 
+// keepOnly has the cache hold, in memory alone, exactly what is known of some files.
+func (c *cache) keepOnly(all []*file) {
+	c.records = make(map[recordKey]*record, len(all))
+	for _, f := range all {
+		if f.err == nil {
+			c.records[recordKey{f.root.Agent, f.Entry}] = &f.known
+		}
+	}
+}
+
 // load reads the records of the last run, if there are any that can be used.
 func (c *cache) load() {
 	// A save that is under way loses its file too, which costs the next run only time.

@@ -59,12 +59,14 @@ func (all retentions) expiry(f *file) session.Expiry {
 	for _, root := range f.others {
 		shortest = shorter(shortest, all.byRoot[root])
 	}
-	// The most that a clean-up could delete of a symlink is the link.
-	if shortest == nil || f.known.Spared || f.Archived || f.Entry != f.Path {
+	if shortest == nil || !f.mayExpire() {
 		return session.Expiry{}
 	}
 	return shortest.ExpiryAfter(time.Unix(0, f.known.Stamp.File.Modified))
 }
+
+// mayExpire is false for a symlink too, since the most that a clean-up could delete of that is the link.
+func (f *file) mayExpire() bool { return !f.known.Spared && !f.Archived && f.Entry == f.Path }
 
 // shorter returns the retention with the shorter period, of those that are known. Either may be nil.
 func shorter(a, b *session.Retention) *session.Retention {

@@ -92,7 +92,7 @@ func (p *Planner) Review(r Request) (Checked, error) {
 func (p *Planner) checkSession(r Request) *Stop {
 	target := r.Resume
 	switch {
-	case target == nil || p.forks(r):
+	case target == nil || p.Forks(r):
 		return nil
 	case target.Next != nil && !r.Continued:
 		return alreadyContinued(r)

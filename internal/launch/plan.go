@@ -104,7 +104,7 @@ func (p *Planner) aimAtSession(plan *Plan, r Request, a agent.Agent) (err error)
 	plan.request.Session = target.Session
 	plan.request.Lookalikes = target.Lookalikes
 	plan.request.Moved = target.LacksDirectory()
-	if !p.forks(r) {
+	if !p.Forks(r) {
 		plan.SessionID = target.ID
 		plan.Reopens = target.Session
 	}
@@ -115,8 +115,8 @@ func (p *Planner) aimAtSession(plan *Plan, r Request, a agent.Agent) (err error)
 	return err
 }
 
-// forks reports whether a resume goes on in a copy, and so leaves its session as it is.
-func (p *Planner) forks(r Request) bool {
+// Forks reports whether a resume goes on in a copy, and so leaves its session as it is.
+func (p *Planner) Forks(r Request) bool {
 	return r.Fork || p.Agents.Named(r.Agent()).Forks(r.Args.Words())
 }
 

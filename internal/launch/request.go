@@ -58,6 +58,8 @@ type Target struct {
 	Naming []string
 	// WayIn joins the session where it is running, if a way is known.
 	WayIn *child.Command
+	// Whereabouts says where it is running, in words that can follow "it is", or is "".
+	Whereabouts string
 	// Next is its successor, if the conversation has been carried on in one.
 	Next *Target
 }

@@ -47,8 +47,11 @@ func (s *Stop) Unwrap() error { return s.cause }
 func AlreadyRunning(r Request) *Stop {
 	target := r.Resume
 	const message = "%s is running, and a second agent on it could lose or mix up its turns"
-	cause := exit.Errorf(exit.Failure, message, target.Ref()).
-		Hint("follow it: omp-tail %s", printable.Shell(target.Naming...))
+	cause := exit.Errorf(exit.Failure, message, target.Ref())
+	if target.Whereabouts != "" {
+		cause.Message += "; it is " + target.Whereabouts
+	}
+	cause = cause.Hint("follow it: omp-tail %s", printable.Shell(target.Naming...))
 	if target.WayIn != nil {
 		cause = cause.Hint("attach to it: %s", target.WayIn)
 	}

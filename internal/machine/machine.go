@@ -4,10 +4,13 @@ package machine
 
 import (
 	"context"
+	"iter"
 
+	"ompkit/internal/board"
 	"ompkit/internal/conversation"
 	"ompkit/internal/launch"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/repo"
 )
 
@@ -17,6 +20,10 @@ type Machine interface {
 	List() (*Listing, error)
 	// Subagents returns the sub-agents that a session from the last listing has by now.
 	Subagents(s *session.Session) []*session.Session
+	// WatchOpen yields the open sessions, with those that need the user first, and again whenever they have changed.
+	WatchOpen(ctx context.Context) iter.Seq[[]board.Entry]
+	// WayTo returns the command that leads to an open session as it is now, or an error that says what is known.
+	WayTo(e *board.Entry) (child.Command, error)
 	// Planner returns what plans and checks its launches.
 	Planner() *launch.Planner
 }

@@ -50,6 +50,9 @@ type Root struct {
 	Unreadable bool
 }
 
+// Unknown returns what stands for the root of an agent's process whose session is not known.
+func Unknown(agent string) *Root { return &Root{Agent: agent, Origin: FromDefault} }
+
 // Account is how to start an agent with the settings and logins that go with a root.
 type Account struct {
 	// Dir is the canonical directory of those settings.
@@ -133,6 +136,17 @@ func (s *Set) Homes(provider string) (homes []string) {
 		}
 	}
 	return homes
+}
+
+// AtHome returns the root that an agent has in a home, or nil. One that the selector wants goes ahead of any other.
+func (s *Set) AtHome(provider, home string) (found *Root) {
+	for _, root := range s.Roots {
+		isThere := root.Agent == provider && root.Home == home && root.Excluded == ""
+		if isThere && (found == nil || s.Selector.Admits(root) && !s.Selector.Admits(found)) {
+			found = root
+		}
+	}
+	return found
 }
 
 // ProfileOf returns the name under which a root's home is listed.

@@ -21,10 +21,11 @@ import (
 type Survey struct {
 	witnesses map[string]agent.Witness
 	claims    []claims.Claim
-	// written has the files that are open for writing, which are the costly part of the evidence.
-	written map[string]bool
-	// processes are those that there were when written was gathered. Only Again notes them.
-	processes []string
+	// Processes has the files that are open for writing, which are the costly part of the evidence.
+	Processes process.Table
+	// pids are those that there were when the open files were gathered. Only Again notes them.
+	pids []string
+	set  *roots.Set
 }
 
 // Look gathers the evidence.
@@ -33,23 +34,23 @@ func Look(set *roots.Set, agents agent.Registry) *Survey { return gather(set, ag
 // Again gathers the evidence anew, and reports whether any of it differs. It takes
 // the open files to be the same unless a process has come or gone, or a session was written to.
 func (s *Survey) Again(set *roots.Set, agents agent.Registry, anyWritten bool) (now *Survey, differs bool) {
-	processes := process.All()
+	pids := process.All()
 	writing := process.Writing
-	if !anyWritten && slices.Equal(processes, s.processes) {
-		writing = func() map[string]bool { return s.written }
+	if !anyWritten && slices.Equal(pids, s.pids) {
+		writing = func() map[string]int { return s.Processes.Writing }
 	}
 	now = gather(set, agents, writing)
-	now.processes = processes
+	now.pids = pids
 	return now, !reflect.DeepEqual(now.witnesses, s.witnesses) || !reflect.DeepEqual(now.claims, s.claims)
 }
 
-func gather(set *roots.Set, agents agent.Registry, writing func() map[string]bool) *Survey {
+func gather(set *roots.Set, agents agent.Registry, writing func() map[string]int) *Survey {
 	// The claims are read first. An agent whose claim ends meanwhile has ended too.
-	s := &Survey{witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
-	s.written = writing()
+	s := &Survey{set: set, witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
+	s.Processes = process.NewTable(writing())
 	for _, a := range agents {
 		if prober, canProve := a.(agent.Prober); canProve {
-			s.witnesses[a.Name()] = prober.Witness(set, s.written)
+			s.witnesses[a.Name()] = prober.Witness(set, s.Processes)
 		}
 	}
 	return s
@@ -57,10 +58,7 @@ func gather(set *roots.Set, agents agent.Registry, writing func() map[string]boo
 
 // Life says whether a session is open.
 func (s *Survey) Life(of *session.Session) session.Life {
-	witness := s.witnesses[of.Agent]
-	if witness == nil {
-		witness = noWitness{}
-	}
+	witness := s.witnessOf(of.Agent)
 	life := witness.Life(of)
 	for i := range s.claims {
 		if life.Running != session.Yes && s.claims[i].IsOn(of) && !witness.Left(&s.claims[i], of) {
@@ -68,6 +66,13 @@ func (s *Survey) Life(of *session.Session) session.Life {
 		}
 	}
 	return life
+}
+
+func (s *Survey) witnessOf(agentName string) agent.Witness {
+	if witness := s.witnesses[agentName]; witness != nil {
+		return witness
+	}
+	return noWitness{}
 }
 
 // ErrOpen is the error for taking a session that is open.
@@ -95,5 +100,7 @@ func Take(set *roots.Set, agents agent.Registry, s *session.Session, force bool)
 // noWitness stands for an agent that leaves no evidence behind, so that its claims last as long as their processes.
 type noWitness struct{}
 
+func (noWitness) Openings() []agent.Opening                 { return nil }
+func (noWitness) Places() []string                          { return nil }
 func (noWitness) Life(*session.Session) session.Life        { return session.Life{} }
 func (noWitness) Left(*claims.Claim, *session.Session) bool { return false }

@@ -14,44 +14,50 @@ func Abbreviate(sessions []*Session) { AbbreviateBeside(sessions, nil) }
 
 // AbbreviateBeside is Abbreviate with short IDs that also match none of some other sessions, which it leaves alone.
 func AbbreviateBeside(sessions, others []*Session) {
-	lengths := shortLengths(slices.Concat(sessions, others))
+	idsOf := func(sessions []*Session) []string {
+		ids := make([]string, len(sessions))
+		for i, s := range sessions {
+			ids[i] = s.ID
+		}
+		return ids
+	}
+	shortIDs := ShortIDs(idsOf(sessions), idsOf(others))
 	for _, s := range sessions {
-		start := max(0, len(s.ID)-lengths[Fold(s.ID)])
-		s.ShortID = s.ID[start:]
+		s.ShortID = shortIDs[s.ID]
 	}
 }
 
-// shortLengths returns, by folded ID, the length of each short ID. It may exceed that of the ID itself.
-func shortLengths(sessions []*Session) map[string]int {
-	lengths := make(map[string]int, len(sessions))
-	for _, s := range sessions {
-		lengths[Fold(s.ID)] = 0
+// ShortIDs returns the short form of each of some IDs, which matches no other of them and none of some others.
+func ShortIDs(ids, others []string) map[string]string {
+	shortIDs := make(map[string]string, len(ids))
+	if len(ids) == 0 {
+		return shortIDs
 	}
-	ids := make([]string, 0, len(lengths))
-	for id := range lengths {
-		ids = append(ids, id)
+	distinct := make(map[string]bool, len(ids)+len(others))
+	for _, id := range slices.Concat(ids, others) {
+		distinct[Fold(id)] = true
 	}
-
 	pending := ids
 	for n := minShortID; len(pending) > 0; n++ {
-		matches := countAbbreviations(ids, n)
+		matches := countAbbreviations(distinct, n)
 		var undecided []string
 		for _, id := range pending {
-			if len(id) <= n || matches[id[len(id)-n:]] == 1 && id[len(id)-n] != '-' {
-				lengths[id] = n
+			start := max(len(id)-n, 0)
+			if start == 0 || matches[Fold(id[start:])] == 1 && id[start] != '-' {
+				shortIDs[id] = id[start:]
 			} else {
 				undecided = append(undecided, id)
 			}
 		}
 		pending = undecided
 	}
-	return lengths
+	return shortIDs
 }
 
 // countAbbreviations counts the IDs that each string of length n begins or ends.
-func countAbbreviations(ids []string, n int) map[string]int {
+func countAbbreviations(ids map[string]bool, n int) map[string]int {
 	matches := make(map[string]int, 2*len(ids))
-	for _, id := range ids {
+	for id := range ids {
 		if len(id) < n {
 			continue
 		}

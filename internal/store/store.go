@@ -14,6 +14,8 @@ import (
 type Store interface {
 	// Find returns the units in a root. It lists directories, and opens nothing else.
 	Find(root *roots.Root, trust *roots.Trust) Found
+	// FindAt is Find for the one unit that may be at a path, and lists no directory.
+	FindAt(root *roots.Root, path string, trust *roots.Trust) Found
 	// Stamp returns a value that changes whenever what Read gives for the unit may.
 	Stamp(unit Unit) (Stamp, error)
 	// Read returns the metadata in a unit that has a stamp. An error means that it could not be read at all.
@@ -24,6 +26,8 @@ type Store interface {
 	FindSubagents(root *roots.Root, parent Unit, trust *roots.Trust) Found
 	// ReadSubagent is Read for a sub-agent's transcript.
 	ReadSubagent(unit Unit, trust *roots.Trust) (SubagentMetadata, error)
+	// Turn returns how the last turn in a unit stands, which may be a sub-agent's.
+	Turn(unit Unit) (Turn, error)
 	// Titles returns by ID the titles that the agent keeps apart from the units, or a Skip if they cannot be read.
 	Titles(root *roots.Root, trust *roots.Trust) (map[string]string, *Skip)
 	// Retention returns how long a root's settings keep a session, or nil if the agent deletes none there.

@@ -46,9 +46,12 @@ func appendRows(lines []byte, rows []session.Row) []byte {
 	return lines
 }
 
-// encodeRow fills an empty buffer with a row. It goes by the table of
+// encodeRow fills an empty buffer with a row.
+func encodeRow(buffer []byte, row *session.Row) []byte { return append(rowObject(buffer, row), '}') }
+
+// rowObject leaves the row open for more keys. It goes by the table of
 // fields because reflection took a third of a cached listing's time.
-func encodeRow(buffer []byte, row *session.Row) []byte {
+func rowObject(buffer []byte, row *session.Row) object {
 	line := object(buffer)
 	for i := range session.Fields {
 		field := &session.Fields[i]
@@ -61,7 +64,7 @@ func encodeRow(buffer []byte, row *session.Row) []byte {
 			line = line.literal(field.Key, answers[field.Answer(row)])
 		}
 	}
-	return append(line, '}')
+	return line
 }
 
 var answers = [...]string{session.Unknown: "null", session.Yes: "true", session.No: "false"}

@@ -53,6 +53,14 @@ func (a Agent) refine(file *logfile.File, found *store.Metadata) {
 // filedElsewhere reports whether path is in the project that Claude would make for a directory other than dir.
 func filedElsewhere(path, dir string) bool {
 	const maxName = 200 // Claude cuts a longer name here, and adds a hash.
+	name := projectName(dir)
+	project := filepath.Base(filepath.Dir(path))
+	own := project == name || (len(name) > maxName && strings.HasPrefix(project, name[:maxName]))
+	return !own && project[0] == '-' // Any other name was chosen by the user.
+}
+
+// projectName returns the name under which Claude files the sessions of a directory, unless that is too long.
+func projectName(dir string) string {
 	var name []byte
 	for _, unit := range utf16.Encode([]rune(dir)) {
 		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
@@ -61,7 +69,5 @@ func filedElsewhere(path, dir string) bool {
 			name = append(name, '-')
 		}
 	}
-	project := filepath.Base(filepath.Dir(path))
-	own := project == string(name) || (len(name) > maxName && strings.HasPrefix(project, string(name[:maxName])))
-	return !own && project[0] == '-' // Any other name was chosen by the user.
+	return string(name)
 }

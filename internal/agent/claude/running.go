@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,10 +15,12 @@ import (
 	"ompkit/internal/roots"
 	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
+	"ompkit/internal/session/status"
 	"ompkit/internal/sys/process"
 )
 
 type witness struct {
+	set *roots.Set
 	// files are those that each Claude keeps under its process ID, by home. A home of an older Claude has no entry.
 	files map[string][]statusFile
 	// jobs has the directory of each background job, which is named after the start of its session's ID.
@@ -30,12 +33,18 @@ type statusFile struct {
 	session string
 	pid     int
 	life    session.Life
+	cwd     string
+	told    status.Status
+	// isSpare says that the process only stands by for a job to come.
+	isSpare bool
+	// isTorn says that the file could not be read, so that pid is only what its name says.
+	isTorn bool
 }
 
 // Witness reads each home's status files and lists its jobs. A status file outlives a Claude that is killed,
 // so it counts only if its process started at the time that it notes.
-func (a Agent) Witness(set *roots.Set, _ map[string]bool) agent.Witness {
-	w := witness{files: map[string][]statusFile{}, jobs: map[string]bool{}}
+func (a Agent) Witness(set *roots.Set, _ process.Table) agent.Witness {
+	w := witness{set: set, files: map[string][]statusFile{}, jobs: map[string]bool{}}
 	for _, home := range set.Homes(a.Name()) {
 		jobs, _ := os.ReadDir(filepath.Join(home, "jobs"))
 		for _, job := range jobs {
@@ -47,12 +56,12 @@ func (a Agent) Witness(set *roots.Set, _ map[string]bool) agent.Witness {
 		}
 		w.files[home] = []statusFile{}
 		for _, entry := range entries {
-			if filepath.Ext(entry.Name()) != ".json" { // A key lies beside each status file.
-				continue
+			// Keys lie beside the status files, and must never be opened.
+			digits, isJSON := strings.CutSuffix(entry.Name(), ".json")
+			if pid, err := strconv.ParseUint(digits, 10, 31); isJSON && err == nil {
+				file := readStatus(&set.Trust, filepath.Join(home, "sessions", entry.Name()), int(pid))
+				w.files[home] = append(w.files[home], file)
 			}
-			const maxSize = 64 << 10
-			text, _ := set.Trust.ReadText(filepath.Join(home, "sessions", entry.Name()), maxSize)
-			w.files[home] = append(w.files[home], parseStatus(gjson.Parse(text)))
 		}
 	}
 	return w
@@ -101,13 +110,32 @@ func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
 	})
 }
 
-func parseStatus(file gjson.Result) statusFile {
-	status := statusFile{session: file.Get("sessionId").Str, pid: int(file.Get("pid").Int())}
-	status.life.Running = livenessOf(status.pid, file.Get("procStart").String(), file.Get("pidDomain").Str)
-	if job := file.Get("jobId").Str; status.life.Running == session.Yes && session.ValidID(job) {
-		status.life.Job = job
+// readStatus tries again for a moment if the file is half written, since Claude rewrites it in place.
+func readStatus(trust *roots.Trust, path string, pid int) statusFile {
+	const maxSize, attempts, pause = 64 << 10, 4, 5 * time.Millisecond
+	for range attempts {
+		text, err := trust.ReadText(path, maxSize)
+		if gjson.Valid(text) {
+			return parseStatus(gjson.Parse(text))
+		}
+		if err != nil || process.StartOf(pid) == "" {
+			return statusFile{}
+		}
+		time.Sleep(pause)
 	}
-	return status
+	return statusFile{pid: pid, isTorn: true}
+}
+
+func parseStatus(file gjson.Result) statusFile {
+	noted := statusFile{
+		session: file.Get("sessionId").Str, pid: int(file.Get("pid").Int()), cwd: file.Get("cwd").Str, told: told(file),
+		isSpare: file.Get("spare").Bool(),
+	}
+	noted.life.Running = livenessOf(noted.pid, file.Get("procStart").String(), file.Get("pidDomain").Str)
+	if job := file.Get("jobId").Str; noted.life.Running == session.Yes && session.ValidID(job) {
+		noted.life.Job = job
+	}
+	return noted
 }
 
 // livenessOf checks a process against the start that Claude has noted. On Linux that is in ticks since

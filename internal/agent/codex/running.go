@@ -10,13 +10,18 @@ import (
 	"ompkit/internal/roots"
 	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/process"
 )
 
+const locksDir = "thread-writer-locks"
+
 type witness struct {
+	grammar arguments.Grammar
+	set     *roots.Set
 	// held has the locks by home and thread. A home whose locks cannot be seen has no entry.
 	held    map[string]map[string]threadLock
-	written map[string]bool
+	written map[string]int
 }
 
 type threadLock struct {
@@ -25,11 +30,12 @@ type threadLock struct {
 }
 
 // Witness looks for each thread's lock in the kernel's table. To try the lock itself could make Codex's own try fail.
-func (a Agent) Witness(set *roots.Set, written map[string]bool) agent.Witness {
-	w := witness{held: map[string]map[string]threadLock{}, written: written}
+func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
+	w := witness{grammar: a.Grammar(), set: set, written: processes.Writing}
+	w.held = map[string]map[string]threadLock{}
 	locks := process.ReadLocks()
 	for _, home := range set.Homes(a.Name()) {
-		dir, err := set.Trust.Admit(filepath.Join(home, "thread-writer-locks"))
+		dir, err := set.Trust.Admit(filepath.Join(home, locksDir))
 		if err != nil || locks == nil {
 			continue
 		}
@@ -62,7 +68,7 @@ func heldLocks(locks process.Locks, dir string, entries []os.DirEntry) map[strin
 func (w witness) Life(s *session.Session) session.Life {
 	return agent.Strongest(s, func(home string) (life session.Life) {
 		_, locked := w.held[home][s.ID]
-		if locked || w.written[s.Path] {
+		if locked || w.written[s.Path] != 0 {
 			life.Running = session.Yes
 		} else if w.held[home] != nil {
 			life.Running = session.No

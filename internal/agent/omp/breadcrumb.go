@@ -46,8 +46,9 @@ func breadcrumbName(terminal string) string {
 
 // breadcrumbs reads the breadcrumbs of all the accounts in a set of roots.
 type breadcrumbs struct {
-	dirs  []string
-	trust roots.Trust
+	// dirs are those of allDirs that exist.
+	dirs, allDirs []string
+	trust         roots.Trust
 }
 
 func breadcrumbsIn(set *roots.Set) breadcrumbs {
@@ -57,16 +58,25 @@ func breadcrumbsIn(set *roots.Set) breadcrumbs {
 			continue
 		}
 		for _, dir := range breadcrumbDirs(set.Env, root.Account) {
-			if !slices.Contains(b.dirs, dir) && files.Exists(dir) {
-				b.dirs = append(b.dirs, dir)
+			if !slices.Contains(b.allDirs, dir) {
+				b.allDirs = append(b.allDirs, dir)
 			}
 		}
 	}
+	b.dirs = slices.DeleteFunc(slices.Clone(b.allDirs), func(dir string) bool { return !files.Exists(dir) })
 	return b
 }
 
-// openSince returns the canonical file that an OMP has last opened on a terminal after some time and not closed, or "".
-func (b breadcrumbs) openSince(terminal string, since time.Time) (open string) {
+// breadcrumb is what an OMP has noted of the session that it has opened on a terminal.
+type breadcrumb struct {
+	// file is canonical.
+	file, id, cwd string
+	written       time.Time
+}
+
+// openSince returns the last breadcrumb that was left on a terminal after some time, for a session that has not been
+// closed. It returns the zero one if there is none.
+func (b breadcrumbs) openSince(terminal string, since time.Time) (open breadcrumb) {
 	for _, dir := range b.dirs {
 		path := filepath.Join(dir, breadcrumbName(terminal))
 		info, err := os.Stat(path)
@@ -74,8 +84,9 @@ func (b breadcrumbs) openSince(terminal string, since time.Time) (open string) {
 			continue
 		}
 		text, _ := b.trust.ReadText(path, maxBreadcrumb)
-		if file, _ := parseBreadcrumb(text); file != "" && !b.closedSince(file, info.ModTime()) {
-			open = files.Canonical(file)
+		if file, id := parseBreadcrumb(text); file != "" && !b.closedSince(file, info.ModTime()) {
+			cwd, _, _ := strings.Cut(text, "\n")
+			open = breadcrumb{file: files.Canonical(file), id: id, cwd: cwd, written: info.ModTime()}
 			since = info.ModTime()
 		}
 	}

@@ -1,38 +1,45 @@
 package omp
 
 import (
+	"maps"
 	"slices"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
 	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/process"
 )
 
 // witness has two proofs. OMP holds a descriptor on its file only from an append until the next
 // rewrite, and at other times the breadcrumb of its terminal has to tell.
 type witness struct {
-	written map[string]bool
+	grammar arguments.Grammar
+	set     *roots.Set
+	written map[string]int
 	crumbs  breadcrumbs
 	// onTerminal has the OMPs on each terminal.
 	onTerminal map[string][]process.Info
-	// named has the files that the breadcrumbs of those terminals name.
-	named map[string]bool
+	// named has the openings that the breadcrumbs of those terminals prove.
+	named []agent.Opening
 }
 
 // Witness takes a breadcrumb for proof if it is newer than the only OMP on its terminal.
-func (Agent) Witness(set *roots.Set, written map[string]bool) agent.Witness {
-	w := witness{written: written, crumbs: breadcrumbsIn(set), named: map[string]bool{}}
+func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
+	w := witness{grammar: a.Grammar(), set: set, written: processes.Writing, crumbs: breadcrumbsIn(set)}
 	if len(w.crumbs.dirs) > 0 {
-		w.onTerminal = byTerminal(process.Named(Name))
+		w.onTerminal = byTerminal(processes.Named(Name))
 	}
-	for terminal, all := range w.onTerminal {
-		if len(all) == 1 {
-			w.named[w.crumbs.openSince(terminal, all[0].Started)] = true
+	for _, terminal := range slices.Sorted(maps.Keys(w.onTerminal)) {
+		all := w.onTerminal[terminal]
+		if len(all) != 1 {
+			continue
+		}
+		if crumb := w.crumbs.openSince(terminal, all[0].Started); crumb.file != "" {
+			w.named = append(w.named, w.openingOf(crumb, all[0]))
 		}
 	}
-	delete(w.named, "")
 	return w
 }
 
@@ -56,7 +63,8 @@ func byTerminal(all []process.Info) map[string][]process.Info {
 
 // Life rules nothing out, since an OMP without a terminal has no breadcrumb.
 func (w witness) Life(s *session.Session) (life session.Life) {
-	if w.written[s.Path] || w.named[s.Path] {
+	namesIt := func(named agent.Opening) bool { return named.Files[0] == s.Path }
+	if w.written[s.Path] != 0 || slices.ContainsFunc(w.named, namesIt) {
 		life.Running = session.Yes
 	}
 	return life
@@ -73,6 +81,6 @@ func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
 	if terminal == "" || slices.ContainsFunc(w.onTerminal[terminal], isOther) {
 		return false
 	}
-	file := w.crumbs.openSince(terminal, claim.Since)
+	file := w.crumbs.openSince(terminal, claim.Since).file
 	return file != "" && file != s.Path
 }

@@ -17,6 +17,7 @@ import (
 	"ompkit/internal/session"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/tmux"
 )
 
 // Way is how to get back to a launch. Besides Warning, exactly one of its fields is set.
@@ -70,11 +71,15 @@ func (f Finder) Find() (Way, error) {
 		return Way{Resume: old, ResumeIn: host.Terminal}, nil
 	}
 	multiplexer, isMultiplexer := host.Named(string(f.Host)).(host.Multiplexer)
-	switch {
-	case f.Host == "":
+	if f.Host == "" {
 		return Way{Notes: f.tellHeadless()}, nil
+	}
+	pane := f.Pane()
+	switch {
+	case pane != nil && !f.State().Over() && !f.Last:
+		return Way{Join: new(pane.Visit())}, nil
 	case isMultiplexer:
-		return f.toMultiplexer(multiplexer), nil
+		return f.toMultiplexer(multiplexer, pane), nil
 	case f.inOwnHost():
 		return f.toOwnHost()
 	}
@@ -132,7 +137,7 @@ func (f Finder) session() (*session.Session, error) {
 	return f.Resolver().Resolve(reference)
 }
 
-func (f Finder) toMultiplexer(window host.Multiplexer) Way {
+func (f Finder) toMultiplexer(window host.Multiplexer, pane *tmux.Pane) Way {
 	handle := string(f.HostHandle)
 	over := f.State().Over()
 	there := handle != "" && window.Has(context.Background(), handle)
@@ -140,9 +145,13 @@ func (f Finder) toMultiplexer(window host.Multiplexer) Way {
 		return Way{Join: &child.Command{Argv: window.Return(handle), Dir: f.Planner.Env.Dir}}
 	}
 	notes := f.tellWindow()
-	if there {
-		notes = append(notes, Note{"Its window is still there, with its last words:", window.Return(handle)})
-	} else if !over {
+	const stillThere = "Its window is still there, with its last words:"
+	switch {
+	case there:
+		notes = append(notes, Note{stillThere, window.Return(handle)})
+	case pane != nil:
+		notes = append(notes, Note{stillThere, pane.Visit().Argv})
+	case !over:
 		list, whyMissing := window.List()
 		notes = append(notes, Note{whyMissing + " To list this one's:", list})
 	}

@@ -7,6 +7,7 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
+	"ompkit/internal/sys/exit"
 )
 
 // This file has what the user is told where this terminal cannot be joined to a launch.
@@ -33,12 +34,7 @@ func (f Finder) naming() []string {
 	if s, err := f.session(); err == nil {
 		return f.Resolver().Naming(s)
 	}
-	// The agents write no file before the first prompt. With the root, a twin elsewhere is not taken for it.
-	naming := []string{f.Agent + ":" + string(f.HostSessionID)}
-	if f.Root != "" {
-		naming = append(naming, "--root", string(f.Root))
-	}
-	return naming
+	return nil
 }
 
 func (f Finder) isListed() bool { return f.agent() != nil && f.agent().Adapter().HasSessions() }
@@ -85,6 +81,8 @@ func (f Finder) tellReopening() []Note {
 	switch {
 	case naming != nil:
 		return []Note{{reopen, slices.Concat([]string{"code", "--resume"}, naming)}}
+	case f.isListed() && f.HostSessionID != "":
+		return []Note{{Text: f.whyNoSession()}}
 	case makesChats && f.HostSessionID != "":
 		return []Note{{reopen, f.chatCommand()}}
 	case makesChats:
@@ -94,6 +92,17 @@ func (f Finder) tellReopening() []Note {
 		return []Note{{"Its session's ID is not known. To pick it, in that directory:", []string{"code", "history"}}}
 	}
 	return nil
+}
+
+// whyNoSession says why the session that the record names cannot be offered.
+func (f Finder) whyNoSession() string {
+	if _, err := f.session(); exit.From(err).Status != exit.Failure {
+		return "Its session cannot be named: " + err.Error()
+	}
+	if f.State().Over() {
+		return "No session of it is there to resume. An agent saves none before its first prompt."
+	}
+	return "No session of it is there yet."
 }
 
 // holder returns a launch that is running this one's session, or nil.

@@ -16,7 +16,7 @@ var cmuxWorkspace = regexp.MustCompile(`workspace:\d+|[[:xdigit:]]{8}(-[[:xdigit
 
 func (c cmux) Open(ctx context.Context, w Window) (string, error) {
 	command := printable.Shell(w.Argv...)
-	output, err := open(ctx, c, w, "new-workspace", "--name", w.Name, "--cwd", w.Dir, "--command", command)
+	output, err := open(ctx, c, w, "new-workspace", "--name", w.title(), "--cwd", w.Dir, "--command", command)
 	return cmuxWorkspace.FindString(string(output)), err
 }
 

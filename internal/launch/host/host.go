@@ -5,9 +5,12 @@ package host
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
+	"unicode"
 
 	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/printable"
 )
 
 var all = []Host{tmux{}, orca{}, cmux{}}
@@ -43,10 +46,27 @@ type Multiplexer interface {
 
 // Window is a terminal for a host to open.
 type Window struct {
-	Name          string
+	// Name tells the window from all others, and Label is what a person knows it by.
+	Name, Label   string
 	Dir, Worktree string
 	// Argv must hold nothing of the user's, as some hosts type it into a shell.
 	Argv []string
+}
+
+// title is for a host that has only one name for a window.
+func (w Window) title() string { return w.Label + " " + w.Name }
+
+// Label returns the label of a window for an agent in a project, such as "claude@shop". It leaves
+// out whatever a host could take for a format, a target's separator or the end of a command.
+func Label(agent, project string) string {
+	const maxLabel = 32
+	plain := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("@_-", r) {
+			return r
+		}
+		return '-'
+	}, agent+"@"+filepath.Base(project))
+	return printable.Cut(plain, maxLabel, false)
 }
 
 // Named returns a host, or nil.

@@ -27,7 +27,7 @@ func (orca) Program() string {
 
 func (o orca) Open(ctx context.Context, w Window) (string, error) {
 	output, err := open(ctx, o, w, "terminal", "create", "--worktree", "path:"+cmp.Or(w.Worktree, w.Dir),
-		"--title", w.Name, "--command", printable.Shell(w.Argv...), "--json")
+		"--title", w.title(), "--command", printable.Shell(w.Argv...), "--json")
 	return gjson.GetBytes(output, "result.terminal.handle").Str, err
 }
 

@@ -14,7 +14,7 @@ func (tmux) Program() string { return "tmux" }
 
 // Open lets the session start in the client's directory, because -c would expand a # in the path.
 func (t tmux) Open(ctx context.Context, w Window) (string, error) {
-	args := append([]string{"new-session", "-d", "-s", w.Name, "--"}, w.Argv...)
+	args := append([]string{"new-session", "-d", "-s", w.Name, "-n", w.Label, "--"}, w.Argv...)
 	if _, err := open(ctx, t, w, args...); err != nil {
 		return "", err
 	}
@@ -37,7 +37,7 @@ func (t tmux) Has(ctx context.Context, handle string) bool {
 }
 
 func (t tmux) List() ([]string, string) {
-	return []string{t.Program(), "list-sessions"}, "It may have been renamed, or be on a server that needs -L or -S."
+	return []string{t.Program(), "list-sessions"}, "It may be on a server that needs -L or -S."
 }
 
 // exactly keeps tmux from taking a session whose name only starts with the handle.

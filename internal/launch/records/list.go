@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
@@ -71,6 +72,19 @@ func readAll(root *os.Root, entries []fs.DirEntry) ([]Record, []error) {
 	return records, errs
 }
 
+// LatestOfEach returns records that are in the order of List, without the earlier launches of any session.
+// A launch that is still running stays, since it can be attached to.
+func LatestOfEach(all []Record) (latest []Record) {
+	seen := map[session.Key]bool{}
+	for _, r := range all {
+		if r.HostSessionID == "" || !seen[r.Key()] || r.State() == Running {
+			latest = append(latest, r)
+		}
+		seen[r.Key()] = true
+	}
+	return latest
+}
+
 // matching returns the records whose ID is the given one, or else those whose IDs begin or end with it.
 // The caller gives the ID in lowercase.
 func matching(all []Record, given string) []Record {
@@ -97,7 +111,7 @@ func Find(all []Record, given string) (Record, error) {
 	switch len(matches) {
 	case 0:
 		return Record{}, exit.Errorf(exit.Failure, "no launch matches %s", given).
-			Hint("code session list --all has them, under LAUNCH; a session's own ID goes to code --resume")
+			Hint("code session list --all has them, under LAUNCH")
 	case 1:
 		return matches[0], nil
 	}

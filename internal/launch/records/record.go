@@ -15,6 +15,7 @@ import (
 
 	"ompkit/internal/session"
 	"ompkit/internal/sys/process"
+	"ompkit/internal/sys/tmux"
 )
 
 const version = 1
@@ -112,6 +113,15 @@ func (r *Record) State() State {
 		return Running
 	}
 	return Died
+}
+
+// Pane returns the tmux pane that the launch's process is on, or nil. It does not go by any name, which can change.
+func (r *Record) Pane() *tmux.Pane {
+	if r.PID == nil || r.PIDStart == "" || process.StartOf(*r.PID) != string(r.PIDStart) {
+		return nil
+	}
+	pane, _ := new(tmux.Panes).Of(*r.PID)
+	return pane
 }
 
 // IsOf reports whether the launch is known to be of a session.

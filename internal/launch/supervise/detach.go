@@ -59,6 +59,7 @@ func (j *Job) detach(ctx context.Context, window host.Host, worktree string) err
 	}
 	handle, err := window.Open(ctx, host.Window{
 		Name:     host.WindowPrefix + j.Record.ID,
+		Label:    host.Label(j.Record.Agent, cmp.Or(worktree, j.Command.Dir)),
 		Dir:      j.Command.Dir,
 		Worktree: worktree,
 		Argv:     []string{self, TakeCommand, fifo},

@@ -79,6 +79,8 @@ type Demo struct {
 	// Now is the time at which the samples have their ages.
 	Now time.Time
 
+	// began is when the open samples took their first step.
+	began   time.Time
 	here    *repo.Place
 	planner *launch.Planner
 }
@@ -93,7 +95,7 @@ func New(now time.Time, delay time.Duration) (*Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Demo{Now: now, here: place("src/shop")}
+	d := &Demo{Now: now, began: time.Now(), here: place("src/shop")}
 	env := environ.New(d.here.Path, map[string]string{"HOME": Home})
 	cfg, err := config.Parse("config.toml", settings, env, agents.ForConfig())
 	if err != nil {
@@ -104,13 +106,9 @@ func New(now time.Time, delay time.Duration) (*Demo, error) {
 
 	var sessions []*session.Session
 	for _, sample := range samples {
-		for _, root := range set.Roots {
-			if root.Agent == sample.provider && root.Profile == cmp.Or(sample.profile, roots.DefaultProfile) {
-				s := sample.session(root, now)
-				sessions = append(sessions, s)
-				d.Rows = append(d.Rows, session.NewRow(s, place(sample.dir), d.here))
-			}
-		}
+		s := sample.session(sample.root(set), now)
+		sessions = append(sessions, s)
+		d.Rows = append(d.Rows, session.NewRow(s, place(sample.dir), d.here))
 	}
 	session.Abbreviate(sessions)
 	return d, nil
@@ -130,6 +128,12 @@ func (d *Demo) Planner() *launch.Planner { return d.planner }
 func (d *Demo) Target(s *session.Session) launch.Target {
 	row := d.Rows[slices.IndexFunc(d.Rows, func(row session.Row) bool { return row.Session == s })]
 	return launch.Target{Row: row}
+}
+
+func (s sample) root(set *roots.Set) *roots.Root {
+	return set.Roots[slices.IndexFunc(set.Roots, func(root *roots.Root) bool {
+		return root.Agent == s.provider && root.Profile == cmp.Or(s.profile, roots.DefaultProfile)
+	})]
 }
 
 func (s sample) session(root *roots.Root, now time.Time) *session.Session {

@@ -23,8 +23,12 @@ func (reader) ParseCursor(string) (conversation.Cursor, error) {
 }
 
 func (reader) Open(s *session.Session, options conversation.Options) (conversation.Stream, error) {
-	at := slices.IndexFunc(samples, func(other sample) bool { return other.id == s.ID })
-	events := sampleEvents(samples[at].prompt)
+	all := slices.Clone(samples)
+	for _, open := range openSamples {
+		all = append(all, open.sample)
+	}
+	at := slices.IndexFunc(all, func(other sample) bool { return other.id == s.ID })
+	events := sampleEvents(all[at].prompt)
 	if options.Counting {
 		events = append(events, sampleUsage(s.Agent))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/board"
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
@@ -25,7 +26,11 @@ func (m *Machine) Planner() *launch.Planner {
 func (m *Machine) Target(s *session.Session) launch.Target {
 	target := launch.Target{Row: m.Row(s), Lookalikes: m.Resolver().Lookalikes(s), Naming: m.Resolver().Naming(s)}
 	if s.Running == session.Yes || s.OnlyInJob {
-		target.WayIn = m.wayIn(target)
+		open := board.On(m.WholeBoard().Look(), s)
+		target.WayIn = m.wayIn(target, open)
+		if open != nil {
+			target.Whereabouts = open.Whereabouts()
+		}
 	}
 	if s.Successor != nil {
 		last := *s.Successor
@@ -36,14 +41,20 @@ func (m *Machine) Target(s *session.Session) launch.Target {
 }
 
 // wayIn returns the command that joins a running session where it is, or nil if none is known.
-func (m *Machine) wayIn(target launch.Target) *child.Command {
+func (m *Machine) wayIn(target launch.Target, open *board.Entry) *child.Command {
 	if target.Job != "" {
-		return new(m.Planner().AttachToJob(m.Agents.Named(target.Agent), target.Root(), target.Job))
+		return new(m.attachToJob(target.Session))
+	}
+	if open != nil && open.Pane != nil {
+		return new(open.Pane.Visit())
 	}
 	launches, _ := m.Stores(target.Place.Repo).List()
 	for _, r := range launches {
 		window := host.Named(string(r.Host))
 		if window != nil && r.HostHandle != "" && r.IsOf(target.Key()) && r.State() == records.Running {
+			if pane := r.Pane(); pane != nil {
+				return new(pane.Visit())
+			}
 			return &child.Command{Argv: window.Return(string(r.HostHandle)), Dir: m.Env.Dir}
 		}
 	}

@@ -72,13 +72,17 @@ func (m *Machine) Catalog() *catalog.Catalog { return m.Resolver().Catalog }
 // Resolver returns the resolver for Catalog. Its errors suggest code --resume.
 func (m *Machine) Resolver() *resolve.Resolver {
 	if m.resolver == nil {
-		m.resolver = &resolve.Resolver{
-			Env: m.Env, Agents: m.Agents, Catalog: catalog.Load(m.Roots, m.Agents, m.places),
-			Objection: m.objection,
-			Suggest:   func(_ *session.Session, naming []string) string { return launch.Request{}.Suggest(naming) },
-		}
+		m.resolver = m.newResolver(catalog.Load(m.Roots, m.Agents, m.places))
 	}
 	return m.resolver
+}
+
+func (m *Machine) newResolver(sessions *catalog.Catalog) *resolve.Resolver {
+	return &resolve.Resolver{
+		Env: m.Env, Agents: m.Agents, Catalog: sessions,
+		Objection: m.objection,
+		Suggest:   func(_ *session.Session, naming []string) string { return launch.Request{}.Suggest(naming) },
+	}
 }
 
 // Rank returns the rows of sessions as seen from a directory, and that directory's place.

@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -24,6 +25,8 @@ type walk struct {
 	trust    *roots.Trust
 	linked   bool
 	archived bool
+	// only, if it is not nil, is the rest of the one path that the walk follows.
+	only []string
 }
 
 // Find returns the files that the adapter's globs match in a home, or those that lie in a session directory.
@@ -31,6 +34,15 @@ func (s *Store) Find(root *roots.Root, trust *roots.Trust) (found store.Found) {
 	w := walk{Found: &found, root: root, spec: &s.Spec.Files, trust: trust}
 	w.start()
 	found.Index = s.indexOf(root)
+	return found
+}
+
+// FindAt goes the way of Find, but only along one path, which starts with the root's canonical directory.
+func (s *Store) FindAt(root *roots.Root, path string, trust *roots.Trust) (found store.Found) {
+	if below, isBelow := strings.CutPrefix(path, child(cmp.Or(root.Home, root.Dir), "")); isBelow {
+		w := walk{Found: &found, root: root, spec: &s.Spec.Files, trust: trust, only: strings.Split(below, "/")}
+		w.start()
+	}
 	return found
 }
 
@@ -60,7 +72,9 @@ func (w walk) start() {
 		w.descend(root.Dir, [][]string{{"*.jsonl"}})
 	default:
 		for _, name := range root.Only {
-			w.visitNamed(name)
+			if w.only == nil || slices.Equal(w.only, []string{name}) {
+				w.visitNamed(name)
+			}
 		}
 	}
 }
@@ -91,7 +105,10 @@ func (w walk) descend(dir string, patterns [][]string) {
 		return
 	}
 	w.Dirs = append(w.Dirs, dir)
-	entries, err := os.ReadDir(dir)
+	entries, err := w.entries(dir)
+	if len(w.only) > 0 {
+		w.only = w.only[1:]
+	}
 	if err != nil && !files.Missing(err) {
 		w.skip(dir, store.Unlisted, files.Cause(err))
 	}
@@ -107,6 +124,21 @@ func (w walk) descend(dir string, patterns [][]string) {
 			w.visit(child(dir, entry.Name()), entry.Type(), matched)
 		}
 	}
+}
+
+// entries returns those of a directory's entries that the walk is to look at.
+func (w walk) entries(dir string) ([]fs.DirEntry, error) {
+	switch {
+	case w.only == nil:
+		return os.ReadDir(dir)
+	case len(w.only) == 0 || !filepath.IsLocal(w.only[0]):
+		return nil, nil
+	}
+	info, err := os.Lstat(child(dir, w.only[0]))
+	if err != nil {
+		return nil, err
+	}
+	return []fs.DirEntry{fs.FileInfoToDirEntry(info)}, nil
 }
 
 // visit takes, skips or descends into an entry whose name fits the first component of each matched pattern.

@@ -22,6 +22,8 @@ const (
 	// Changed says that a tail's source has changed or is damaged.
 	Changed Status = 5
 
+	// TimedOut is the status that timeout(1) has for it.
+	TimedOut Status = 124
 	// Cancelled and ClosedPipe are what a shell reports for SIGINT and SIGPIPE.
 	Cancelled  Status = 130
 	ClosedPipe Status = 141

@@ -140,6 +140,10 @@ func (w *Watcher) wake() {
 func (w *Watcher) Take() Changes {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	select {
+	case <-w.Woken:
+	default:
+	}
 	taken := w.changes
 	w.changes = Changes{}
 	return taken

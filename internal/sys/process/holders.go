@@ -17,9 +17,9 @@ func All() []string {
 	return slices.DeleteFunc(entryNames("/proc"), func(name string) bool { return name[0] > '9' })
 }
 
-// Writing returns the JSON Lines files that a process of this user has open for writing.
-func Writing() map[string]bool {
-	paths := map[string]bool{}
+// Writing returns the JSON Lines files that a process of this user has open for writing, each with that process.
+func Writing() map[string]int {
+	paths := map[string]int{}
 	buffer := make([]byte, unix.PathMax)
 	for _, pid := range All() {
 		addWrittenBy(pid, paths, buffer)
@@ -28,7 +28,7 @@ func Writing() map[string]bool {
 }
 
 // addWrittenBy adds to paths the JSON Lines files that one process has open for writing. It reads links into buffer.
-func addWrittenBy(pid string, paths map[string]bool, buffer []byte) {
+func addWrittenBy(pid string, paths map[string]int, buffer []byte) {
 	dir, err := os.Open("/proc/" + pid + "/fd")
 	if err != nil {
 		return
@@ -41,8 +41,13 @@ func addWrittenBy(pid string, paths map[string]bool, buffer []byte) {
 			continue
 		}
 		path := string(buffer[:length])
-		if strings.HasSuffix(path, ".jsonl") && isForWriting(dir, descriptor) {
-			paths[path] = true
+		if !strings.HasSuffix(path, ".jsonl") || !isForWriting(dir, descriptor) {
+			continue
+		}
+		// A child can inherit the descriptor, and is not the one that opened it.
+		writer, _ := strconv.Atoi(pid)
+		if other, isShared := paths[path]; !isShared || DescendsFrom(other, writer) {
+			paths[path] = writer
 		}
 	}
 }

@@ -1,6 +1,11 @@
 package process
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
 
 // Info is what the kernel says of a process that is running.
 type Info struct {
@@ -9,6 +14,56 @@ type Info struct {
 	Started     time.Time
 	// Start tells the process from any other that has had its ID.
 	Start string
+	// Stopped says that a signal has suspended it.
+	Stopped bool
+}
+
+// Table is the processes at one moment, for several readers to share.
+type Table struct {
+	// Writing has the JSON Lines files that are open for writing, each with the process that opened it.
+	Writing map[string]int
+	// Running lists the processes on its first call.
+	Running func() []Info
+}
+
+// NewTable returns a table with some open files.
+func NewTable(writing map[string]int) Table {
+	return Table{Writing: writing, Running: sync.OnceValue(running)}
+}
+
+// Named returns the running processes that have any of some names.
+func (t Table) Named(names ...string) (found []Info) {
+	for _, info := range t.Running() {
+		if slices.Contains(names, info.Name) {
+			found = append(found, info)
+		}
+	}
+	return found
+}
+
+// Below returns the processes that one has started, however indirectly.
+func (t Table) Below(pid int) (found []Info) {
+	isBelow := map[int]bool{pid: true}
+	for before := -1; before < len(found); {
+		before = len(found)
+		for _, info := range t.Running() {
+			if isBelow[info.Parent] && !isBelow[info.PID] {
+				isBelow[info.PID] = true
+				found = append(found, info)
+			}
+		}
+	}
+	return found
+}
+
+// Variable returns the value that a process was started with for a variable, or "". Only its own user can see that.
+func Variable(pid int, name string) string {
+	for _, entry := range environment(pid) {
+		if value, found := strings.CutPrefix(entry, name+"="); found {
+			return strings.Clone(value) // The rest, which has keys, is not to stay in memory.
+		}
+	}
+	return ""
 }
 
 // StartOf returns a process's Info.Start, or "" if none with that ID is running.

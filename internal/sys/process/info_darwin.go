@@ -1,8 +1,11 @@
 package process
 
 import (
+	"context"
+	"encoding/binary"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -21,7 +24,7 @@ func Lookup(pid int) (Info, bool) {
 }
 
 func infoOf(kernel *unix.KinfoProc) (Info, bool) {
-	const zombie = 5
+	const stopped, zombie = 4, 5
 	if kernel.Proc.P_stat == zombie {
 		return Info{}, false
 	}
@@ -32,14 +35,14 @@ func infoOf(kernel *unix.KinfoProc) (Info, bool) {
 		Name:    unix.ByteSliceToString(kernel.Proc.P_comm[:]),
 		Started: time.Unix(start.Unix()),
 		Start:   fmt.Sprintf("%d.%06d", start.Sec, start.Usec),
+		Stopped: kernel.Proc.P_stat == stopped,
 	}, true
 }
 
-// Named returns this user's running processes that have a name.
-func Named(name string) (found []Info) {
+func running() (found []Info) {
 	all, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Getuid())
 	for i := range all {
-		if info, running := infoOf(&all[i]); running && info.Name == name {
+		if info, isRunning := infoOf(&all[i]); isRunning {
 			found = append(found, info)
 		}
 	}
@@ -60,3 +63,34 @@ func TerminalOf(pid int) string {
 	}
 	return path
 }
+
+// Argv returns a process's command line, which the process may have overwritten. It has at least one word.
+func Argv(pid int) []string {
+	argv, _ := startedWith(pid)
+	return argv
+}
+
+func environment(pid int) []string {
+	_, variables := startedWith(pid)
+	return variables
+}
+
+// startedWith takes apart what the kernel gives: a count of arguments, the program's path and some padding, the
+// arguments, and the variables.
+func startedWith(pid int) (argv, variables []string) {
+	const countSize = 4
+	raw, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(raw) < countSize {
+		return []string{""}, nil
+	}
+	_, rest, _ := strings.Cut(string(raw[countSize:]), "\x00")
+	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
+	count := min(int(binary.NativeEndian.Uint32(raw)), len(words))
+	return words[:max(count, 1)], words[count:]
+}
+
+// Dir returns "", since macOS tells a process's working directory only through libproc.
+func Dir(int) string { return "" }
+
+// AwaitEnd reports false, which leaves it to a poll to see that a process has ended.
+func AwaitEnd(context.Context, int) bool { return false }

@@ -2,6 +2,8 @@ package process
 
 import (
 	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -37,24 +39,24 @@ func Lookup(pid int) (Info, bool) {
 	}
 	nameStart := bytes.IndexByte(stat, '(') + 1
 	info := Info{PID: pid, Name: string(stat[nameStart:nameEnd]), Start: bootID() + ":" + fields[startTime]}
+	info.Stopped = fields[state] == "T"
 	info.Parent, _ = strconv.Atoi(fields[parent])
 
 	const tick = 10 * time.Millisecond
 	ticks, _ := strconv.ParseInt(fields[startTime], 10, 64)
 	var sinceBoot unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &sinceBoot) // Every kernel that Go supports has this clock.
-	info.Started = time.Now().Add(time.Duration(ticks)*tick - time.Duration(sinceBoot.Nano()))
+	info.Started = time.Now().Round(0).Add(time.Duration(ticks)*tick - time.Duration(sinceBoot.Nano()))
 	return info, true
 }
 
-// Named returns the running processes that have a name.
-func Named(name string) (found []Info) {
+func running() (found []Info) {
 	for _, entry := range entryNames("/proc") {
 		pid, err := strconv.Atoi(entry)
 		if err != nil {
 			continue
 		}
-		if info, running := Lookup(pid); running && info.Name == name {
+		if info, isRunning := Lookup(pid); isRunning {
 			found = append(found, info)
 		}
 	}
@@ -76,4 +78,40 @@ func TerminalOf(pid int) string {
 		return ""
 	}
 	return path
+}
+
+// Argv returns a process's command line, which the process may have overwritten. It has at least one word.
+func Argv(pid int) []string { return words(pid, "cmdline") }
+
+func environment(pid int) []string { return words(pid, "environ") }
+
+func words(pid int, file string) []string {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
+	return strings.Split(strings.TrimRight(string(text), "\x00"), "\x00")
+}
+
+// Dir returns a process's working directory, or "".
+func Dir(pid int) string {
+	dir, _ := os.Readlink(fmt.Sprintf("/proc/%d/cwd", pid))
+	return strings.TrimSuffix(dir, " (deleted)")
+}
+
+// AwaitEnd waits for a process to end and reports true, or reports false once it cannot or need not tell.
+func AwaitEnd(ctx context.Context, pid int) bool {
+	descriptor, err := unix.PidfdOpen(pid, unix.PIDFD_NONBLOCK)
+	if err != nil {
+		return errors.Is(err, unix.ESRCH)
+	}
+	file := os.NewFile(uintptr(descriptor), "process")
+	defer file.Close()
+	defer context.AfterFunc(ctx, func() { file.Close() })()
+	raw, err := file.SyscallConn()
+	if err != nil {
+		return false
+	}
+	hasEnded := func(fd uintptr) bool {
+		ready, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+		return ready > 0
+	}
+	return raw.Read(hasEnded) == nil
 }

@@ -1,14 +1,11 @@
 package launcher
 
 import (
-	"context"
-	"iter"
 	"strings"
 	"time"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/config"
-	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/search"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine"
@@ -39,15 +36,16 @@ type listResult struct {
 func (l Launcher) newHistory() *history {
 	return &history{
 		picker: picker.Picker{
-			List:     l.Machine.List,
-			Adapters: l.Machine.Planner().Agents.Adapters(),
-			Render:   l.View,
-			Colour:   l.Colour,
-			All:      l.All,
-			AllLabel: l.AllLabel,
-			Scripted: l.Scripted,
-			Peek:     l.Machine.Planner().Config.History.Peek,
-			Query:    screen.Line{}.Insert(l.Filter),
+			List:      l.Machine.List,
+			WatchOpen: l.Machine.WatchOpen,
+			Adapters:  l.Machine.Planner().Agents.Adapters(),
+			Render:    l.View,
+			Colour:    l.Colour,
+			All:       l.All,
+			AllLabel:  l.AllLabel,
+			Scripted:  l.Scripted,
+			Peek:      l.Machine.Planner().Config.History.Peek,
+			Query:     screen.Line{}.Insert(l.Filter),
 		},
 		pane: pane.Pane{
 			Subagents: l.Machine.Subagents,
@@ -115,11 +113,7 @@ func (h *history) show(on *screen.Screen, s *session.Session) error {
 		shown.Search = words
 		shown.Searches = search.WasSaid
 	}
-	shown.Events = func(
-		ctx context.Context, s *session.Session, options conversation.Options,
-	) iter.Seq2[conversation.Batch, error] {
-		return conversation.Events(ctx, listing.Reader, s, options)
-	}
+	shown.Events = pane.From(listing.Reader)
 	return shown.Show(on, s)
 }
 
@@ -141,6 +135,7 @@ func (m *model) labelHistory() {
 	if m.Pretend != "" {
 		p.EnterLabel += " (" + m.Pretend + ")"
 	}
+	p.Joins = m.joinsOpen
 	p.Pending = nil
 	if m.request.Resume != nil {
 		p.Pending = m.request.Resume.Session
@@ -179,6 +174,8 @@ func (m *model) leaveHistory(action picker.Action, target launch.Target) {
 	switch {
 	case action == picker.Choose:
 		m.try(r, toHistory)
+	case action == picker.Join:
+		m.joinFocused()
 	case action == picker.Customize:
 		m.request = r
 		m.focusedDial = modelDial

@@ -24,6 +24,8 @@ func (m *model) pressInGenerator(key string) bool {
 		m.replan()
 	case "tab":
 		m.next = toHistory
+	case "b":
+		m.next = toBoard
 	case "q", "esc":
 		m.quit()
 	case "?":
@@ -116,6 +118,7 @@ func (m *model) keyList() []keyHelp {
 	}
 	list = append(list,
 		keyHelp{"tab", "open or collapse the history"},
+		keyHelp{"b", "open the board of open sessions"},
 		keyHelp{"ctrl-e", "in history: resume, customize first"},
 		keyHelp{"x", "clear the session to resume"},
 	)

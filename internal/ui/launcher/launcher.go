@@ -14,6 +14,7 @@ import (
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
 	"ompkit/internal/machine"
+	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/ui/picker"
 	"ompkit/internal/ui/render"
@@ -40,6 +41,8 @@ type Launcher struct {
 	Colour bool
 	// Pretend is a label such as "dry run". It is set if Enter will only print what it would launch.
 	Pretend string
+	// Join runs a command that leads from the board to an open session. It is nil if that is only to be shown.
+	Join func(child.Command) error
 }
 
 // Launched is what the user has launched.
@@ -90,6 +93,7 @@ type place int
 const (
 	toGenerator place = iota
 	toHistory
+	toBoard
 	toPane  // The pane shows the session that an attempt is for.
 	toShell // The visit ends with what was launched, or with an error.
 )
@@ -118,7 +122,12 @@ func (m *model) showNext(on *screen.Screen) error {
 	switch m.next {
 	case toGenerator:
 		m.width, m.height = on.Size()
+		stopWatching := m.watchOpen()
+		defer stopWatching()
 		return on.Run(m)
+	case toBoard:
+		m.next = toGenerator
+		return m.board.Show(on)
 	case toHistory:
 		return m.showHistory(on)
 	case toPane:

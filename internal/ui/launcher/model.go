@@ -6,9 +6,11 @@ import (
 	"time"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/board"
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/ui/monitor"
 	"ompkit/internal/ui/screen"
 )
 
@@ -19,6 +21,7 @@ type model struct {
 	jobs    *screen.Jobs
 	answers map[launch.Login]*answers
 	history *history
+	board   *monitor.Monitor
 	guard   *screen.Guard
 	now     func() time.Time
 
@@ -29,6 +32,9 @@ type model struct {
 	problem error
 	// turned holds the changes to the dials, which are remembered only if a launch follows.
 	turned []func(dials.Dials) dials.Dials
+
+	// open has the open sessions, for the lower half of the generator.
+	open []board.Entry
 
 	installedAgents []string
 	hasSandbox      bool
@@ -54,6 +60,7 @@ func (l Launcher) newModel(ctx context.Context, guard *screen.Guard, wake func()
 		jobs:            &screen.Jobs{Context: ctx, Wake: wake},
 		answers:         map[launch.Login]*answers{},
 		history:         l.newHistory(),
+		board:           l.NewMonitor("back"),
 		guard:           guard,
 		now:             time.Now,
 		request:         l.Request,

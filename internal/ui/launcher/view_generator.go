@@ -17,8 +17,14 @@ const (
 	widthForColumns = 110
 )
 
-// generatorBody returns the dials, and the panels as far as there is room.
+// generatorBody returns the setup, and the open sessions in the room that it leaves.
 func (m *model) generatorBody(height int) []line {
+	lines := m.setupLines(height)
+	return append(lines, plain(m.openLines(height-len(lines))...)...)
+}
+
+// setupLines returns the dials, and the panels as far as there is room.
+func (m *model) setupLines(height int) []line {
 	const heightForPadding = 18
 	var padding []line
 	if height >= heightForPadding {
@@ -142,7 +148,7 @@ func (m *model) generatorHints() []string {
 	if m.request.Resume != nil {
 		hints = append(hints, "x: clear")
 	}
-	hints = append(hints, "←→: turn")
+	hints = append(hints, "←→: turn", "b: board")
 	if m.canSearchModels() {
 		hints = append(hints, "/: models")
 	}

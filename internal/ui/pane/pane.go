@@ -18,6 +18,13 @@ import (
 // Events is a tail of a session, opened and closed by ranging over it.
 type Events func(context.Context, *session.Session, conversation.Options) iter.Seq2[conversation.Batch, error]
 
+// From returns the Events that a reader gives.
+func From(reader conversation.Reader) Events {
+	return func(ctx context.Context, s *session.Session, o conversation.Options) iter.Seq2[conversation.Batch, error] {
+		return conversation.Events(ctx, reader, s, o)
+	}
+}
+
 // Pane is a way to show sessions.
 type Pane struct {
 	Events Events

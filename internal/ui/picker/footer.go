@@ -40,7 +40,7 @@ func (p *Picker) footer(l layout) []string {
 	if notice := cmp.Or(p.notice, p.refreshFault); notice != "" {
 		footer[len(footer)-1] = indent + p.paint(printable.Clip(notice, width), render.Yellow)
 	}
-	add(printable.Clip("enter: "+p.EnterLabel, width), render.Bold)
+	add(printable.Clip("enter: "+p.enterLabel(), width), render.Bold)
 	return footer
 }
 

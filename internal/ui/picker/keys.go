@@ -51,6 +51,7 @@ func (p *Picker) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (p *Picker) takeResults() {
 	before := p.list.surroundings()
 	listing := p.list.listing
+	wouldJoin := p.enterAction() == Join
 	p.jobs.Apply()
 	if p.list.isStale {
 		p.arrange()
@@ -63,6 +64,8 @@ func (p *Picker) takeResults() {
 	isFirstHit := before.focused == "" && listing == p.list.listing
 	switch {
 	case before.focused != after.focused && !isFirstHit:
+		p.guard.Replaced(p.now())
+	case wouldJoin && p.enterAction() != Join: // A key that was meant to go to a session must not start an agent.
 		p.guard.Replaced(p.now())
 	case before != after:
 		p.guard.Shown(p.now())
@@ -94,7 +97,7 @@ func (p *Picker) close(key string) bool {
 	switch {
 	case key == "enter":
 		if p.judge() == screen.Meant {
-			onRow(Choose)
+			onRow(p.enterAction())
 		}
 	case key == "ctrl+t":
 		onRow(Read)

@@ -8,16 +8,19 @@
 //	search.go      the query, on what was said
 //	peek.go        the ends of the conversations on the screen
 //	refresh.go     keeping the listing current
+//	open.go        the sessions that are open, and what Enter does on one
 //	view.go        the screen as a whole, with rows.go, inspection.go and footer.go for its parts
 package picker
 
 import (
 	"cmp"
 	"context"
+	"iter"
 	"regexp"
 	"time"
 
 	"ompkit/internal/adapter"
+	"ompkit/internal/board"
 	"ompkit/internal/machine"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
@@ -28,10 +31,11 @@ import (
 // Action is what the user has asked for with the key that closed the list.
 type Action int
 
-// These are the actions. Choose, Customize and Read come with a row.
+// These are the actions. Choose, Join, Customize and Read come with a row.
 const (
 	Stay Action = iota
 	Choose
+	Join
 	Customize
 	Read
 	Collapse
@@ -43,6 +47,8 @@ const (
 type Picker struct {
 	// List reads the sessions anew. It is called in the background.
 	List func() (*machine.Listing, error)
+	// WatchOpen tells what the open sessions are doing. It is called in the background.
+	WatchOpen func(context.Context) iter.Seq[[]board.Entry]
 	// Adapters let a search pass over the files that cannot match.
 	Adapters []*adapter.Adapter
 	// Render is what the rows are shown relative to.
@@ -61,6 +67,8 @@ type Picker struct {
 
 	// EnterLabel says what the Enter key does, such as "resume focused".
 	EnterLabel string
+	// Joins reports whether Enter is to lead to a session if that is open, instead of choosing it. It may be nil.
+	Joins func(*session.Session) bool
 	// Standalone says that there is no generator to customize in or to collapse to.
 	Standalone bool
 	// Pending is the session that the launcher is set to resume, if there is one.
@@ -115,6 +123,7 @@ func (p *Picker) Pick(on *screen.Screen) (Action, session.Row, error) {
 	p.Begin(jobs, on.Guard(), time.Now)
 	p.width, p.height = on.Size()
 	p.keepCurrent()
+	p.watchOpen()
 	err := on.RunList(p)
 	cancel()
 	jobs.Wait()

@@ -50,7 +50,7 @@ func (p *Picker) rowLines(l layout) []string {
 	for i, line := range lines {
 		lines[i] = indent + marked(line, marks)
 		if p.list.top+i == p.list.at {
-			lines[i] = p.paint(pointer, render.BoldMagenta) + p.emphasised(marked(line, marks))
+			lines[i] = p.paint(pointer, render.BoldMagenta) + render.Emphasised(p.Colour, marked(line, marks))
 		}
 	}
 	return lines
@@ -71,15 +71,6 @@ func (p *Picker) cells(row session.Row, showsPlace bool) []render.Cell {
 		line.Place = render.Cell{}
 	}
 	return []render.Cell{line.ID, line.Agent, line.Age, title, line.Place, line.Branch}
-}
-
-// emphasised returns a styled line in bold.
-func (p *Picker) emphasised(line string) string {
-	if !p.Colour {
-		return line
-	}
-	bold := ansi.NewStyle().Bold().String()
-	return bold + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+bold) + ansi.ResetStyle
 }
 
 // marked returns a styled line with the matches of a pattern marked. The pattern may be nil.

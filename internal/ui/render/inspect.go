@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"ompkit/internal/board"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/sys/repo"
@@ -19,6 +20,7 @@ func (v View) Facts(row session.Row) []Fact {
 	facts := []Fact{
 		{"title", Title(row.Session).Text},
 		{"agent", agentWithState(row)},
+		{"state", v.state(row)},
 		{"id", row.ID},
 		{"directory", v.directoryWithState(row)},
 		{"branch", row.Branch},
@@ -43,6 +45,19 @@ func (v View) Facts(row session.Row) []Fact {
 }
 
 var starters = map[session.Answer]string{session.Yes: "a script or an SDK", session.No: "a person"}
+
+// state says what an open session is doing and where, or is "".
+func (v View) state(row session.Row) string {
+	open := board.On(v.Open, row.Session)
+	if open == nil {
+		return ""
+	}
+	state := string(open.State)
+	if open.Reason != "" {
+		state += " (" + open.Reason + ")"
+	}
+	return state + ", " + open.Whereabouts()
+}
 
 func (v View) when(t time.Time) string { return t.In(v.Now.Location()).Format("2006-01-02 15:04") }
 

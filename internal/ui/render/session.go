@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"ompkit/internal/board"
 	"ompkit/internal/session"
+	"ompkit/internal/session/status"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/sys/repo"
 )
@@ -17,6 +19,8 @@ type View struct {
 	// Home is the canonical path of the home directory, which is shown as a tilde.
 	Home string
 	Now  time.Time
+	// Open has the sessions whose state is known, if any are.
+	Open []board.Entry
 }
 
 // SessionColumns are the columns of Line.Cells.
@@ -129,7 +133,8 @@ func (v View) note(row session.Row) Cell {
 			notes = append(notes, note)
 		}
 	}
-	addIf(row.Running == session.Yes, "running")
+	openWord := v.openWord(row)
+	addIf(openWord != "", openWord)
 	addIf(row.Parent != "", "sub-agent")
 	left := v.timeLeft(row.Expires)
 	addIf(row.ExpiresSoon(v.Now) && left != "", "expires in "+left)
@@ -140,6 +145,17 @@ func (v View) note(row session.Row) Cell {
 	addIf(row.Headless == session.Yes, "scripted")
 	text := strings.Join(notes, ", ")
 	return Cell{Text: text, Brief: strings.Replace(text, "expires in "+left, left+" left", 1), Style: Yellow}
+}
+
+// openWord returns the state of a session that is open, or "running" if no more is known, or else "".
+func (v View) openWord(row session.Row) string {
+	if open := board.On(v.Open, row.Session); open != nil && open.State != status.Unknown {
+		return string(open.State)
+	}
+	if row.Running == session.Yes {
+		return "running"
+	}
+	return ""
 }
 
 // timeLeft says how long it is until a time, or is "" if that has all but come.

@@ -75,3 +75,12 @@ func (s Style) Paint(text string) string {
 	}
 	return "\x1b[" + string(s) + "m" + text + ansi.ResetStyle
 }
+
+// Emphasised returns a styled line in bold, where colour is wanted.
+func Emphasised(colour bool, line string) string {
+	if !colour {
+		return line
+	}
+	bold := ansi.NewStyle().Bold().String()
+	return bold + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+bold) + ansi.ResetStyle
+}

@@ -67,6 +67,14 @@ func (s *Screen) Close() {
 	s.stopListening()
 }
 
+// Lend gives the terminal, as it was, to another program for as long as a step takes.
+func (s *Screen) Lend(step func()) {
+	fmt.Fprint(s.File, ansi.ResetModeAltScreenSaveCursor)
+	_ = term.Restore(int(s.File.Fd()), s.cooked)
+	step()
+	_, _ = term.MakeRaw(int(s.File.Fd())) // If the terminal is gone, the next program says so.
+}
+
 func (s *Screen) stopListening() {
 	signal.Stop(s.signals)
 	close(s.signals)

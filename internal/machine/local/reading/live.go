@@ -3,10 +3,12 @@ package reading
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"ompkit/internal/board"
 	"ompkit/internal/catalog"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine"
@@ -14,6 +16,7 @@ import (
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/store"
+	"ompkit/internal/sys/child"
 )
 
 // Live is the machine.Machine of this computer. Each listing reads the sessions anew.
@@ -94,6 +97,14 @@ func (l *Live) Faults() []store.Skip {
 func (l *Live) Subagents(s *session.Session) []*session.Session {
 	return Subagents(cmp.Or(l.last.Load(), l.first), s)
 }
+
+// WatchOpen yields the open sessions that the selectors keep, whenever they have changed.
+func (l *Live) WatchOpen(ctx context.Context) iter.Seq[[]board.Entry] {
+	return l.first.Board().Watch(ctx)
+}
+
+// WayTo returns the command that leads to an open session.
+func (l *Live) WayTo(e *board.Entry) (child.Command, error) { return l.first.WayTo(e) }
 
 // Planner returns the planner of the machine as it was first opened.
 func (l *Live) Planner() *launch.Planner { return l.first.Planner() }

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-isatty"
+
+	"ompkit/internal/board"
+	"ompkit/internal/cli"
+	"ompkit/internal/ui/render"
+	"ompkit/internal/ui/screen"
+	"ompkit/internal/wire"
+)
+
+func (c *command) runPs() (err error) {
+	if c.Flags.NArg() > 0 {
+		return c.Usagef("ps takes no argument; selectors such as --here narrow its list")
+	}
+	if c.watch && !c.count && !c.JSON() && isatty.IsTerminal(os.Stdout.Fd()) {
+		return c.runBoard()
+	}
+	if c.machine, err = c.Open(); err != nil {
+		return err
+	}
+	if err := c.machine.Roots.Check(); err != nil {
+		return err
+	}
+	open := c.machine.Board()
+	open.WholeRows = c.JSON() && !c.count
+	open.SkipPanes = c.count
+	if c.watch {
+		return c.printChanges(open)
+	}
+	entries := open.Look()
+	switch {
+	case c.count:
+		return c.printCounts(entries)
+	case len(entries) == 0 && !c.JSON():
+		c.Say("%s", strings.TrimSpace("no open sessions "+c.machine.Narrowed()))
+		return nil
+	}
+	return c.printEntries(entries, true)
+}
+
+func (c *command) runBoard() error {
+	if err := c.open(); err != nil {
+		return err
+	}
+	if err := c.machine.Roots.Check(); err != nil {
+		return err
+	}
+	on, err := screen.Open(cmp.Or(c.terminal, os.Stdout))
+	if err != nil {
+		return err
+	}
+	defer on.Close()
+	shown := c.launcher.NewMonitor("quit")
+	shown.Narrowed = c.machine.Narrowed()
+	return shown.Show(on)
+}
+
+// printChanges prints all that is open, and from then on whatever changes.
+func (c *command) printChanges(open *board.Board) error {
+	c.ExitWhenStdoutCloses()
+	var before []board.Entry
+	isFirst := true
+	for entries := range open.Watch(context.Background()) {
+		var err error
+		switch {
+		case !c.count:
+			err = c.printEntries(board.Changes(before, entries, time.Now()), false)
+		case isFirst || !maps.Equal(board.Count(before), board.Count(entries)):
+			err = c.printCounts(entries)
+		}
+		if err := cmp.Or(err, c.Out.Flush()); err != nil {
+			return err
+		}
+		before = entries
+		isFirst = false
+	}
+	return nil
+}
+
+func (c *command) printCounts(entries []board.Entry) error {
+	if c.JSON() {
+		return wire.JSONCounts(c.Out, board.Count(entries))
+	}
+	_, colour := cli.Screen()
+	_, err := fmt.Fprintln(c.Out, render.Counts(entries, colour))
+	return err
+}
+
+// printEntries prints open sessions as JSON Lines or as a table.
+func (c *command) printEntries(entries []board.Entry, withHeader bool) error {
+	if c.JSON() {
+		for i := range entries {
+			if err := wire.JSONEntry(c.Out, &entries[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	width, colour := cli.Screen()
+	table := render.Table{Columns: render.OpenColumns, Header: withHeader, Width: width, Colour: colour}
+	for _, line := range table.Lines(cli.View(c.machine).OpenCells(entries, width)) {
+		fmt.Fprintln(c.Out, line)
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package adapter
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// State says how to tell from the end of a session's file what its agent is doing.
+type State struct {
+	// Time is the path of a record's time.
+	Time string
+	// Records are tried in order on each record, and the first that fits says what it means.
+	Records []StateRecord
+	// Asks are the tools that do nothing but wait for the user.
+	Asks []string
+	// OtherCommands are the agent's subcommands that hold no session.
+	OtherCommands []string `toml:"other_commands"`
+}
+
+// StateRecord is one kind of record that says something about a turn.
+type StateRecord struct {
+	Where map[string]string
+	// Has is the path of a value that must be neither null nor false. If Pattern is set, it must match that value.
+	Has     string
+	Pattern Pattern
+
+	Means  Meaning
+	Reason string
+
+	// ID and Name are the paths of a call's ID and tool. They are in each item of the list at Each, if that is set.
+	Each, ID, Name string
+}
+
+// Meaning is what a record says about its turn.
+type Meaning string
+
+// A record has one of these meanings.
+const (
+	MeansWorking Meaning = "working"
+	MeansIdle    Meaning = "idle"
+	MeansFailed  Meaning = "failed"
+	// MeansUnknown also overrules a record that means idle, if that is the next to mean anything.
+	MeansUnknown Meaning = "unknown"
+	MeansCall    Meaning = "call"
+	MeansResult  Meaning = "result"
+)
+
+var meanings = []Meaning{MeansWorking, MeansIdle, MeansFailed, MeansUnknown, MeansCall, MeansResult}
+
+// IsAboutCalls reports whether a record with the meaning names calls.
+func (m Meaning) IsAboutCalls() bool { return m == MeansCall || m == MeansResult }
+
+func (s *State) check() (found *fault) {
+	if s.Records == nil {
+		return require(s.Time == "" && s.Asks == nil, "state", "needs state.records")
+	}
+	found = checkPath(s.Time, "state.time")
+	for _, record := range s.Records {
+		found = cmp.Or(found, record.check("state.records"))
+	}
+	return found
+}
+
+func (r *StateRecord) check(key string) (found *fault) {
+	for path := range r.Where {
+		found = cmp.Or(found, checkPath(path, key))
+	}
+	for _, path := range []string{r.Has, r.Each, r.ID, r.Name} {
+		found = cmp.Or(found, checkPath(cmp.Or(path, "unset"), key))
+	}
+	return cmp.Or(found,
+		require(slices.Contains(meanings, r.Means), key,
+			fmt.Sprintf("means %q, which is not working, idle, failed, unknown, call or result", r.Means)),
+		require(r.Pattern.re == nil || r.Has != "", key, `has a pattern without "has"`),
+		require(r.Means.IsAboutCalls() == (r.ID != ""), key, "needs an id for a call or a result, and for no other"),
+		require((r.Means == MeansCall) == (r.Name != ""), key, "needs a name for a call, and for no other"),
+		require(r.Each == "" || r.ID != "", key, `has "each" without an id`),
+	)
+}

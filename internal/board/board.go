@@ -1,0 +1,153 @@
+// Package board says what each open session is doing, from what its agent leaves behind anyway.
+// No agent can notice it: it takes no lock, sends no signal or key, and reads no pane's content.
+//
+//	board.go      one look at all that is open
+//	unproven.go   the agents whose session cannot be proven
+//	state.go      from the records and the process to a state
+//	watch.go      looking again whenever waker.go says that something may have changed
+//	entry.go      what is known of one session, and which entry of a later look is the same one
+//	changes.go    what differs between two looks
+package board
+
+import (
+	"os"
+	"sync"
+	"time"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/catalog"
+	"ompkit/internal/roots"
+	"ompkit/internal/running"
+	"ompkit/internal/session"
+	"ompkit/internal/session/filter"
+	"ompkit/internal/session/status"
+	"ompkit/internal/store"
+	"ompkit/internal/sys/process"
+	"ompkit/internal/sys/repo"
+	"ompkit/internal/sys/tmux"
+)
+
+// Board looks at the open sessions of one machine. It is not safe for concurrent use.
+type Board struct {
+	Agents agent.Registry
+	// Roots returns the roots as they are now.
+	Roots  func() *roots.Set
+	Filter filter.Filter
+
+	// WholeRows has each row get its short ID and its expiry, for which all the other sessions must be listed.
+	WholeRows bool
+	// SkipPanes has tmux asked only where a state depends on it.
+	SkipPanes bool
+
+	locator *repo.Locator
+	reader  catalog.OpenReader
+	outline func() *catalog.Outline
+	// turns has what was read for the last look, which serves for as long as a file stays the same.
+	turns map[turnKey]store.Turn
+}
+
+// look is the open sessions at one moment, and what they were worked out from.
+type look struct {
+	entries []Entry
+	// torn are the processes whose evidence could not be read.
+	torn []process.Info
+
+	survey *running.Survey
+	open   []catalog.Open
+	panes  tmux.Panes
+	turns  map[turnKey]store.Turn
+}
+
+// Look returns the open sessions that the selectors keep, with those that need the user first.
+func (b *Board) Look() []Entry {
+	entries := b.look().entries
+	sortByNeed(entries)
+	return entries
+}
+
+func (b *Board) look() *look {
+	set := b.Roots()
+	if b.locator == nil {
+		b.begin(set)
+	}
+	l := &look{survey: running.Look(set, b.Agents), turns: map[turnKey]store.Turn{}}
+	var openings []agent.Opening
+	for _, opening := range l.survey.Openings() {
+		switch {
+		case opening.IsTorn:
+			l.torn = append(l.torn, opening.Process)
+		case b.Agents.Named(opening.Agent) != nil:
+			openings = append(openings, opening)
+		}
+	}
+	l.open = b.reader.Read(set, b.Agents, openings)
+	l.open = append(l.open, b.unproven(set, l)...)
+
+	dirs := []string{b.Filter.Dir}
+	for _, open := range l.open {
+		dirs = append(dirs, open.Session.Cwd)
+	}
+	places := b.locator.Locate(dirs)
+	rules := b.Filter.At(time.Now())
+	for _, open := range l.open {
+		row := session.NewRow(open.Session, places[open.Session.Cwd], places[b.Filter.Dir])
+		if set.Selector.Admits(row.Root()) && rules.Against(rowToJudge(row, open.Began)) == nil {
+			l.entries = append(l.entries, b.entry(l, open, row))
+		}
+	}
+	b.turns = l.turns
+	if b.WholeRows && l.entries != nil {
+		b.outline().Complete(l.open)
+	}
+	return l
+}
+
+// begin sets up what lasts from one look to the next. It lists the other sessions meanwhile, if they are needed.
+func (b *Board) begin(set *roots.Set) {
+	newLocator := func() *repo.Locator { return &repo.Locator{Lstat: os.Lstat, ReadText: set.Trust.ReadText} }
+	b.locator = newLocator()
+	b.outline = sync.OnceValue(func() *catalog.Outline { return catalog.ReadOutline(set, b.Agents, newLocator()) })
+	if b.WholeRows {
+		go b.outline()
+	}
+}
+
+// rowToJudge lets --since and --until go by when a session was opened, as long as it has no file to date it.
+func rowToJudge(row session.Row, began time.Time) session.Row {
+	if row.Path == "" {
+		dated := *row.Session
+		dated.Updated = began
+		row.Session = &dated
+	}
+	return row
+}
+
+func (b *Board) entry(l *look, open catalog.Open, row session.Row) Entry {
+	e := Entry{Row: row, Process: open.Process, InDaemon: open.InDaemon}
+	if !open.InDaemon {
+		e.Terminal = process.TerminalOf(open.Process.PID)
+	}
+	if l.mayHaveMovedOn(open) {
+		e.Status = status.Status{State: status.Unknown, Reason: "may be in another session"}
+		return e
+	}
+	pane := sync.OnceValues(func() (*tmux.Pane, string) {
+		if e.Terminal == "" || l.isBehind(open) {
+			return nil, ""
+		}
+		return l.panes.Of(open.Process.PID)
+	})
+	open.IsScripted = open.IsScripted || e.Terminal == "" && !open.InDaemon
+	title := func() string {
+		if open.IsScripted {
+			return ""
+		}
+		_, title := pane()
+		return title
+	}
+	e.Status = b.status(l, open, title)
+	if !b.SkipPanes {
+		e.Pane, _ = pane()
+	}
+	return e
+}

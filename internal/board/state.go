@@ -1,0 +1,129 @@
+package board
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/agent"
+	"ompkit/internal/catalog"
+	"ompkit/internal/session/status"
+	"ompkit/internal/store"
+	"ompkit/internal/sys/files"
+)
+
+// status returns what an open session is doing.
+func (b *Board) status(l *look, open catalog.Open, title func() string) status.Status {
+	a := b.Agents.Named(open.Agent)
+	_, leavesProof := a.(agent.Prober)
+	switch {
+	case open.Process.Stopped:
+		return status.Status{State: status.Stopped}
+	case open.Session.ID == "":
+		return status.Status{State: status.Unknown, Reason: "session not known"}
+	case open.IsClaim && (leavesProof || a.Store() == nil):
+		return status.Status{State: status.Unknown}
+	}
+	seen := agent.Seen{
+		Opening:   open.Opening,
+		HasFile:   open.Session.Path != "",
+		Title:     title,
+		Processes: l.survey.Processes,
+	}
+	seen.Recorded, seen.Calls = b.recorded(l, open)
+	if observer, observes := a.(agent.Observer); observes {
+		return observer.Observe(seen)
+	}
+	return seen.Recorded
+}
+
+// recorded returns the status that the records of a session and its sub-agents show, and their calls that are pending.
+func (b *Board) recorded(l *look, open catalog.Open) (status.Status, []store.Call) {
+	if open.Session.Path == "" {
+		return status.Status{State: status.Unknown, Reason: "no session file yet"}, nil
+	}
+	a := b.Agents.Named(open.Agent)
+	turn := b.turn(l, a.Store(), open.Unit, open.Stamp)
+	// An agent may note a switch of session again just after it has first written the file.
+	const switchLag = 5 * time.Second
+	isLeftOver := turn.Since.Before(open.Began.Truncate(time.Millisecond))
+	switch {
+	case turn.State == status.Unknown && turn.Since.IsZero(), a.Adapter().State.Records == nil:
+		return status.Status{State: status.Unknown}, nil
+	case isLeftOver && open.IsScripted: // The prompt that it was started with is yet to come.
+		return status.Status{State: status.Unknown}, nil
+	case isLeftOver:
+		return status.Status{State: status.Idle, Since: open.Began}, nil
+	case turn.State != status.Idle && turn.Since.Before(open.Switched.Add(-switchLag)):
+		return status.Status{State: status.Unknown}, nil
+	}
+
+	calls := slices.Clone(turn.Calls)
+	for _, unit := range open.Subagents {
+		stamp, _ := a.Store().Stamp(unit) // The read fails too, and says so.
+		child := b.turn(l, a.Store(), unit, stamp)
+		if !child.State.InTurn() || child.Since.Before(open.Began) {
+			continue
+		}
+		calls = append(calls, child.Calls...)
+		// A sub-agent's call may be awaiting approval, so it outranks one that is known to work.
+		if !turn.State.InTurn() || turn.State == status.Working && child.Calls != nil {
+			turn.Status = status.Status{State: status.Working, Reason: "sub-agent", Since: child.Since}
+			if child.Calls != nil {
+				turn.State = status.Calling
+			}
+		}
+	}
+	return turn.Status, calls
+}
+
+type turnKey struct {
+	path  string
+	stamp store.Stamp
+}
+
+// turn returns how a file's last turn stands. For a file that cannot be read, that is unknown since no known time.
+func (b *Board) turn(l *look, from store.Store, unit store.Unit, stamp store.Stamp) store.Turn {
+	key := turnKey{path: unit.Path, stamp: stamp}
+	turn, isKnown := b.turns[key]
+	if !isKnown {
+		var err error
+		if turn, err = from.Turn(unit); err != nil {
+			return store.Turn{Status: status.Status{State: status.Unknown}}
+		}
+	}
+	l.turns[key] = turn // A turn's records are only ever appended, which changes even a stamp that has not settled.
+	return turn
+}
+
+// mayHaveMovedOn is for an agent that leaves no sign of a change of session but the next one's file. It reports
+// whether a file beside the claimed one has been written more recently, other than by a session that is known.
+func (l *look) mayHaveMovedOn(open catalog.Open) bool {
+	if !open.IsClaim || open.Session.Path == "" || open.Process.Stopped {
+		return false
+	}
+	since := max(open.Stamp.File.Modified, open.Began.UnixNano())
+	dir := filepath.Dir(open.Session.Path)
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		path := filepath.Join(dir, entry.Name())
+		isKnown := slices.ContainsFunc(l.open, func(other catalog.Open) bool { return other.Session.Path == path })
+		if isKnown || !adapter.IsJSONL(path) {
+			return false
+		}
+		stamp, err := files.StampOf(path)
+		return err == nil && stamp.Modified > since
+	})
+}
+
+// isBehind reports whether a session's process has turned to another one since, which its pane would then show.
+func (l *look) isBehind(open catalog.Open) bool {
+	usedAt := func(o catalog.Open) int64 {
+		return max(o.Began.UnixMilli(), o.Switched.UnixMilli(), o.Session.Updated.UnixMilli())
+	}
+	return slices.ContainsFunc(l.open, func(other catalog.Open) bool {
+		return other.Process.PID == open.Process.PID && other.Session != open.Session && usedAt(other) >= usedAt(open)
+	})
+}

@@ -1,0 +1,92 @@
+package board
+
+import (
+	"path/filepath"
+	"slices"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/catalog"
+	"ompkit/internal/roots"
+	"ompkit/internal/sys/process"
+)
+
+// unproven returns a session without an ID for each agent on a terminal that nothing has accounted for.
+func (b *Board) unproven(set *roots.Set, l *look) (found []catalog.Open) {
+	for _, a := range b.Agents.Listed() {
+		isOthers := func(open catalog.Open) bool { return open.Agent != a.Name() }
+		proven := slices.DeleteFunc(slices.Clone(l.open), isOthers)
+		named := l.survey.Processes.Named(a.Programs()...)
+		var windows []agent.Opening
+		for _, p := range named {
+			if isAccountedFor(p, proven) || !mayHaveSession(p, a, set) || isHelper(p, named) {
+				continue
+			}
+			window := agent.Opening{Agent: a.Name(), Cwd: process.Dir(p.PID), Process: p, Began: p.Started}
+			windows = append(windows, window)
+		}
+		for _, window := range beyondDaemon(windows, proven) {
+			found = append(found, catalog.WithoutFile(window))
+		}
+	}
+	return found
+}
+
+// isAccountedFor reports whether a process has a session open, or shares a terminal with a relative that has.
+func isAccountedFor(p process.Info, proven []catalog.Open) bool {
+	if slices.ContainsFunc(proven, func(open catalog.Open) bool { return open.Process.PID == p.PID }) {
+		return true
+	}
+	terminal := process.TerminalOf(p.PID)
+	return terminal != "" && slices.ContainsFunc(proven, func(open catalog.Open) bool {
+		holder := open.Process.PID
+		return process.TerminalOf(holder) == terminal &&
+			(process.DescendsFrom(holder, p.PID) || process.DescendsFrom(p.PID, holder))
+	})
+}
+
+// mayHaveSession reports whether an agent's process is one that this user talks to, outside any sandbox.
+func mayHaveSession(p process.Info, a agent.Agent, set *roots.Set) bool {
+	if process.TerminalOf(p.PID) == "" || filepath.Clean(process.Variable(p.PID, "HOME")) != set.Env.Home {
+		return false
+	}
+	spec := a.Adapter()
+	for _, dir := range []string{process.Dir(p.PID), process.Variable(p.PID, spec.Home.Env)} {
+		if dir != "" && set.Trust.Refuses(set.Env.Canonical(dir)) {
+			return false
+		}
+	}
+	// An interpreter's own name comes ahead of the program's.
+	argv := process.Argv(p.PID)
+	program := slices.IndexFunc(argv, func(word string) bool { return filepath.Base(word) == p.Name })
+	args := argv[min(max(program, 0)+1, len(argv)):]
+	isOtherCommand := len(args) > 0 && slices.Contains(spec.State.OtherCommands, args[0])
+	profile, _ := a.Grammar().Parse(args).Last("--profile")
+	return !isOtherCommand && !set.Trust.RefusesProfile(profile)
+}
+
+// isHelper reports whether a process was started on its terminal by another of the same agent.
+func isHelper(p process.Info, named []process.Info) bool {
+	return slices.ContainsFunc(named, func(other process.Info) bool {
+		return process.DescendsFrom(p.Parent, other.PID) && process.TerminalOf(other.PID) == process.TerminalOf(p.PID)
+	})
+}
+
+// beyondDaemon returns the windows that are left when each session in a daemon is taken to be shown in one.
+// That only keeps one agent from being listed twice. It proves no window to be any session's.
+func beyondDaemon(windows []agent.Opening, proven []catalog.Open) []agent.Opening {
+	unmatched := 0
+	for _, open := range proven {
+		if !open.InDaemon {
+			continue
+		}
+		isInSameDir := func(window agent.Opening) bool { return window.Cwd == open.Session.Cwd }
+		if at := slices.IndexFunc(windows, isInSameDir); at >= 0 {
+			windows = slices.Delete(windows, at, at+1)
+		} else {
+			unmatched++
+		}
+	}
+	// The newest windows are the ones that are likely to have no session yet.
+	slices.SortFunc(windows, func(a, b agent.Opening) int { return a.Began.Compare(b.Began) })
+	return windows[min(unmatched, len(windows)):]
+}

@@ -1,0 +1,176 @@
+package board
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"ompkit/internal/catalog"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/notify"
+	"ompkit/internal/sys/process"
+)
+
+const (
+	// firstFollowUp is the pause before the first look that follows a change. Each later pause is twice as long.
+	// Some signs come after the notification, such as a lock on a new file or a pane's title.
+	firstFollowUp = 100 * time.Millisecond
+	// pollEvery is the pace of the checks for what no notification tells, such as Ctrl-Z or a moved window.
+	pollEvery = 1500 * time.Millisecond
+	// lookAnyway is the longest time between two looks, for a file system that sends no notifications.
+	lookAnyway = 15 * time.Second
+)
+
+// waker says when to look again.
+type waker struct {
+	ctx     context.Context
+	notices *notify.Watcher
+	// ended is told when a process ends, and awaited has the way to stop waiting for each.
+	ended   chan struct{}
+	awaited map[int]context.CancelFunc
+
+	last *look
+	// lookedAt is when the last look began, and restUntil is the earliest time for the next.
+	lookedAt, restUntil time.Time
+	pause               time.Duration
+	// pids and stamps are the processes that there were at the last look, and the state of its places.
+	pids   []string
+	stamps map[string]files.Stamp
+}
+
+func newWaker(ctx context.Context) *waker {
+	w := &waker{
+		ctx: ctx, notices: notify.New(), ended: make(chan struct{}, 1), awaited: map[int]context.CancelFunc{},
+		pause: firstFollowUp,
+	}
+	context.AfterFunc(ctx, w.notices.Close)
+	return w
+}
+
+// follow makes a look, and from then on watches what that has gone by.
+func (w *waker) follow(makeLook func() *look) *look {
+	w.lookedAt = time.Now()
+	w.pids = process.All()
+	w.last = makeLook()
+	// A rest as long as the look keeps a stream of changes from taking a whole core.
+	const maxRest = 25 * time.Millisecond
+	w.restUntil = time.Now().Add(min(time.Since(w.lookedAt), maxRest))
+
+	places := w.last.places()
+	w.notices.Watch(places)
+	w.stamps = map[string]files.Stamp{}
+	for _, place := range places {
+		w.stamps[place], _ = files.StampOf(place) // What is not there has the zero stamp.
+	}
+	w.awaitEnds()
+	return w.last
+}
+
+// places returns the paths whose changes could change the look.
+func (l *look) places() []string {
+	places := l.survey.Places()
+	for _, open := range l.open {
+		switch {
+		case open.Session.Path == "" && open.IsClaim && open.Root != nil:
+			places = append(places, open.Root.Dir)
+		case open.Session.Path == "":
+			places = append(places, open.Files...)
+		case open.IsClaim:
+			places = append(places, open.Session.Path, filepath.Dir(open.Session.Path))
+		default:
+			places = append(places, open.Session.Path)
+		}
+		for _, unit := range open.Subagents {
+			places = append(places, unit.Path)
+		}
+	}
+	return places
+}
+
+func (w *waker) awaitEnds() {
+	awaited := map[int]context.CancelFunc{}
+	for _, open := range w.last.open {
+		pid := open.Process.PID
+		switch {
+		case awaited[pid] != nil:
+		case w.awaited[pid] != nil:
+			awaited[pid] = w.awaited[pid]
+			delete(w.awaited, pid)
+		default:
+			awaited[pid] = w.awaitEnd(pid)
+		}
+	}
+	for _, cancel := range w.awaited {
+		cancel()
+	}
+	w.awaited = awaited
+}
+
+func (w *waker) awaitEnd(pid int) context.CancelFunc {
+	ctx, cancel := context.WithCancel(w.ctx)
+	go func() {
+		if process.AwaitEnd(ctx, pid) {
+			select {
+			case w.ended <- struct{}{}:
+			case <-ctx.Done():
+			}
+		}
+	}()
+	return cancel
+}
+
+// await waits for a reason to look again, and reports false once the watch is over.
+func (w *waker) await() bool {
+	for {
+		isFollowUp := w.pause < pollEvery
+		pause := min(w.pause, pollEvery)
+		w.pause = 2 * pause
+		select {
+		case <-w.ctx.Done():
+			return false
+		case <-w.notices.Woken:
+		case <-w.ended:
+		case <-time.After(pause):
+			if isFollowUp || w.isLookDue() {
+				return true
+			}
+			if !w.hasChanged() {
+				continue
+			}
+		}
+		time.Sleep(time.Until(w.restUntil))
+		w.notices.Take()
+		w.pause = firstFollowUp
+		return true
+	}
+}
+
+// isLookDue reports whether there is a new process, which may be an agent, or the last look is simply old.
+func (w *waker) isLookDue() bool {
+	isNew := func(pid string) bool { return !slices.Contains(w.pids, pid) }
+	now := process.All()
+	if time.Since(w.lookedAt) > lookAnyway || !slices.Equal(now, w.pids) && slices.ContainsFunc(now, isNew) {
+		return true
+	}
+	// Nothing tells of the first file of a session whose place is not known.
+	return slices.ContainsFunc(w.last.open, func(open catalog.Open) bool {
+		return open.Session.ID != "" && open.Session.Path == "" && open.IsClaim
+	})
+}
+
+// hasChanged looks for a change at a small part of the cost of a look.
+func (w *waker) hasChanged() bool {
+	for _, open := range w.last.open {
+		now, _ := process.Lookup(open.Process.PID)
+		if now.Start != open.Process.Start || now.Stopped != open.Process.Stopped {
+			return true
+		}
+	}
+	for place, before := range w.stamps {
+		if now, _ := files.StampOf(place); now != before {
+			return true
+		}
+	}
+	return w.last.panes.Changed()
+}

@@ -1,0 +1,68 @@
+package running
+
+import (
+	"maps"
+	"slices"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/roots"
+	"ompkit/internal/running/claims"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/process"
+)
+
+// Openings returns each session that is proven to be open, by an agent's evidence or else by a claim of ours.
+func (s *Survey) Openings() (openings []agent.Opening) {
+	for _, name := range slices.Sorted(maps.Keys(s.witnesses)) {
+		openings = append(openings, s.witnesses[name].Openings()...)
+	}
+	var claimed []agent.Opening
+	for i := range s.claims {
+		claim := &s.claims[i]
+		holders := claim.Holders()
+		supersedes := func(o agent.Opening) bool {
+			isSame := o.ID == claim.ID || slices.Contains(o.Files, claim.Path)
+			return o.Agent == claim.Agent && !o.IsTorn && (isSame || !o.InDaemon && claim.Covers(o.Process.PID))
+		}
+		if holders == nil || slices.ContainsFunc(openings, supersedes) {
+			continue
+		}
+		if opening, holds := s.openingOf(claim, holders[len(holders)-1]); holds {
+			claimed = append(claimed, opening)
+		}
+	}
+	return append(openings, claimed...)
+}
+
+// openingOf returns the opening that a claim stands for, and reports whether it still holds and is in a trusted root.
+func (s *Survey) openingOf(claim *claims.Claim, pid int) (agent.Opening, bool) {
+	holder, isRunning := process.Lookup(pid)
+	opening := agent.Opening{
+		Agent: claim.Agent, ID: claim.ID, IsGuess: true, Cwd: process.Dir(pid),
+		Process: holder, Began: claim.Since, IsClaim: true,
+	}
+	if claim.Path != "" {
+		opening.Files = []string{claim.Path}
+	}
+	if claim.Root == "" { // The agent has no store.
+		return opening, isRunning
+	}
+	at := slices.IndexFunc(s.set.Roots, func(root *roots.Root) bool {
+		return root.Agent == claim.Agent && root.Dir == claim.Root && root.Excluded == ""
+	})
+	if at < 0 {
+		return opening, false
+	}
+	opening.Root = s.set.Roots[at]
+	claimed := &session.Session{Agent: claim.Agent, ID: claim.ID, Path: claim.Path, Roots: s.set.Roots[at : at+1]}
+	return opening, isRunning && !s.witnessOf(claim.Agent).Left(claim, claimed)
+}
+
+// Places returns the paths at which new evidence would appear.
+func (s *Survey) Places() []string {
+	places := []string{string(claims.StoreOf(s.set.Env))}
+	for _, witness := range s.witnesses {
+		places = append(places, witness.Places()...)
+	}
+	return places
+}

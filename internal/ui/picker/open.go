@@ -1,0 +1,47 @@
+package picker
+
+import (
+	"ompkit/internal/board"
+	"ompkit/internal/ui/render"
+)
+
+// watchOpen starts the job that keeps the states of the open sessions current.
+func (p *Picker) watchOpen() {
+	jobs := p.jobs
+	jobs.Go(func() {
+		for entries := range p.WatchOpen(jobs.Context) {
+			jobs.Post(func() { p.Render.Open = entries })
+		}
+	})
+}
+
+// FocusedOpen returns what is known of the focused session if that is open and Enter is not to choose it, or nil.
+func (p *Picker) FocusedOpen() *board.Entry {
+	focused := p.list.focusedSession()
+	if focused == nil || p.Joins == nil {
+		return nil
+	}
+	if open := board.On(p.Render.Open, focused); open != nil && p.Joins(focused) {
+		return open
+	}
+	return nil
+}
+
+func (p *Picker) enterAction() Action {
+	if open := p.FocusedOpen(); open != nil && open.CanBeJoined() {
+		return Join
+	}
+	return Choose
+}
+
+// enterLabel says what Enter will do.
+func (p *Picker) enterLabel() string {
+	open := p.FocusedOpen()
+	switch {
+	case open == nil:
+		return p.EnterLabel
+	case open.CanBeJoined():
+		return render.Joining(open)
+	}
+	return "choose what to do; it is " + open.Whereabouts()
+}
