@@ -11,26 +11,26 @@ import (
 	"ompkit/internal/testkit"
 )
 
-// openHistory is "code history --all" on a terminal.
-type openHistory struct {
+// openScreen is the history or the board, on a terminal.
+type openScreen struct {
 	*testkit.Terminal
 	b   *testing.B
 	pid int
 }
 
-func (c *corpus) openHistory(b *testing.B, bin string) openHistory {
+func (c *corpus) openHistory(b *testing.B, bin string) openScreen {
 	cmd := c.command([]string{filepath.Join(bin, "code"), "history", "--all"})
 	cmd.Env = []string{"HOME=" + c.home, "PATH=" + bin, "TERM=xterm-256color"}
 	cmd.Dir = c.home
 	terminal, err := testkit.StartTerminal(cmd, 140, 35, "")
 	check(b, err)
-	h := openHistory{Terminal: terminal, b: b, pid: cmd.Process.Pid}
+	h := openScreen{Terminal: terminal, b: b, pid: cmd.Process.Pid}
 	h.timeUntil("", `▌ \w{8}`)
 	return h
 }
 
 // timeUntil sends keys, and returns how long the screen then takes to show a pattern.
-func (h openHistory) timeUntil(keys, pattern string) time.Duration {
+func (h openScreen) timeUntil(keys, pattern string) time.Duration {
 	shown := regexp.MustCompile(pattern)
 	start := time.Now()
 	check(h.b, h.Send(keys))

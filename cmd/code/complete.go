@@ -44,7 +44,6 @@ func recentLaunches(m *local.Machine, _ string) (all []complete.Candidate) {
 func openSessions(m *local.Machine, _ string) (all []complete.Candidate) {
 	open := m.Board()
 	open.WholeRows = true
-	open.SkipPanes = true
 	for _, e := range open.Look() {
 		if e.ID != "" {
 			detail := string(e.State) + ": " + e.AgentLabel() + ", " + e.TitleLabel()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -25,6 +26,9 @@ func (c *command) runPs() (err error) {
 	if c.watch && !c.count && !c.JSON() && isatty.IsTerminal(os.Stdout.Fd()) {
 		return c.runBoard()
 	}
+	if !c.watch {
+		debug.SetGCPercent(400) // A status bar runs this every few seconds, and it ends before its garbage matters.
+	}
 	if c.machine, err = c.Open(); err != nil {
 		return err
 	}
@@ -33,7 +37,7 @@ func (c *command) runPs() (err error) {
 	}
 	open := c.machine.Board()
 	open.WholeRows = c.JSON() && !c.count
-	open.SkipPanes = c.count
+	open.StatesOnly = c.count
 	if c.watch {
 		return c.printChanges(open)
 	}

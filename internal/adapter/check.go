@@ -16,8 +16,6 @@ import (
 type fault struct{ key, reason string }
 
 var (
-	// fieldPath admits only plain keys, because gjson's queries and modifiers could reach into a message.
-	fieldPath   = regexp.MustCompile(`^[A-Za-z_][\w-]*(\.[A-Za-z_][\w-]*)*$`)
 	variable    = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	flag        = regexp.MustCompile(`^--?\w[\w-]*$`)
 	placeholder = regexp.MustCompile(`\{\w+\}`)
@@ -226,8 +224,23 @@ func (r *Resume) check() *fault {
 }
 
 func checkPath(path, key string) *fault {
-	reason := fmt.Sprintf("has the path %q, which is not keys joined by dots", path)
-	return require(fieldPath.MatchString(path), key, reason)
+	if isFieldPath(path) {
+		return nil
+	}
+	return &fault{key, fmt.Sprintf("has the path %q, which is not keys joined by dots", path)}
+}
+
+// isFieldPath admits only plain keys, because gjson's queries and modifiers could reach into a message.
+// It is no regular expression because every start of a program checks hundreds of paths.
+func isFieldPath(path string) bool {
+	startsKey := func(r rune) bool { return r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+	isOther := func(r rune) bool { return !startsKey(r) && r != '-' && (r < '0' || r > '9') }
+	for key := range strings.SplitSeq(path, ".") {
+		if key == "" || !startsKey(rune(key[0])) || strings.ContainsFunc(key, isOther) {
+			return false
+		}
+	}
+	return true
 }
 
 func validGlob(glob string) bool {

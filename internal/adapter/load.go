@@ -77,11 +77,14 @@ func Load(dir string) ([]*Adapter, error) {
 	return slices.SortedFunc(maps.Values(byName), compareNames), nil
 }
 
-// inherit takes [launch] and [arguments] from the built-in adapter, if its replacement has none.
+// inherit takes [launch], [arguments] and [state] from the built-in adapter, if its replacement has none.
 // Most replacements mend how files are read, and the program is the same.
 func (a *Adapter) inherit(builtin *Adapter) {
 	if reflect.ValueOf(a.Arguments).IsZero() {
 		a.Arguments = builtin.Arguments
+	}
+	if a.HasSessions() && reflect.ValueOf(a.State).IsZero() {
+		a.State = builtin.State
 	}
 	if a.Launch == nil {
 		a.Launch = builtin.Launch

@@ -27,6 +27,8 @@ type StateRecord struct {
 
 	Means  Meaning
 	Reason string
+	// Outlasts says that the record still holds when the next one to mean anything means idle.
+	Outlasts bool
 
 	// ID and Name are the paths of a call's ID and tool. They are in each item of the list at Each, if that is set.
 	Each, ID, Name string
@@ -40,7 +42,6 @@ const (
 	MeansWorking Meaning = "working"
 	MeansIdle    Meaning = "idle"
 	MeansFailed  Meaning = "failed"
-	// MeansUnknown also overrules a record that means idle, if that is the next to mean anything.
 	MeansUnknown Meaning = "unknown"
 	MeansCall    Meaning = "call"
 	MeansResult  Meaning = "result"

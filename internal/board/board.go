@@ -36,8 +36,8 @@ type Board struct {
 
 	// WholeRows has each row get its short ID and its expiry, for which all the other sessions must be listed.
 	WholeRows bool
-	// SkipPanes has tmux asked only where a state depends on it.
-	SkipPanes bool
+	// StatesOnly may leave out titles and panes.
+	StatesOnly bool
 
 	locator *repo.Locator
 	reader  catalog.OpenReader
@@ -52,10 +52,20 @@ type look struct {
 	// torn are the processes whose evidence could not be read.
 	torn []process.Info
 
-	survey *running.Survey
-	open   []catalog.Open
-	panes  tmux.Panes
-	turns  map[turnKey]store.Turn
+	survey    *running.Survey
+	open      []catalog.Open
+	panes     tmux.Panes
+	turns     map[turnKey]store.Turn
+	terminals map[int]string
+}
+
+func (l *look) terminalOf(pid int) string {
+	terminal, isKnown := l.terminals[pid]
+	if !isKnown {
+		terminal = process.TerminalOf(pid)
+		l.terminals[pid] = terminal
+	}
+	return terminal
 }
 
 // Look returns the open sessions that the selectors keep, with those that need the user first.
@@ -70,7 +80,7 @@ func (b *Board) look() *look {
 	if b.locator == nil {
 		b.begin(set)
 	}
-	l := &look{survey: running.Look(set, b.Agents), turns: map[turnKey]store.Turn{}}
+	l := &look{survey: running.Look(set, b.Agents), turns: map[turnKey]store.Turn{}, terminals: map[int]string{}}
 	var openings []agent.Opening
 	for _, opening := range l.survey.Openings() {
 		switch {
@@ -80,6 +90,7 @@ func (b *Board) look() *look {
 			openings = append(openings, opening)
 		}
 	}
+	l.askTmuxAhead(openings)
 	l.open = b.reader.Read(set, b.Agents, openings)
 	l.open = append(l.open, b.unproven(set, l)...)
 
@@ -102,10 +113,21 @@ func (b *Board) look() *look {
 	return l
 }
 
+// askTmuxAhead has the likely server answer while the files are read, since that takes as long as all else.
+func (l *look) askTmuxAhead(openings []agent.Opening) {
+	for _, opening := range openings {
+		if terminal := l.terminalOf(opening.Process.PID); terminal != "" {
+			go l.panes.Of(opening.Process.PID, terminal)
+			return
+		}
+	}
+}
+
 // begin sets up what lasts from one look to the next. It lists the other sessions meanwhile, if they are needed.
 func (b *Board) begin(set *roots.Set) {
 	newLocator := func() *repo.Locator { return &repo.Locator{Lstat: os.Lstat, ReadText: set.Trust.ReadText} }
 	b.locator = newLocator()
+	b.reader.SkipIndexes = b.StatesOnly
 	b.outline = sync.OnceValue(func() *catalog.Outline { return catalog.ReadOutline(set, b.Agents, newLocator()) })
 	if b.WholeRows {
 		go b.outline()
@@ -125,7 +147,7 @@ func rowToJudge(row session.Row, began time.Time) session.Row {
 func (b *Board) entry(l *look, open catalog.Open, row session.Row) Entry {
 	e := Entry{Row: row, Process: open.Process, InDaemon: open.InDaemon}
 	if !open.InDaemon {
-		e.Terminal = process.TerminalOf(open.Process.PID)
+		e.Terminal = l.terminalOf(open.Process.PID)
 	}
 	if l.mayHaveMovedOn(open) {
 		e.Status = status.Status{State: status.Unknown, Reason: "may be in another session"}
@@ -135,7 +157,7 @@ func (b *Board) entry(l *look, open catalog.Open, row session.Row) Entry {
 		if e.Terminal == "" || l.isBehind(open) {
 			return nil, ""
 		}
-		return l.panes.Of(open.Process.PID)
+		return l.panes.Of(open.Process.PID, e.Terminal)
 	})
 	open.IsScripted = open.IsScripted || e.Terminal == "" && !open.InDaemon
 	title := func() string {
@@ -146,7 +168,7 @@ func (b *Board) entry(l *look, open catalog.Open, row session.Row) Entry {
 		return title
 	}
 	e.Status = b.status(l, open, title)
-	if !b.SkipPanes {
+	if !b.StatesOnly {
 		e.Pane, _ = pane()
 	}
 	return e

@@ -23,8 +23,13 @@ func Changes(before, now []Entry, at time.Time) (changed []Entry) {
 		}
 	}
 	for _, e := range before {
-		if Same(now, e.Identity()) == nil {
-			changed = append(changed, Closed(e.Row, at))
+		// A session that has passed from one process to another has not closed.
+		if Same(now, e.Identity()) == nil && On(now, e.Session) == nil {
+			closed := Closed(e.Row, at)
+			if e.ID == "" { // Nothing else tells which one it was.
+				closed.Process = e.Process
+			}
+			changed = append(changed, closed)
 		}
 	}
 	return changed

@@ -11,6 +11,7 @@ import (
 	"ompkit/internal/catalog"
 	"ompkit/internal/session/status"
 	"ompkit/internal/store"
+	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/files"
 )
 
@@ -33,10 +34,33 @@ func (b *Board) status(l *look, open catalog.Open, title func() string) status.S
 		Processes: l.survey.Processes,
 	}
 	seen.Recorded, seen.Calls = b.recorded(l, open)
+	now := seen.Recorded
 	if observer, observes := a.(agent.Observer); observes {
-		return observer.Observe(seen)
+		now = observer.Observe(seen)
 	}
-	return seen.Recorded
+	hasHadTurn := seen.HasFile && seen.Recorded.Since.After(open.Began)
+	if now.State == status.Idle && !hasHadTurn && awaitsFirstPrompt(open, a, now.Since) {
+		return status.Status{State: status.Unknown, Reason: starting}
+	}
+	return now
+}
+
+// starting is the reason for an agent that seems idle only because it has yet to take up the prompt it was given.
+const starting = "starting"
+
+// awaitsFirstPrompt reports whether an agent that has been idle since a time may have been started with a prompt.
+func awaitsFirstPrompt(open catalog.Open, a agent.Agent, idleSince time.Time) bool {
+	const longestStart = 10 * time.Second // A prompt that is a command such as /help begins no turn at all.
+	if time.Since(idleSince) > longestStart || open.InDaemon {
+		return false
+	}
+	if open.Job != "" {
+		return open.Session.Path == ""
+	}
+	// A word that is followed by the session's ID is a subcommand, as in "resume ID".
+	args := a.Grammar().Parse(open.Process.Args())
+	afterID := args[slices.IndexFunc(args, func(arg arguments.Arg) bool { return arg.Value == open.Session.ID })+1:]
+	return afterID.FirstWord() >= 0
 }
 
 // recorded returns the status that the records of a session and its sub-agents show, and their calls that are pending.
@@ -45,7 +69,11 @@ func (b *Board) recorded(l *look, open catalog.Open) (status.Status, []store.Cal
 		return status.Status{State: status.Unknown, Reason: "no session file yet"}, nil
 	}
 	a := b.Agents.Named(open.Agent)
-	turn := b.turn(l, a.Store(), open.Unit, open.Stamp)
+	var turn store.Turn
+	// A file that has not been written to for a while before has no turn of this process, however far it is read.
+	if time.Unix(0, open.Stamp.File.Modified).After(open.Began.Add(-time.Minute)) {
+		turn = b.turn(l, a.Store(), open.Unit, open.Stamp)
+	}
 	// An agent may note a switch of session again just after it has first written the file.
 	const switchLag = 5 * time.Second
 	isLeftOver := turn.Since.Before(open.Began.Truncate(time.Millisecond))

@@ -18,7 +18,7 @@ func (b *Board) unproven(set *roots.Set, l *look) (found []catalog.Open) {
 		named := l.survey.Processes.Named(a.Programs()...)
 		var windows []agent.Opening
 		for _, p := range named {
-			if isAccountedFor(p, proven) || !mayHaveSession(p, a, set) || isHelper(p, named) {
+			if l.isAccountedFor(p) || !mayHaveSession(p, a, set) || isHelper(p, named) {
 				continue
 			}
 			window := agent.Opening{Agent: a.Name(), Cwd: process.Dir(p.PID), Process: p, Began: p.Started}
@@ -32,14 +32,14 @@ func (b *Board) unproven(set *roots.Set, l *look) (found []catalog.Open) {
 }
 
 // isAccountedFor reports whether a process has a session open, or shares a terminal with a relative that has.
-func isAccountedFor(p process.Info, proven []catalog.Open) bool {
-	if slices.ContainsFunc(proven, func(open catalog.Open) bool { return open.Process.PID == p.PID }) {
+func (l *look) isAccountedFor(p process.Info) bool {
+	if slices.ContainsFunc(l.open, func(open catalog.Open) bool { return open.Process.PID == p.PID }) {
 		return true
 	}
-	terminal := process.TerminalOf(p.PID)
-	return terminal != "" && slices.ContainsFunc(proven, func(open catalog.Open) bool {
+	terminal := l.terminalOf(p.PID)
+	return terminal != "" && slices.ContainsFunc(l.open, func(open catalog.Open) bool {
 		holder := open.Process.PID
-		return process.TerminalOf(holder) == terminal &&
+		return l.terminalOf(holder) == terminal &&
 			(process.DescendsFrom(holder, p.PID) || process.DescendsFrom(p.PID, holder))
 	})
 }
@@ -55,10 +55,7 @@ func mayHaveSession(p process.Info, a agent.Agent, set *roots.Set) bool {
 			return false
 		}
 	}
-	// An interpreter's own name comes ahead of the program's.
-	argv := process.Argv(p.PID)
-	program := slices.IndexFunc(argv, func(word string) bool { return filepath.Base(word) == p.Name })
-	args := argv[min(max(program, 0)+1, len(argv)):]
+	args := p.Args()
 	isOtherCommand := len(args) > 0 && slices.Contains(spec.State.OtherCommands, args[0])
 	profile, _ := a.Grammar().Parse(args).Last("--profile")
 	return !isOtherCommand && !set.Trust.RefusesProfile(profile)

@@ -153,6 +153,9 @@ func (w *waker) isLookDue() bool {
 	if time.Since(w.lookedAt) > lookAnyway || !slices.Equal(now, w.pids) && slices.ContainsFunc(now, isNew) {
 		return true
 	}
+	if slices.ContainsFunc(w.last.entries, func(e Entry) bool { return e.Reason == starting }) {
+		return true
+	}
 	// Nothing tells of the first file of a session whose place is not known.
 	return slices.ContainsFunc(w.last.open, func(open catalog.Open) bool {
 		return open.Session.ID != "" && open.Session.Path == "" && open.IsClaim

@@ -3,11 +3,9 @@
 package catalog
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"ompkit/internal/agent"
@@ -16,6 +14,7 @@ import (
 	"ompkit/internal/session"
 	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/parallel"
 	"ompkit/internal/sys/repo"
 )
 
@@ -123,21 +122,4 @@ func (c *Catalog) Faults() []store.Skip {
 }
 
 // inParallel calls read for each file, on several goroutines, and returns when all the calls have.
-func inParallel(all []*file, read func(*file)) {
-	// The limit bounds memory on a large machine, where the page cache is the bottleneck well before it.
-	const maxReaders = 8
-	var next atomic.Int64
-	var readers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxReaders) {
-		readers.Go(func() {
-			for {
-				i := next.Add(1) - 1
-				if i >= int64(len(all)) {
-					return
-				}
-				read(all[i])
-			}
-		})
-	}
-	readers.Wait()
-}
+func inParallel(all []*file, read func(*file)) { parallel.Each(len(all), func(i int) { read(all[i]) }) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"ompkit/internal/agent"
@@ -28,14 +27,21 @@ type Open struct {
 
 // OpenReader reads the few sessions that are open, at a small part of the cost of a catalog. Its zero value is ready
 // for use. It remembers the files of one call for the next, and is not safe for concurrent use.
-type OpenReader struct{ cached cache }
+type OpenReader struct {
+	// SkipIndexes leaves a session without a title that its agent keeps apart.
+	SkipIndexes bool
+
+	cached cache
+}
 
 // Read returns the session of each opening, with a short ID that is its whole ID and with no expiry.
 // It leaves out an opening whose file is a sub-agent's, no session, or outside the trusted roots.
 func (r *OpenReader) Read(set *roots.Set, agents agent.Registry, openings []agent.Opening) (all []Open) {
 	var titles indexes
 	var background sync.WaitGroup
-	background.Go(func() { titles = readIndexes(set, agents) })
+	if !r.SkipIndexes && openings != nil {
+		background.Go(func() { titles = readIndexes(set, agents) })
+	}
 	byOpening := filesOf(set, agents, openings)
 	found := slices.Concat(byOpening...)
 	inParallel(found, func(f *file) { f.known, f.err = r.cached.recall(f, &set.Trust) })
@@ -56,70 +62,6 @@ func (r *OpenReader) Read(set *roots.Set, agents agent.Registry, openings []agen
 }
 
 func (f *file) holdsNoSession() bool { return f.err != nil || f.known.ID == "" || f.known.Foreign }
-
-// filesOf returns the files that may be each opening's. It lists a root only if a guess has missed.
-func filesOf(set *roots.Set, agents agent.Registry, openings []agent.Opening) [][]*file {
-	byOpening := make([][]*file, len(openings))
-	sought := map[*roots.Root][]int{}
-	for i, opening := range openings {
-		reach := reachOf(set, opening)
-		for _, root := range reach {
-			from := agents.Named(root.Agent).Store()
-			for _, path := range opening.Files {
-				byOpening[i] = addUnits(byOpening[i], from, root, from.FindAt(root, path, &set.Trust).Units, set)
-			}
-		}
-		if byOpening[i] != nil || !opening.IsGuess || opening.ID == "" {
-			continue
-		}
-		for _, root := range reach {
-			sought[root] = append(sought[root], i)
-		}
-	}
-
-	narrowed := *set
-	isNotSought := func(root *roots.Root) bool { return sought[root] == nil }
-	narrowed.Roots = slices.DeleteFunc(slices.Clone(set.Roots), isNotSought)
-	stores, byRoot := findInEachRoot(&narrowed, agents)
-	for at, root := range narrowed.Roots {
-		for _, i := range sought[root] {
-			byOpening[i] = addUnits(byOpening[i], stores[at], root, namedAfter(openings[i].ID, byRoot[at].Units), set)
-		}
-	}
-	return byOpening
-}
-
-// reachOf returns the roots that an opening's file may be in.
-func reachOf(set *roots.Set, opening agent.Opening) (reach []*roots.Root) {
-	for _, root := range set.Roots {
-		// Evidence that is sure of its file leaves it to the selector which of several roots lists that.
-		mayHave := opening.Root == nil || opening.Root == root || !opening.IsGuess
-		if root.Agent == opening.Agent && root.Excluded == "" && mayHave {
-			reach = append(reach, root)
-		}
-	}
-	return reach
-}
-
-func namedAfter(id string, units []store.Unit) (named []store.Unit) {
-	for _, unit := range units {
-		if !unit.Archived && strings.Contains(filepath.Base(unit.Entry), id) {
-			named = append(named, unit)
-		}
-	}
-	return named
-}
-
-func addUnits(all []*file, from store.Store, root *roots.Root, units []store.Unit, set *roots.Set) []*file {
-	for _, unit := range units {
-		if at := slices.IndexFunc(all, func(f *file) bool { return f.Path == unit.Path }); at >= 0 {
-			all[at].addRoot(root, unit, set.Selector)
-		} else {
-			all = append(all, &file{Unit: unit, store: from, root: root})
-		}
-	}
-	return all
-}
 
 // openOf returns an opening's session, given the files that may be its own, and reports whether it has one.
 func openOf(opening agent.Opening, candidates []*file) (Open, bool) {

@@ -14,6 +14,7 @@ import (
 	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/parallel"
 	"ompkit/internal/sys/process"
 )
 
@@ -37,7 +38,8 @@ func (s *Survey) Again(set *roots.Set, agents agent.Registry, anyWritten bool) (
 	pids := process.All()
 	writing := process.Writing
 	if !anyWritten && slices.Equal(pids, s.pids) {
-		writing = func() map[string]int { return s.Processes.Writing }
+		written := s.Processes.Writing()
+		writing = func() map[string]int { return written }
 	}
 	now = gather(set, agents, writing)
 	now.pids = pids
@@ -47,10 +49,16 @@ func (s *Survey) Again(set *roots.Set, agents agent.Registry, anyWritten bool) (
 func gather(set *roots.Set, agents agent.Registry, writing func() map[string]int) *Survey {
 	// The claims are read first. An agent whose claim ends meanwhile has ended too.
 	s := &Survey{set: set, witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
-	s.Processes = process.NewTable(writing())
-	for _, a := range agents {
-		if prober, canProve := a.(agent.Prober); canProve {
-			s.witnesses[a.Name()] = prober.Witness(set, s.Processes)
+	s.Processes = process.NewTable(writing)
+	witnesses := make([]agent.Witness, len(agents))
+	parallel.Each(len(agents), func(i int) {
+		if prober, canProve := agents[i].(agent.Prober); canProve {
+			witnesses[i] = prober.Witness(set, s.Processes)
+		}
+	})
+	for i, witness := range witnesses {
+		if witness != nil {
+			s.witnesses[agents[i].Name()] = witness
 		}
 	}
 	return s

@@ -14,7 +14,7 @@ import (
 type Store interface {
 	// Find returns the units in a root. It lists directories, and opens nothing else.
 	Find(root *roots.Root, trust *roots.Trust) Found
-	// FindAt is Find for the one unit that may be at a path, and lists no directory.
+	// FindAt is Find for the units at a path. It lists a directory only for a part of the path that is "*".
 	FindAt(root *roots.Root, path string, trust *roots.Trust) Found
 	// Stamp returns a value that changes whenever what Read gives for the unit may.
 	Stamp(unit Unit) (Stamp, error)

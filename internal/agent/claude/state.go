@@ -27,7 +27,7 @@ func (w witness) Openings() (openings []agent.Opening) {
 			openings = append(openings, agent.Opening{
 				Agent: Name, ID: file.session, Root: w.set.AtHome(Name, home), Cwd: file.cwd,
 				Files:   []string{filepath.Join(home, "projects", projectName(file.cwd), file.session+".jsonl")},
-				IsGuess: true,
+				IsGuess: true, Otherwise: filepath.Join(home, "projects", "*", file.session+".jsonl"),
 				Process: running, Began: running.Started, Job: file.life.Job, Told: file.told, IsTorn: file.isTorn,
 			})
 		}
@@ -77,16 +77,24 @@ func told(file gjson.Result) (own status.Status) {
 
 // Observe goes by Claude's own word. The records only add the tool that is running, and whether a turn has failed.
 func (Agent) Observe(seen agent.Seen) status.Status {
-	// Claude says that it is idle up to a tenth of a second before it writes how the turn has ended.
-	const recordsLag = 300 * time.Millisecond
 	own := seen.Told
 	switch {
 	case own.State == status.Working && seen.Recorded.State == status.Calling:
 		own.Reason = seen.Recorded.Reason
 	case own.State == status.Idle && seen.Recorded.State == status.Failed:
 		return seen.Recorded
-	case own.State == status.Idle && seen.Recorded.State.InTurn() && time.Since(own.Since).Abs() < recordsLag:
+	case own.State == status.Idle && seen.Recorded.State.InTurn() && mayStillAgree(own, seen.Recorded):
 		return status.Status{State: status.Working, Since: seen.Recorded.Since}
 	}
 	return own
+}
+
+// mayStillAgree reports whether an idle status and the records of an unfinished turn can be only out of step.
+// The status follows a prompt by up to 0.35 s, and the end of a turn follows the status by about 0.1 s.
+func mayStillAgree(idle, inTurn status.Status) bool {
+	const statusLag, recordsLag = time.Second, 300 * time.Millisecond
+	if inTurn.Since.After(idle.Since) {
+		return time.Since(inTurn.Since).Abs() < statusLag
+	}
+	return time.Since(idle.Since).Abs() < recordsLag
 }

@@ -31,7 +31,7 @@ type threadLock struct {
 
 // Witness looks for each thread's lock in the kernel's table. To try the lock itself could make Codex's own try fail.
 func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
-	w := witness{grammar: a.Grammar(), set: set, written: processes.Writing}
+	w := witness{grammar: a.Grammar(), set: set, written: processes.Writing()}
 	w.held = map[string]map[string]threadLock{}
 	locks := process.ReadLocks()
 	for _, home := range set.Homes(a.Name()) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"ompkit/internal/agent"
 	"ompkit/internal/session"
 	"ompkit/internal/session/status"
@@ -30,15 +32,19 @@ func (w witness) Openings() (openings []agent.Opening) {
 				}
 			}
 			unlocked = slices.DeleteFunc(unlocked, isOfThread)
-			opening.IsGuess = opening.Files == nil
+			// A process that has made a thread itself would have its file open, if there were one.
+			opening.IsGuess = opening.Files == nil && !wasMadeSince(thread, opening.Process.Started)
 			openings = append(openings, opening)
 		}
 	}
 	openings = append(openings, unlocked...)
 	for i := range openings {
-		command := w.subcommand(openings[i].Process.PID)
+		command := w.subcommand(openings[i].Process)
 		openings[i].InDaemon = command == "app-server" || command == "mcp-server"
 		openings[i].IsScripted = command == "exec" || command == "e" || command == "review"
+		if !openings[i].InDaemon {
+			openings[i].Cwd = process.Dir(openings[i].Process.PID)
+		}
 	}
 	return openings
 }
@@ -60,8 +66,18 @@ func (w witness) openingOf(home, thread string) (agent.Opening, bool) {
 	return opening, isRunning && session.ValidID(thread)
 }
 
-func (w witness) subcommand(pid int) string {
-	args := w.grammar.Parse(process.Argv(pid)[1:])
+// wasMadeSince reports whether a thread's ID is a UUIDv7 from after some time.
+func wasMadeSince(thread string, since time.Time) bool {
+	id, err := uuid.Parse(thread)
+	if err != nil || id.Version() != 7 {
+		return false
+	}
+	made := time.Unix(id.Time().UnixTime())
+	return made.After(since) && !made.After(time.Now())
+}
+
+func (w witness) subcommand(p process.Info) string {
+	args := w.grammar.Parse(p.Args())
 	if at := args.FirstWord(); at >= 0 {
 		return args[at].Value
 	}

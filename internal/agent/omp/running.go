@@ -27,10 +27,11 @@ type witness struct {
 
 // Witness takes a breadcrumb for proof if it is newer than the only OMP on its terminal.
 func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
-	w := witness{grammar: a.Grammar(), set: set, written: processes.Writing, crumbs: breadcrumbsIn(set)}
+	w := witness{grammar: a.Grammar(), set: set, crumbs: breadcrumbsIn(set)}
 	if len(w.crumbs.dirs) > 0 {
 		w.onTerminal = byTerminal(processes.Named(Name))
 	}
+	w.written = processes.Writing()
 	for _, terminal := range slices.Sorted(maps.Keys(w.onTerminal)) {
 		all := w.onTerminal[terminal]
 		if len(all) != 1 {

@@ -120,7 +120,7 @@ func (r *Record) Pane() *tmux.Pane {
 	if r.PID == nil || r.PIDStart == "" || process.StartOf(*r.PID) != string(r.PIDStart) {
 		return nil
 	}
-	pane, _ := new(tmux.Panes).Of(*r.PID)
+	pane, _ := new(tmux.Panes).Of(*r.PID, process.TerminalOf(*r.PID))
 	return pane
 }
 

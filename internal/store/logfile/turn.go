@@ -136,7 +136,7 @@ func (r *lastRound) take(earlier sign) bool {
 		r.last = &earlier
 		r.answered = map[string]bool{}
 	case r.last.Means == adapter.MeansIdle:
-		if earlier.Means == adapter.MeansUnknown {
+		if earlier.Outlasts {
 			r.last = &earlier
 		}
 		return false
@@ -162,7 +162,10 @@ func (r *lastRound) turn(asks []string) store.Turn {
 	if r.last == nil {
 		return store.Turn{}
 	}
-	turn := store.Turn{Calls: r.pending}
+	var turn store.Turn
+	if len(r.pending) > 0 {
+		turn.Calls = r.pending
+	}
 	turn.Since = r.last.time
 	switch {
 	case !r.last.Means.IsAboutCalls():

@@ -25,7 +25,7 @@ type walk struct {
 	trust    *roots.Trust
 	linked   bool
 	archived bool
-	// only, if it is not nil, is the rest of the one path that the walk follows.
+	// only, if it is not nil, is the rest of the one path that the walk follows, in which "*" is any name.
 	only []string
 }
 
@@ -129,7 +129,7 @@ func (w walk) descend(dir string, patterns [][]string) {
 // entries returns those of a directory's entries that the walk is to look at.
 func (w walk) entries(dir string) ([]fs.DirEntry, error) {
 	switch {
-	case w.only == nil:
+	case w.only == nil || len(w.only) > 0 && w.only[0] == "*":
 		return os.ReadDir(dir)
 	case len(w.only) == 0 || !filepath.IsLocal(w.only[0]):
 		return nil, nil

@@ -29,14 +29,13 @@ func Writing() map[string]int {
 
 // addWrittenBy adds to paths the JSON Lines files that one process has open for writing. It reads links into buffer.
 func addWrittenBy(pid string, paths map[string]int, buffer []byte) {
-	dir, err := os.Open("/proc/" + pid + "/fd")
+	dir, err := unix.Open("/proc/"+pid+"/fd", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return
 	}
-	defer dir.Close()
-	descriptors, _ := dir.Readdirnames(-1) // The process may have ended meanwhile.
-	for _, descriptor := range descriptors {
-		length, err := unix.Readlinkat(int(dir.Fd()), descriptor, buffer)
+	defer unix.Close(dir)
+	for _, descriptor := range namesIn(dir, buffer) {
+		length, err := unix.Readlinkat(dir, descriptor, buffer)
 		if err != nil {
 			continue
 		}
@@ -52,10 +51,21 @@ func addWrittenBy(pid string, paths map[string]int, buffer []byte) {
 	}
 }
 
+// namesIn lists an open directory. An os.File would take as many system calls again, for each of hundreds of processes.
+func namesIn(dir int, buffer []byte) (names []string) {
+	for {
+		length, _ := unix.ReadDirent(dir, buffer) // The process may have ended meanwhile.
+		if length <= 0 {
+			return names
+		}
+		_, _, names = unix.ParseDirent(buffer[:length], -1, names)
+	}
+}
+
 // isForWriting reports whether a descriptor was opened for writing, which the mode of its link in dir shows.
-func isForWriting(dir *os.File, descriptor string) bool {
+func isForWriting(dir int, descriptor string) bool {
 	var link unix.Stat_t
-	err := unix.Fstatat(int(dir.Fd()), descriptor, &link, unix.AT_SYMLINK_NOFOLLOW)
+	err := unix.Fstatat(dir, descriptor, &link, unix.AT_SYMLINK_NOFOLLOW)
 	return err == nil && link.Mode&unix.S_IWUSR != 0
 }
 

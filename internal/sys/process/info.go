@@ -1,6 +1,7 @@
 package process
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -18,17 +19,16 @@ type Info struct {
 	Stopped bool
 }
 
-// Table is the processes at one moment, for several readers to share.
+// Table is the processes at one moment, for several readers to share. Each part is read on its first call.
 type Table struct {
-	// Writing has the JSON Lines files that are open for writing, each with the process that opened it.
-	Writing map[string]int
-	// Running lists the processes on its first call.
+	// Writing returns the JSON Lines files that are open for writing, each with the process that opened it.
+	Writing func() map[string]int
 	Running func() []Info
 }
 
-// NewTable returns a table with some open files.
-func NewTable(writing map[string]int) Table {
-	return Table{Writing: writing, Running: sync.OnceValue(running)}
+// NewTable returns a table that gets its open files from a function.
+func NewTable(writing func() map[string]int) Table {
+	return Table{Writing: sync.OnceValue(writing), Running: sync.OnceValue(running)}
 }
 
 // Named returns the running processes that have any of some names.
@@ -54,6 +54,13 @@ func (t Table) Below(pid int) (found []Info) {
 		}
 	}
 	return found
+}
+
+// Args returns the process's arguments, which it may have overwritten. For a script they are those behind its name.
+func (info Info) Args() []string {
+	argv := commandLine(info.PID)
+	program := slices.IndexFunc(argv, func(word string) bool { return filepath.Base(word) == info.Name })
+	return argv[min(max(program, 0)+1, len(argv)):]
 }
 
 // Variable returns the value that a process was started with for a variable, or "". Only its own user can see that.

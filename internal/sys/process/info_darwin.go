@@ -64,8 +64,7 @@ func TerminalOf(pid int) string {
 	return path
 }
 
-// Argv returns a process's command line, which the process may have overwritten. It has at least one word.
-func Argv(pid int) []string {
+func commandLine(pid int) []string {
 	argv, _ := startedWith(pid)
 	return argv
 }
@@ -81,12 +80,12 @@ func startedWith(pid int) (argv, variables []string) {
 	const countSize = 4
 	raw, err := unix.SysctlRaw("kern.procargs2", pid)
 	if err != nil || len(raw) < countSize {
-		return []string{""}, nil
+		return nil, nil
 	}
 	_, rest, _ := strings.Cut(string(raw[countSize:]), "\x00")
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
 	count := min(int(binary.NativeEndian.Uint32(raw)), len(words))
-	return words[:max(count, 1)], words[count:]
+	return words[:count], words[count:]
 }
 
 // Dir returns "", since macOS tells a process's working directory only through libproc.

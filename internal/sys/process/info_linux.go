@@ -28,7 +28,8 @@ var Domain = sync.OnceValue(func() string {
 
 // Lookup returns a process if it is running.
 func Lookup(pid int) (Info, bool) {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	var buffer [1 << 10]byte
+	stat := readOnce("/proc/"+strconv.Itoa(pid)+"/stat", buffer[:])
 	// The name, in parentheses, can hold anything.
 	nameEnd := bytes.LastIndexByte(stat, ')')
 	fields := strings.Fields(string(stat[nameEnd+1:]))
@@ -48,6 +49,17 @@ func Lookup(pid int) (Info, bool) {
 	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &sinceBoot) // Every kernel that Go supports has this clock.
 	info.Started = time.Now().Round(0).Add(time.Duration(ticks)*tick - time.Duration(sinceBoot.Nano()))
 	return info, true
+}
+
+// readOnce reads a small file of /proc in half the system calls that os.ReadFile makes. It returns nil on an error.
+func readOnce(path string, buffer []byte) []byte {
+	descriptor, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer unix.Close(descriptor)
+	length, _ := unix.Read(descriptor, buffer)
+	return buffer[:max(length, 0)]
 }
 
 func running() (found []Info) {
@@ -80,8 +92,7 @@ func TerminalOf(pid int) string {
 	return path
 }
 
-// Argv returns a process's command line, which the process may have overwritten. It has at least one word.
-func Argv(pid int) []string { return words(pid, "cmdline") }
+func commandLine(pid int) []string { return words(pid, "cmdline") }
 
 func environment(pid int) []string { return words(pid, "environ") }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"ompkit/internal/sys/child"
@@ -26,7 +27,9 @@ type Pane struct {
 }
 
 // Panes has what each server has said. It asks a server only once, and its zero value has asked none.
+// It is safe for concurrent use.
 type Panes struct {
+	mu       sync.Mutex
 	bySocket map[string]map[string]listed
 }
 
@@ -35,13 +38,20 @@ type listed struct {
 	title string
 }
 
-// Of returns the pane whose terminal a process reads, and that pane's title. It returns nil if there is none.
+// Of returns the pane whose terminal a process reads, and that pane's title, or nil if there is none.
 //
 // A process's variables only say which server to ask. They prove nothing, since a daemon carries them anywhere.
-func (p *Panes) Of(pid int) (pane *Pane, title string) {
-	terminal := process.TerminalOf(pid)
+func (p *Panes) Of(pid int, terminal string) (pane *Pane, title string) {
 	if terminal == "" {
 		return nil, ""
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// No two live panes have one terminal, so a server that has been asked for another process may do.
+	for _, known := range p.bySocket {
+		if found, isThere := known[terminal]; isThere {
+			return &found.Pane, found.title
+		}
 	}
 	socket := serverOf(pid, terminal)
 	if socket == "" {
@@ -61,6 +71,8 @@ func (p *Panes) Of(pid int) (pane *Pane, title string) {
 
 // Changed asks the same servers again, and reports whether any now says something else.
 func (p *Panes) Changed() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	for socket, before := range p.bySocket {
 		if !maps.Equal(before, list(socket)) {
 			return true

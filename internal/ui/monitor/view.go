@@ -135,7 +135,7 @@ func (m *Monitor) keyLine() string {
 	}
 	peekKey := "ctrl-v: peek"
 	if m.Peek {
-		peekKey = "ctrl-v: no peek"
+		peekKey = "ctrl-v: hide"
 	}
 	keys, _ := printable.Pack([]string{peekKey, "ctrl-t: read", "q: " + m.LeaveLabel}, m.room())
 	return m.paint(keys, render.Faint)

@@ -1,0 +1,86 @@
+package catalog
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/roots"
+	"ompkit/internal/store"
+	"ompkit/internal/sys/parallel"
+)
+
+// filesOf returns the files that may be each opening's. It lists a root only if a guess has missed.
+func filesOf(set *roots.Set, agents agent.Registry, openings []agent.Opening) [][]*file {
+	byOpening := make([][]*file, len(openings))
+	parallel.Each(len(openings), func(i int) {
+		opening := openings[i]
+		byOpening[i] = filesAt(opening.Files, reachOf(set, opening), set, agents)
+		if byOpening[i] == nil && opening.Otherwise != "" {
+			byOpening[i] = filesAt([]string{opening.Otherwise}, reachOf(set, opening), set, agents)
+		}
+	})
+	sought := map[*roots.Root][]int{}
+	for i, opening := range openings {
+		if byOpening[i] != nil || !opening.IsGuess || opening.Otherwise != "" {
+			continue
+		}
+		for _, root := range reachOf(set, opening) {
+			sought[root] = append(sought[root], i)
+		}
+	}
+
+	narrowed := *set
+	isNotSought := func(root *roots.Root) bool { return sought[root] == nil }
+	narrowed.Roots = slices.DeleteFunc(slices.Clone(set.Roots), isNotSought)
+	stores, byRoot := findInEachRoot(&narrowed, agents)
+	for at, root := range narrowed.Roots {
+		for _, i := range sought[root] {
+			byOpening[i] = addUnits(byOpening[i], stores[at], root, namedAfter(openings[i].ID, byRoot[at].Units), set)
+		}
+	}
+	return byOpening
+}
+
+func filesAt(paths []string, reach []*roots.Root, set *roots.Set, agents agent.Registry) (found []*file) {
+	for _, root := range reach {
+		from := agents.Named(root.Agent).Store()
+		for _, path := range paths {
+			found = addUnits(found, from, root, from.FindAt(root, path, &set.Trust).Units, set)
+		}
+	}
+	return found
+}
+
+// reachOf returns the roots that an opening's file may be in.
+func reachOf(set *roots.Set, opening agent.Opening) (reach []*roots.Root) {
+	for _, root := range set.Roots {
+		// Evidence that is sure of its file leaves it to the selector which of several roots lists that.
+		mayHave := opening.Root == nil || opening.Root == root || !opening.IsGuess
+		if root.Agent == opening.Agent && root.Excluded == "" && mayHave {
+			reach = append(reach, root)
+		}
+	}
+	return reach
+}
+
+func namedAfter(id string, units []store.Unit) (named []store.Unit) {
+	for _, unit := range units {
+		if !unit.Archived && strings.Contains(filepath.Base(unit.Entry), id) {
+			named = append(named, unit)
+		}
+	}
+	return named
+}
+
+func addUnits(all []*file, from store.Store, root *roots.Root, units []store.Unit, set *roots.Set) []*file {
+	for _, unit := range units {
+		if at := slices.IndexFunc(all, func(f *file) bool { return f.Path == unit.Path }); at >= 0 {
+			all[at].addRoot(root, unit, set.Selector)
+		} else {
+			all = append(all, &file{Unit: unit, store: from, root: root})
+		}
+	}
+	return all
+}
