@@ -30,26 +30,28 @@ type Survey struct {
 }
 
 // Look gathers the evidence.
-func Look(set *roots.Set, agents agent.Registry) *Survey { return gather(set, agents, process.Writing) }
+func Look(set *roots.Set, agents agent.Registry) *Survey {
+	return gather(set, agents, process.ReadOpenFiles)
+}
 
 // Again gathers the evidence anew, and reports whether any of it differs. It takes
 // the open files to be the same unless a process has come or gone, or a session was written to.
 func (s *Survey) Again(set *roots.Set, agents agent.Registry, anyWritten bool) (now *Survey, differs bool) {
 	pids := process.All()
-	writing := process.Writing
+	openFiles := process.ReadOpenFiles
 	if !anyWritten && slices.Equal(pids, s.pids) {
-		written := s.Processes.Writing()
-		writing = func() map[string]int { return written }
+		before := s.Processes.OpenFiles()
+		openFiles = func() process.OpenFiles { return before }
 	}
-	now = gather(set, agents, writing)
+	now = gather(set, agents, openFiles)
 	now.pids = pids
 	return now, !reflect.DeepEqual(now.witnesses, s.witnesses) || !reflect.DeepEqual(now.claims, s.claims)
 }
 
-func gather(set *roots.Set, agents agent.Registry, writing func() map[string]int) *Survey {
+func gather(set *roots.Set, agents agent.Registry, openFiles func() process.OpenFiles) *Survey {
 	// The claims are read first. An agent whose claim ends meanwhile has ended too.
 	s := &Survey{set: set, witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
-	s.Processes = process.NewTable(writing)
+	s.Processes = process.NewTable(openFiles)
 	witnesses := make([]agent.Witness, len(agents))
 	parallel.Each(len(agents), func(i int) {
 		if prober, canProve := agents[i].(agent.Prober); canProve {

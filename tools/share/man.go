@@ -15,6 +15,7 @@ var manPages = map[string]string{
 	"omp-resolve":   "omp-resolve.1",
 	"omp-tail":      "omp-tail.1",
 	"launches":      "code-session.1",
+	"board":         "code-ps.1",
 	"configuration": "ompkit-config.5",
 	"commands":      "ompkit.7",
 }

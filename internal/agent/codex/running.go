@@ -29,11 +29,11 @@ type threadLock struct {
 	made   time.Time
 }
 
-// Witness looks for each thread's lock in the kernel's table. To try the lock itself could make Codex's own try fail.
+// Witness asks the kernel about each thread's lock. To try the lock itself could make Codex's own try fail.
 func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
-	w := witness{grammar: a.Grammar(), set: set, written: processes.Writing()}
+	w := witness{grammar: a.Grammar(), set: set, written: processes.OpenFiles().Writing}
 	w.held = map[string]map[string]threadLock{}
-	locks := process.ReadLocks()
+	locks := process.NewLocks(processes.OpenFiles())
 	for _, home := range set.Homes(a.Name()) {
 		dir, err := set.Trust.Admit(filepath.Join(home, locksDir))
 		if err != nil || locks == nil {
@@ -49,7 +49,7 @@ func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
 }
 
 // heldLocks returns by thread those of a directory's entries on which a process has a lock. It never returns nil.
-func heldLocks(locks process.Locks, dir string, entries []os.DirEntry) map[string]threadLock {
+func heldLocks(locks *process.Locks, dir string, entries []os.DirEntry) map[string]threadLock {
 	byThread := map[string]threadLock{}
 	for _, entry := range entries {
 		holder, held := locks.Holder(filepath.Join(dir, entry.Name()))

@@ -31,7 +31,7 @@ func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
 	if len(w.crumbs.dirs) > 0 {
 		w.onTerminal = byTerminal(processes.Named(Name))
 	}
-	w.written = processes.Writing()
+	w.written = processes.OpenFiles().Writing
 	for _, terminal := range slices.Sorted(maps.Keys(w.onTerminal)) {
 		all := w.onTerminal[terminal]
 		if len(all) != 1 {

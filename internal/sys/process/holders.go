@@ -1,7 +1,6 @@
 package process
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -17,18 +16,26 @@ func All() []string {
 	return slices.DeleteFunc(entryNames("/proc"), func(name string) bool { return name[0] > '9' })
 }
 
-// Writing returns the JSON Lines files that a process of this user has open for writing, each with that process.
-func Writing() map[string]int {
-	paths := map[string]int{}
-	buffer := make([]byte, unix.PathMax)
-	for _, pid := range All() {
-		addWrittenBy(pid, paths, buffer)
-	}
-	return paths
+// OpenFiles is what the descriptors of this user's processes show.
+type OpenFiles struct {
+	// Writing has the JSON Lines files that are open for writing, each with the process that opened it.
+	Writing map[string]int
+	// lockFiles has, for each open file whose name ends in ".lock", where the kernel describes its descriptors.
+	lockFiles map[string][]string
 }
 
-// addWrittenBy adds to paths the JSON Lines files that one process has open for writing. It reads links into buffer.
-func addWrittenBy(pid string, paths map[string]int, buffer []byte) {
+// ReadOpenFiles looks at every descriptor that it may.
+func ReadOpenFiles() OpenFiles {
+	open := OpenFiles{Writing: map[string]int{}, lockFiles: map[string][]string{}}
+	buffer := make([]byte, unix.PathMax)
+	for _, pid := range All() {
+		open.add(pid, buffer)
+	}
+	return open
+}
+
+// add looks at the descriptors of one process. It reads into buffer.
+func (open OpenFiles) add(pid string, buffer []byte) {
 	dir, err := unix.Open("/proc/"+pid+"/fd", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return
@@ -40,13 +47,16 @@ func addWrittenBy(pid string, paths map[string]int, buffer []byte) {
 			continue
 		}
 		path := string(buffer[:length])
+		if strings.HasSuffix(path, ".lock") {
+			open.lockFiles[path] = append(open.lockFiles[path], "/proc/"+pid+"/fdinfo/"+descriptor)
+		}
 		if !strings.HasSuffix(path, ".jsonl") || !isForWriting(dir, descriptor) {
 			continue
 		}
 		// A child can inherit the descriptor, and is not the one that opened it.
 		writer, _ := strconv.Atoi(pid)
-		if other, isShared := paths[path]; !isShared || DescendsFrom(other, writer) {
-			paths[path] = writer
+		if other, isShared := open.Writing[path]; !isShared || DescendsFrom(other, writer) {
+			open.Writing[path] = writer
 		}
 	}
 }
@@ -77,59 +87,4 @@ func entryNames(dir string) []string {
 	defer file.Close()
 	all, _ := file.Readdirnames(-1)
 	return all
-}
-
-// Locks is the kernel's table of exclusive flocks. It gives the device and the holder of each lock on an inode.
-type Locks map[uint64][]lock
-
-type lock struct{ device, pid string }
-
-// ReadLocks returns the table, or nil if there is none to read.
-func ReadLocks() Locks {
-	text, err := os.ReadFile("/proc/locks")
-	if err != nil {
-		return nil
-	}
-	locks := Locks{}
-	for line := range strings.Lines(string(text)) {
-		// A line reads "5: FLOCK ADVISORY WRITE 227 fe:00:9980018 0 EOF". A waiter's line has one field more.
-		const kind, access, holder, file = 1, 3, 4, 5
-		fields := strings.Fields(line)
-		if len(fields) <= file || fields[kind] != "FLOCK" || fields[access] != "WRITE" {
-			continue
-		}
-		colon := strings.LastIndexByte(fields[file], ':')
-		device := fields[file][:max(colon, 0)]
-		inode, _ := strconv.ParseUint(fields[file][colon+1:], 10, 64)
-		locks[inode] = append(locks[inode], lock{device: device, pid: fields[holder]})
-	}
-	return locks
-}
-
-// Holder returns the process that has locked a file, if one has.
-func (locks Locks) Holder(path string) (pid int, held bool) {
-	var stat unix.Stat_t
-	if err := unix.Stat(path, &stat); err != nil {
-		return 0, false
-	}
-	device := uint64(stat.Dev) //nolint:unconvert // The field is narrower on macOS.
-	for _, l := range locks[stat.Ino] {
-		// On btrfs and overlayfs, the table has another device than stat gives.
-		if l.device == fmt.Sprintf("%02x:%02x", unix.Major(device), unix.Minor(device)) || hasOpen(l.pid, path) {
-			pid, _ = strconv.Atoi(l.pid)
-			return pid, true
-		}
-	}
-	return 0, false
-}
-
-func hasOpen(pid, path string) bool {
-	dir := "/proc/" + pid + "/fd/"
-	for _, descriptor := range entryNames(dir) {
-		target, _ := os.Readlink(dir + descriptor)
-		if target == path {
-			return true
-		}
-	}
-	return false
 }

@@ -21,14 +21,13 @@ type Info struct {
 
 // Table is the processes at one moment, for several readers to share. Each part is read on its first call.
 type Table struct {
-	// Writing returns the JSON Lines files that are open for writing, each with the process that opened it.
-	Writing func() map[string]int
-	Running func() []Info
+	OpenFiles func() OpenFiles
+	Running   func() []Info
 }
 
 // NewTable returns a table that gets its open files from a function.
-func NewTable(writing func() map[string]int) Table {
-	return Table{Writing: sync.OnceValue(writing), Running: sync.OnceValue(running)}
+func NewTable(read func() OpenFiles) Table {
+	return Table{OpenFiles: sync.OnceValue(read), Running: sync.OnceValue(running)}
 }
 
 // Named returns the running processes that have any of some names.

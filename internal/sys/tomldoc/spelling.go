@@ -15,8 +15,7 @@ type table = map[string]any
 // checkSpellings returns an error if two keys differ only in letter case and would be decoded into one value.
 // The decoder takes either for a struct's field, and which of them wins changes from run to run.
 func checkSpellings(meta *toml.MetaData, parsed toml.Primitive, into reflect.Type) error {
-	hasCapital := func(name string) bool { return name != strings.ToLower(name) }
-	if !slices.ContainsFunc(meta.Keys(), func(key toml.Key) bool { return slices.ContainsFunc(key, hasCapital) }) {
+	if !hasTwoSpellings(meta.Keys()) {
 		return nil
 	}
 	var document table
@@ -24,6 +23,21 @@ func checkSpellings(meta *toml.MetaData, parsed toml.Primitive, into reflect.Typ
 		return err
 	}
 	return checkTables([]table{document}, into)
+}
+
+// hasTwoSpellings reports whether any name is spelled in two ways, wherever that is. Few documents have one.
+func hasTwoSpellings(keys []toml.Key) bool {
+	spellings := map[string]string{}
+	for _, key := range keys {
+		for _, name := range key {
+			folded := strings.ToLower(name)
+			if other, isSeen := spellings[folded]; isSeen && other != name {
+				return true
+			}
+			spellings[folded] = name
+		}
+	}
+	return false
 }
 
 // entry is one key of a table, with its value.
