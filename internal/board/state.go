@@ -24,7 +24,7 @@ func (b *Board) status(l *look, open catalog.Open, title func() string) status.S
 		return status.Status{State: status.Stopped}
 	case open.Session.ID == "":
 		return status.Status{State: status.Unknown, Reason: "session not known"}
-	case open.IsClaim && (leavesProof || a.Store() == nil):
+	case open.IsClaim && (leavesProof || a.Store() == nil || open.Told.State == status.Unknown):
 		return status.Status{State: status.Unknown}
 	}
 	seen := agent.Seen{

@@ -4,9 +4,10 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
-	"ompkit/internal/catalog"
+	"ompkit/internal/agent"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/notify"
 	"ompkit/internal/sys/process"
@@ -18,8 +19,8 @@ const (
 	firstFollowUp = 100 * time.Millisecond
 	// pollEvery is the pace of the checks for what no notification tells, such as Ctrl-Z or a moved window.
 	pollEvery = 1500 * time.Millisecond
-	// lookAnyway is the longest time between two looks, for a file system that sends no notifications.
-	lookAnyway = 15 * time.Second
+	// lookAnyway is the longest time between two looks, for what not even those checks see, such as a new profile.
+	lookAnyway = 30 * time.Second
 )
 
 // waker says when to look again.
@@ -34,15 +35,21 @@ type waker struct {
 	// lookedAt is when the last look began, and restUntil is the earliest time for the next.
 	lookedAt, restUntil time.Time
 	pause               time.Duration
-	// pids and stamps are the processes that there were at the last look, and the state of its places.
-	pids   []string
+	// programs are the agents' names for their processes.
+	programs []string
+	// settled has the processes of the last look that are not apt to take such a name yet.
+	settled map[int]bool
+	// stamps has the state of the last look's places.
 	stamps map[string]files.Stamp
 }
 
-func newWaker(ctx context.Context) *waker {
+func newWaker(ctx context.Context, agents agent.Registry) *waker {
 	w := &waker{
 		ctx: ctx, notices: notify.New(), ended: make(chan struct{}, 1), awaited: map[int]context.CancelFunc{},
 		pause: firstFollowUp,
+	}
+	for _, a := range agents.Listed() {
+		w.programs = append(w.programs, a.Programs()...)
 	}
 	context.AfterFunc(ctx, w.notices.Close)
 	return w
@@ -51,7 +58,6 @@ func newWaker(ctx context.Context) *waker {
 // follow makes a look, and from then on watches what that has gone by.
 func (w *waker) follow(makeLook func() *look) *look {
 	w.lookedAt = time.Now()
-	w.pids = process.All()
 	w.last = makeLook()
 	// A rest as long as the look keeps a stream of changes from taking a whole core.
 	const maxRest = 25 * time.Millisecond
@@ -62,6 +68,12 @@ func (w *waker) follow(makeLook func() *look) *look {
 	w.stamps = map[string]files.Stamp{}
 	for _, place := range places {
 		w.stamps[place], _ = files.StampOf(place) // What is not there has the zero stamp.
+	}
+	// An agent that runs in an interpreter takes its own name only once it has been loaded.
+	const longestLoad = 10 * time.Second
+	w.settled = map[int]bool{}
+	for _, p := range w.last.survey.Processes.Running() {
+		w.settled[p.PID] = time.Since(p.Started) > longestLoad || slices.Contains(w.programs, p.Name)
 	}
 	w.awaitEnds()
 	return w.last
@@ -146,20 +158,29 @@ func (w *waker) await() bool {
 	}
 }
 
-// isLookDue reports whether there is a new process, which may be an agent, or the last look is simply old.
+// isLookDue reports whether something may have happened of which there is no sign in the places that are watched.
 func (w *waker) isLookDue() bool {
-	isNew := func(pid string) bool { return !slices.Contains(w.pids, pid) }
-	now := process.All()
-	if time.Since(w.lookedAt) > lookAnyway || !slices.Equal(now, w.pids) && slices.ContainsFunc(now, isNew) {
+	if time.Since(w.lookedAt) > lookAnyway || slices.ContainsFunc(process.All(), w.isNewAgent) {
 		return true
 	}
 	if slices.ContainsFunc(w.last.entries, func(e Entry) bool { return e.Reason == starting }) {
 		return true
 	}
-	// Nothing tells of the first file of a session whose place is not known.
-	return slices.ContainsFunc(w.last.open, func(open catalog.Open) bool {
-		return open.Session.ID != "" && open.Session.Path == "" && open.IsClaim
+	// An agent without a terminal shows only once it has opened its file, and nothing tells of that.
+	const longestFirstAnswer = 2 * time.Minute
+	return slices.ContainsFunc(w.last.survey.Processes.Named(w.programs...), func(p process.Info) bool {
+		return time.Since(p.Started) < longestFirstAnswer && !w.last.isAccountedFor(p)
 	})
+}
+
+// isNewAgent reports whether a process has an agent's name, and did not at the last look.
+func (w *waker) isNewAgent(id string) bool {
+	pid, _ := strconv.Atoi(id)
+	if w.settled[pid] {
+		return false
+	}
+	p, _ := process.Lookup(pid)
+	return slices.Contains(w.programs, p.Name)
 }
 
 // hasChanged looks for a change at a small part of the cost of a look.

@@ -15,7 +15,7 @@ func (b *Board) Watch(ctx context.Context) iter.Seq[[]Entry] {
 	return func(yield func([]Entry) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		w := newWaker(ctx)
+		w := newWaker(ctx, b.Agents)
 		var shown []Entry
 		for isFirst := true; isFirst || w.await(); isFirst = false {
 			l := w.follow(b.look)

@@ -56,7 +56,7 @@ func Load(set *roots.Set, agents agent.Registry, locator *repo.Locator) *Catalog
 	titles.giveTitles(sessionFiles, &set.Trust, cached)
 	background.Go(func() { cached.save(found) })
 	kept := readRetentions(set, agents, sessionFiles, locator)
-	c.origin = origin{agents: agents, began: began, places: append(places, kept.places...), survey: survey}
+	c.origin = origin{agents: agents, began: began, places: append(places, kept.places...)}
 
 	c.Sessions = merge(sessionFiles, kept.expiry)
 	for _, s := range c.Sessions {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"ompkit/internal/agent"
-	"ompkit/internal/running"
 	"ompkit/internal/session"
 	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
@@ -28,7 +27,6 @@ type origin struct {
 	began  time.Time
 	// places are the directories that were listed, the indexes of titles, and the files of settings.
 	places []string
-	survey *running.Survey
 }
 
 // Watch tells when a catalog should be loaded again, at a small part of the cost of that.
@@ -37,7 +35,6 @@ type origin struct {
 // where there are none, is found by a slow sweep. It is not safe for concurrent use.
 type Watch struct {
 	catalog *Catalog
-	survey  *running.Survey
 	notices *notify.Watcher
 	// seen has the stamp that each path had when it was last looked at.
 	seen map[string]store.Stamp
@@ -55,7 +52,7 @@ type Watch struct {
 // Watch returns a Watch of the catalog, which lasts as long as a context.
 func (c *Catalog) Watch(ctx context.Context) *Watch {
 	w := &Watch{
-		catalog: c, survey: c.origin.survey, notices: notify.New(),
+		catalog: c, notices: notify.New(),
 		seen: map[string]store.Stamp{}, searched: map[string]store.Searched{},
 	}
 	context.AfterFunc(ctx, w.notices.Close)
@@ -70,7 +67,7 @@ func (c *Catalog) Watch(ctx context.Context) *Watch {
 	return w
 }
 
-// Outdated reports whether a session has come, gone, been renamed, started or ended.
+// Outdated reports whether a session has come, gone or been renamed. Package board tells when one starts or ends.
 func (w *Watch) Outdated(shown []*session.Session) bool {
 	if slices.ContainsFunc(w.catalog.origin.places, w.pathChanged) {
 		return true
@@ -85,10 +82,7 @@ func (w *Watch) Outdated(shown []*session.Session) bool {
 	if slices.ContainsFunc(slices.Concat(shown, w.active, w.notified(), w.nextSweep()), w.sessionChanged) {
 		return true
 	}
-	if w.hasGrown && time.Since(w.catalog.origin.began) > growthWaits {
-		return true
-	}
-	return w.lifeChanged()
+	return w.hasGrown && time.Since(w.catalog.origin.began) > growthWaits
 }
 
 // notified returns the sessions whose files are said to have changed, or all of them if that is not known.
@@ -154,11 +148,4 @@ func (w *Watch) sessionChanged(s *session.Session) bool {
 	// A session whose title is in an index has none in its own file.
 	renamed := now.Title != "" && now.Title != s.Title
 	return err != nil || renamed || now.ID != s.ID || now.Recorded != s.Recorded
-}
-
-func (w *Watch) lifeChanged() bool {
-	now, differs := w.survey.Again(w.catalog.Set, w.catalog.origin.agents, w.hasGrown)
-	w.survey = now
-	hasOtherLife := func(s *session.Session) bool { return now.Life(s) != s.Life }
-	return differs && slices.ContainsFunc(w.catalog.Sessions, hasOtherLife)
 }

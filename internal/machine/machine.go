@@ -43,7 +43,7 @@ type Listing struct {
 	Narrowed string
 }
 
-// Outdated reports whether List would now give other rows. It is cheap enough to call every second, and looks
-// most closely at the sessions that are shown. It may tell of a change only once, so the caller must then list
-// until it succeeds. Only one goroutine at a time may call it.
+// Outdated reports whether List would now give other rows, for any reason that WatchOpen does not tell of.
+// It is cheap enough to call every second, and looks most closely at the sessions that are shown. It may tell of a
+// change only once, so the caller must then list until it succeeds. Only one goroutine at a time may call it.
 type Outdated func(shown []*session.Session) bool

@@ -8,6 +8,7 @@ import (
 	"ompkit/internal/roots"
 	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
+	"ompkit/internal/session/status"
 	"ompkit/internal/sys/process"
 )
 
@@ -40,6 +41,9 @@ func (s *Survey) openingOf(claim *claims.Claim, pid int) (agent.Opening, bool) {
 	opening := agent.Opening{
 		Agent: claim.Agent, ID: claim.ID, IsGuess: true, Cwd: process.Dir(pid),
 		Process: holder, Began: claim.Since, IsClaim: true,
+	}
+	if len(claim.Processes) == 1 { // The claim has yet to name the agent.
+		opening.Told.State = status.Unknown
 	}
 	if claim.Path != "" {
 		opening.Files = []string{claim.Path}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"reflect"
-	"slices"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
@@ -22,36 +20,15 @@ import (
 type Survey struct {
 	witnesses map[string]agent.Witness
 	claims    []claims.Claim
-	// Processes has the files that are open for writing, which are the costly part of the evidence.
 	Processes process.Table
-	// pids are those that there were when the open files were gathered. Only Again notes them.
-	pids []string
-	set  *roots.Set
+	set       *roots.Set
 }
 
 // Look gathers the evidence.
 func Look(set *roots.Set, agents agent.Registry) *Survey {
-	return gather(set, agents, process.ReadOpenFiles)
-}
-
-// Again gathers the evidence anew, and reports whether any of it differs. It takes
-// the open files to be the same unless a process has come or gone, or a session was written to.
-func (s *Survey) Again(set *roots.Set, agents agent.Registry, anyWritten bool) (now *Survey, differs bool) {
-	pids := process.All()
-	openFiles := process.ReadOpenFiles
-	if !anyWritten && slices.Equal(pids, s.pids) {
-		before := s.Processes.OpenFiles()
-		openFiles = func() process.OpenFiles { return before }
-	}
-	now = gather(set, agents, openFiles)
-	now.pids = pids
-	return now, !reflect.DeepEqual(now.witnesses, s.witnesses) || !reflect.DeepEqual(now.claims, s.claims)
-}
-
-func gather(set *roots.Set, agents agent.Registry, openFiles func() process.OpenFiles) *Survey {
 	// The claims are read first. An agent whose claim ends meanwhile has ended too.
 	s := &Survey{set: set, witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
-	s.Processes = process.NewTable(openFiles)
+	s.Processes = process.NewTable()
 	witnesses := make([]agent.Witness, len(agents))
 	parallel.Each(len(agents), func(i int) {
 		if prober, canProve := agents[i].(agent.Prober); canProve {

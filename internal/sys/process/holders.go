@@ -24,8 +24,8 @@ type OpenFiles struct {
 	lockFiles map[string][]string
 }
 
-// ReadOpenFiles looks at every descriptor that it may.
-func ReadOpenFiles() OpenFiles {
+// readOpenFiles looks at every descriptor that it may.
+func readOpenFiles() OpenFiles {
 	open := OpenFiles{Writing: map[string]int{}, lockFiles: map[string][]string{}}
 	buffer := make([]byte, unix.PathMax)
 	for _, pid := range All() {

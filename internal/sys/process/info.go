@@ -25,9 +25,9 @@ type Table struct {
 	Running   func() []Info
 }
 
-// NewTable returns a table that gets its open files from a function.
-func NewTable(read func() OpenFiles) Table {
-	return Table{OpenFiles: sync.OnceValue(read), Running: sync.OnceValue(running)}
+// NewTable returns a table of which nothing has been read yet.
+func NewTable() Table {
+	return Table{OpenFiles: sync.OnceValue(readOpenFiles), Running: sync.OnceValue(running)}
 }
 
 // Named returns the running processes that have any of some names.

@@ -1,16 +1,35 @@
 package picker
 
 import (
+	"maps"
+
 	"ompkit/internal/board"
+	"ompkit/internal/session"
 	"ompkit/internal/ui/render"
 )
 
-// watchOpen starts the job that keeps the states of the open sessions current.
+// watchOpen starts the job that keeps the states current, and has the sessions listed again when one starts or ends.
 func (p *Picker) watchOpen() {
 	jobs := p.jobs
+	refresher := p.refresher
+	before := map[string]bool{}
+	for _, row := range p.list.listing.Rows {
+		if row.Running == session.Yes {
+			before[row.Path] = true
+		}
+	}
 	jobs.Go(func() {
 		for entries := range p.WatchOpen(jobs.Context) {
 			jobs.Post(func() { p.Render.Open = entries })
+			now := map[string]bool{}
+			for _, e := range entries {
+				now[e.Path] = true
+			}
+			delete(now, "")
+			if !maps.Equal(before, now) {
+				refresher.hurry()
+			}
+			before = now
 		}
 	})
 }
