@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"ompkit/internal/testkit"
 )
 
 // call is one call of a tool. Its input is JSON, or free text for those of Codex's tools that take it.
@@ -19,7 +21,15 @@ var shellCommands = map[string]string{
 	// A gate holds a turn until the script lets it go on.
 	"gate":  "touch waiting; until test -e open; do sleep 0.1; done",
 	"latch": "touch latched; until test -e unlatched; do sleep 0.1; done",
+	"hold":  secretGate,
 }
+
+// secretGate is a gate whose text must reach no listing. It shuts behind itself, so that a script can use it again.
+const secretGate = "touch waiting; until test -e open; do sleep 0.1; done; rm waiting open; echo " + testkit.Canary
+
+// question has what each agent's tool for asking the user needs. Codex and OMP also need an ID.
+const question = `"header": "Colour", "question": "Which ` + testkit.Canary + `?", "options": [
+	{"label": "Red", "description": "Warm."}, {"label": "Blue", "description": "Cold."}]`
 
 // helperTask is what a sub-agent is told. Its words start with do-, since the parent's conversation has them too.
 const helperTask = "say-helper do-shell do-latch do-write do-finish"
@@ -31,6 +41,12 @@ const (
 	codexMisedit = "*** Begin Patch\n*** Update File: notes.txt\n@@\n-absent\n+wrong\n*** End Patch\n"
 	codexWrite   = "*** Begin Patch\n*** Add File: new.txt\n+first\n+\n+last\n*** End Patch\n"
 )
+
+const codexQuestion = `{"questions": [{"id": "colour", ` + question + `}]}`
+
+// codexEscalation is a gate that Codex runs only once the user lets it leave the sandbox.
+var codexEscalation = `{"cmd": ` + quote(secretGate) + `, "login": false, "yield_time_ms": 30000,
+	"sandbox_permissions": "require_escalated", "justification": "May I?"}`
 
 // toolset is how the mock calls one agent's tools.
 type toolset struct {
@@ -60,6 +76,8 @@ var toolsets = []toolset{
 				"old_string": "absent", "new_string": "wrong"}`}},
 			"write":  {{tool: "Write", input: `{"file_path": "{app}/new.txt", "content": "first\n\nlast\n"}`}},
 			"helper": {{tool: "Agent", input: `{"description": "Help out", "prompt": "{task}"}`}},
+			"ask":    {{tool: "AskUserQuestion", input: `{"questions": [{"multiSelect": false, ` + question + `}]}`}},
+			"plan":   {{tool: "ExitPlanMode", input: `{}`}},
 		},
 	},
 	{ // OMP
@@ -81,6 +99,11 @@ var toolsets = []toolset{
 					"tasks": [{"name": "Helper", "agent": "task", "task": "{task}"}]}`},
 				{tool: "_hub", input: `{"op": "wait"}`},
 			},
+			"ask": {{tool: "_ask", input: `{"questions": [{"id": "colour", ` + question + `}]}`}},
+			"plan": {
+				{tool: "_write", input: `{"path": "local://paint-plan.md", "content": "# ` + testkit.Canary + `\n"}`},
+				{tool: "_write", input: `{"path": "xd://propose", "content": "paint"}`},
+			},
 			"finish": {{tool: "_yield", input: `{"data": "done", "result": {"data": "done"}}`}},
 		},
 	},
@@ -101,10 +124,12 @@ var toolsets = []toolset{
 		sign:  "exec_command",
 		shell: func(command string) call { return call{tool: "exec_command", input: codexCommand(command)} },
 		calls: map[string][]call{
-			"read":    {{tool: "exec_command", input: codexCommand("cat notes.txt")}},
-			"edit":    {{tool: "apply_patch", input: codexEdit}},
-			"misedit": {{tool: "apply_patch", input: codexMisedit}},
-			"write":   {{tool: "apply_patch", input: codexWrite}},
+			"read":     {{tool: "exec_command", input: codexCommand("cat notes.txt")}},
+			"edit":     {{tool: "apply_patch", input: codexEdit}},
+			"misedit":  {{tool: "apply_patch", input: codexMisedit}},
+			"write":    {{tool: "apply_patch", input: codexWrite}},
+			"escalate": {{tool: "exec_command", input: codexEscalation}},
+			"ask":      {{tool: "request_user_input", input: codexQuestion}},
 			"helper": {
 				{namespace: "multi_agent_v1", tool: "spawn_agent", input: `{"message": "{task}"}`},
 				{namespace: "multi_agent_v1", tool: "wait_agent",
@@ -116,10 +141,12 @@ var toolsets = []toolset{
 		sign:  "exec",
 		shell: func(command string) call { return inCode("exec_command", codexCommand(command)) },
 		calls: map[string][]call{
-			"read":    {inCode("exec_command", codexCommand("cat notes.txt"))},
-			"edit":    {inCode("apply_patch", quote(codexEdit))},
-			"misedit": {inCode("apply_patch", quote(codexMisedit))},
-			"write":   {inCode("apply_patch", quote(codexWrite))},
+			"read":     {inCode("exec_command", codexCommand("cat notes.txt"))},
+			"edit":     {inCode("apply_patch", quote(codexEdit))},
+			"misedit":  {inCode("apply_patch", quote(codexMisedit))},
+			"write":    {inCode("apply_patch", quote(codexWrite))},
+			"escalate": {inCode("exec_command", codexEscalation)},
+			"ask":      {{namespace: "functions", tool: "request_user_input", input: codexQuestion}},
 			"helper": {
 				// This kind of sub-agent inherits the parent's history.
 				{namespace: "collaboration", tool: "spawn_agent",
@@ -145,7 +172,8 @@ func quote(text string) string {
 }
 
 var (
-	useWord    = regexp.MustCompile(`use-([a-z]+)`)
+	// Claude repeats a prompt, joined by dashes, in the name of a plan's file. That asks for nothing.
+	useWord    = regexp.MustCompile(`[^-]use-([a-z]+)`)
 	doWord     = regexp.MustCompile(`do-([a-z]+)`)
 	madeCall   = regexp.MustCompile(`"type":"(tool_use|function_call|custom_tool_call)"`)
 	ompTag     = regexp.MustCompile(`list\.txt#([[:xdigit:]]{4})`)
@@ -180,9 +208,13 @@ func (r modelRequest) pendingCall(app string) call {
 func (t toolset) callsFor(word *regexp.Regexp, conversation string) []call {
 	var calls []call
 	for _, match := range word.FindAllStringSubmatch(conversation, -1) {
-		if command, ok := shellCommands[match[1]]; ok {
+		command, isCommand := shellCommands[match[1]]
+		switch {
+		case isCommand:
 			calls = append(calls, t.shell(command))
-		} else {
+		case match[1] == "detach": // This starts the helper and does not wait for it.
+			calls = append(calls, t.calls["helper"][0])
+		default:
 			calls = append(calls, t.calls[match[1]]...)
 		}
 	}

@@ -24,6 +24,7 @@ func streamOpenAI(w io.Writer, reply answer) {
 	}
 	sendEvent(w, "response.created", object{"response": object{"id": reply.id("resp")}})
 	sendEvent(w, "response.output_item.done", object{"item": openAIItem(reply)})
+	reply.midway()
 	sendEvent(w, "response.completed", object{"response": object{"id": reply.id("resp"), "usage": used}})
 }
 
@@ -69,6 +70,7 @@ func streamAnthropic(w io.Writer, model string, reply answer) {
 	}})
 	sendEvent(w, "content_block_start", object{"index": 0, "content_block": block})
 	sendEvent(w, "content_block_delta", object{"index": 0, "delta": delta})
+	reply.midway()
 	sendEvent(w, "content_block_stop", object{"index": 0})
 	sendEvent(w, "message_delta", object{"delta": object{"stop_reason": reason}, "usage": usedAtEnd})
 	sendEvent(w, "message_stop", object{})

@@ -28,6 +28,7 @@ type mockModel struct {
 	// reported is how many bytes of the log "requests" has shown.
 	reported int
 	ledger   ledger
+	director director
 }
 
 type object = map[string]any
@@ -81,6 +82,8 @@ type answer struct {
 	// serial tells the IDs in this answer from those in every other.
 	serial int
 	tokens tokens
+	// midway is called once the first of the content is sent.
+	midway func()
 }
 
 func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -98,9 +101,11 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	// A request that offers no tools is for a title or a summary.
 	isTurn := len(request.toolNames()) > 0
-	reply := answer{text: fmt.Sprintf("heard %s via %s.", request.heard(), label)}
+	reply := answer{text: fmt.Sprintf("heard %s via %s.", request.heard(), label), midway: func() {}}
 	reply.serial, reply.tokens = m.ledger.charge(request.heard(), isTurn)
+	var now spell
 	if isTurn {
+		now = m.director.admit(r.Context())
 		efforts := gjson.GetManyBytes(body, "output_config.effort", "reasoning.effort", "thinking.budget_tokens")
 		effort := cmp.Or(efforts[0].String(), efforts[1].String(), efforts[2].String(), "-")
 		key := cmp.Or(r.Header.Get("X-Api-Key"), r.Header.Get("Authorization"))
@@ -108,8 +113,23 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply.call = request.pendingCall(m.app)
 	}
 
+	isOpenAI := endpoint == "v1/responses"
+	switch now.manner {
+	case rejects, limits:
+		refuse(w, now.manner, isOpenAI)
+		return
+	case trails:
+		reply.midway = func() {
+			w.(http.Flusher).Flush()
+			now.outlast(r.Context())
+		}
+	case proposes:
+		reply.text = proposedPlan
+	case answers, stalls: // A turn is still stalled only if the agent has hung up.
+	}
+
 	w.Header().Set("Content-Type", "text/event-stream")
-	if endpoint == "v1/responses" {
+	if isOpenAI {
 		streamOpenAI(w, reply)
 		return
 	}

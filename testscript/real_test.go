@@ -49,6 +49,7 @@ func TestRealAgents(t *testing.T) {
 	requireLoopbackOnly(t)
 	patience = 2 * time.Minute
 	commands["configure"] = cmdConfigure
+	commands["model"] = cmdModel
 	commands["requests"] = cmdRequests
 	commands["served"] = cmdServed
 
