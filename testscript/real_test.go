@@ -48,8 +48,10 @@ func TestRealAgents(t *testing.T) {
 	}
 	requireLoopbackOnly(t)
 	patience = 2 * time.Minute
+	commands["board"] = cmdBoard
 	commands["configure"] = cmdConfigure
 	commands["model"] = cmdModel
+	commands["pane"] = cmdPane
 	commands["requests"] = cmdRequests
 	commands["served"] = cmdServed
 
@@ -76,6 +78,8 @@ func (s suite) params(t *testing.T, bin string) testscript.Params {
 		env.Setenv("SUITE", s.name)
 		env.Setenv("PROVIDER", s.provider)
 		env.Setenv("PROVIDER_HOME", providerHomes[s.provider])
+		env.Values[boardKey{}] = &board{}
+		env.Values[panesKey{}] = &panes{byName: map[string]pane{}}
 		env.Defer(func() {
 			if err := refuseUnsupported(bin, env.WorkDir); err != nil {
 				env.T().Fatal(err)
