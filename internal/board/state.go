@@ -57,10 +57,17 @@ func awaitsFirstPrompt(open catalog.Open, a agent.Agent, idleSince time.Time) bo
 	if open.Job != "" {
 		return open.Session.Path == ""
 	}
-	// A word that is followed by the session's ID is a subcommand, as in "resume ID".
+	const longestDialog = time.Minute // A session that is opened later than this is not the process's first.
+	if idleSince.Sub(open.Process.Started) > longestDialog {
+		return false
+	}
 	args := a.Grammar().Parse(open.Process.Args())
-	afterID := args[slices.IndexFunc(args, func(arg arguments.Arg) bool { return arg.Value == open.Session.ID })+1:]
-	return afterID.FirstWord() >= 0
+	words := slices.DeleteFunc(args, func(arg arguments.Arg) bool { return !arg.IsWord() && arg.Flag != arguments.End })
+	// A subcommand that opens an old session is followed by a word that names it.
+	if spec := a.Adapter().Launch; spec != nil && len(words) > 0 && slices.Contains(spec.Conflicts, words[0].Value) {
+		words = words[min(2, len(words)):]
+	}
+	return len(words) > 0
 }
 
 // recorded returns the status that the records of a session and its sub-agents show, and their calls that are pending.
