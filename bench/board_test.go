@@ -106,7 +106,11 @@ func BenchmarkBoard(b *testing.B) {
 	// The board is idle once it no longer counts seconds.
 	countsSeconds := regexp.MustCompile(` \d+s  `)
 	testkit.Await(2*time.Minute, func() bool { return !countsSeconds.MatchString(board.Screen()) })
-	report(b, "board-idle-%", idlePercent(b, board.pid), 0.5)
+	start := time.Now()
+	ofTmux := childrenOnCPU(b, board.pid)
+	own := idlePercent(b, board.pid)
+	ofTmux = childrenOnCPU(b, board.pid) - ofTmux
+	report(b, "board-idle-%", own+100*ofTmux.Seconds()/time.Since(start).Seconds(), 0.5)
 }
 
 // timeChanges returns how long each of some changes takes to come out of --watch in a pipe.
@@ -176,4 +180,18 @@ func residentMB(b *testing.B, pid int) float64 {
 	pages, err := strconv.Atoi(strings.Fields(string(text))[1])
 	check(b, err)
 	return float64(pages*os.Getpagesize()) / 1e6
+}
+
+// childrenOnCPU returns the time of the children that a process has waited for.
+func childrenOnCPU(b *testing.B, pid int) time.Duration {
+	const user, system, tick = 15, 16, 10 * time.Millisecond
+	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	check(b, err)
+	var used time.Duration
+	for _, field := range strings.Fields(string(text))[user : system+1] {
+		ticks, err := strconv.Atoi(field)
+		check(b, err)
+		used += time.Duration(ticks) * tick
+	}
+	return used
 }

@@ -14,6 +14,7 @@ import (
 
 	"ompkit/internal/board"
 	"ompkit/internal/cli"
+	"ompkit/internal/sys/process"
 	"ompkit/internal/ui/render"
 	"ompkit/internal/ui/screen"
 	"ompkit/internal/wire"
@@ -29,6 +30,8 @@ func (c *command) runPs() (err error) {
 	if !c.watch {
 		debug.SetGCPercent(400) // A status bar runs this every few seconds, and it ends before its garbage matters.
 	}
+	processes := process.NewTable()
+	go processes.OpenFiles()
 	if c.machine, err = c.Open(); err != nil {
 		return err
 	}
@@ -38,6 +41,7 @@ func (c *command) runPs() (err error) {
 	open := c.machine.Board()
 	open.WholeRows = c.JSON() && !c.count
 	open.StatesOnly = c.count
+	open.Processes = &processes
 	if c.watch {
 		return c.printChanges(open)
 	}

@@ -24,6 +24,8 @@ type Opening struct {
 	IsGuess bool
 	// Otherwise, if it is set, is where else it can be. One part of that path is a "*", for any name.
 	Otherwise string
+	// MayBeSubagent says that the agent leaves the same evidence for a sub-agent, which only the file tells apart.
+	MayBeSubagent bool
 	// Cwd is the session's directory, for as long as it has no file to say so.
 	Cwd string
 

@@ -11,6 +11,7 @@ package board
 
 import (
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,6 +23,7 @@ import (
 	"ompkit/internal/session/filter"
 	"ompkit/internal/session/status"
 	"ompkit/internal/store"
+	"ompkit/internal/sys/parallel"
 	"ompkit/internal/sys/process"
 	"ompkit/internal/sys/repo"
 	"ompkit/internal/sys/tmux"
@@ -36,8 +38,10 @@ type Board struct {
 
 	// WholeRows has each row get its short ID and its expiry, for which all the other sessions must be listed.
 	WholeRows bool
-	// StatesOnly may leave out titles and panes.
+	// StatesOnly may leave out the panes, and all of a row that the filter does not need.
 	StatesOnly bool
+	// Processes, if it is set, serves the first look. A program can begin to read it while it starts up.
+	Processes *process.Table
 
 	locator *repo.Locator
 	reader  catalog.OpenReader
@@ -52,18 +56,25 @@ type look struct {
 	// torn are the processes whose evidence could not be read.
 	torn []process.Info
 
-	survey    *running.Survey
-	open      []catalog.Open
-	panes     tmux.Panes
+	survey *running.Survey
+	open   []catalog.Open
+	panes  tmux.Panes
+
+	// mu guards what is gathered for several sessions at once.
+	mu        sync.Mutex
 	turns     map[turnKey]store.Turn
 	terminals map[int]string
 }
 
 func (l *look) terminalOf(pid int) string {
+	l.mu.Lock()
 	terminal, isKnown := l.terminals[pid]
+	l.mu.Unlock()
 	if !isKnown {
 		terminal = process.TerminalOf(pid)
+		l.mu.Lock()
 		l.terminals[pid] = terminal
+		l.mu.Unlock()
 	}
 	return terminal
 }
@@ -80,7 +91,8 @@ func (b *Board) look() *look {
 	if b.locator == nil {
 		b.begin(set)
 	}
-	l := &look{survey: running.Look(set, b.Agents), turns: map[turnKey]store.Turn{}, terminals: map[int]string{}}
+	l := &look{turns: map[turnKey]store.Turn{}, terminals: map[int]string{}}
+	l.survey = running.LookAt(set, b.Agents, b.takeProcesses())
 	var openings []agent.Opening
 	for _, opening := range l.survey.Openings() {
 		switch {
@@ -100,17 +112,29 @@ func (b *Board) look() *look {
 	}
 	places := b.locator.Locate(dirs)
 	rules := b.Filter.At(time.Now())
-	for _, open := range l.open {
+	l.entries = make([]Entry, len(l.open))
+	parallel.Each(len(l.open), func(i int) {
+		open := l.open[i]
 		row := session.NewRow(open.Session, places[open.Session.Cwd], places[b.Filter.Dir])
 		if set.Selector.Admits(row.Root()) && rules.Against(rowToJudge(row, open.Began)) == nil {
-			l.entries = append(l.entries, b.entry(l, open, row))
+			l.entries[i] = b.entry(l, open, row)
 		}
-	}
+	})
+	l.entries = slices.DeleteFunc(l.entries, func(e Entry) bool { return e.Session == nil })
 	b.turns = l.turns
-	if b.WholeRows && l.entries != nil {
+	if b.WholeRows && len(l.entries) > 0 {
 		b.outline().Complete(l.open)
 	}
 	return l
+}
+
+func (b *Board) takeProcesses() process.Table {
+	begun := b.Processes
+	b.Processes = nil
+	if begun == nil {
+		return process.NewTable()
+	}
+	return *begun
 }
 
 // askTmuxAhead has the likely server answer while the files are read, since that takes as long as all else.
@@ -127,7 +151,7 @@ func (l *look) askTmuxAhead(openings []agent.Opening) {
 func (b *Board) begin(set *roots.Set) {
 	newLocator := func() *repo.Locator { return &repo.Locator{Lstat: os.Lstat, ReadText: set.Trust.ReadText} }
 	b.locator = newLocator()
-	b.reader.SkipIndexes = b.StatesOnly
+	b.reader.NamesOnly = b.StatesOnly && b.Filter == filter.Filter{Dir: b.Filter.Dir}
 	b.outline = sync.OnceValue(func() *catalog.Outline { return catalog.ReadOutline(set, b.Agents, newLocator()) })
 	if b.WholeRows {
 		go b.outline()

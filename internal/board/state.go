@@ -129,6 +129,8 @@ func (b *Board) turn(l *look, from store.Store, unit store.Unit, stamp store.Sta
 			return store.Turn{Status: status.Status{State: status.Unknown}}
 		}
 	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	l.turns[key] = turn // A turn's records are only ever appended, which changes even a stamp that has not settled.
 	return turn
 }

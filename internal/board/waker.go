@@ -35,6 +35,7 @@ type waker struct {
 	// lookedAt is when the last look began, and restUntil is the earliest time for the next.
 	lookedAt, restUntil time.Time
 	pause               time.Duration
+	polls               int
 	// programs are the agents' names for their processes.
 	programs []string
 	// settled has the processes of the last look that are not apt to take such a name yet.
@@ -196,5 +197,10 @@ func (w *waker) hasChanged() bool {
 			return true
 		}
 	}
-	return w.last.panes.Changed()
+	// To ask tmux costs more than all else. Unless a title matters, that only tells of a moved window.
+	const askTmuxEvery = 4
+	w.polls++
+	titleMatters := func(e Entry) bool { return e.Pane != nil && (e.State.InTurn() || e.Path == "") }
+	isWorthAsking := w.polls%askTmuxEvery == 0 || slices.ContainsFunc(w.last.entries, titleMatters)
+	return isWorthAsking && w.last.panes.Changed()
 }

@@ -32,7 +32,7 @@ func isUnchanged(a, b Entry) bool { return a.SaysSameAs(&b) && a.Size == b.Size 
 
 // carryOver returns a look's entries in order, with what only the look before can tell.
 func carryOver(before []Entry, l *look) []Entry {
-	entries := l.entries
+	entries := slices.Clone(l.entries)
 	for i := range entries {
 		e := &entries[i]
 		earlier := Same(before, e.Identity())

@@ -10,6 +10,7 @@ import (
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/store"
+	"ompkit/internal/sys/parallel"
 )
 
 // Open is a session that is open.
@@ -28,8 +29,8 @@ type Open struct {
 // OpenReader reads the few sessions that are open, at a small part of the cost of a catalog. Its zero value is ready
 // for use. It remembers the files of one call for the next, and is not safe for concurrent use.
 type OpenReader struct {
-	// SkipIndexes leaves a session without a title that its agent keeps apart.
-	SkipIndexes bool
+	// NamesOnly reads no more of a session than it takes to tell which one it is.
+	NamesOnly bool
 
 	cached cache
 }
@@ -39,12 +40,16 @@ type OpenReader struct {
 func (r *OpenReader) Read(set *roots.Set, agents agent.Registry, openings []agent.Opening) (all []Open) {
 	var titles indexes
 	var background sync.WaitGroup
-	if !r.SkipIndexes && openings != nil {
+	if !r.NamesOnly && openings != nil {
 		background.Go(func() { titles = readIndexes(set, agents) })
 	}
 	byOpening := filesOf(set, agents, openings)
 	found := slices.Concat(byOpening...)
-	inParallel(found, func(f *file) { f.known, f.err = r.cached.recall(f, &set.Trust) })
+	parallel.Each(len(openings), func(i int) {
+		for _, f := range byOpening[i] {
+			f.known, f.err = r.identify(f, openings[i], &set.Trust)
+		}
+	})
 	background.Wait()
 	titles.giveTitles(slices.DeleteFunc(slices.Clone(found), (*file).holdsNoSession), &set.Trust, &r.cached)
 	r.cached.keepOnly(found)
@@ -59,6 +64,14 @@ func (r *OpenReader) Read(set *roots.Set, agents agent.Registry, openings []agen
 	}
 	adoptSubagents(all, others, set, agents)
 	return all
+}
+
+func (r *OpenReader) identify(f *file, opening agent.Opening, trust *roots.Trust) (record, error) {
+	if !r.NamesOnly || opening.ID == "" || opening.MayBeSubagent {
+		return r.cached.recall(f, trust)
+	}
+	stamp, err := f.store.Stamp(f.Unit)
+	return record{Stamp: stamp, Metadata: store.Metadata{ID: opening.ID}}, err
 }
 
 func (f *file) holdsNoSession() bool { return f.err != nil || f.known.ID == "" || f.known.Foreign }

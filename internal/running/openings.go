@@ -9,14 +9,16 @@ import (
 	"ompkit/internal/running/claims"
 	"ompkit/internal/session"
 	"ompkit/internal/session/status"
+	"ompkit/internal/sys/parallel"
 	"ompkit/internal/sys/process"
 )
 
 // Openings returns each session that is proven to be open, by an agent's evidence or else by a claim of ours.
 func (s *Survey) Openings() (openings []agent.Opening) {
-	for _, name := range slices.Sorted(maps.Keys(s.witnesses)) {
-		openings = append(openings, s.witnesses[name].Openings()...)
-	}
+	names := slices.Sorted(maps.Keys(s.witnesses))
+	byAgent := make([][]agent.Opening, len(names))
+	parallel.Each(len(names), func(i int) { byAgent[i] = s.witnesses[names[i]].Openings() })
+	openings = slices.Concat(byAgent...)
 	var claimed []agent.Opening
 	for i := range s.claims {
 		claim := &s.claims[i]

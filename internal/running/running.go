@@ -26,9 +26,14 @@ type Survey struct {
 
 // Look gathers the evidence.
 func Look(set *roots.Set, agents agent.Registry) *Survey {
+	return LookAt(set, agents, process.NewTable())
+}
+
+// LookAt is Look with a table of processes that the caller has.
+func LookAt(set *roots.Set, agents agent.Registry, processes process.Table) *Survey {
 	// The claims are read first. An agent whose claim ends meanwhile has ended too.
 	s := &Survey{set: set, witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
-	s.Processes = process.NewTable()
+	s.Processes = processes
 	witnesses := make([]agent.Witness, len(agents))
 	parallel.Each(len(agents), func(i int) {
 		if prober, canProve := agents[i].(agent.Prober); canProve {

@@ -53,6 +53,7 @@ func (w witness) openingOf(home, thread string) (agent.Opening, bool) {
 	lock := w.held[home][thread]
 	holder, isRunning := process.Lookup(lock.holder)
 	opening := agent.Opening{Agent: Name, ID: thread, Root: w.set.AtHome(Name, home), Process: holder}
+	opening.MayBeSubagent = true
 	// A lock that a killed Codex has left is taken as it is, and so may be older than its holder.
 	opening.Began = slices.MaxFunc([]time.Time{lock.made, holder.Started}, time.Time.Compare)
 

@@ -11,9 +11,17 @@ import (
 
 // The functions in this file read Linux's /proc, and find nothing elsewhere. None opens the file that it reports on.
 
-// All returns the ID of every process, in the order of /proc.
+// All returns the ID of every process, in the order of /proc. It leaves out the kernel's own, which can be most.
 func All() []string {
-	return slices.DeleteFunc(entryNames("/proc"), func(name string) bool { return name[0] > '9' })
+	isKernels := map[string]bool{}
+	// In a container, process 2 is an ordinary one.
+	if name, _ := os.ReadFile("/proc/2/comm"); string(name) == "kthreadd\n" {
+		children, _ := os.ReadFile("/proc/2/task/2/children")
+		for pid := range strings.FieldsSeq(string(children)) {
+			isKernels[pid] = true
+		}
+	}
+	return slices.DeleteFunc(entryNames("/proc"), func(name string) bool { return name[0] > '9' || isKernels[name] })
 }
 
 // OpenFiles is what the descriptors of this user's processes show.

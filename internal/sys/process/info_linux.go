@@ -63,11 +63,8 @@ func readOnce(path string, buffer []byte) []byte {
 }
 
 func running() (found []Info) {
-	for _, entry := range entryNames("/proc") {
-		pid, err := strconv.Atoi(entry)
-		if err != nil {
-			continue
-		}
+	for _, entry := range All() {
+		pid, _ := strconv.Atoi(entry)
 		if info, isRunning := Lookup(pid); isRunning {
 			found = append(found, info)
 		}
