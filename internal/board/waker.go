@@ -2,6 +2,7 @@ package board
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -20,7 +21,7 @@ const (
 	// pollEvery is the pace of the checks for what no notification tells, such as Ctrl-Z or a moved window.
 	pollEvery = 1500 * time.Millisecond
 	// lookAnyway is the longest time between two looks, for what not even those checks see, such as a new profile.
-	lookAnyway = 30 * time.Second
+	lookAnyway = time.Minute
 )
 
 // waker says when to look again.
@@ -197,10 +198,19 @@ func (w *waker) hasChanged() bool {
 			return true
 		}
 	}
-	// To ask tmux costs more than all else. Unless a title matters, that only tells of a moved window.
+	// To ask tmux costs more than all else. While no title can have changed, it tells only of a moved window.
 	const askTmuxEvery = 4
 	w.polls++
-	titleMatters := func(e Entry) bool { return e.Pane != nil && (e.State.InTurn() || e.Path == "") }
-	isWorthAsking := w.polls%askTmuxEvery == 0 || slices.ContainsFunc(w.last.entries, titleMatters)
+	isWorthAsking := w.polls%askTmuxEvery == 0 || slices.ContainsFunc(w.last.entries, hasJustDrawn)
 	return isWorthAsking && w.last.panes.Changed()
+}
+
+// hasJustDrawn reports whether a session has lately written to its pane, which is how it sets a title.
+func hasJustDrawn(e Entry) bool {
+	const lately = 12 * time.Second // Linux dates a terminal's output only to within 8 s.
+	if e.Pane == nil {
+		return false
+	}
+	terminal, err := os.Stat(e.Terminal)
+	return err == nil && time.Since(terminal.ModTime()) < lately
 }
