@@ -28,7 +28,9 @@ VS Code's flags or subcommands, goes to the other code on PATH.`,
 		Notes: `The first three selectors say where to start a new session, or where to look for
 an old one. The others go with history, resume or --resume, and are otherwise
 left to the agent.`,
-		Flags: slices.Concat(c.launcherFlags(), c.newSessionFlags(), c.FilterFlags(), c.setupFlags(), c.resumeFlags()),
+		Flags: slices.Concat(
+			c.launcherFlags(), c.newSessionFlags(), c.FilterFlags(), c.setupFlags(), c.resumeFlags(), c.windowFlag(),
+		),
 		Examples: []string{
 			"code",
 			"code --preset cheap --vault work --profile work",
@@ -49,7 +51,13 @@ left to the agent.`,
 				Name:     split.Resume,
 				Synopsis: []string{"code resume [REF] [ARGUMENTS...]      resume a session at once, or pick one"},
 			},
+			{
+				Name:     split.Fork,
+				Synopsis: []string{"code fork [REF] [ARGUMENTS...]        go on in a copy, with the same setup"},
+			},
 			{Name: split.Help},
+			c.handoffCommand(),
+			c.restoreCommand(),
 			c.psCommand(),
 			c.waitCommand(),
 			c.sessionCommand(),
@@ -60,6 +68,36 @@ left to the agent.`,
 	}
 	table.Read = func(args []string) error { return c.read(table, args) }
 	return table
+}
+
+func (c *command) handoffCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "handoff",
+		Synopsis: []string{"code handoff REF --engine NAME        have another agent or account carry on"},
+		About: `Starts a new session in the directory of REF, and gives it the conversation as a
+Markdown file of at most 64 KiB. That file is private, and is removed when the
+agent ends. Arguments for the agent go after --.`,
+		Flags: c.handoffFlags(),
+		Examples: []string{
+			"code handoff claude:7e77a3b19 --engine codex",
+			"code handoff 7e77a3b19 --engine claude --profile work --host tmux",
+		},
+		Operands: complete.Sessions,
+		Run:      c.runHandoff,
+	}
+}
+
+func (c *command) restoreCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "restore",
+		Synopsis: []string{"code restore [--all] [--dry-run]      reopen what a reboot or a crash cut off"},
+		About: `Offers the sessions that were open when the machine, the terminal or tmux went
+away, and reopens each one that you choose in tmux, as it was launched. It leaves
+out those that you ended, and those that are open again.`,
+		Flags:    c.restoreFlags(),
+		Examples: []string{"code restore", "code restore --all --since 2d"},
+		Run:      c.runRestore,
+	}
 }
 
 func (c *command) psCommand() *cli.Command {
@@ -100,7 +138,7 @@ status is 124.`,
 func (c *command) sessionCommand() *cli.Command {
 	return &cli.Command{
 		Name:     "session",
-		Synopsis: []string{"code session launch|list|attach       launches in any host; see its --help"},
+		Synopsis: []string{"code session launch|list|attach|stop  launches in any host; see its --help"},
 		About: `Launches an agent in some host and keeps a record of that, lists the records, and
 leads back to a launch or to any open session. A record says what code started.
 It is not the agent's own session, which is what omp-sessions lists and REF names.
@@ -111,7 +149,7 @@ TASK is one of --prompt, --skill and --workflow.`,
 			`code session list | jq -r 'select(.state == "died").id'`,
 			"code session attach k7f2",
 		},
-		Run: func() error { return c.Usagef("session is followed by launch, list or attach") },
+		Run: func() error { return c.Usagef("session is followed by launch, list, attach or stop") },
 		Subcommands: []*cli.Command{{
 			Name:     "launch",
 			Synopsis: []string{"code session launch [TASK] [--engine E] [--host H | --headless] [-- ARGUMENTS...]"},
@@ -128,6 +166,11 @@ TASK is one of --prompt, --skill and --workflow.`,
 			Flags:    slices.Concat(c.attachFlags(), c.setupFlags(), c.resumeFlags(), c.SelectorFlags()),
 			Operands: complete.Source{List: launchesAndOpen},
 			Run:      c.runAttach,
+		}, {
+			Name:     "stop",
+			Synopsis: []string{"code session stop LAUNCH"},
+			Operands: complete.Source{List: recentLaunches},
+			Run:      c.runStop,
 		}},
 	}
 }

@@ -17,7 +17,7 @@ func (c *command) runDemo() error {
 	if err != nil {
 		return err
 	}
-	view := render.View{Home: demo.Home, Now: samples.Now}
+	view := render.View{Home: demo.Home, Now: samples.Now, Recipe: samples.Recipe}
 	c.setUpScreen(samples, view)
 	if c.terminal == nil {
 		listing, err := samples.List()

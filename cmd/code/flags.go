@@ -1,8 +1,11 @@
 package main
 
 import (
+	"slices"
+
 	"ompkit/internal/cli"
 	"ompkit/internal/cli/complete"
+	"ompkit/internal/launch/host"
 )
 
 // launcherFlags returns those that say which screen to open, or to open none.
@@ -67,13 +70,68 @@ func (c *command) setupFlags() []cli.Flag {
 
 // resumeFlags returns the answers to what a resume may ask.
 func (c *command) resumeFlags() []cli.Flag {
-	return []cli.Flag{
+	own := []cli.Flag{
 		{
 			Name: "in", Value: "DIR", Help: "where to run, if the session's directory is gone",
 			Into: cli.Text(&c.order.In), Complete: complete.Files,
 		},
 		{Name: "force", Help: "resume although it is running, or has a successor", Into: cli.Switch(&c.order.Force)},
 	}
+	return append(own, c.recipeFlags()...)
+}
+
+// recipeFlags returns those that say how to follow what a session was launched with.
+func (c *command) recipeFlags() []cli.Flag {
+	return []cli.Flag{
+		{
+			Name: "as", Value: "SETUP", Help: "recorded, as it was launched; or current, for this run",
+			Into: cli.Text(&c.order.As), Complete: complete.Words("recorded", "current"),
+		},
+		{
+			Name: "without", Value: "FLAG", Help: "drop a flag that it was launched with, for good",
+			Into: cli.Texts(&c.order.Without),
+		},
+		{
+			Name: "allow-bypass", Help: "let a recorded bypass of approvals come back",
+			Into: cli.Switch(&c.order.Allowed.Bypass),
+		},
+		{
+			Name: "remember-bypass", Help: "the same, and do not ask again for this session",
+			Into: cli.Switch(&c.order.Allowed.RememberBypass),
+		},
+	}
+}
+
+// windowFlag returns the one that has a session opened elsewhere than in this terminal.
+func (c *command) windowFlag() []cli.Flag {
+	return []cli.Flag{{
+		Name: "host", Value: "H", Help: "open it in terminal (this one), tmux, orca or cmux",
+		Into: cli.Text(&c.order.Host), Complete: complete.Words(host.Names()...),
+	}}
+}
+
+func (c *command) restoreFlags() []cli.Flag {
+	all := cli.Flag{Name: "all", Help: "reopen them all, and ask nothing", Into: cli.Switch(&c.all)}
+	return slices.Concat([]cli.Flag{all}, c.setupFlags(), c.recipeFlags(), c.SelectorFlags())
+}
+
+// handoffFlags returns those of a new session, but the one that chooses a root is for finding the old session.
+func (c *command) handoffFlags() []cli.Flag {
+	own := []cli.Flag{
+		{
+			Name: "engine", Value: "NAME", Help: "the agent that is to carry on",
+			Into: cli.Text(&c.order.Agent), Complete: engines,
+		},
+		{
+			Name: "profile", Value: "NAME", Help: "its account, if not the usual one",
+			Into: cli.Text(&c.Selector.Profile), Complete: complete.Profiles,
+		},
+		{
+			Name: "root", Value: "DIR", Help: "the root of REF, where that is in several",
+			Into: cli.Text(&c.sourceRoot), Complete: complete.Files,
+		},
+	}
+	return slices.Concat(own, c.windowFlag(), c.setupFlags(), c.resumeFlags())
 }
 
 // taskFlags returns those that give an agent something to do, and somewhere to do it.

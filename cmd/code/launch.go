@@ -7,7 +7,7 @@ import (
 
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
-	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/recipe"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
@@ -42,7 +42,7 @@ func (c *command) runResume() error {
 		return err
 	}
 	c.WarnSkipped(resolver.Unreadable(ref))
-	return c.resumeAtOnce(s, host.Terminal)
+	return c.resumeAtOnce(s, c.order.Host)
 }
 
 func (c *command) resumeAtOnce(s *session.Session, inHost string) error {
@@ -54,26 +54,45 @@ func (c *command) resumeAtOnce(s *session.Session, inHost string) error {
 	return c.launchAtOnce(r)
 }
 
-// launchAtOnce opens no screen, unless there is something to ask and somebody to ask it.
 func (c *command) launchAtOnce(r launch.Request) error {
+	checked, err := c.checkAtOnce(r)
+	if err != nil {
+		return err
+	}
+	return c.start(checked)
+}
+
+// checkAtOnce opens no screen, unless there is something to ask and somebody to ask it.
+func (c *command) checkAtOnce(r launch.Request) (launch.Checked, error) {
 	planner := c.machine.Planner()
 	if kept := planner.RememberedIn(c.order, r); kept != nil && !r.Bare {
 		c.Say("as the launcher was left: %s", strings.Join(kept, ", "))
 	}
 	checked, err := planner.CheckAtOnce(r)
 	if stop, stopped := errors.AsType[*launch.Stop](err); stopped && c.terminal != nil {
-		c.launcher.Request = r
-		ask := func(terminal *os.File) (launcher.Launched, error) { return c.launcher.Ask(terminal, stop) }
-		return c.launchFrom(ask)
+		asking := c.launcher
+		asking.Request = r
+		launched, err := asking.Ask(c.terminal, stop)
+		return launched.Checked, err
 	}
 	if err != nil {
-		return err
+		return checked, err
 	}
-	if r.Resume == nil && checked.Root != nil && checked.Root.Why != "" {
+	if r.Recipe() != nil && !r.Recipe().IsPlain() && !checked.Recipe.IsPlain() {
+		c.Say("%s", describeRecipe(r.Recipe(), checked.Recipe))
+	}
+	if r.Resume == nil && r.Handoff == nil && checked.Root != nil && checked.Root.Why != "" {
 		root := printable.Tilde(checked.Root.Dir, c.launcher.View.Home)
 		c.Say("%s starts in %s (%s)", checked.Agent, root, checked.DescribeAccount())
 	}
-	return c.start(checked)
+	return checked, nil
+}
+
+func describeRecipe(recorded, now *recipe.Recipe) string {
+	if recorded.String() == now.String() {
+		return "as it was launched: " + now.String()
+	}
+	return "as it was launched, with your changes: " + now.String()
 }
 
 // launchFrom opens a screen, and starts what the user launches there.

@@ -3,6 +3,8 @@ package main
 
 import (
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"ompkit/internal/agent/all"
@@ -12,6 +14,7 @@ import (
 	"ompkit/internal/cli/vscode"
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
+	"ompkit/internal/launch/host"
 	"ompkit/internal/machine"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/machine/local/reading"
@@ -31,7 +34,7 @@ type command struct {
 	order launch.Order
 	words split.Parts
 
-	grep, onlyHost                          string
+	grep, onlyHost, sourceRoot              string
 	new, demo, ignoreCase, all, print, last bool
 
 	watch, count bool
@@ -65,7 +68,7 @@ func (c *command) read(table *cli.Command, args []string) (err error) {
 		return c.Parse([]string{"--help"})
 	case line.Subcommand != "" && table.Subcommand(line.Subcommand).Run != nil:
 		return c.Usagef("%s comes first, ahead of its flags", line.Subcommand)
-	case line.Subcommand == split.Resume && line.Others() == 1:
+	case (line.Subcommand == split.Resume || line.Subcommand == split.Fork) && line.Others() == 1:
 		c.Operands = complete.Sessions
 	case line.Others() > 0:
 		c.Operands = complete.Files
@@ -77,6 +80,7 @@ func (c *command) read(table *cli.Command, args []string) (err error) {
 		return err
 	}
 	c.order.Args = c.words.Forwarded
+	c.order.Fork = line.Subcommand == split.Fork
 	return c.checkCombination()
 }
 
@@ -98,6 +102,8 @@ func (c *command) checkCombination() error {
 		return c.Usagef("the words after history filter its list, and --resume REF opens none")
 	case c.new && c.order.In != "":
 		return c.Usagef("--in is for a session whose directory is gone; a new one starts in the current directory")
+	case c.new && (c.order.As != "" || c.order.Without != nil):
+		return c.Usagef("--as and --without are for a session that has a recipe, and --new starts another")
 	case c.order.Agent != "" && resumes:
 		return c.Usagef("--engine is for a new session; name the agent of this one as provider:ID")
 	}
@@ -151,6 +157,10 @@ func (c *command) setUpScreen(on machine.Machine, view render.View) {
 
 // takeOrder makes the flags the request with which the launcher opens.
 func (c *command) takeOrder() (err error) {
+	c.order.Host = strings.ToLower(c.order.Host)
+	if c.order.Host != "" && !slices.Contains(host.Names(), c.order.Host) {
+		return c.Usagef("unknown host %q; the hosts are %s", c.order.Host, strings.Join(host.Names(), ", "))
+	}
 	c.launcher.Request, err = c.launcher.Machine.Planner().Request(c.order)
 	return err
 }

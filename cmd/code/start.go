@@ -10,6 +10,7 @@ import (
 
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/records"
 	"ompkit/internal/launch/supervise"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
@@ -18,22 +19,27 @@ import (
 
 // start runs a launch, or prints it for --dry-run.
 func (c *command) start(checked launch.Checked) error {
-	if c.order.DryRun {
-		if host.Named(checked.Host) != nil {
-			c.Say("it would run in %s", checked.Host)
-		}
-		return wire.JSON(c.Out, checked.DryRun(c.machine.Env))
-	}
-	supervisor := supervise.Supervisor{
-		Planner: c.machine.Planner(), Place: c.machine.Place, Stores: c.machine.Stores,
-		Stdin: c.agentsStdin(), Say: c.warn,
-	}
-	record, err := supervisor.Start(checked)
+	record, err := c.startQuietly(checked)
 	if record == nil {
 		return err
 	}
 	// The agent had no terminal of ours to show anything on, so the record is the result.
 	return cmp.Or(c.printRecords(*record), err)
+}
+
+// startQuietly is start, but it returns the record of a launch that did not have this terminal.
+func (c *command) startQuietly(checked launch.Checked) (*records.Record, error) {
+	if c.order.DryRun {
+		if host.Named(checked.Host) != nil {
+			c.Say("it would run in %s", checked.Host)
+		}
+		return nil, wire.JSON(c.Out, checked.DryRun(c.machine.Env))
+	}
+	supervisor := supervise.Supervisor{
+		Planner: c.machine.Planner(), Place: c.machine.Place, Stores: c.machine.Stores,
+		Stdin: c.agentsStdin(), Say: c.warn,
+	}
+	return supervisor.Start(checked)
 }
 
 // agentsStdin returns what an interactive agent is to read.

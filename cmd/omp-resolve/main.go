@@ -139,6 +139,11 @@ func (c *command) resolve(ref resolve.Reference) error {
 	if err != nil {
 		return c.machine.Planner().ReferToCode(request, err)
 	}
+	// Only code can give a session a vault's token or a file of settings, or read its own model for it.
+	if !plan.NeedsOnlyArguments() || plan.MayLoseModel {
+		_, err = fmt.Fprintln(c.Out, request.Suggest(target.Naming))
+		return err
+	}
 	_, err = fmt.Fprintln(c.Out, plan.Command)
 	return err
 }

@@ -34,6 +34,7 @@ type Adapter struct {
 	State      State
 	Arguments  Arguments
 	Resume     Resume
+	Recipe     Recipe
 	Launch     *Launch
 	Dials      Dials
 	Tail       Changes
@@ -146,7 +147,9 @@ type Resume struct {
 	// OnlyNew are the flags that are refused on a resume, but not for a new session.
 	OnlyNew []string `toml:"only_new"`
 	// Forks are the flags with which the agent goes on in a copy.
-	Forks   []string
+	Forks []string
+	// Fork are the arguments that go on in a copy, where those are not just Args with the first of Forks.
+	Fork    []string
 	Restore []string
 }
 

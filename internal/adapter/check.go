@@ -49,6 +49,7 @@ func (a *Adapter) checkSessions() *fault {
 		Cleanup:    a.Cleanup,
 		State:      a.State,
 		Resume:     a.Resume,
+		Recipe:     a.Recipe,
 		Tail:       a.Tail,
 	}
 	tables.Arguments.Paths = a.Arguments.Paths
@@ -65,6 +66,7 @@ func (a *Adapter) checkSessions() *fault {
 		a.checkCleanup(),
 		a.State.check(),
 		a.Resume.check(),
+		a.Recipe.check(),
 		a.checkTail(),
 	)
 }
@@ -207,14 +209,18 @@ func (a *Arguments) check() *fault {
 
 func (r *Resume) check() *fault {
 	const unknown = "has a placeholder other than {id}, {path} and {cwd}"
-	args := strings.Join(r.Args, " ")
+	namesSession := func(args []string) bool {
+		line := strings.Join(args, " ")
+		return strings.Contains(line, "{id}") || strings.Contains(line, "{path}")
+	}
 	return cmp.Or(
 		every(r.Args, knownPlaceholders, "resume.args", unknown),
 		every(r.ByPath, knownPlaceholders, "resume.by_path", unknown),
+		every(r.Fork, knownPlaceholders, "resume.fork", unknown),
+		require(r.Fork == nil || namesSession(r.Fork), "resume.fork", "must name the session with {id} or {path}"),
 		every(r.Restore, knownPlaceholders, "resume.restore", unknown),
 		// An agent that is not told the session chooses one itself, and every agent takes the newest.
-		require(strings.Contains(args, "{id}") || strings.Contains(args, "{path}"),
-			"resume.args", "must name the session with {id} or {path}"),
+		require(namesSession(r.Args), "resume.args", "must name the session with {id} or {path}"),
 		require(r.ByPath == nil || strings.Contains(strings.Join(r.ByPath, " "), "{path}"),
 			"resume.by_path", "must name the session with {path}"),
 		every(r.OnlyNew, flag.MatchString, "resume.only_new", "is not a flag"),

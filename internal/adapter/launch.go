@@ -19,6 +19,9 @@ type Launch struct {
 	// Prompt are the arguments that give a prompt, with {prompt} in them.
 	Prompt []string
 	Escape Escape
+	// Mention is how a prompt names a file, and Attach are the arguments that give one. Each has {path} in it.
+	Mention string
+	Attach  []string
 	// Skill is the prompt that calls a skill, with {name} in it.
 	Skill    string
 	Headless *Headless
@@ -51,10 +54,11 @@ type OutputValue struct {
 	Path  string
 }
 
-// These placeholders stand for the prompt in Launch.Prompt, and for the skill's name in Launch.Skill.
+// These placeholders stand for the prompt in Launch.Prompt, the skill's name in Launch.Skill, and a file.
 const (
 	PromptPlaceholder = "{prompt}"
 	SkillPlaceholder  = "{name}"
+	PathPlaceholder   = "{path}"
 )
 
 func (l *Launch) check() *fault {
@@ -77,6 +81,9 @@ func (l *Launch) check() *fault {
 		require(l.Skill == "" || takesPrompt, "launch.skill", "needs launch.prompt"),
 		require(l.Escape == "" || takesPrompt, "launch.escape", "needs launch.prompt"),
 		require(l.Headless == nil || takesPrompt, "launch.headless", "needs launch.prompt, or stdin = true"),
+		require(l.Mention == "" || strings.Contains(l.Mention, PathPlaceholder), "launch.mention", "must have {path}"),
+		require(l.Attach == nil || strings.Contains(strings.Join(l.Attach, " "), PathPlaceholder),
+			"launch.attach", "must have {path}"),
 		l.Headless.check(),
 	)
 }

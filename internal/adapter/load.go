@@ -77,7 +77,7 @@ func Load(dir string) ([]*Adapter, error) {
 	return slices.SortedFunc(maps.Values(byName), compareNames), nil
 }
 
-// inherit takes [launch], [arguments] and [state] from the built-in adapter, if its replacement has none.
+// inherit takes from the built-in adapter each table about the program that its replacement lacks.
 // Most replacements mend how files are read, and the program is the same.
 func (a *Adapter) inherit(builtin *Adapter) {
 	if reflect.ValueOf(a.Arguments).IsZero() {
@@ -85,6 +85,12 @@ func (a *Adapter) inherit(builtin *Adapter) {
 	}
 	if a.HasSessions() && reflect.ValueOf(a.State).IsZero() {
 		a.State = builtin.State
+	}
+	if a.HasSessions() && a.Recipe.Settings == nil {
+		a.Recipe = builtin.Recipe
+	}
+	if a.HasSessions() && a.Resume.Fork == nil {
+		a.Resume.Fork = builtin.Resume.Fork
 	}
 	if a.Launch == nil {
 		a.Launch = builtin.Launch

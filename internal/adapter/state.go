@@ -16,6 +16,8 @@ type State struct {
 	Asks []string
 	// OtherCommands are the agent's subcommands that hold no session.
 	OtherCommands []string `toml:"other_commands"`
+	// Daemons are the subcommands of the processes that one window starts, and that others share.
+	Daemons []string
 }
 
 // StateRecord is one kind of record that says something about a turn.

@@ -59,8 +59,10 @@ type Request struct {
 	Dir     string
 	// Moved says that Dir stands in for a recorded directory that is gone.
 	Moved bool
-	// Fork has the session go on in a copy.
-	Fork bool
+	// Fork has the session go on in a copy. That goes beside it, unless ForkHere leaves the place to the agent.
+	Fork, ForkHere bool
+	// NeedsProof asks for a new session to be started in such a way that its ID can be learned, if there is one.
+	NeedsProof bool
 	// Background has a Backgrounder run the session as a job.
 	Background bool
 
@@ -103,4 +105,9 @@ type Invocation struct {
 	child.Command
 	// NewID is the ID that a new session will have, or "" if that is not known ahead.
 	NewID string
+	// Clue is how a ClueReader can learn it later.
+	Clue Clue
 }
+
+// Clue is where a new session is going to be: in a File, or else in the one fork of a Parent that appears beside that.
+type Clue struct{ File, Parent string }

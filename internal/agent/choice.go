@@ -23,7 +23,7 @@ func (p Plain) Forwarded(argv []string) Choice {
 func lastValue(args arguments.Args, option adapter.Option) (last string) {
 	for _, arg := range args {
 		for _, flag := range option.Flags {
-			value, found := valueOf(arg, flag)
+			value, found := arg.ValueOf(flag)
 			if !found {
 				continue
 			}
@@ -33,19 +33,6 @@ func lastValue(args arguments.Args, option adapter.Option) (last string) {
 		}
 	}
 	return last
-}
-
-// valueOf returns the value that an argument gives a flag, and whether the argument is that flag.
-func valueOf(arg arguments.Arg, flag string) (value string, found bool) {
-	if arg.Flag == flag {
-		return arg.Value, true
-	}
-	if !isShort(flag) {
-		return "", false
-	}
-	// The value may be joined to a short flag, as in -mgpt or -m=gpt.
-	value, found = strings.CutPrefix(arg.Flag, flag)
-	return strings.TrimPrefix(value, "="), found
 }
 
 // Args returns the arguments that make the choice.

@@ -55,11 +55,9 @@ func (p Plain) words(args arguments.Args) []string {
 	return slices.Concat(args[:at].Words(), prompts, args[at:].Words())
 }
 
-func isShort(flag string) bool { return len(flag) == len("-c") }
-
 // hasShortFlag reports whether a word is a short flag with its value joined on, or two short flags that end in it.
 func hasShortFlag(word, flag string) bool {
-	if !isShort(flag) {
+	if !arguments.IsShort(flag) {
 		return false
 	}
 	endsPair := len(word) == len("-pc") && word[0] == '-' && word[2] == flag[1]

@@ -3,8 +3,10 @@ package agent
 import (
 	"context"
 	"os"
+	"time"
 
 	"ompkit/internal/roots"
+	"ompkit/internal/session"
 	"ompkit/internal/session/status"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/process"
@@ -26,6 +28,46 @@ type Observer interface {
 type Identifier interface {
 	// WatchID is called before the agent starts. The function that it returns gives the session's ID, or "" for now.
 	WatchID(env environ.Env, account roots.Account, root string, terminal *os.File) func() string
+}
+
+// ClueReader is an agent whose new session can be told from where its file appears.
+type ClueReader interface {
+	// WatchClue is called before the agent starts. The function that it returns gives the session's ID, or "" for now.
+	WatchClue(clue Clue) func() string
+}
+
+// LeavesTraces is an agent that leaves a note behind of a session that it had open when it was killed.
+type LeavesTraces interface {
+	// Traces returns those notes, for the sessions that a person was using.
+	Traces(set *roots.Set) []Trace
+}
+
+// Trace says that a session was open in a process that did not end by itself.
+type Trace struct {
+	Root *roots.Root
+	ID   string
+	// Mark tells the trace from a later one of the same session.
+	Mark string
+	Left time.Time
+}
+
+// NotesItsEnd is an agent that writes into a session how it has ended.
+type NotesItsEnd interface {
+	// WasEndedSince reports whether the user has ended or left a session that was opened on a terminal at some time.
+	WasEndedSince(set *roots.Set, s *session.Session, terminal string, since time.Time) bool
+}
+
+// Keeper is an agent that can lose, in a fork or to a flag, what a session has come to have.
+type Keeper interface {
+	// Kept reads that from the session's file.
+	Kept(path string) Kept
+}
+
+// Kept is a session's latest setup, as far as the agent would not keep that by itself.
+type Kept struct {
+	// Restrictions are arguments, and never grant more than the agent does by default.
+	Restrictions []string
+	Choice       Choice
 }
 
 // Backgrounder is an agent that can run a session as a job of its own daemon.

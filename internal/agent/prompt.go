@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,7 +35,22 @@ func (p Plain) taskText(task Task) (string, error) {
 	case !utf8.ValidString(task.Prompt) || strings.ContainsRune(task.Prompt, 0):
 		return "", exit.Errorf(exit.Usage, "the prompt is not UTF-8 text")
 	}
-	return p.escape(task.Prompt), nil
+	if task.File == "" {
+		return p.escape(task.Prompt), nil
+	}
+	mention := strings.ReplaceAll(cmp.Or(spec.Mention, adapter.PathPlaceholder), adapter.PathPlaceholder, task.File)
+	return p.escape(task.Prompt + " " + mention), nil
+}
+
+// attachArgs returns the arguments that give the agent a file, if there is one and the agent has a way.
+func (p Plain) attachArgs(file string) (args []string) {
+	if file == "" {
+		return nil
+	}
+	for _, arg := range p.launch().Attach {
+		args = append(args, strings.ReplaceAll(arg, adapter.PathPlaceholder, file))
+	}
+	return args
 }
 
 // lacks returns the error for something that the agent cannot do because its adapter leaves out a key.

@@ -20,9 +20,33 @@ func (p Plain) resume(request Request) (Invocation, error) {
 	if err := p.RefuseConflicts(forwarded); err != nil {
 		return Invocation{}, err
 	}
+	var newID string
+	if flag := p.launch().IDFlag; flag != "" && request.Fork {
+		newID, _ = forwarded.Last(flag)
+		if newID == "" {
+			newID = request.ID
+			naming = append(naming, flag, newID)
+		}
+	}
 	forChoice := p.ForChoice(request, p.Forwarded(request.Args))
 	args := slices.Concat(naming, forChoice, request.Choice.Args(p.Dials()), p.words(forwarded))
-	return Invocation{Command: p.InAccount(request, args)}, nil
+	return Invocation{Command: p.InAccount(request, args), NewID: newID}, nil
+}
+
+// naming returns the adapter's arguments that name a session by its ID and by its path, for a resume or a fork.
+func (p Plain) naming(request Request) (usual, byPath []string, _ error) {
+	resume := &p.Spec.Resume
+	switch {
+	case !request.Fork:
+		return resume.Args, resume.ByPath, nil
+	case resume.Fork != nil:
+		return resume.Fork, nil, nil
+	case resume.Forks == nil:
+		return nil, nil, p.lacks("fork a session", "resume.fork")
+	case resume.ByPath == nil:
+		return slices.Concat(resume.Args, resume.Forks[:1]), nil, nil
+	}
+	return slices.Concat(resume.Args, resume.Forks[:1]), slices.Concat(resume.ByPath, resume.Forks[:1]), nil
 }
 
 // ForChoice returns what else a resume needs for a choice to take effect, be it the request's or a forwarded one.
@@ -46,14 +70,17 @@ func (p Plain) Restore(request Request) []child.Command {
 // by its ID, or by its path where the ID could lead to another.
 func (p Plain) NameSession(request Request, idMisleads bool) ([]string, error) {
 	s := request.Session
-	resume := &p.Spec.Resume
-	usesID := strings.Contains(strings.Join(resume.Args, " "), "{id}")
+	usual, byPath, err := p.naming(request)
+	if err != nil {
+		return nil, err
+	}
+	usesID := strings.Contains(strings.Join(usual, " "), "{id}")
 	looksLikeFlag := strings.HasPrefix(s.ID, "-")
 	switch {
 	case !usesID, !idMisleads && !looksLikeFlag:
-		return fill(resume.Args, request), nil
-	case resume.ByPath != nil:
-		return fill(resume.ByPath, request), nil
+		return fill(usual, request), nil
+	case byPath != nil:
+		return fill(byPath, request), nil
 	}
 	if twin := request.Twin(); twin != nil {
 		return nil, exit.Errorf(exit.Ambiguous,

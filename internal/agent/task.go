@@ -19,7 +19,9 @@ const (
 // Task is what a new session is to start with: a skill, a prompt, or neither.
 type Task struct {
 	Skill, Prompt string
-	Headless      bool
+	// File is one that the prompt is to end by naming, and that the agent is to read.
+	File     string
+	Headless bool
 }
 
 // Start is the part of a new session's command that follows from the adapter's [launch].
@@ -33,7 +35,7 @@ type Start struct {
 // StartArgs returns how the agent gets a new session's ID, the user's arguments and the task.
 func (p Plain) StartArgs(request Request, grammar arguments.Grammar) (Start, error) {
 	spec := p.launch()
-	forwarded := grammar.Parse(request.Args)
+	forwarded := request.AnchorPaths(grammar.Parse(request.Args), p.Spec.Arguments.Paths)
 	if err := p.refuseOldSession(forwarded); err != nil {
 		return Start{}, err
 	}
@@ -108,6 +110,7 @@ func (p Plain) giveTask(start *Start, task Task) error {
 		start.Stdin = text
 		return nil
 	}
+	start.Args = slices.Concat(p.attachArgs(task.File), start.Args) // Behind a flag, it could be taken for a value.
 	prompt := p.promptArgs(text)
 	if p.Spec.Arguments.NoDoubleDash {
 		start.Args = slices.Concat(prompt, start.Args)

@@ -104,7 +104,7 @@ func (p *Program) Open() (*local.Machine, error) {
 
 // View returns how a machine's sessions are shown now.
 func View(m *local.Machine) render.View {
-	return render.View{Home: files.Canonical(m.Env.Home), Now: time.Now()}
+	return render.View{Home: files.Canonical(m.Env.Home), Now: time.Now(), Recipe: m.Recipe}
 }
 
 // Usagef returns the error for a wrong command line.

@@ -40,6 +40,13 @@ func Text(value *string) Binding {
 	}
 }
 
+// Texts binds a flag that may be given several times.
+func Texts(values *[]string) Binding {
+	return func(set *pflag.FlagSet, flag Flag) {
+		set.StringArrayVarP(values, flag.Name, flag.Short, nil, flag.Help)
+	}
+}
+
 // Switch binds a flag that takes no value.
 func Switch(on *bool) Binding {
 	return func(set *pflag.FlagSet, flag Flag) { set.BoolVarP(on, flag.Name, flag.Short, false, flag.Help) }

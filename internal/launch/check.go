@@ -39,6 +39,10 @@ func (p *Planner) Check(ctx context.Context, r Request) (Checked, error) {
 		if err != nil {
 			return Checked{}, err
 		}
+		keeper, isKeeper := p.Agents.Named(r.Agent()).(agent.Keeper)
+		if isKeeper && (p.Forks(r) || confirmed.Recipe.Recipe != nil) {
+			confirmed.Kept = keeper.Kept(confirmed.Path)
+		}
 		r.Resume = &confirmed
 	}
 	checked, err := p.Review(r)

@@ -15,11 +15,11 @@ func (t *Target) LacksDirectory() bool {
 	return !t.Archived && (t.Cwd == "" || t.Place.State == repo.Missing)
 }
 
-// directory returns where a resume or a fork runs.
+// directory returns where a resume, a fork or a handoff runs.
 func (p *Planner) directory(r Request) (string, error) {
-	target := r.Resume
+	target := r.origin()
 	switch {
-	case r.Fork:
+	case r.ForkHere:
 		return p.Env.Dir, nil
 	case r.NeedsDirectory():
 		return "", askForDirectory(r)
@@ -37,7 +37,7 @@ func (p *Planner) directory(r Request) (string, error) {
 }
 
 func askForDirectory(r Request) *Stop {
-	target := r.Resume
+	target := r.origin()
 	cause := exit.Errorf(exit.Failure, "the directory of %s is gone: %s", target.Ref(), target.Cwd)
 	if target.Cwd == "" {
 		cause = exit.Errorf(exit.Failure, "%s has no recorded directory", target.Ref())

@@ -3,8 +3,8 @@
 //	Order     what a command line says                       order.go
 //	Request   that with the remembered dials; the launcher   request.go
 //	          edits one, and holds nothing else of a launch
-//	Plan      the command, which nothing changes afterwards  plan.go, model_precedence.go
-//	Checked   a plan that may run, or else a Stop            check.go, check_model.go
+//	Plan      the command, which nothing changes afterwards  plan.go, model_precedence.go, setup.go, recipes.go
+//	Checked   a plan that may run, or else a Stop            check.go, check_model.go, check_recipe.go
 //
 // Package supervise then claims the session and runs it, in one of the places that package host knows.
 package launch
@@ -50,10 +50,15 @@ type Planner struct {
 
 // NewPlanner returns a planner for the roots of some agents.
 func NewPlanner(cfg *config.Config, agents agent.Registry, set *roots.Set, system System) *Planner {
-	return &Planner{
-		Env: set.Env, Config: cfg, Agents: agents, Roots: set, System: system,
-		overlayPath: child.NewOverlayPath(set.Env), newID: uuid.NewString(),
-	}
+	p := &Planner{Env: set.Env, Config: cfg, Agents: agents, Roots: set, System: system}
+	p.Renew()
+	return p
+}
+
+// Renew makes the planner ready for one more launch. It must not be called during any other use.
+func (p *Planner) Renew() {
+	p.overlayPath = child.NewOverlayPath(p.Env)
+	p.newID = uuid.NewString()
 }
 
 // Program returns the program of an agent: the config's, or else the first of its own that is installed.

@@ -31,7 +31,7 @@ func (p *Planner) rootOfLogin(r Request) (*roots.Root, error) {
 	case r.Resume != nil:
 		return &roots.Root{Dir: r.Resume.Root().Dir, Account: r.Resume.Account()}, nil
 	}
-	return p.destination(tuner, "")
+	return p.destinationOf(r, tuner)
 }
 
 // Models asks a Tuner which models a request's login can use.
@@ -75,7 +75,7 @@ func (p *Planner) launchInLogin(r Request) (child.Command, error) {
 	if err := p.checkHome(&login); err != nil {
 		return child.Command{}, errors.New("the home may be another agent's, and asking could change it")
 	}
-	vault, err := p.Config.Vault(r.Vault())
+	vault, err := p.vault(r)
 	if err != nil {
 		return child.Command{}, err
 	}

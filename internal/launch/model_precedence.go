@@ -7,6 +7,7 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/config"
+	"ompkit/internal/launch/recipe"
 	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
@@ -45,19 +46,22 @@ func (p *Planner) Forwarded(r Request) agent.Choice {
 
 // PresetModel returns the default model of the request's preset, or "". Plan reports a fault in the preset.
 func (p *Planner) PresetModel(r Request) string {
-	if p.Tuner(r) == nil || r.Bare {
+	if p.Tuner(r) == nil || r.isBare() {
 		return ""
 	}
-	roles, _ := p.Config.Preset(r.Preset())
+	roles, _ := p.presetRoles(r)
 	return roles[config.DefaultRole]
 }
 
 // WithPreset returns the request with a preset chosen, which is also to choose that preset's model and level.
 func (p *Planner) WithPreset(r Request, name string) Request {
-	r.Dials.Preset = name
+	if r.RecordedTuning() == nil {
+		r.Dials.Preset = name
+	}
 	if r.Resume == nil {
 		return r.WithChosen(agent.Choice{})
 	}
+	r.Changed.Preset = name
 	return r.WithChosen(agent.Choice{Model: p.PresetModel(r)})
 }
 
@@ -76,6 +80,9 @@ func (p *Planner) chooseModels(plan *Plan, r Request, a agent.Agent) error {
 	if r.Resume == nil {
 		chosen.Model = cmp.Or(chosen.Model, p.PresetModel(r))
 	}
+	if chosen.Model == "" && p.Forwarded(r).Model == "" {
+		chosen = agent.Choice{Model: plan.own.Model, Thinking: cmp.Or(chosen.Thinking, plan.own.Thinking)}
+	}
 	for _, value := range []string{chosen.Model, chosen.Thinking} {
 		if strings.HasPrefix(value, "-") || strings.ContainsFunc(value, unicode.IsControl) {
 			return exit.Errorf(exit.Usage, "%q cannot be a model or a thinking level", value)
@@ -93,18 +100,24 @@ func (p *Planner) chooseModels(plan *Plan, r Request, a agent.Agent) error {
 	}
 
 	tuner, isTuner := a.(agent.Tuner)
-	if !isTuner || r.Bare {
+	if !isTuner || r.isBare() {
 		return nil
 	}
-	preset, err := p.Config.Preset(r.Preset())
+	preset, err := p.presetRoles(r)
 	if err != nil {
 		return err
 	}
-	if plan.request.Vault, err = p.Config.Vault(r.Vault()); err != nil {
+	if plan.request.Vault, err = p.vault(r); err != nil {
 		return err
 	}
 	// An overlay alone would lose to a session's own model, which is why the choice is in the arguments too.
-	roles, content := tuner.Overlay(preset, chosen, r.Dials.Advisor)
+	roles, content := tuner.Overlay(preset, chosen, r.Advisor())
+	if plan.Recipe != nil {
+		plan.Recipe.Tuning = &recipe.Tuning{
+			Vault: r.Vault(), Broker: recipe.BrokerMark(plan.request.Vault),
+			Preset: r.Preset(), Roles: preset, Advisor: r.Advisor(),
+		}
+	}
 	plan.Roles = roles
 	if content != nil {
 		plan.request.Overlay = &child.Overlay{Path: p.overlayPath, Content: content}

@@ -9,6 +9,8 @@ import (
 	"ompkit/internal/launch/dials"
 	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/printable"
 )
 
 // Order is a launch as a command line gives it. What is "" is left to the remembered dials, or to the defaults.
@@ -19,6 +21,10 @@ type Order struct {
 	In                   string
 	Args                 arguments.Line
 	DryRun               bool
+	// As is "recorded" or "current", or "" for the first if there is a recipe and otherwise the second.
+	As      string
+	Without []string
+	Fork    bool
 	// Force goes past the stops for a session that is running or has a successor.
 	Force   bool
 	Allowed Allowed
@@ -31,11 +37,19 @@ type Order struct {
 // Request returns the request for a new session. A flag turns a dial for this run only.
 func (p *Planner) Request(o Order) (Request, error) {
 	r := Request{
-		Dials: o.Remembered, DialsFault: o.DialsFault, In: o.In, Args: o.Args,
+		Dials: p.withoutOutranked(o.Remembered), DialsFault: o.DialsFault, In: o.In, Args: o.Args,
 		Task: o.Task, Host: o.Host, DryRun: o.DryRun, Allowed: o.Allowed,
 	}
 	r.Running = o.Force
 	r.Continued = o.Force
+	r.Fork = o.Fork
+	r.Without = o.Without
+	r.AsCurrent = strings.EqualFold(o.As, "current")
+	r.AsRecorded = strings.EqualFold(o.As, "recorded")
+	if o.As != "" && !r.AsCurrent && !r.AsRecorded {
+		return Request{}, exit.Errorf(exit.Usage, "--as takes recorded or current, and not %q", o.As)
+	}
+	r.Flags = o.recipeFlags()
 
 	var err error
 	if r.Dials.Agent, err = p.chooseAgent(o); err != nil {
@@ -47,6 +61,7 @@ func (p *Planner) Request(o Order) (Request, error) {
 			return Request{}, err
 		}
 		r = p.WithPreset(r, name)
+		r.Changed.Preset = name
 		r.Flags = append(r.Flags, "--preset", o.Preset)
 	}
 	if o.Vault != "" {
@@ -54,12 +69,24 @@ func (p *Planner) Request(o Order) (Request, error) {
 		if _, err := p.Config.Vault(r.Dials.Vault); err != nil {
 			return Request{}, err
 		}
+		r.Changed.Vault = r.Dials.Vault
 		r.Flags = append(r.Flags, "--vault", o.Vault)
 	}
 	if o.DryRun {
 		r.Flags = append(r.Flags, "--dry-run")
 	}
 	return r, nil
+}
+
+// recipeFlags returns the flags about a recipe that a suggested command has to repeat.
+func (o Order) recipeFlags() (flags []string) {
+	if o.As != "" {
+		flags = append(flags, "--as", o.As)
+	}
+	for _, name := range o.Without {
+		flags = append(flags, "--without", name)
+	}
+	return flags
 }
 
 // Resuming returns an order's request as one for a session that the command line has named too.
@@ -122,14 +149,15 @@ func (p *Planner) RememberedIn(o Order, r Request) (kept []string) {
 			kept = append(kept, name+" "+value)
 		}
 	}
-	isTuned := p.Tuner(r) != nil
+	isTuned := p.Tuner(r) != nil && r.RecordedTuning() == nil
 	isNew := r.Resume == nil
 	choice := r.Dials.Choice(r.Agent())
 	keep(isNew && !isTuned && o.Agent == "" && r.Agent() == o.Remembered.Agent, "agent", r.Agent())
+	keep(isNew, "account", printable.Tilde(r.Dials.Accounts[r.Agent()], files.Canonical(p.Env.Home)))
 	keep(isTuned && o.Preset == "", "preset", r.Dials.Preset)
 	keep(isNew, "model", choice.Model)
 	keep(isNew, "thinking", choice.Thinking)
-	keep(isTuned, "advisor", r.Dials.AdvisorState())
+	keep(isTuned, "advisor", dials.AdvisorState(r.Dials.Advisor))
 	keep(isTuned && o.Vault == "", "vault", r.Dials.Vault)
 	return kept
 }

@@ -5,6 +5,7 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/recipe"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/child"
@@ -33,7 +34,16 @@ type Plan struct {
 	// Choice is the model and thinking that the command asks for, and Roles are those that its overlay sets.
 	Choice agent.Choice
 	Roles  map[string]string
+	// Recipe is to be stored for the session, once that is known. It is nil if any that is stored is to stay.
+	Recipe *recipe.Recipe
+	// Parent is the ID of the session that is forked, and Clue how to learn that of a new one.
+	Parent string
+	Clue   agent.Clue
 
+	// MayLoseModel says that a recorded flag could replace the session's own model, which only Check prevents.
+	MayLoseModel bool
+	// own is the session's model and thinking, where the agent has to be told them so as to keep them.
+	own agent.Choice
 	// request is what the agent has made the command from.
 	request agent.Request
 }
@@ -44,13 +54,13 @@ func (p *Planner) Plan(r Request) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	if r.DialsFault != nil && (r.Resume == nil || p.Tuner(r) != nil) {
+	if r.DialsFault != nil && (r.Resume == nil || p.Tuner(r) != nil && r.RecordedTuning() == nil) {
 		return Plan{}, r.DialsFault
 	}
 	plan := Plan{Agent: a.Name(), Host: r.host(), Workflow: r.Workflow}
 	plan.request = agent.Request{
 		Program: p.Program(a), Env: p.Env, Dir: p.Env.Dir, ReadText: p.Roots.Trust.ReadText,
-		Args: a.Grammar().Join(r.Args), Task: r.Task, Fork: r.Fork,
+		Args: a.Grammar().Join(r.Args), Task: r.Task, Fork: r.Fork, ForkHere: r.ForkHere,
 	}
 	if r.Resume != nil {
 		err = p.aimAtSession(&plan, r, a)
@@ -58,6 +68,9 @@ func (p *Planner) Plan(r Request) (Plan, error) {
 		err = p.aimAtRoot(&plan, r, a)
 	}
 	if err != nil {
+		return Plan{}, err
+	}
+	if err := p.followRecipe(&plan, r, a); err != nil {
 		return Plan{}, err
 	}
 	if err := p.chooseModels(&plan, r, a); err != nil {
@@ -73,9 +86,14 @@ func (p *Planner) Plan(r Request) (Plan, error) {
 		return Plan{}, err
 	}
 	plan.Command = call.Command
-	if r.Resume == nil {
+	plan.Clue = call.Clue
+	if r.Handoff != nil {
+		plan.Attachment = &r.Handoff.File
+	}
+	if r.Resume == nil || r.Fork {
 		plan.SessionID = call.NewID
-	} else if !r.Bare && p.Tuner(r) != nil && p.Config.Commands[a.Name()] != "" {
+	}
+	if r.Resume != nil && !r.Bare && p.Tuner(r) != nil && p.Config.Commands[a.Name()] != "" {
 		plan.Set[CheckedVariable] = fingerprint(plan.Argv[1:])
 	}
 	return plan, nil
@@ -104,7 +122,10 @@ func (p *Planner) aimAtSession(plan *Plan, r Request, a agent.Agent) (err error)
 	plan.request.Session = target.Session
 	plan.request.Lookalikes = target.Lookalikes
 	plan.request.Moved = target.LacksDirectory()
-	if !p.Forks(r) {
+	if p.Forks(r) {
+		plan.Parent = target.ID
+		plan.request.ID = p.newID
+	} else {
 		plan.SessionID = target.ID
 		plan.Reopens = target.Session
 	}
@@ -122,11 +143,7 @@ func (p *Planner) Forks(r Request) bool {
 
 // aimAtRoot settles the root and the account of a new session, or of an earlier launch that is opened again.
 func (p *Planner) aimAtRoot(plan *Plan, r Request, a agent.Agent) (err error) {
-	var recordedRoot string
-	if r.Reopen != nil {
-		recordedRoot = r.Reopen.Root
-	}
-	if plan.Root, err = p.destination(a, recordedRoot); err != nil {
+	if plan.Root, err = p.destinationOf(r, a); err != nil {
 		return err
 	}
 	plan.request.Into = plan.Root
@@ -138,6 +155,11 @@ func (p *Planner) aimAtRoot(plan *Plan, r Request, a agent.Agent) (err error) {
 	if _, makesChats := a.(agent.ChatMaker); makesChats {
 		plan.request.ID = r.chat
 	}
+	if r.Handoff != nil {
+		plan.request.Task.File = r.Handoff.File.Path
+		plan.request.Dir, err = p.directory(r)
+		return err
+	}
 	if r.Reopen == nil {
 		return nil
 	}
@@ -147,30 +169,11 @@ func (p *Planner) aimAtRoot(plan *Plan, r Request, a agent.Agent) (err error) {
 		plan.Reopens = &session.Session{
 			Agent: a.Name(),
 			ID:    r.Reopen.Chat,
-			Roots: []*roots.Root{{Dir: recordedRoot}},
+			Roots: []*roots.Root{{Dir: r.Reopen.Root}},
 		}
 	}
 	plan.request.Dir, err = ExistingDir(p.Env, r.Reopen.Dir)
 	return err
-}
-
-// destination returns the root of a new session. With a launch record's root, it returns that one if it is the user's.
-func (p *Planner) destination(a agent.Agent, recordedRoot string) (*roots.Root, error) {
-	set := *p.Roots
-	if recordedRoot != "" {
-		set.Selector.Root = p.Env.Canonical(recordedRoot)
-	}
-	root, err := a.Destination(&set)
-	switch {
-	case err != nil && recordedRoot != "":
-		return nil, exit.Errorf(exit.From(err).Status, "the root of that launch is not one of yours: %s", recordedRoot).
-			Hint("if it should be, add it to the [[roots]] of your config")
-	case err != nil:
-		return nil, err
-	case root != nil && set.Trust.RefusesRoot(root):
-		return nil, roots.Refusal("the root " + root.Dir)
-	}
-	return root, nil
 }
 
 // archivedError refuses an archived session, and says how to restore it.

@@ -20,6 +20,8 @@ type Stop struct {
 	// Model is the one that could not be had. Recorded says that it is the session's own.
 	Model    string
 	Recorded bool
+	// Flags are the names of the recorded flags that are in the way.
+	Flags []string
 
 	cause *exit.Error
 }
@@ -38,6 +40,10 @@ const (
 	NewProfile                      // The agent would create the profile.
 	SharedHome                      // The home is or may be another agent's.
 	ProjectBroker                   // The project would choose where the agent gets its logins.
+	Bypass                          // The recipe has a flag that needs consent.
+	LostFlags                       // The recipe has a flag whose value or file cannot be had.
+	VaultChanged                    // The recipe's vault is gone, or is another by now.
+	BadRecipe                       // The recipe cannot be read, or is demanded and not there.
 )
 
 func (s *Stop) Error() string { return s.cause.Message }
@@ -90,7 +96,7 @@ func (p *Planner) ReferToCode(r Request, err error) error {
 	if !stopped || slices.Contains(haveCommands, stop.Reason) {
 		return err
 	}
-	if !r.Fork {
+	if !r.Fork || r.Resume.Recipe.Path != "" {
 		return stop.cause.Hint("those flags are code's: %s", r.Suggest(r.Resume.Naming))
 	}
 	plan, _ := p.Plan(r) // Planning cannot fail, since the request was planned before it was stopped.

@@ -11,6 +11,7 @@ import (
 	"ompkit/internal/agent/codex"
 	"ompkit/internal/agent/cursor"
 	"ompkit/internal/agent/omp"
+	"ompkit/internal/agent/pi"
 	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/environ"
 )
@@ -48,6 +49,8 @@ func join(spec *adapter.Adapter) (agent.Agent, error) {
 		return claude.Agent{Plain: plain}, nil
 	case codex.Name:
 		return codex.Agent{Plain: plain}, nil
+	case pi.Name:
+		return pi.Agent{Plain: plain}, nil
 	case cursor.Name:
 		if !spec.HasSessions() { // A user's own adapter of that name describes its agent whole.
 			return cursor.Agent{Plain: plain}, nil

@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -35,6 +36,8 @@ type statusFile struct {
 	life    session.Life
 	cwd     string
 	told    status.Status
+	// isOnTerminal says that the process is no background job, no script and no editor's.
+	isOnTerminal bool
 	// isSpare says that the process only stands by for a job to come.
 	isSpare bool
 	// isTorn says that the file could not be read, so that pid is only what its name says.
@@ -44,27 +47,34 @@ type statusFile struct {
 // Witness reads each home's status files and lists its jobs. A status file outlives a Claude that is killed,
 // so it counts only if its process started at the time that it notes.
 func (a Agent) Witness(set *roots.Set, _ process.Table) agent.Witness {
-	w := witness{set: set, files: map[string][]statusFile{}, jobs: map[string]bool{}}
+	w := witness{set: set, files: a.statusFiles(set), jobs: map[string]bool{}}
 	for _, home := range set.Homes(a.Name()) {
 		jobs, _ := os.ReadDir(filepath.Join(home, "jobs"))
 		for _, job := range jobs {
 			w.jobs[filepath.Join(home, "jobs", job.Name())] = true
 		}
+	}
+	return w
+}
+
+func (a Agent) statusFiles(set *roots.Set) map[string][]statusFile {
+	byHome := map[string][]statusFile{}
+	for _, home := range set.Homes(a.Name()) {
 		entries, err := os.ReadDir(filepath.Join(home, "sessions"))
 		if err != nil {
 			continue
 		}
-		w.files[home] = []statusFile{}
+		byHome[home] = []statusFile{}
 		for _, entry := range entries {
 			// Keys lie beside the status files, and must never be opened.
 			digits, isJSON := strings.CutSuffix(entry.Name(), ".json")
 			if pid, err := strconv.ParseUint(digits, 10, 31); isJSON && err == nil {
 				file := readStatus(&set.Trust, filepath.Join(home, "sessions", entry.Name()), int(pid))
-				w.files[home] = append(w.files[home], file)
+				byHome[home] = append(byHome[home], file)
 			}
 		}
 	}
-	return w
+	return byHome
 }
 
 // Life also names the job of a session that is not running, since to attach to a job starts it again.
@@ -131,6 +141,8 @@ func parseStatus(file gjson.Result) statusFile {
 		session: file.Get("sessionId").Str, pid: int(file.Get("pid").Int()), cwd: file.Get("cwd").Str, told: told(file),
 		isSpare: file.Get("spare").Bool(),
 	}
+	kind := cmp.Or(file.Get("kind").Str, "interactive")
+	noted.isOnTerminal = kind == "interactive" && cmp.Or(file.Get("entrypoint").Str, "cli") == "cli"
 	noted.life.Running = livenessOf(noted.pid, file.Get("procStart").String(), file.Get("pidDomain").Str)
 	if job := file.Get("jobId").Str; noted.life.Running == session.Yes && session.ValidID(job) {
 		noted.life.Job = job

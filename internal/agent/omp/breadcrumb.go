@@ -7,13 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"ompkit/internal/adapter"
 	"ompkit/internal/roots"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/files"
-	"ompkit/internal/sys/jsonl"
 )
 
 // maxBreadcrumb is more bytes than the two paths in a breadcrumb can take.
@@ -74,9 +71,24 @@ type breadcrumb struct {
 	written       time.Time
 }
 
-// openSince returns the last breadcrumb that was left on a terminal after some time, for a session that has not been
-// closed. It returns the zero one if there is none.
+// openSince is lastSince, unless that breadcrumb's session has been closed.
 func (b breadcrumbs) openSince(terminal string, since time.Time) (open breadcrumb) {
+	for _, crumb := range b.allSince(terminal, since) {
+		if !b.closedSince(crumb.file, crumb.written) {
+			open = crumb
+		}
+	}
+	return open
+}
+
+// lastSince returns the last breadcrumb that was left on a terminal after some time, or the zero one.
+func (b breadcrumbs) lastSince(terminal string, since time.Time) breadcrumb {
+	all := append([]breadcrumb{{}}, b.allSince(terminal, since)...)
+	return all[len(all)-1]
+}
+
+// allSince returns in order the breadcrumbs that the accounts have for a terminal, from after some time.
+func (b breadcrumbs) allSince(terminal string, since time.Time) (all []breadcrumb) {
 	for _, dir := range b.dirs {
 		path := filepath.Join(dir, breadcrumbName(terminal))
 		info, err := os.Stat(path)
@@ -84,13 +96,13 @@ func (b breadcrumbs) openSince(terminal string, since time.Time) (open breadcrum
 			continue
 		}
 		text, _ := b.trust.ReadText(path, maxBreadcrumb)
-		if file, id := parseBreadcrumb(text); file != "" && !b.closedSince(file, info.ModTime()) {
+		if file, id := parseBreadcrumb(text); file != "" {
 			cwd, _, _ := strings.Cut(text, "\n")
-			open = breadcrumb{file: files.Canonical(file), id: id, cwd: cwd, written: info.ModTime()}
-			since = info.ModTime()
+			all = append(all, breadcrumb{file: files.Canonical(file), id: id, cwd: cwd, written: info.ModTime()})
 		}
 	}
-	return open
+	slices.SortFunc(all, func(a, b breadcrumb) int { return a.written.Compare(b.written) })
+	return all
 }
 
 // closedSince reports whether a session's last record says that its OMP has ended after some time.
@@ -100,19 +112,5 @@ func (b breadcrumbs) closedSince(path string, since time.Time) bool {
 	if err != nil {
 		return false
 	}
-	file, info, err := files.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	var records jsonl.Reader
-	records.Reset(file, info.Size())
-	const maxExitRecord = 4 << 10
-	for last := range records.Backward(maxExitRecord) {
-		if gjson.GetBytes(last.Bytes, "customType").Str != "session_exit" {
-			break
-		}
-		return !gjson.GetBytes(last.Bytes, "timestamp").Time().Before(since.Truncate(time.Millisecond))
-	}
-	return false
+	return exitSince(path, since).Exists()
 }

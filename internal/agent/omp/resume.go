@@ -19,12 +19,19 @@ import (
 func (a Agent) resume(request agent.Request) (child.Command, error) {
 	s := request.Session
 	forwarded := a.Grammar().Parse(request.Args)
-	if request.Fork {
+	if request.ForkHere {
 		return a.invoke(request, forkArgs(request, forwarded), forwarded)
 	}
 
 	if err := a.RefuseConflicts(forwarded); err != nil {
 		return child.Command{}, err
+	}
+	if request.Fork {
+		dir := filepath.Dir(s.Path)
+		if request.Moved && inBucket(s) {
+			dir = filepath.Join(s.Root().Dir, bucket(request.Dir, request.Env))
+		}
+		return a.invoke(request, []string{"--session-dir", dir, "--fork", s.Path}, forwarded)
 	}
 
 	var own []string

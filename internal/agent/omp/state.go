@@ -1,6 +1,7 @@
 package omp
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -46,8 +47,16 @@ func (w witness) Openings() []agent.Opening {
 	return openings
 }
 
-// Places returns the directories of the breadcrumbs.
-func (w witness) Places() []string { return w.crumbs.allDirs }
+// Places returns the directories of the breadcrumbs, and those of the OMPs' terminals, which are rewritten in place.
+func (w witness) Places() []string {
+	places := slices.Clone(w.crumbs.allDirs)
+	for terminal := range w.onTerminal {
+		for _, dir := range w.crumbs.dirs {
+			places = append(places, filepath.Join(dir, breadcrumbName(terminal)))
+		}
+	}
+	return places
+}
 
 // Observe asks the title where the records can be behind: before there is a file, and once a turn seems to be over.
 // A title that asks for attention proves nothing, since it stays until an approved tool has ended.

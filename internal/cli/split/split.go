@@ -18,6 +18,7 @@ import (
 const (
 	History = "history"
 	Resume  = "resume"
+	Fork    = "fork"
 	Help    = "help"
 )
 
@@ -73,13 +74,16 @@ func Read(argv []string, p *cli.Program, table *cli.Command, agents map[string]a
 			p.Flags.Lookup(flag.Name).Hidden = true // A shell is not to offer it either.
 		}
 	}
+	if !l.looksForSession() && !l.args.Has("--new") {
+		leftToAgent = append(leftToAgent, "host") // VS Code has one too.
+	}
 	l.readBy(argv, agent, leftToAgent...)
 	return l
 }
 
 // looksForSession reports whether the line opens the history or resumes a session.
 func (l *Line) looksForSession() bool {
-	return l.Subcommand == History || l.Subcommand == Resume || l.args.Has(resumeFlags...)
+	return slices.Contains([]string{History, Resume, Fork}, l.Subcommand) || l.args.Has(resumeFlags...)
 }
 
 func (l *Line) readBy(argv []string, agent arguments.Grammar, leftToAgent ...string) {
@@ -185,7 +189,7 @@ func (l *Line) takeReference(parts *Parts, taken []bool) error {
 		flag = l.args[at].Flag
 		taken[at] = true
 		value = l.valueOf(at, taken)
-	case l.Subcommand == Resume:
+	case l.Subcommand == Resume, l.Subcommand == Fork:
 		value = l.firstFreeWord(taken)
 	default:
 		return nil

@@ -21,7 +21,9 @@ type Dials struct {
 	Vault   string            `json:"vault,omitempty"`
 	Advisor *bool             `json:"advisor,omitzero"`
 	Models  map[string]choice `json:"models,omitempty"` // Models has each agent's choice for new sessions.
-	Folded  bool              `json:"routing_folded,omitzero"`
+	// Accounts has for each agent the directory of the root that its new sessions go into.
+	Accounts map[string]string `json:"accounts,omitempty"`
+	Folded   bool              `json:"routing_folded,omitzero"`
 }
 
 type choice struct {
@@ -38,11 +40,11 @@ type stored struct {
 func (d Dials) Choice(provider string) agent.Choice { return agent.Choice(d.Models[provider]) }
 
 // AdvisorState returns "on" or "off", or "" if that is left to OMP.
-func (d Dials) AdvisorState() string {
+func AdvisorState(advisor *bool) string {
 	switch {
-	case d.Advisor == nil:
+	case advisor == nil:
 		return ""
-	case *d.Advisor:
+	case *advisor:
 		return "on"
 	}
 	return "off"
@@ -54,6 +56,18 @@ func (d Dials) WithChoice(provider string, c agent.Choice) Dials {
 	maps.Copy(models, d.Models)
 	models[provider] = choice(c)
 	d.Models = models
+	return d
+}
+
+// WithAccount returns the dials with another root for an agent, or with none for "".
+func (d Dials) WithAccount(provider, root string) Dials {
+	accounts := map[string]string{}
+	maps.Copy(accounts, d.Accounts)
+	accounts[provider] = root
+	if root == "" {
+		delete(accounts, provider)
+	}
+	d.Accounts = accounts
 	return d
 }
 

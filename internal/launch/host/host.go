@@ -18,6 +18,8 @@ var all = []Host{tmux{}, orca{}, cmux{}}
 const (
 	// Terminal is the host that stands for the user's own terminal.
 	Terminal = "terminal"
+	// Tmux is the host that can be had without a desktop.
+	Tmux = "tmux"
 	// None is how a user names the host of a headless launch, which has none.
 	None = "headless"
 )

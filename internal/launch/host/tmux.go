@@ -9,7 +9,7 @@ import (
 
 type tmux struct{}
 
-func (tmux) Name() string    { return "tmux" }
+func (tmux) Name() string    { return Tmux }
 func (tmux) Program() string { return "tmux" }
 
 // Open lets the session start in the client's directory, because -c would expand a # in the path.

@@ -117,11 +117,21 @@ func (r *Record) State() State {
 
 // Pane returns the tmux pane that the launch's process is on, or nil. It does not go by any name, which can change.
 func (r *Record) Pane() *tmux.Pane {
-	if r.PID == nil || r.PIDStart == "" || process.StartOf(*r.PID) != string(r.PIDStart) {
+	p, isThere := r.Process()
+	if !isThere {
 		return nil
 	}
-	pane, _ := new(tmux.Panes).Of(*r.PID, process.TerminalOf(*r.PID))
+	pane, _ := new(tmux.Panes).Of(p.PID, process.TerminalOf(p.PID))
 	return pane
+}
+
+// Process returns the code process that watches the launch, and whether that very process is still there.
+func (r *Record) Process() (process.Info, bool) {
+	if r.PID == nil {
+		return process.Info{}, false
+	}
+	p, isRunning := process.Lookup(*r.PID)
+	return p, isRunning && p.Start == string(r.PIDStart)
 }
 
 // IsOf reports whether the launch is known to be of a session.

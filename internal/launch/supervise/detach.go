@@ -174,10 +174,11 @@ func Take(fifo string, loadAgents func(environ.Env) (agent.Registry, error), war
 	if err != nil {
 		return job.fail(err)
 	}
+	job.env = env
 	job.agent = agents.Named(job.Record.Agent)
 	job.update((*records.Record).Own)
 	start := time.Now()
-	err = job.runInteractive(env, os.Stdin)
+	err = job.runInteractive(os.Stdin)
 	_, closesAtOnce := window.(host.Multiplexer)
 	if closesAtOnce && failedEarly(err, start) {
 		job.keepWindowOpen(err)

@@ -7,9 +7,12 @@ import (
 	"os"
 	"os/signal"
 	"strings"
-	"sync"
+	"syscall"
+
+	"github.com/mattn/go-isatty"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/launch/recipe"
 	"ompkit/internal/launch/records"
 	"ompkit/internal/roots"
 	"ompkit/internal/running/claims"
@@ -31,6 +34,14 @@ type Job struct {
 	Claim  claims.Claim
 	Claims claims.Store
 
+	// Root is nil for an agent without a store. Parent and Clue are the plan's.
+	Root   *roots.Root
+	Parent string
+	Clue   agent.Clue
+	// Recipe, unless it is nil, is stored for each session that the agent is proven to go on to.
+	Recipe *recipe.Recipe
+
+	env environ.Env
 	// agent is nil for the sandbox.
 	agent agent.Agent
 	// warn reports a failure to keep the record, which never costs the launch.
@@ -68,24 +79,27 @@ func (j *Job) fail(err error) error {
 }
 
 // runInteractive runs the agent on a terminal, to its end.
-func (j *Job) runInteractive(env environ.Env, stdin *os.File) error {
+func (j *Job) runInteractive(stdin *os.File) error {
 	var learn func() string
 	if identifier, tellsID := j.agent.(agent.Identifier); tellsID {
-		learn = identifier.WatchID(env, j.Account, string(j.Record.Root), stdin)
+		learn = identifier.WatchID(j.env, j.Account, string(j.Record.Root), stdin)
 	}
-	return j.run(child.Streams{In: stdin, Out: os.Stdout, Err: os.Stderr}, learn)
+	if reader, readsClues := j.agent.(agent.ClueReader); readsClues && j.Clue != (agent.Clue{}) {
+		learn = reader.WatchClue(j.Clue)
+	}
+	return j.run(child.Streams{In: stdin, Out: os.Stdout, Err: os.Stderr}, learn, stdin)
 }
 
 // runHeadless runs the agent to its end, with its output in the log if that can be kept, and otherwise on ours.
 func (j *Job) runHeadless() error {
 	streams := child.Streams{In: strings.NewReader(j.Command.Stdin), Out: os.Stdout, Err: os.Stderr}
 	if !j.hasRecord() {
-		return j.run(streams, nil)
+		return j.run(streams, nil, nil)
 	}
 	log, err := j.Saved.CreateLog()
 	if err != nil {
 		j.warn(exit.Errorf(exit.OK, "this launch has no log: %v", err))
-		return j.run(streams, nil)
+		return j.run(streams, nil, nil)
 	}
 	defer log.Close()
 	j.update(func(r *records.Record) { r.LogPath = records.Text(j.Saved.LogPath()) })
@@ -96,7 +110,7 @@ func (j *Job) runHeadless() error {
 		const opening = 1 << 20
 		output, _ := io.ReadAll(io.NewSectionReader(log, 0, opening))
 		return agent.HeadlessID(j.agent, string(output))
-	})
+	}, nil)
 }
 
 // runInBackground returns once the agent's daemon has the session. Nothing of ours
@@ -114,40 +128,53 @@ func (j *Job) runInBackground(jobs agent.Backgrounder) error {
 		r.HostHandle = records.Word(jobID)
 		r.HostSessionID = records.Word(sessionID)
 	})
+	if err := j.bindIfNew(string(j.Record.HostSessionID)); err != nil {
+		j.warn(err)
+	}
 	return nil
 }
 
-// run runs the command, and meanwhile asks learn for the session's ID until it has one.
-func (j *Job) run(streams child.Streams, learn func() string) error {
+// run runs the command, and meanwhile asks learn for the session's ID until it has one. It also
+// follows an interactive agent, which has a stdin, from one session to the next.
+func (j *Job) run(streams child.Streams, learn func() string, stdin *os.File) error {
 	// The child gets these signals too. They are caught here so that none ends this process before it records the end.
 	signals := process.EndingSignals()
 	defer signal.Stop(signals)
 
 	defer j.Claims.Release()
-	var claiming sync.Mutex // The ID is learned in the background.
-	changeClaim := func(change func(*claims.Claim)) {
-		claiming.Lock()
-		defer claiming.Unlock()
-		change(&j.Claim)
-		if j.Claim.ID != "" {
-			_ = j.Claims.Write(j.Claim) // The agent has the terminal by now, so there is nobody to tell.
-		}
-	}
-	j.Claim.Add(os.Getpid())
-	streams.Started = func(pid int) { changeClaim(func(c *claims.Claim) { c.Add(pid) }) }
-
+	hadTerminal := stdin != nil && isatty.IsTerminal(stdin.Fd())
+	current := j.newPresence(hadTerminal)
 	finishLearning := func() {}
 	if learn != nil && j.Record.HostSessionID == "" {
-		finishLearning = poll(learn, func(id string) {
-			changeClaim(func(c *claims.Claim) { c.ID = id })
-			j.update(func(r *records.Record) { r.HostSessionID = records.Text(id) })
-		})
+		finishLearning = poll(learn, current.learn)
+	}
+	finishFollowing := func() {}
+	streams.Started = func(pid int) {
+		current.started(pid)
+		if stdin != nil {
+			finishFollowing = j.follow(pid, current.switchTo)
+		}
 	}
 	status, err := child.Run(j.Command, streams)
 	finishLearning()
+	finishFollowing()
+
+	// A terminal that has gone away is none any more.
+	wasCutOff := hadTerminal && !isatty.IsTerminal(stdin.Fd()) || wasToldToEnd(signals)
+	current.end(wasCutOff && err == nil)
 	if err != nil {
 		return j.fail(err)
 	}
 	j.update(func(r *records.Record) { r.End(int(status)) })
 	return exit.Quietly(status)
+}
+
+// wasToldToEnd reports whether this process has had the signal of a hang-up or a shutdown, as opposed to a key's.
+func wasToldToEnd(signals chan os.Signal) bool {
+	for len(signals) > 0 {
+		if sig := <-signals; sig == syscall.SIGHUP || sig == syscall.SIGTERM {
+			return true
+		}
+	}
+	return false
 }

@@ -10,8 +10,10 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/recipe"
 	"ompkit/internal/launch/records"
 	"ompkit/internal/running/claims"
+	"ompkit/internal/session"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/repo"
@@ -21,6 +23,7 @@ import (
 type Supervisor struct {
 	Planner *launch.Planner
 	// Place returns the checkout around a directory, and Stores where the records of a repository go.
+	// Without Stores, a launch gets no record.
 	Place  func(dir string) *repo.Place
 	Stores func(repository string) records.Stores
 	// Stdin is what an interactive agent is to read.
@@ -41,14 +44,16 @@ func (s Supervisor) Start(checked launch.Checked) (*records.Record, error) {
 	}
 	job := s.newJob(checked, claim)
 	defer job.Claims.Release()
-	s.remember(checked)
+	s.Remember(checked, claim.Key)
 
 	place := s.Place(checked.Dir)
 	window := host.Named(checked.Host)
 	if window == nil {
 		job.Record.Own()
 	}
-	job.save(s.Stores(place.Repo))
+	if s.Stores != nil {
+		job.save(s.Stores(place.Repo))
+	}
 
 	jobs, hasJobs := job.agent.(agent.Backgrounder)
 	switch {
@@ -58,7 +63,7 @@ func (s Supervisor) Start(checked launch.Checked) (*records.Record, error) {
 		if err != nil && job.Record.LogPath != "" {
 			s.sayf("%s failed; its output is in %s", checked.Agent, job.Record.LogPath)
 		}
-	case hasJobs && checked.Host == checked.Agent && checked.Reopens == nil:
+	case hasJobs && checked.Host == checked.Agent && checked.Reopens == nil && checked.Parent == "":
 		err = job.runInBackground(jobs)
 	case window != nil:
 		if err := job.detach(context.Background(), window, place.Worktree); err != nil {
@@ -66,7 +71,7 @@ func (s Supervisor) Start(checked launch.Checked) (*records.Record, error) {
 		}
 		s.sayWayBack(job)
 	default:
-		return nil, job.runInteractive(s.Planner.Env, s.Stdin)
+		return nil, job.runInteractive(s.Stdin)
 	}
 	return &job.Record, err
 }
@@ -84,6 +89,11 @@ func (s Supervisor) newJob(checked launch.Checked, claim claims.Claim) *Job {
 		Record:  records.New(checked.Agent, checked.Host, checked.Dir),
 		Claim:   claim,
 		Claims:  claims.StoreOf(s.Planner.Env),
+		Root:    checked.Root,
+		Parent:  checked.Parent,
+		Clue:    checked.Clue,
+		Recipe:  checked.Recipe,
+		env:     s.Planner.Env,
 		agent:   s.Planner.Agents.Named(checked.Agent),
 		warn:    s.Say,
 	}
@@ -93,11 +103,19 @@ func (s Supervisor) newJob(checked launch.Checked, claim claims.Claim) *Job {
 	return job
 }
 
-// remember stores what outlasts a launch. It is called before the agent
+// Remember stores what outlasts a launch. It is called before the agent
 // runs, since the session is there even if code does not live to see it end.
-func (s Supervisor) remember(checked launch.Checked) {
+func (s Supervisor) Remember(checked launch.Checked, key session.Key) {
 	env := s.Planner.Env
-	if checked.Root != nil {
+	child.RemoveAbandonedAttachments(env)
+	// A new session that is given an old one's ID is refused by its agent, and must not take that one's recipe.
+	isTaken := checked.Reopens == nil && recipe.StoreOf(env).Find(key).Path != ""
+	if key.Root != "" && key.ID != "" && !isTaken {
+		if err := bind(env, checked.Recipe, key); err != nil {
+			s.Say(err)
+		}
+	}
+	if checked.Root != nil && s.Stores != nil {
 		if err := s.Planner.Roots.Remember(env, checked.Root); err != nil {
 			s.sayf("%s will not be listed without its flag or variable: %v", checked.Root.Dir, err)
 		}

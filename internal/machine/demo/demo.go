@@ -15,6 +15,7 @@ import (
 	"ompkit/internal/agent/all"
 	"ompkit/internal/config"
 	"ompkit/internal/launch"
+	"ompkit/internal/launch/recipe"
 	"ompkit/internal/machine"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
@@ -127,7 +128,16 @@ func (d *Demo) Planner() *launch.Planner { return d.planner }
 // Target returns a sample as something to plan a launch for.
 func (d *Demo) Target(s *session.Session) launch.Target {
 	row := d.Rows[slices.IndexFunc(d.Rows, func(row session.Row) bool { return row.Session == s })]
-	return launch.Target{Row: row}
+	return launch.Target{Row: row, Recipe: d.Recipe(s)}
+}
+
+// Recipe returns a recipe for the sample that works on a cluster, and none for the others.
+func (*Demo) Recipe(s *session.Session) recipe.Found {
+	if s.Agent != "claude" || s.Root().Profile != "work" {
+		return recipe.Found{}
+	}
+	flags := []recipe.Flag{{Flag: "--disallowedTools", Values: []string{"Bash(kubectl delete:*)"}}}
+	return recipe.Found{Recipe: &recipe.Recipe{Flags: flags}, Path: Home + "/recipe.json"}
 }
 
 func (s sample) root(set *roots.Set) *roots.Root {

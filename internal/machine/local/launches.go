@@ -7,6 +7,7 @@ import (
 	"ompkit/internal/board"
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/recipe"
 	"ompkit/internal/launch/records"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
@@ -25,6 +26,7 @@ func (m *Machine) Planner() *launch.Planner {
 // Target returns a session as something to resume.
 func (m *Machine) Target(s *session.Session) launch.Target {
 	target := launch.Target{Row: m.Row(s), Lookalikes: m.Resolver().Lookalikes(s), Naming: m.Resolver().Naming(s)}
+	target.Recipe = m.Recipe(s)
 	if s.Running == session.Yes || s.OnlyInJob {
 		open := board.On(m.WholeBoard().Look(), s)
 		target.WayIn = m.wayIn(target, open)
@@ -39,6 +41,9 @@ func (m *Machine) Target(s *session.Session) launch.Target {
 	}
 	return target
 }
+
+// Recipe returns what a session was launched with, as far as that is known.
+func (m *Machine) Recipe(s *session.Session) recipe.Found { return recipe.StoreOf(m.Env).Of(s) }
 
 // wayIn returns the command that joins a running session where it is, or nil if none is known.
 func (m *Machine) wayIn(target launch.Target, open *board.Entry) *child.Command {

@@ -101,6 +101,22 @@ func (arg Arg) IsWord() bool { return arg.Flag == "" }
 // Bare reports whether arg is a flag that was given no value, not even an empty one.
 func (arg Arg) Bare() bool { return !arg.IsWord() && slices.Equal(arg.Raw, []string{arg.Flag}) }
 
+// ValueOf returns the value that the argument gives a flag, and whether it is that flag.
+// The value may be joined to a short flag, as in -mgpt or -m=gpt.
+func (arg Arg) ValueOf(flag string) (value string, found bool) {
+	if arg.Flag == flag {
+		return arg.Value, true
+	}
+	if !IsShort(flag) {
+		return "", false
+	}
+	value, found = strings.CutPrefix(arg.Flag, flag)
+	return strings.TrimPrefix(value, "="), found
+}
+
+// IsShort reports whether a flag is a dash and one letter.
+func IsShort(flag string) bool { return len(flag) == len("-c") }
+
 // Args is a command line that has been parsed.
 type Args []Arg
 

@@ -21,6 +21,8 @@ type Command struct {
 	// Secrets are variables that hold a file's content. A command never has the content itself.
 	Secrets map[string]string
 	Overlay *Overlay
+	// Attachment is a second such file, whose content is conversation and is never shown.
+	Attachment *Overlay
 	// Stdin is the input of a headless run.
 	Stdin string
 }

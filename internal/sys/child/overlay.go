@@ -14,8 +14,8 @@ import (
 	"ompkit/internal/sys/files"
 )
 
-// Overlay is a file of settings that exists for as long as one session runs.
-// OMP reads it again for each sub-agent, so it cannot be a pipe.
+// Overlay is a private file that exists for as long as one session runs.
+// OMP reads its settings again for each sub-agent, so it cannot be a pipe.
 type Overlay struct {
 	Path    string
 	Content []byte
@@ -23,8 +23,18 @@ type Overlay struct {
 
 // NewOverlayPath returns a name that no other launch has. It is not in the
 // temporary directory, which is cleaned out under a session that runs for days.
-func NewOverlayPath(env environ.Env) string {
-	return filepath.Join(env.StateDir(), "overlays", strings.ToLower(rand.Text()[:12])+".yml")
+func NewOverlayPath(env environ.Env) string { return newPath(env, "overlays", ".yml") }
+
+// NewAttachmentPath is NewOverlayPath for a conversation that is handed over.
+func NewAttachmentPath(env environ.Env) string { return newPath(env, "handoffs", ".md") }
+
+func newPath(env environ.Env, dir, ending string) string {
+	return filepath.Join(env.StateDir(), dir, strings.ToLower(rand.Text()[:12])+ending)
+}
+
+// RemoveAbandonedAttachments removes the conversations of the handoffs that ended with no code there to do it.
+func RemoveAbandonedAttachments(env environ.Env) {
+	removeAbandoned(filepath.Dir(NewAttachmentPath(env)))
 }
 
 // create writes the file and locks it. The agent inherits the lock, and so holds it even if code is killed.
@@ -32,7 +42,7 @@ func (o *Overlay) create() (*os.File, error) {
 	removeAbandoned(filepath.Dir(o.Path))
 	file, err := o.writeAndOpen()
 	if err != nil {
-		const message = "cannot write the session's settings to %s: %s"
+		const message = "cannot write a file for the session to %s: %s"
 		return nil, exit.Errorf(exit.Failure, message, o.Path, files.Cause(err))
 	}
 	// Where locking fails, it fails in removeAbandoned too, which then leaves the file alone.

@@ -31,14 +31,17 @@ func Run(c Command, streams Streams) (exit.Status, error) {
 	cmd.Stdout = streams.Out
 	cmd.Stderr = streams.Err
 	cmd.WaitDelay = time.Second // A daemon that the command leaves behind may hold on to a pipe.
-	if c.Overlay != nil {
-		lock, err := c.Overlay.create()
+	for _, file := range []*Overlay{c.Overlay, c.Attachment} {
+		if file == nil {
+			continue
+		}
+		lock, err := file.create()
 		if err != nil {
 			return exit.Failure, err
 		}
 		defer lock.Close()
-		defer os.Remove(c.Overlay.Path)
-		cmd.ExtraFiles = []*os.File{lock}
+		defer os.Remove(file.Path)
+		cmd.ExtraFiles = append(cmd.ExtraFiles, lock)
 	}
 	status, err := process.Supervise(cmd, streams.Started)
 	if err != nil {

@@ -6,6 +6,8 @@ import (
 	"io"
 	"iter"
 	"slices"
+
+	"ompkit/internal/sys/files"
 )
 
 const searchSize = 128 << 10
@@ -61,4 +63,22 @@ func (r *Reader) LastLine() int64 {
 // Before returns up to a block of the bytes that end at an offset. They are valid until the next read.
 func (r *Reader) Before(offset int64, length int64) []byte {
 	return r.join(&r.searched, max(offset-min(length, blockSize), 0), offset)
+}
+
+// LastWith returns a copy of a file's last whole record that has a text and that accept takes, or nil.
+// It looks as far back as MaxRecord. The caller has made sure that the file may be opened.
+func LastWith(path, text string, accept func(record []byte) bool) []byte {
+	file, info, err := files.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	var records Reader
+	records.Reset(file, info.Size())
+	for record := range records.Backward(MaxRecord) {
+		if bytes.Contains(record.Bytes, []byte(text)) && accept(record.Bytes) && records.Valid(record) {
+			return bytes.Clone(record.Bytes)
+		}
+	}
+	return nil
 }

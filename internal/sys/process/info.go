@@ -1,6 +1,7 @@
 package process
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,6 +54,19 @@ func (t Table) Below(pid int) (found []Info) {
 		}
 	}
 	return found
+}
+
+// Signal sends a signal to the process, and to no later one that has its ID.
+func (info Info) Signal(sig os.Signal) {
+	// On Linux the handle stays on one process, so nothing can take its place between the check and the signal.
+	handle, err := os.FindProcess(info.PID)
+	if err != nil {
+		return
+	}
+	if StartOf(info.PID) == info.Start {
+		_ = handle.Signal(sig) // It may have just ended.
+	}
+	_ = handle.Release()
 }
 
 // Args returns the process's arguments, which it may have overwritten. For a script they are those behind its name.

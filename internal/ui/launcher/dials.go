@@ -8,12 +8,14 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/config"
+	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
 )
 
 // These are the dials' names, as the screen shows them.
 const (
 	agentDial    = "agent"
+	accountDial  = "account"
 	presetDial   = "preset"
 	modelDial    = "model"
 	thinkingDial = "thinking"
@@ -27,6 +29,9 @@ func (m *model) dials() []dial {
 	if a := m.planner.Agents.Named(m.request.Agent()); a != nil {
 		isTuned := m.isTuned()
 		forwarded := m.planner.Forwarded(m.request)
+		if account, isOffered := m.accountDial(a); isOffered {
+			all = append(all, account)
+		}
 		if isTuned {
 			all = append(all, m.presetDial())
 		}
@@ -110,6 +115,7 @@ func (m *model) selectPreset(name string) {
 		return
 	}
 	agentName := m.request.Agent()
+	m.flagged.Preset = ""
 	m.change(func(d dials.Dials) dials.Dials {
 		d.Preset = name
 		return d.WithChoice(agentName, agent.Choice{})
@@ -217,13 +223,20 @@ func (m *model) thinkingDial(a agent.Agent) dial {
 func (m *model) advisorDial() dial {
 	return dial{
 		name:    advisorDial,
-		value:   m.request.Dials.AdvisorState(),
+		value:   dials.AdvisorState(m.request.Advisor()),
 		options: append([]option{{label: "default"}}, optionsFor("on", "off")...),
 		set:     m.selectAdvisor,
 	}
 }
 
 func (m *model) selectAdvisor(state string) {
+	if m.request.Resume != nil {
+		m.request.Changed.Advisor = cmp.Or(state, launch.UnsetAdvisor)
+	}
+	if m.request.RecordedTuning() != nil { // The change is the recipe's, and not for new sessions.
+		m.replan()
+		return
+	}
 	var on *bool
 	if state != "" {
 		on = new(state == "on")
@@ -244,6 +257,12 @@ func (m *model) vaultDial() dial {
 }
 
 func (m *model) selectVault(name string) {
+	m.request = m.request.InVault(name)
+	if m.request.RecordedTuning() != nil { // The change is the recipe's, and not for new sessions.
+		m.replan()
+		return
+	}
+	m.flagged.Vault = ""
 	m.change(func(d dials.Dials) dials.Dials {
 		d.Vault = blankIf(name, config.BuiltinVault)
 		return d

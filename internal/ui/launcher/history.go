@@ -1,17 +1,12 @@
 package launcher
 
 import (
-	"strings"
 	"time"
 
-	"ompkit/internal/agent"
-	"ompkit/internal/config"
 	"ompkit/internal/conversation/search"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine"
 	"ompkit/internal/session"
-	"ompkit/internal/sys/child"
-	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/pane"
 	"ompkit/internal/ui/picker"
 	"ompkit/internal/ui/screen"
@@ -43,6 +38,8 @@ func (l Launcher) newHistory() *history {
 			Colour:    l.Colour,
 			All:       l.All,
 			AllLabel:  l.AllLabel,
+			Fork:      l.Request.Fork,
+			AsCurrent: l.Request.AsCurrent,
 			Scripted:  l.Scripted,
 			Peek:      l.Machine.Planner().Config.History.Peek,
 			Query:     screen.Line{}.Insert(l.Filter),
@@ -128,49 +125,10 @@ func (m *model) showHistory(on *screen.Screen) error {
 	return nil
 }
 
-// labelHistory has the picker say what Enter will do there, and with what.
-func (m *model) labelHistory() {
-	p := &m.history.picker
-	p.EnterLabel = "resume focused"
-	if m.Pretend != "" {
-		p.EnterLabel += " (" + m.Pretend + ")"
-	}
-	p.Joins = m.joinsOpen
-	p.Pending = nil
-	if m.request.Resume != nil {
-		p.Pending = m.request.Resume.Session
-	}
-	p.Note = m.historyNote()
-}
-
-// historyNote names the settings and the arguments that a session will get if it is resumed from the history.
-func (m *model) historyNote() string {
-	r := m.request
-	var setup, notes []string
-	if r.Vault() != config.BuiltinVault {
-		setup = append(setup, "vault "+r.Vault())
-	}
-	if r.Preset() != config.NoPreset {
-		setup = append(setup, "preset "+r.Preset()+" but not its model")
-	}
-	if r.Dials.Advisor != nil {
-		setup = append(setup, "advisor "+r.Dials.AdvisorState())
-	}
-	if setup != nil {
-		notes = append(notes, m.tunerTitle()+" gets "+strings.Join(setup, ", "))
-	}
-	if len(r.Args) > 0 {
-		notes = append(notes, "for the agent: "+printable.Shell(child.Mask(r.Args.Words())...))
-	}
-	return strings.Join(notes, " · ")
-}
-
 // leaveHistory does what the user has closed the history for.
 func (m *model) leaveHistory(action picker.Action, target launch.Target) {
 	m.next = toGenerator
-	r := m.request
-	r.Resume = &target
-	r.Choice = agent.Choice{}
+	r := m.requestFor(target)
 	switch {
 	case action == picker.Choose:
 		m.try(r, toHistory)

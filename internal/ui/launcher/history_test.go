@@ -23,7 +23,7 @@ var historyKeys = func() (all []tea.KeyPressMsg) {
 	} {
 		all = append(all, tea.KeyPressMsg{Code: code})
 	}
-	for _, letter := range "eerxsvolu" {
+	for _, letter := range "fyeerxsvolu" {
 		all = append(all, tea.KeyPressMsg{Code: letter, Mod: tea.ModCtrl})
 	}
 	for _, letter := range "c 長" {

@@ -3,7 +3,6 @@ package launcher
 import (
 	"slices"
 
-	"ompkit/internal/agent"
 	"ompkit/internal/launch/dials"
 )
 
@@ -13,14 +12,19 @@ func (m *model) pressInGenerator(key string) bool {
 	at := indexOfDial(all, m.focusedDial)
 	switch key {
 	case "enter":
-		if m.problem == nil {
+		if m.problem == nil || m.needsAnswer() {
 			m.try(m.request, toGenerator)
 		}
 	case "u":
 		m.startSandbox()
 	case "x":
-		m.request.Resume = nil
-		m.request.Choice = agent.Choice{}
+		m.request = m.withoutTarget()
+		m.replan()
+	case "c":
+		if m.request.Resume == nil {
+			return false
+		}
+		m.request.AsCurrent = !m.request.AsCurrent
 		m.replan()
 	case "tab":
 		m.next = toHistory
@@ -120,6 +124,7 @@ func (m *model) keyList() []keyHelp {
 		keyHelp{"tab", "open or collapse the history"},
 		keyHelp{"b", "open the board of open sessions"},
 		keyHelp{"ctrl-e", "in history: resume, customize first"},
+		keyHelp{"c", "resume it as launched, or with the current setup"},
 		keyHelp{"x", "clear the session to resume"},
 	)
 	if m.hasTuner() {

@@ -14,6 +14,7 @@ import (
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
 	"ompkit/internal/machine"
+	"ompkit/internal/session"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/ui/picker"
@@ -79,7 +80,7 @@ func (l Launcher) Pick(terminal *os.File) (launch.Target, error) {
 	defer on.Close()
 	h := l.newHistory()
 	h.picker.Standalone = true
-	h.picker.EnterLabel = "print focused"
+	h.picker.EnterLabel = func(*session.Session) string { return "print focused" }
 	action, target, err := h.browse(on)
 	if err == nil && action != picker.Choose {
 		err = exit.Quietly(exit.Cancelled)

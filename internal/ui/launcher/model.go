@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -27,6 +28,8 @@ type model struct {
 
 	// request.Resume is the pending target. Only ctrl-e sets it, and only x clears it.
 	request launch.Request
+	// flagged is what the command line has chosen in the place of any recipe, unless a dial has been turned since.
+	flagged launch.Changed
 	planned launch.Plan
 	// problem is why Enter cannot launch the request, or nil if it can.
 	problem error
@@ -64,6 +67,7 @@ func (l Launcher) newModel(ctx context.Context, guard *screen.Guard, wake func()
 		guard:           guard,
 		now:             time.Now,
 		request:         l.Request,
+		flagged:         l.Request.Changed,
 		installedAgents: planner.Installed(),
 		focusedDial:     modelDial,
 	}
@@ -85,6 +89,12 @@ func (m *model) replan() {
 	if m.problem == nil {
 		_, m.problem = m.planner.System.Find(m.planned.Argv[0])
 	}
+}
+
+// needsAnswer reports whether the request's problem is one that Enter will ask about.
+func (m *model) needsAnswer() bool {
+	_, isStop := errors.AsType[*launch.Stop](m.problem)
+	return isStop
 }
 
 // change turns a dial that is remembered if a launch follows.

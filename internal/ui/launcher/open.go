@@ -49,8 +49,7 @@ func (m *model) openLines(height int) []string {
 // joinsOpen reports whether Enter in the history is to lead to a session if that is open.
 // It is not if the user has asked for a second agent on it, or for a fork.
 func (m *model) joinsOpen(s *session.Session) bool {
-	r := m.request
-	r.Resume = &launch.Target{Row: session.Row{Session: s}}
+	r := m.requestFor(launch.Target{Row: session.Row{Session: s}})
 	return !r.Running && !m.planner.Forks(r)
 }
 

@@ -2,6 +2,7 @@ package launcher
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -185,7 +186,7 @@ func (v *visit) requireAsShown() {
 	}
 	var resumed *session.Session
 	for _, row := range v.samples.Rows {
-		if slices.Contains(argv, row.ID) {
+		if strings.Contains(strings.Join(argv, " "), row.ID) {
 			resumed = row.Session
 		}
 	}
@@ -196,10 +197,12 @@ func (v *visit) requireAsShown() {
 	switch {
 	case argv[0] == "ompu":
 		ok = strings.Contains(v.asked, "u: sandbox") && resumed == nil && v.launched.Secrets == nil
+	case v.asked == "history" && (v.launched.Parent != "") != v.history.picker.Fork:
 	case v.asked == "history":
 		ok = resumed == v.row && (valueOf("--model") == "" || v.request.Args != nil)
 	case resumed != nil:
-		ok = strings.HasPrefix(bottom, " enter: Resume ") && strings.Contains(bottom, " · "+resumed.ShortID)
+		verb := map[bool]string{false: "Resume", true: "Fork"}[v.launched.Parent != ""]
+		ok = strings.HasPrefix(bottom, " enter: "+verb+" ") && strings.Contains(bottom, " · "+resumed.ShortID)
 	default:
 		ok = strings.HasPrefix(bottom, " enter: Launch new "+argv[0]+" ")
 	}
@@ -208,10 +211,13 @@ func (v *visit) requireAsShown() {
 	}
 	if argv[0] == "omp" && inGenerator {
 		usesWorkVault := strings.Contains(v.launched.String(), "vault.example.com")
-		vaultAsShown := strings.Contains(v.asked, "‹work›") == usesWorkVault
+		vaultAsShown := v.isOn("vault", "work") == usesWorkVault
 		thinking := valueOf("--thinking")
 		thinkingAsShown := thinking == "" || strings.Contains(v.asked, "‹"+thinking+"›")
 		ok = ok && vaultAsShown && thinkingAsShown
+	}
+	if resumed == nil && inGenerator && argv[0] != "ompu" {
+		ok = ok && v.isOn("account", "work") == strings.Contains(v.launched.Account.Dir, "-work")
 	}
 	if resumed != nil && v.request.Resume != nil && inGenerator && v.launched.Dir != v.planner.Env.Dir {
 		ok = ok && strings.Contains(v.asked, "in   "+v.tilde(v.launched.Dir))
@@ -219,6 +225,11 @@ func (v *visit) requireAsShown() {
 	if !ok {
 		v.t.Fatalf("it launched %s\nfrom:\n%s", v.launched.Command, v.asked)
 	}
+}
+
+// isOn reports whether a dial was on a value on the screen on which the launch was asked for.
+func (v *visit) isOn(dial, value string) bool {
+	return regexp.MustCompile(`(?m)^ . ` + dial + ` [^‹\n]*‹` + value + `›`).MatchString(v.asked)
 }
 
 // requireFit checks that the screen fills the terminal exactly, and names the session that is at stake.

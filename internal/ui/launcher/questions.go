@@ -42,6 +42,8 @@ func (m *model) ask(stop *launch.Stop) {
 		m.offer("whose home is it?", stop, use)
 	case launch.ProjectBroker:
 		m.askProjectBroker(stop)
+	case launch.Bypass, launch.LostFlags, launch.VaultChanged, launch.BadRecipe:
+		m.askAboutRecipe(stop)
 	}
 }
 
@@ -143,14 +145,14 @@ func (m *model) askVault(stop *launch.Stop) {
 		m.checkVault(asked, vault)
 	}
 	m.menu = m.vaultMenu(asked, func(it *item) {
-		known := m.answersFor(inVault(asked, it.value)).models
+		known := m.answersFor(asked.InVault(it.value)).models
 		if !known.asking && known.err == nil && stop.Model != "" {
 			it.detail = "serves it"
 			if m.planner.Tuner(asked).Misses(known.value, stop.Model, stop.Recorded) {
 				it.detail = "cannot serve it"
 			}
 		}
-		m.setRetry(it, "in the vault "+it.label, func(r *launch.Request) { *r = inVault(*r, it.value) })
+		m.setRetry(it, "in the vault "+it.label, func(r *launch.Request) { *r = r.InVault(it.value) })
 	})
 	m.menu.close = func() { m.ask(stop) }
 }

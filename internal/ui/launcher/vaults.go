@@ -30,7 +30,7 @@ func (m *model) vaultMenu(r launch.Request, fill func(*item)) *menu {
 	u.items = func(string) []item {
 		items := make([]item, len(names))
 		for i, name := range names {
-			status := listingStatus(m.answersFor(inVault(r, name)).models)
+			status := listingStatus(m.answersFor(r.InVault(name)).models)
 			items[i] = item{option: option{value: name, label: name, detail: status}, current: name == r.Vault()}
 			fill(&items[i])
 		}
@@ -54,19 +54,14 @@ func (m *model) describeVault(r launch.Request, name string) string {
 	if vault != nil {
 		about = vault.BrokerURL + ", with the token in " + m.tilde(vault.TokenFile)
 	}
-	if err := m.answersFor(inVault(r, name)).models.err; err != nil {
+	if err := m.answersFor(r.InVault(name)).models.err; err != nil {
 		about += "\n" + err.Error()
 	}
 	return about
 }
 
-func inVault(r launch.Request, vault string) launch.Request {
-	r.Dials.Vault = vault
-	return r
-}
-
 func (m *model) checkVault(r launch.Request, vault string) {
-	r = inVault(r, vault)
+	r = r.InVault(vault)
 	refresh(m.jobs, &m.answersFor(r).models, r, m.planner.Models)
 }
 

@@ -93,7 +93,8 @@ func (m *model) describe(start string, r launch.Request, end string) string {
 	if r.Resume != nil {
 		const minHead = 40 // This is enough for an ID and some of a title.
 		width := max(m.room()-printable.Width(" "+end), min(m.room(), minHead))
-		head = render.Titled(start+"Resume ", r.Resume.Session, width)
+		verb := map[bool]string{false: "Resume ", true: "Fork "}[r.Fork]
+		head = render.Titled(start+verb, r.Resume.Session, width)
 	}
 	const minEnd = 8
 	left := m.room() - printable.Width(head) - 1

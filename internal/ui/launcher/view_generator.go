@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ompkit/internal/launch"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
@@ -148,6 +149,9 @@ func (m *model) generatorHints() []string {
 	if m.request.Resume != nil {
 		hints = append(hints, "x: clear")
 	}
+	if m.request.Resume != nil && m.request.Resume.Recipe.Path != "" {
+		hints = append(hints, map[bool]string{false: "c: current setup", true: "c: as launched"}[m.request.AsCurrent])
+	}
 	hints = append(hints, "←→: turn", "b: board")
 	if m.canSearchModels() {
 		hints = append(hints, "/: models")
@@ -163,6 +167,9 @@ func (m *model) generatorHints() []string {
 
 // generatorEnter says what Enter will launch, or what it is blocked from launching.
 func (m *model) generatorEnter() string {
+	if m.needsAnswer() {
+		return m.launchLine(m.request, "after a question")
+	}
 	if m.problem != nil {
 		return m.paint(m.describe("blocked: ", m.request, ""), render.BoldRed)
 	}
@@ -194,9 +201,21 @@ func (m *model) whereabouts() []line {
 	case m.planned.Dir != m.planner.Env.Dir:
 		lines = append(lines, fact("in   ", m.tilde(m.planned.Dir)))
 	}
+	if m.request.Resume != nil {
+		lines = append(lines, line{text: m.paint(printable.Clip(m.describeRecipe(), m.room()), render.Faint)})
+	}
 	if args := m.request.Args.Words(); len(args) > 0 {
 		masked := printable.Text(printable.Shell(child.Mask(args)...))
 		lines = append(lines, line{text: m.paint("with ", render.Faint) + masked})
 	}
 	return lines
+}
+
+// describeRecipe says what the pending target was launched with, and what a change to that will do.
+func (m *model) describeRecipe() string {
+	said := describeSetup(m.request)
+	if m.request.RecordedTuning() != nil && m.request.Changed != (launch.Changed{}) {
+		return "as the dials say from now on; it was launched " + render.Launched(m.request.Resume.Recipe)
+	}
+	return said
 }

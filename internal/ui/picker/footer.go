@@ -23,8 +23,10 @@ func (p *Picker) footer(l layout) []string {
 	if narrowed := p.list.listing.Narrowed; narrowed != "" {
 		add(printable.Clip("only sessions "+narrowed, width), render.Yellow)
 	}
-	if p.Note != "" {
-		add(printable.Clip(p.Note, width), render.Faint)
+	if p.Note != nil {
+		if note := p.Note(p.list.focusedSession()); note != "" {
+			add(printable.Clip(note, width), render.Faint)
+		}
 	}
 
 	// The keys get more lines only where that leaves the list enough of the screen.
@@ -62,6 +64,8 @@ func (p *Picker) keyHints(l layout) []string {
 		keys = append(keys, "esc: leave")
 	} else {
 		keys = append(keys, "ctrl-e: customize", "tab: collapse")
+		keys = append(keys, "ctrl-f: "+either(p.Fork, "fork", "resume"))
+		keys = append(keys, "ctrl-y: "+either(p.AsCurrent, "current setup", "as launched"))
 	}
 	if l.inspectionHeight == 0 {
 		keys = append(keys, "ctrl-o: inspect")

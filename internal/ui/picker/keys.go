@@ -165,6 +165,10 @@ func (p *Picker) toggle(key string) bool {
 	case "ctrl+v":
 		p.Peek = !p.Peek
 		p.inspector.toggled = false
+	case "ctrl+f":
+		p.Fork = !p.Fork && !p.Standalone
+	case "ctrl+y":
+		p.AsCurrent = !p.AsCurrent && !p.Standalone
 	case "ctrl+o":
 		p.inspector.toggled = !p.inspector.toggled
 	case "ctrl+l":

@@ -58,7 +58,7 @@ func (p *Picker) enterLabel() string {
 	open := p.FocusedOpen()
 	switch {
 	case open == nil:
-		return p.EnterLabel
+		return p.EnterLabel(p.list.focusedSession())
 	case open.CanBeJoined():
 		return render.Joining(open)
 	}

@@ -65,16 +65,18 @@ type Picker struct {
 	Peek  bool
 	Query screen.Line
 
-	// EnterLabel says what the Enter key does, such as "resume focused".
-	EnterLabel string
+	// Fork has Enter make a copy of the session, and AsCurrent has it leave the session's recipe aside.
+	Fork, AsCurrent bool
+	// EnterLabel says what the Enter key does to the focused session, which may be nil.
+	EnterLabel func(*session.Session) string
 	// Joins reports whether Enter is to lead to a session if that is open, instead of choosing it. It may be nil.
 	Joins func(*session.Session) bool
 	// Standalone says that there is no generator to customize in or to collapse to.
 	Standalone bool
 	// Pending is the session that the launcher is set to resume, if there is one.
 	Pending *session.Session
-	// Note is a line for the footer.
-	Note string
+	// Note returns a line for the footer, given the focused session. It may be nil.
+	Note func(*session.Session) string
 
 	list      list
 	search    searchState

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"ompkit/internal/board"
+	"ompkit/internal/launch/recipe"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/sys/repo"
@@ -25,6 +26,9 @@ func (v View) Facts(row session.Row) []Fact {
 		{"directory", v.directoryWithState(row)},
 		{"branch", row.Branch},
 		{"updated", v.when(row.Updated)},
+	}
+	if v.Recipe != nil && row.Parent == "" {
+		facts = append(facts, Fact{"launched", Launched(v.Recipe(row.Session))})
 	}
 	facts = append(facts, v.expiryFacts(row.Expiry)...)
 	facts = append(facts, Fact{"created", v.when(row.Created)}, Fact{"run by", starters[row.Headless]})
@@ -45,6 +49,17 @@ func (v View) Facts(row session.Row) []Fact {
 }
 
 var starters = map[session.Answer]string{session.Yes: "a script or an SDK", session.No: "a person"}
+
+// Launched says what a session was launched with, which need not be what it has by now.
+func Launched(found recipe.Found) string {
+	switch {
+	case found.Fault != "":
+		return "setup unknown, since its recipe cannot be used: " + found.Fault
+	case found.Recipe == nil:
+		return "setup unknown"
+	}
+	return "with " + found.String()
+}
 
 // state says what an open session is doing and where, or is "".
 func (v View) state(row session.Row) string {

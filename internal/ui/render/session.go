@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ompkit/internal/board"
+	"ompkit/internal/launch/recipe"
 	"ompkit/internal/session"
 	"ompkit/internal/session/status"
 	"ompkit/internal/sys/printable"
@@ -19,6 +20,8 @@ type View struct {
 	// Home is the canonical path of the home directory, which is shown as a tilde.
 	Home string
 	Now  time.Time
+	// Recipe returns what a session was launched with. It may be nil.
+	Recipe func(*session.Session) recipe.Found
 	// Open has the sessions whose state is known, if any are.
 	Open []board.Entry
 }

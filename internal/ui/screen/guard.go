@@ -282,7 +282,7 @@ func isText(run string) bool {
 // isMoves reports whether a run is the keys that move and turn, and perhaps one more that opens or closes something.
 func isMoves(run string) bool {
 	const moves = "hjkl"
-	const opensOrCloses = " /?\tbprvq"
+	const opensOrCloses = " /?\tbcprvq"
 	last := strings.TrimLeft(run, moves)
 	return last == "" || len(last) == 1 && last != run && strings.Contains(opensOrCloses, last)
 }

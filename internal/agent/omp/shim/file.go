@@ -6,6 +6,7 @@ import (
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent/omp"
 	"ompkit/internal/launch"
+	"ompkit/internal/launch/restore"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
@@ -17,12 +18,13 @@ import (
 )
 
 // With a path or a bare --continue, OMP finds the file by itself and gets its arguments unchanged.
+// The exception is a session with a recipe, which is resumed as if its ID had been given.
 
 // checkPath refuses a file that is untrusted, running or a sub-agent's, and claims any other.
-func checkPath(ref omp.Reference, reporter Reporter) error {
+func checkPath(ref omp.Reference, reporter Reporter) (*resumption, error) {
 	m, err := open(ref.Rest)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	paths := []string{ref.Value}
 	if cwd, given := ref.Rest.Last("--cwd"); given && !filepath.IsAbs(ref.Value) { // OMP goes there first.
@@ -30,54 +32,60 @@ func checkPath(ref omp.Reference, reporter Reporter) error {
 	}
 	for _, path := range paths {
 		if m.Roots.Trust.Refuses(m.Env.Canonical(path)) {
-			return roots.Refusal(ref.Value)
+			return nil, roots.Refusal(ref.Value)
 		}
 	}
-	if ref.Fork {
-		return nil
-	}
-	path := m.Env.Canonical(paths[len(paths)-1])
-	if owner := adapter.OwnerOf(filepath.Dir(path)); files.Exists(owner) {
-		return exit.Errorf(exit.Failure, "%s is a sub-agent's transcript, and is never resumed", ref.Value).
+	ref.Value = m.Env.Canonical(paths[len(paths)-1])
+	if owner := adapter.OwnerOf(filepath.Dir(ref.Value)); files.Exists(owner) && !ref.Fork {
+		return nil, exit.Errorf(exit.Failure, "%s is a sub-agent's transcript, and is never resumed", paths[0]).
 			Hint("omp-tail reads it, and its parent is %s", owner).
 			Hint("command omp goes ahead")
 	}
-	return claimFile(m, path, ref.Rest, reporter)
+	return takeFile(m, ref, reporter)
 }
 
 // checkContinued claims the file that a bare --continue is going to open, and refuses it if it is running.
-func checkContinued(args arguments.Args, reporter Reporter) error {
+func checkContinued(args arguments.Args, reporter Reporter) (*resumption, error) {
 	env, err := environ.Current()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	path := omp.ContinuedFile(env, args)
 	if path == "" {
-		return nil
+		return nil, nil
 	}
 	m, err := open(args)
 	if err != nil { // A fault in our config must not keep OMP's own flag from working.
-		reporter.Report(exit.Errorf(exit.OK, "cannot check whether that session is running: %v", err))
-		return nil
+		reporter.Report(exit.Errorf(exit.OK, "cannot check that session, or give it its recipe: %v", err))
+		return nil, nil
 	}
 	path = env.Canonical(path)
 	if m.Roots.Trust.Refuses(path) { // The user has named that account, as one does inside its sandbox.
-		return nil
+		return nil, nil
 	}
-	return claimFile(m, path, args.Without("--continue", "-c"), reporter)
+	return takeFile(m, omp.Reference{Value: path, Rest: args.Without("--continue", "-c")}, reporter)
 }
 
-// claimFile claims the session in a file for this process, or returns why it cannot be opened now.
-func claimFile(m *local.Machine, path string, rest arguments.Args, reporter Reporter) error {
-	// The file need be in no root, so the catalog is read only to explain a refusal.
+// takeFile plans the launch of a file that has a recipe. It claims any other, or returns why that cannot be opened now.
+func takeFile(m *local.Machine, ref omp.Reference, reporter Reporter) (*resumption, error) {
+	// The file need be in no root, so the catalog is read only for a recipe, or to explain a refusal.
+	path := ref.Value
 	id := m.Agents.Named(omp.Name).Adapter().Files.ProposedID(path)
 	file := &session.Session{Agent: omp.Name, ID: id, Path: path}
 	file.Roots = append(rootsAround(m, path), &roots.Root{Dir: filepath.Dir(path)})
-	_, claimed := m.Planner().ClaimSession(file, false, func(err error) { reporter.Report(err) })
-	if claimed {
-		return nil
+	found := m.Recipe(file)
+	switch {
+	case files.Exists(path) && (found.Fault != "" || found.Recipe != nil && !found.IsPlain()):
+		return resume(ref, reporter)
+	case ref.Fork:
+		return nil, nil
 	}
-	return alreadyRunning(m, path, rest)
+	claim, claimed := m.Planner().ClaimSession(file, false, func(err error) { reporter.Report(err) })
+	if !claimed {
+		return nil, alreadyRunning(m, path, ref.Rest)
+	}
+	restore.NotesOf(m.Env).WriteUnwatched(claim, m.Env.Dir)
+	return nil, nil
 }
 
 // alreadyRunning returns the refusal for a file that is running. It says more if the catalog has the session.

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"strings"
+
+	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/supervise"
+)
+
+func (c *command) runStop() error {
+	if c.Flags.NArg() != 1 || c.Flags.Arg(0) == "" {
+		return c.Usagef("session stop takes one LAUNCH, as code session list shows them")
+	}
+	if err := c.open(); err != nil {
+		return err
+	}
+	found, err := c.findLaunch(strings.TrimPrefix(c.Flags.Arg(0), host.WindowPrefix))
+	if err != nil {
+		return err
+	}
+	if err := supervise.Stop(c.machine.Env, c.machine.Agents.Named(found.Agent), found.Record); err != nil {
+		return err
+	}
+	c.Say("stopped %s (%s)", found.ID, found.Agent)
+	return nil
+}

@@ -1,0 +1,60 @@
+package launch
+
+import (
+	"slices"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/launch/recipe"
+	"ompkit/internal/session"
+)
+
+// Rules returns which of an agent's flags belong in a recipe.
+func Rules(a agent.Agent) recipe.Rules {
+	return recipe.Rules{Settings: a.Adapter().Recipe.Settings, Grammar: a.Grammar()}
+}
+
+// followRecipe puts the recorded flags ahead of the user's own, and begins the recipe that the launch will leave.
+func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
+	if err := checkRecipe(r); err != nil {
+		return err
+	}
+	rules := Rules(a)
+	locate := recipe.Locator(p.Env, p.Env.Dir, plan.request.Dir)
+	// A dial's flag, such as one for the effort, may be among those that the agent forgets.
+	given := rules.Take(slices.Concat(r.Chosen().Args(a.Dials()), plan.request.Args), locate)
+	// A fork, another account, and a first run on a terminal each start from the agent's defaults.
+	forgets := r.Resume == nil || p.Forks(r) || r.Resume.Headless == session.Yes
+
+	var recorded []recipe.Flag
+	if r.Recipe() != nil {
+		recorded = r.Recipe().Flags
+	}
+	if r.Resume != nil && p.Forks(r) && !r.AsCurrent {
+		recorded = rules.Overlaid(recorded, rules.Take(r.Resume.Kept.Restrictions, locate))
+	}
+	replay := rules.Replay(recorded, recipe.Terms{Given: given, Without: r.Without, AgentForgets: forgets})
+	if err := checkReplay(r, replay); err != nil {
+		return err
+	}
+	plan.MayLoseModel = replay.MayChooseModel
+	if r.Resume != nil && (replay.MayChooseModel || p.Forks(r)) {
+		plan.own = r.Resume.Kept.Choice
+	}
+	if !r.Task.Headless {
+		replay.Args = append(replay.Args, rules.Needs(replay.Flags, plan.request.Args))
+	}
+	plan.request.Args = a.Grammar().Join(slices.Concat(replay.Args, r.Args))
+	if r.AsCurrent && r.Resume != nil && !p.Forks(r) {
+		return nil
+	}
+	for i := range replay.Flags {
+		flag := &replay.Flags[i]
+		flag.Allowed = flag.Allowed || r.RememberBypass && rules.IsBypass(*flag)
+	}
+	plan.Recipe = &recipe.Recipe{Flags: replay.Flags}
+	plan.request.NeedsProof = replay.Flags != nil
+	return nil
+}
+
+// NeedsOnlyArguments reports whether a plan is all in its arguments and variables, and can so do without a supervisor.
+func (p Plan) NeedsOnlyArguments() bool { return p.Overlay == nil && p.Secrets == nil }

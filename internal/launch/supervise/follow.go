@@ -1,0 +1,103 @@
+package supervise
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/catalog"
+	"ompkit/internal/roots"
+	"ompkit/internal/session/status"
+	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/process"
+)
+
+// follow calls found with each session that an agent is proven to have open, as after /clear,
+// until the function that it returns is called.
+func (j *Job) follow(pid int, found func(id string)) (finish func()) {
+	prober, leavesProof := j.agent.(agent.Prober)
+	if !leavesProof || j.Root == nil {
+		return func() {}
+	}
+	f := &follower{job: j, prober: prober, pid: pid, reader: catalog.OpenReader{NamesOnly: true}}
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() {
+		var last string
+		for start := time.Now(); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(min(50*time.Millisecond+time.Since(start)/10, time.Second)):
+			}
+			if id := f.sessionIfChanged(); id != "" && id != last {
+				last = id
+				found(id)
+			}
+		}
+	})
+	return func() {
+		cancel()
+		running.Wait()
+	}
+}
+
+// follower looks for the session of one process. It polls, because a user has only so many watchers to spend.
+type follower struct {
+	job    *Job
+	prober agent.Prober
+	pid    int
+	reader catalog.OpenReader
+
+	// stamps has the state of the places of the agent's evidence, and changedAt is when that last changed.
+	stamps    map[string]files.Stamp
+	changedAt time.Time
+}
+
+// sessionIfChanged returns the ID of the process's session, or "" if that is not proven or nothing has changed.
+func (f *follower) sessionIfChanged() string {
+	// A lock and a file come a moment after the entry in their directory.
+	const settling = 3 * time.Second
+	for place, before := range f.stamps {
+		if now, _ := files.StampOf(place); now != before {
+			f.changedAt = time.Now()
+		}
+	}
+	if f.stamps == nil {
+		f.changedAt = time.Now()
+	}
+	if time.Since(f.changedAt) > settling {
+		return ""
+	}
+
+	set := &roots.Set{Env: f.job.env, Roots: []*roots.Root{f.job.Root}}
+	witness := f.prober.Witness(set, process.NewTable())
+	f.stamps = map[string]files.Stamp{}
+	for _, place := range witness.Places() {
+		f.stamps[place], _ = files.StampOf(place) // What is not there has the zero stamp.
+	}
+	own := slices.DeleteFunc(witness.Openings(), func(opening agent.Opening) bool { return !f.isOwn(opening) })
+	open := f.reader.Read(set, agent.Registry{f.job.agent}, own)
+	if open == nil {
+		return ""
+	}
+	// An agent may hold on for a while to the session that it has left.
+	latest := slices.MaxFunc(open, func(a, b catalog.Open) int { return a.Began.Compare(b.Began) })
+	isUnsure := latest.MayBeSubagent && latest.Session.Path == "" && latest.Told.State == status.Unknown
+	if isUnsure || latest.Session.ID == f.job.Parent {
+		return ""
+	}
+	return latest.Session.ID
+}
+
+// isOwn reports whether an opening is that of the process, or of the agent that it has started on its own terminal.
+func (f *follower) isOwn(opening agent.Opening) bool {
+	holder := opening.Process.PID
+	if opening.InDaemon || opening.IsTorn || !process.DescendsFrom(holder, f.pid) {
+		return false
+	}
+	terminal := process.TerminalOf(f.pid)
+	return holder == f.pid || terminal != "" && process.TerminalOf(holder) == terminal && !opening.IsScripted
+}

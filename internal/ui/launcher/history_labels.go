@@ -1,0 +1,106 @@
+package launcher
+
+import (
+	"strings"
+
+	"ompkit/internal/agent"
+	"ompkit/internal/config"
+	"ompkit/internal/launch"
+	"ompkit/internal/launch/dials"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/printable"
+	"ompkit/internal/ui/render"
+)
+
+// requestFor returns the request with which the history would launch a session.
+func (m *model) requestFor(target launch.Target) launch.Request {
+	r := m.withoutTarget()
+	r.Resume = &target
+	r.Fork = m.history.picker.Fork
+	r.AsCurrent = m.history.picker.AsCurrent
+	return r
+}
+
+// withoutTarget returns the request without the pending target, and without what was chosen for that alone.
+func (m *model) withoutTarget() launch.Request {
+	r := m.request
+	r.Resume = nil
+	r.Choice = agent.Choice{}
+	r.Changed = m.flagged
+	r.Fork = false
+	return r
+}
+
+// sketchFor is requestFor as far as a label needs it, which costs no look at the other sessions.
+func (m *model) sketchFor(s *session.Session) launch.Request {
+	target := launch.Target{Row: session.Row{Session: s}}
+	if find := m.Launcher.View.Recipe; find != nil {
+		target.Recipe = find(s)
+	}
+	return m.requestFor(target)
+}
+
+// labelHistory has the picker say what Enter will do there, and with what.
+func (m *model) labelHistory() {
+	p := &m.history.picker
+	p.EnterLabel = m.historyEnter
+	p.Note = m.historyNote
+	p.Joins = m.joinsOpen
+	p.Pending = nil
+	if m.request.Resume != nil {
+		p.Pending = m.request.Resume.Session
+	}
+}
+
+func (m *model) historyEnter(focused *session.Session) string {
+	label := "resume focused"
+	if m.history.picker.Fork {
+		label = "fork focused"
+	}
+	if m.Pretend != "" {
+		label += " (" + m.Pretend + ")"
+	}
+	if focused == nil {
+		return label
+	}
+	return label + " · " + describeSetup(m.sketchFor(focused))
+}
+
+// describeSetup says whether a resume goes by its recipe, and what that has.
+func describeSetup(r launch.Request) string {
+	switch found := r.Resume.Recipe; {
+	case r.AsCurrent:
+		return "with the current setup, for this run"
+	case found.Recipe == nil && found.Fault == "":
+		return "launch's setup unknown, so the current one"
+	default:
+		return "as launched " + render.Launched(found)
+	}
+}
+
+// historyNote names the settings and the arguments that a session will get from the history, other than its recipe's.
+func (m *model) historyNote(focused *session.Session) string {
+	r := m.withoutTarget()
+	if focused != nil {
+		r = m.sketchFor(focused)
+	}
+	isCurrent := r.RecordedTuning() == nil
+	var setup, notes []string
+	if isCurrent && r.Vault() != config.BuiltinVault || r.Changed.Vault != "" {
+		setup = append(setup, "vault "+r.Vault())
+	}
+	if isCurrent && r.Preset() != config.NoPreset || r.Changed.Preset != "" {
+		setup = append(setup, "preset "+r.Preset()+" but not its model")
+	}
+	if isCurrent && r.Advisor() != nil {
+		setup = append(setup, "advisor "+dials.AdvisorState(r.Advisor()))
+	}
+	if setup != nil {
+		notes = append(notes, m.tunerTitle()+" gets "+strings.Join(setup, ", "))
+	}
+	if len(r.Args) > 0 {
+		notes = append(notes, "for the agent: "+printable.Shell(child.Mask(r.Args.Words())...))
+	}
+	return strings.Join(notes, " · ")
+}
