@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,7 +40,7 @@ func (c *command) runPs() (err error) {
 		return err
 	}
 	open := c.machine.Board()
-	open.WholeRows = c.JSON() && !c.count
+	open.WholeRows = !c.count
 	open.StatesOnly = c.count
 	open.Processes = &processes
 	if c.watch {
@@ -115,8 +116,14 @@ func (c *command) printEntries(entries []board.Entry, withHeader bool) error {
 		return nil
 	}
 	width, colour := cli.Screen()
-	table := render.Table{Columns: render.OpenColumns, Header: withHeader, Width: width, Colour: colour}
-	for _, line := range table.Lines(cli.View(c.machine).OpenCells(entries, width)) {
+	// The board has no use for an ID, but a command that is typed next does.
+	columns := append(slices.Clone(render.OpenColumns), render.Column{Header: "ID", Optional: true})
+	rows := cli.View(c.machine).OpenCells(entries, width)
+	for i := range rows {
+		rows[i] = append(rows[i], render.Cell{Text: entries[i].ShortID, Style: render.Yellow})
+	}
+	table := render.Table{Columns: columns, Header: withHeader, Width: width, Colour: colour}
+	for _, line := range table.Lines(rows) {
 		fmt.Fprintln(c.Out, line)
 	}
 	return nil

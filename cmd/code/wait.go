@@ -51,7 +51,7 @@ func (c *command) runWait() error {
 	}
 	c.ExitWhenStdoutCloses()
 	open := c.machine.WholeBoard()
-	open.WholeRows = c.JSON()
+	open.WholeRows = true
 	last := board.Closed(c.machine.Row(s), time.Time{})
 	for entries := range open.Watch(ctx) {
 		for _, last = range board.Following(last, entries) {

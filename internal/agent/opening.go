@@ -22,8 +22,8 @@ type Opening struct {
 	// Files are where the session's file is, or is to be. If IsGuess is true, it may also be anywhere else.
 	Files   []string
 	IsGuess bool
-	// Otherwise, if it is set, is where else it can be. One part of that path is a "*", for any name.
-	Otherwise string
+	// Otherwise, if it is set, has the only other places where it can be. A "*" in such a path is any name.
+	Otherwise []string
 	// MayBeSubagent says that the agent leaves the same evidence for a sub-agent, which only the file tells apart.
 	MayBeSubagent bool
 	// Cwd is the session's directory, for as long as it has no file to say so.

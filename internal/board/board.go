@@ -46,6 +46,8 @@ type Board struct {
 	locator *repo.Locator
 	reader  catalog.OpenReader
 	outline func() *catalog.Outline
+	// shown are the entries that a watch has last given.
+	shown []Entry
 	// turns has what was read for the last look, which serves for as long as a file stays the same.
 	turns map[turnKey]store.Turn
 }
@@ -116,7 +118,9 @@ func (b *Board) look() *look {
 	parallel.Each(len(l.open), func(i int) {
 		open := l.open[i]
 		row := session.NewRow(open.Session, places[open.Session.Cwd], places[b.Filter.Dir])
-		if set.Selector.Admits(row.Root()) && rules.Against(rowToJudge(row, open.Began)) == nil {
+		// A session that has been shown stays for as long as it is open, since it would otherwise seem to have closed.
+		wasShown := Same(b.shown, Identity{Agent: row.Agent, ID: row.ID, PID: open.Process.PID}) != nil
+		if wasShown || set.Selector.Admits(row.Root()) && rules.Against(rowToJudge(row, open.Began)) == nil {
 			l.entries[i] = b.entry(l, open, row)
 		}
 	})

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -49,16 +50,27 @@ func mayHaveSession(p process.Info, a agent.Agent, set *roots.Set) bool {
 	if process.TerminalOf(p.PID) == "" || filepath.Clean(process.Variable(p.PID, "HOME")) != set.Env.Home {
 		return false
 	}
-	spec := a.Adapter()
-	for _, dir := range []string{process.Dir(p.PID), process.Variable(p.PID, spec.Home.Env)} {
-		if dir != "" && set.Trust.Refuses(set.Env.Canonical(dir)) {
-			return false
-		}
-	}
 	args := p.Args()
-	isOtherCommand := len(args) > 0 && slices.Contains(spec.State.OtherCommands, args[0])
-	profile, _ := a.Grammar().Parse(args).Last("--profile")
-	return !isOtherCommand && !set.Trust.RefusesProfile(profile)
+	isOtherCommand := len(args) > 0 && slices.Contains(a.Adapter().State.OtherCommands, args[0])
+	return !isOtherCommand && !mayBeUntrusted(p, a, set)
+}
+
+// mayBeUntrusted reports whether anything by which an agent chooses its root names untrusted state.
+func mayBeUntrusted(p process.Info, a agent.Agent, set *roots.Set) bool {
+	spec := a.Adapter()
+	dir := process.Dir(p.PID)
+	choices := []string{dir}
+	for _, variable := range slices.Concat([]string{spec.Home.Env, spec.Home.SessionDirEnv}, spec.Resume.Unset) {
+		choices = append(choices, process.Variable(p.PID, variable))
+	}
+	for _, arg := range a.Grammar().Parse(p.Args()).Only("--profile", "--session-dir") {
+		choices = append(choices, arg.Value)
+	}
+	theirs := set.Env
+	theirs.Dir = cmp.Or(dir, set.Env.Dir)
+	return slices.ContainsFunc(choices, func(choice string) bool {
+		return choice != "" && (set.Trust.RefusesProfile(choice) || set.Trust.Refuses(theirs.Canonical(choice)))
+	})
 }
 
 // isHelper reports whether a process was started on its terminal by another of the same agent.

@@ -16,14 +16,13 @@ func (b *Board) Watch(ctx context.Context) iter.Seq[[]Entry] {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		w := newWaker(ctx, b.Agents)
-		var shown []Entry
 		for isFirst := true; isFirst || w.await(); isFirst = false {
 			l := w.follow(b.look)
-			entries := carryOver(shown, l)
-			if (isFirst || !slices.EqualFunc(shown, entries, isUnchanged)) && !yield(entries) {
+			entries := carryOver(b.shown, l)
+			if (isFirst || !slices.EqualFunc(b.shown, entries, isUnchanged)) && !yield(entries) {
 				return
 			}
-			shown = entries
+			b.shown = entries
 		}
 	}
 }

@@ -17,13 +17,14 @@ func filesOf(set *roots.Set, agents agent.Registry, openings []agent.Opening) []
 	parallel.Each(len(openings), func(i int) {
 		opening := openings[i]
 		byOpening[i] = filesAt(opening.Files, reachOf(set, opening), set, agents)
-		if byOpening[i] == nil && opening.Otherwise != "" {
-			byOpening[i] = filesAt([]string{opening.Otherwise}, reachOf(set, opening), set, agents)
+		if byOpening[i] == nil && opening.Otherwise != nil {
+			isOthers := func(f *file) bool { return !isNamedAfter(opening.ID, f.Unit) }
+			byOpening[i] = slices.DeleteFunc(filesAt(opening.Otherwise, reachOf(set, opening), set, agents), isOthers)
 		}
 	})
 	sought := map[*roots.Root][]int{}
 	for i, opening := range openings {
-		if byOpening[i] != nil || !opening.IsGuess || opening.Otherwise != "" {
+		if byOpening[i] != nil || !opening.IsGuess || opening.Otherwise != nil {
 			continue
 		}
 		for _, root := range reachOf(set, opening) {
@@ -67,11 +68,15 @@ func reachOf(set *roots.Set, opening agent.Opening) (reach []*roots.Root) {
 
 func namedAfter(id string, units []store.Unit) (named []store.Unit) {
 	for _, unit := range units {
-		if !unit.Archived && strings.Contains(filepath.Base(unit.Entry), id) {
+		if isNamedAfter(id, unit) {
 			named = append(named, unit)
 		}
 	}
 	return named
+}
+
+func isNamedAfter(id string, unit store.Unit) bool {
+	return !unit.Archived && strings.Contains(filepath.Base(unit.Entry), id)
 }
 
 func addUnits(all []*file, from store.Store, root *roots.Root, units []store.Unit, set *roots.Set) []*file {

@@ -27,7 +27,7 @@ func (w witness) Openings() (openings []agent.Opening) {
 			openings = append(openings, agent.Opening{
 				Agent: Name, ID: file.session, Root: w.set.AtHome(Name, home), Cwd: file.cwd,
 				Files:   []string{filepath.Join(home, "projects", projectName(file.cwd), file.session+".jsonl")},
-				IsGuess: true, Otherwise: filepath.Join(home, "projects", "*", file.session+".jsonl"),
+				IsGuess: true, Otherwise: []string{filepath.Join(home, "projects", "*", file.session+".jsonl")},
 				Process: running, Began: running.Started, Job: file.life.Job, Told: file.told, IsTorn: file.isTorn,
 			})
 		}

@@ -32,8 +32,7 @@ func (w witness) Openings() (openings []agent.Opening) {
 				}
 			}
 			unlocked = slices.DeleteFunc(unlocked, isOfThread)
-			// A process that has made a thread itself would have its file open, if there were one.
-			opening.IsGuess = opening.Files == nil && !wasMadeSince(thread, opening.Process.Started)
+			opening.IsGuess = opening.Files == nil
 			openings = append(openings, opening)
 		}
 	}
@@ -54,6 +53,7 @@ func (w witness) openingOf(home, thread string) (agent.Opening, bool) {
 	holder, isRunning := process.Lookup(lock.holder)
 	opening := agent.Opening{Agent: Name, ID: thread, Root: w.set.AtHome(Name, home), Process: holder}
 	opening.MayBeSubagent = true
+	opening.Otherwise = placesOfNew(home, thread, holder.Started)
 	// A lock that a killed Codex has left is taken as it is, and so may be older than its holder.
 	opening.Began = slices.MaxFunc([]time.Time{lock.made, holder.Started}, time.Time.Compare)
 
@@ -64,17 +64,32 @@ func (w witness) openingOf(home, thread string) (agent.Opening, bool) {
 			opening.Told.State = status.Unknown
 		}
 	}
+	// A file that is being written has had a turn, even if it has been moved out of the home.
+	for path := range w.written {
+		if strings.Contains(path, thread) {
+			opening.Told.State = status.Unknown
+		}
+	}
 	return opening, isRunning && session.ValidID(thread)
 }
 
-// wasMadeSince reports whether a thread's ID is a UUIDv7 from after some time.
-func wasMadeSince(thread string, since time.Time) bool {
+// placesOfNew returns where a thread's file can be, if its ID is a UUIDv7 from after some time, and otherwise nil.
+// That spares a look at all the files for each Codex that has had no prompt yet.
+func placesOfNew(home, thread string, since time.Time) (places []string) {
 	id, err := uuid.Parse(thread)
 	if err != nil || id.Version() != 7 {
-		return false
+		return nil
 	}
 	made := time.Unix(id.Time().UnixTime())
-	return made.After(since) && !made.After(time.Now())
+	if made.Before(since) {
+		return nil
+	}
+	// Codex files it by the day in its own time zone.
+	for _, days := range []int{-1, 0, 1} {
+		day := made.UTC().AddDate(0, 0, days).Format("2006/01/02")
+		places = append(places, filepath.Join(home, "sessions", day, "*"))
+	}
+	return places
 }
 
 func (w witness) subcommand(p process.Info) string {

@@ -1,6 +1,7 @@
 package logfile
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -124,9 +125,10 @@ type lastRound struct {
 	// last is the sign that decides. It is nil until there is one.
 	last *sign
 	// answered has the IDs of the results that have been seen, and pending the calls without one.
-	answered map[string]bool
-	pending  []store.Call
-	calledAt time.Time
+	answered     map[string]bool
+	pending      []store.Call
+	pendingSince time.Time
+	hasCalls     bool
 }
 
 // take adds the sign before those that it has, and reports whether an earlier one could still matter.
@@ -145,15 +147,22 @@ func (r *lastRound) take(earlier sign) bool {
 	switch earlier.Means {
 	case adapter.MeansCall:
 		isAnswered := func(call store.Call) bool { return r.answered[call.ID] }
-		r.pending = append(slices.DeleteFunc(earlier.calls, isAnswered), r.pending...)
-		r.calledAt = earlier.time
+		if unanswered := slices.DeleteFunc(earlier.calls, isAnswered); len(unanswered) > 0 {
+			r.pending = append(unanswered, r.pending...)
+			r.pendingSince = earlier.time
+		}
+		r.hasCalls = true
 		return true
 	case adapter.MeansResult:
 		for _, call := range earlier.calls {
 			r.answered[call.ID] = true
 		}
-		return r.calledAt.IsZero() // A result ahead of a call is of the round before.
+		return !r.hasCalls // A result ahead of a call is of the round before.
 	default:
+		// An agent may close the calls of a turn that has ended, with results that no model will read.
+		if r.last.Means == adapter.MeansResult && !r.hasCalls && earlier.Means != adapter.MeansWorking {
+			r.last = &earlier
+		}
 		return r.last.Means == adapter.MeansIdle
 	}
 }
@@ -163,10 +172,8 @@ func (r *lastRound) turn(asks []string) store.Turn {
 		return store.Turn{}
 	}
 	var turn store.Turn
-	if len(r.pending) > 0 {
-		turn.Calls = r.pending
-	}
-	turn.Since = r.last.time
+	turn.Calls = r.pending
+	turn.Since = cmp.Or(r.pendingSince, r.last.time)
 	switch {
 	case !r.last.Means.IsAboutCalls():
 		turn.State = status.State(r.last.Means)

@@ -29,7 +29,7 @@ var Domain = sync.OnceValue(func() string {
 // Lookup returns a process if it is running.
 func Lookup(pid int) (Info, bool) {
 	var buffer [1 << 10]byte
-	stat := readOnce("/proc/"+strconv.Itoa(pid)+"/stat", buffer[:])
+	stat, firstSeen := readOnce("/proc/"+strconv.Itoa(pid)+"/stat", buffer[:])
 	// The name, in parentheses, can hold anything.
 	nameEnd := bytes.LastIndexByte(stat, ')')
 	fields := strings.Fields(string(stat[nameEnd+1:]))
@@ -48,18 +48,27 @@ func Lookup(pid int) (Info, bool) {
 	var sinceBoot unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &sinceBoot) // Every kernel that Go supports has this clock.
 	info.Started = time.Now().Round(0).Add(time.Duration(ticks)*tick - time.Duration(sinceBoot.Nano()))
+	// The clock can have jumped forward since, as in a virtual machine that was paused.
+	if info.Started.Sub(firstSeen) > time.Second {
+		info.Started = firstSeen
+	}
 	return info, true
 }
 
 // readOnce reads a small file of /proc in half the system calls that os.ReadFile makes. It returns nil on an error.
-func readOnce(path string, buffer []byte) []byte {
+// The file's time is when any program first looked at it.
+func readOnce(path string, buffer []byte) ([]byte, time.Time) {
 	descriptor, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return nil
+		return nil, time.Time{}
 	}
 	defer unix.Close(descriptor)
 	length, _ := unix.Read(descriptor, buffer)
-	return buffer[:max(length, 0)]
+	var file unix.Stat_t
+	if err := unix.Fstat(descriptor, &file); err != nil {
+		return nil, time.Time{}
+	}
+	return buffer[:max(length, 0)], time.Unix(file.Mtim.Unix())
 }
 
 func running() (found []Info) {

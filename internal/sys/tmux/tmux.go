@@ -110,20 +110,21 @@ func list(socket string) map[string]listed {
 	const patience = time.Second
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	const format = "#{pane_dead}\t#{pane_tty}\t#{pane_id}\t#{session_name}:#{window_index}\t#{pane_title}"
+	const format = "#{pane_dead}\t#{session_attached}\t#{pane_tty}\t#{pane_id}\t" +
+		"#{session_name}:#{window_index}\t#{pane_title}"
 	// Without -u, a client in the C locale prints an underscore for each tab and each character beyond ASCII.
 	argv := []string{program, "-u", "-S", socket, "list-panes", "-a", "-F", format}
 	output, _ := child.Ask(ctx, child.Command{Argv: argv}) // A server that does not answer proves no pane.
 
 	byTerminal := map[string]listed{}
 	for line := range strings.Lines(string(output)) {
-		const dead, terminal, id, label, title, count = 0, 1, 2, 3, 4, 5
+		const dead, clients, terminal, id, label, title, count = 0, 1, 2, 3, 4, 5, 6
 		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), "\t", count)
 		if len(fields) < count || fields[dead] != "0" || !strings.HasPrefix(fields[id], "%") {
 			continue
 		}
-		// A window that is linked into several sessions is listed in each.
-		if _, isListed := byTerminal[fields[terminal]]; !isListed {
+		// A window that is linked into several sessions is listed in each, and tmux prefers one that is in use.
+		if _, isListed := byTerminal[fields[terminal]]; !isListed || fields[clients] != "0" {
 			pane := Pane{Socket: socket, ID: fields[id], Label: fields[label]}
 			byTerminal[fields[terminal]] = listed{Pane: pane, title: fields[title]}
 		}
@@ -139,6 +140,5 @@ func (p *Pane) Visit() child.Command {
 	if p.IsNear() {
 		return child.Command{Argv: []string{program, "-S", p.Socket, "switch-client", "-t", p.ID}}
 	}
-	// With TMUX set, tmux would refuse to attach inside another server's pane.
-	return child.Command{Argv: []string{program, "-S", p.Socket, "attach-session", "-t", p.ID}, Unset: []string{"TMUX"}}
+	return child.Command{Argv: []string{program, "-S", p.Socket, "attach-session", "-t", p.ID}}
 }

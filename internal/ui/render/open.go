@@ -18,10 +18,10 @@ var OpenColumns = []Column{
 	{Header: "FOR", Right: true, Optional: true},
 	{Header: "AGENT", Min: 8, Max: 24},
 	{Header: "BRANCH", Min: 8, Max: 24, Optional: true},
-	{Header: "PANE", Min: 8, Max: 24, Optional: true},
-	{Header: "WHY", Min: 12, Max: 28, Optional: true},
-	{Header: "TITLE", Min: 14, Max: 72, Main: true},
-	{Header: "DIRECTORY", Min: 8, Max: 28, Optional: true, KeepEnd: true},
+	{Header: "PANE", Min: 6, Optional: true},
+	{Header: "WHY", Min: 17, Max: 28, Optional: true},
+	{Header: "TITLE", Min: 20, Max: 72, Main: true},
+	{Header: "DIRECTORY", Min: 10, Max: 28, Optional: true, KeepEnd: true},
 }
 
 // ForColumn is the index of the column that says how long a state has lasted.
@@ -35,18 +35,20 @@ var stateStyles = map[status.State]Style{
 // OpenCells returns the rows of a table of open sessions, for a width that is 0 if it has no limit.
 func (v View) OpenCells(entries []board.Entry, width int) [][]Cell {
 	// A narrow table would drop the reason ahead of the branch, which says less.
-	const widthForBranch = 76
+	const widthForBranch, maxPane = 90, 16
+	hasBranch := func(e board.Entry) bool { return e.Branch != "" }
+	showsBranch := (width == 0 || width >= widthForBranch) && slices.ContainsFunc(entries, hasBranch)
 	rows := make([][]Cell, len(entries))
 	for i := range entries {
 		e := &entries[i]
 		line := v.Line(e.Row)
 		branch := Cell{Text: cmp.Or(e.Branch, "-"), Style: Faint}
-		if width > 0 && width < widthForBranch {
+		if !showsBranch {
 			branch = Cell{}
 		}
 		var pane Cell
 		if e.Pane != nil {
-			pane = Cell{Text: e.Pane.Label, Brief: e.Pane.ID}
+			pane = Cell{Text: printable.ClipStart(e.Pane.Label, maxPane), Brief: e.Pane.ID}
 		}
 		rows[i] = []Cell{
 			{Text: string(e.State), Style: stateStyles[e.State]}, {Text: v.lasted(e.Since), Style: Faint},
