@@ -30,6 +30,21 @@ type Identifier interface {
 	WatchID(env environ.Env, account roots.Account, root string, terminal *os.File) func() string
 }
 
+// LogsItsSession is an agent that notes, as it ends, which session its process had.
+type LogsItsSession interface {
+	// LastSessionOf returns that session's ID, or "".
+	LastSessionOf(ended EndedRun) string
+}
+
+// EndedRun is a process of an agent that has just ended, and what it was pinned to.
+type EndedRun struct {
+	PID     int
+	Started time.Time
+	Env     environ.Env
+	Account roots.Account
+	Root    *roots.Root
+}
+
 // ClueReader is an agent whose new session can be told from where its file appears.
 type ClueReader interface {
 	// WatchClue is called before the agent starts. The function that it returns gives the session's ID, or "" for now.

@@ -8,6 +8,7 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/catalog"
+	"ompkit/internal/launch/records"
 	"ompkit/internal/roots"
 	"ompkit/internal/session/status"
 	"ompkit/internal/sys/files"
@@ -15,18 +16,19 @@ import (
 )
 
 // follow calls found with each session that an agent is proven to have open, as after /clear,
-// until the function that it returns is called.
+// until the function that it returns is called, which is once the agent has ended.
 func (j *Job) follow(pid int, found func(id string)) (finish func()) {
 	prober, leavesProof := j.agent.(agent.Prober)
 	if !leavesProof || j.Root == nil {
 		return func() {}
 	}
 	f := &follower{job: j, prober: prober, pid: pid, reader: catalog.OpenReader{NamesOnly: true}}
+	start := time.Now()
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() {
 		var last string
-		for start := time.Now(); ; {
+		for {
 			select {
 			case <-ctx.Done():
 				return
@@ -41,6 +43,15 @@ func (j *Job) follow(pid int, found func(id string)) (finish func()) {
 	return func() {
 		cancel()
 		running.Wait()
+		logger, hasLog := j.agent.(agent.LogsItsSession)
+		if !hasLog {
+			return
+		}
+		// A session that lasted less than one pause has been missed so far.
+		ended := agent.EndedRun{PID: pid, Started: start, Env: j.env, Account: j.Account, Root: j.Root}
+		if id := logger.LastSessionOf(ended); records.Word(id) != "" && id != j.Parent {
+			found(id)
+		}
 	}
 }
 
