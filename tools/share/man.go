@@ -16,6 +16,7 @@ var manPages = map[string]string{
 	"omp-tail":      "omp-tail.1",
 	"launches":      "code-session.1",
 	"board":         "code-ps.1",
+	"recipes":       "code-recipes.7",
 	"configuration": "ompkit-config.5",
 	"commands":      "ompkit.7",
 }
