@@ -133,9 +133,9 @@ func storable(value string, kind adapter.ValueKind, locate func(string) string) 
 	case adapter.PlainValue:
 		isInline := strings.IndexAny(strings.TrimSpace(value), "{[") == 0
 		return value, !isInline && utf8.ValidString(value) && !strings.ContainsFunc(value, unicode.IsControl)
-	default:
-		return "", false
+	case adapter.SecretValue, adapter.IgnoredValue:
 	}
+	return "", false
 }
 
 // Locator returns the function that finds the file which a value names, from the first of some directories that has it.

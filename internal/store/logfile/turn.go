@@ -158,13 +158,13 @@ func (r *lastRound) take(earlier sign) bool {
 			r.answered[call.ID] = true
 		}
 		return !r.hasCalls // A result ahead of a call is of the round before.
-	default:
+	case adapter.MeansWorking, adapter.MeansIdle, adapter.MeansFailed, adapter.MeansUnknown:
 		// An agent may close the calls of a turn that has ended, with results that no model will read.
 		if r.last.Means == adapter.MeansResult && !r.hasCalls && earlier.Means != adapter.MeansWorking {
 			r.last = &earlier
 		}
-		return r.last.Means == adapter.MeansIdle
 	}
+	return r.last.Means == adapter.MeansIdle
 }
 
 func (r *lastRound) turn(asks []string) store.Turn {

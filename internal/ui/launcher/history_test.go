@@ -66,7 +66,7 @@ func (v *visit) browse() (picker.Action, launch.Target) {
 			b.requireFit()
 		case picker.Choose, picker.Customize:
 			return action, v.samples.Target(row.Session)
-		case picker.Read, picker.Collapse, picker.Back, picker.Cancel:
+		case picker.Join, picker.Read, picker.Collapse, picker.Back, picker.Cancel:
 			return action, launch.Target{}
 		}
 	}

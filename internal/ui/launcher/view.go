@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"ompkit/internal/launch"
 	"ompkit/internal/sys/printable"
@@ -108,8 +107,7 @@ func (m *model) describe(start string, r launch.Request, end string) string {
 // wrap returns a message as lines that fit.
 func (m *model) wrap(text string, style render.Style) (lines []line) {
 	for paragraph := range strings.Lines(text) {
-		wrapped := ansi.Wrap(printable.Text(strings.TrimSpace(paragraph)), max(m.room()-1, 1), "")
-		for part := range strings.SplitSeq(wrapped, "\n") {
+		for _, part := range printable.Wrap(printable.Text(strings.TrimSpace(paragraph)), max(m.room()-1, 1)) {
 			lines = append(lines, line{text: m.paint(part, style)})
 		}
 	}

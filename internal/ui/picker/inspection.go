@@ -3,10 +3,7 @@ package picker
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
@@ -85,7 +82,7 @@ func (p *Picker) factLines(facts []render.Fact, width int) (lines []string) {
 // wrapped returns a text, made safe, in at most so many lines of a width.
 func wrapped(text string, width, maxLines int) []string {
 	width = max(width, 2)
-	lines := strings.Split(ansi.Wrap(printable.Clip(text, width*(maxLines+1)), width, "/"), "\n")
+	lines := printable.Wrap(printable.Clip(text, width*(maxLines+1)), width)
 	if len(lines) > maxLines {
 		lines = lines[:maxLines]
 		lines[maxLines-1] = printable.Fit(lines[maxLines-1]+" "+printable.Ellipsis, width)

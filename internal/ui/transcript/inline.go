@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extended "github.com/yuin/goldmark/extension/ast"
 
+	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/markup"
 	"ompkit/internal/ui/render"
 )
@@ -79,12 +80,12 @@ func (s *styledText) addLink(tree *markup.Tree, link ast.Node, style render.Styl
 func (s *styledText) lines(width int, strict bool) (painted []string) {
 	offset := 0
 	for line := range strings.SplitSeq(s.text.String(), "\n") {
-		parts := []extent{{0, len(line)}}
+		parts := []printable.Extent{{End: len(line)}}
 		if width > 0 {
-			parts = breakLine(line, width, strict)
+			parts = printable.BreakLine(line, width, strict)
 		}
 		for _, part := range parts {
-			painted = append(painted, s.paint(offset+part.start, offset+part.end))
+			painted = append(painted, s.paint(offset+part.Start, offset+part.End))
 		}
 		offset += len(line) + 1
 	}

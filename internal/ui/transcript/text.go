@@ -91,8 +91,8 @@ func (t *Transcript) wrap(line string, width int) string {
 	}
 	line = line[len(bullet):]
 	var parts []string
-	for _, part := range breakLine(line, max(width-len(bullet), minText), t.BreakCode) {
-		parts = append(parts, line[part.start:part.end])
+	for _, part := range printable.BreakLine(line, max(width-len(bullet), minText), t.BreakCode) {
+		parts = append(parts, line[part.Start:part.End])
 	}
 	return bullet + strings.Join(parts, newline)
 }
