@@ -7,7 +7,6 @@ import (
 
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
-	"ompkit/internal/launch/recipe"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
@@ -78,21 +77,14 @@ func (c *command) checkAtOnce(r launch.Request) (launch.Checked, error) {
 	if err != nil {
 		return checked, err
 	}
-	if r.Recipe() != nil && !r.Recipe().IsPlain() && !checked.Recipe.IsPlain() {
-		c.Say("%s", describeRecipe(r.Recipe(), checked.Recipe))
+	if r.Recipe() != nil && !r.Recipe().IsPlain() {
+		c.Say("%s", checked.Recipe.Since(r.Recipe()))
 	}
 	if r.Resume == nil && r.Handoff == nil && checked.Root != nil && checked.Root.Why != "" {
 		root := printable.Tilde(checked.Root.Dir, c.launcher.View.Home)
 		c.Say("%s starts in %s (%s)", checked.Agent, root, checked.DescribeAccount())
 	}
 	return checked, nil
-}
-
-func describeRecipe(recorded, now *recipe.Recipe) string {
-	if recorded.String() == now.String() {
-		return "as it was launched: " + now.String()
-	}
-	return "as it was launched, with your changes: " + now.String()
 }
 
 // launchFrom opens a screen, and starts what the user launches there.

@@ -125,6 +125,7 @@ func (c *command) reopen(offer *restore.Offer) (*records.Record, error) {
 	c.launcher.Machine = reading.NewLive(c.machine)
 	r := c.launcher.Request
 	r.Resume = new(c.machine.Target(offer.Session))
+	r.Restores = true
 	r.Running = offer.InDaemon
 	r.Flags = append(slices.Clone(r.Flags), "--host", r.Host)
 	checked, err := c.checkAtOnce(r)

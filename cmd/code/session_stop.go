@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/restore"
 	"ompkit/internal/launch/supervise"
 )
 
@@ -18,9 +19,14 @@ func (c *command) runStop() error {
 	if err != nil {
 		return err
 	}
-	if err := supervise.Stop(c.machine.Env, c.machine.Agents.Named(found.Agent), found.Record); err != nil {
+	note, hasNote := restore.NotesOf(c.machine.Env).Of(found.ID)
+	if err := supervise.Stop(c.machine.Env, c.machine.Agents, found.Record); err != nil {
 		return err
 	}
 	c.Say("stopped %s (%s)", found.ID, found.Agent)
-	return nil
+	if !hasNote {
+		return nil
+	}
+	// An agent that had to be killed has left the same trace as one that was cut off.
+	return c.machine.ToRestore().DismissSessionOf(note)
 }

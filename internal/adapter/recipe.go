@@ -3,6 +3,7 @@ package adapter
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 )
 
@@ -16,15 +17,18 @@ type Setting struct {
 	// Key is a glob for the KEY of a flag whose value is KEY=VALUE. The first setting that fits counts.
 	Key   string
 	Value ValueKind
+	// Pattern is a regular expression that a value must match to be stored, as a misplaced prompt would not.
+	Pattern string
 	// Sets names what it shares with other settings. A flag that is given beats the recorded ones that share a name.
 	Sets []string
 
-	// Bypass says that it comes back only with consent, unless its value is one of Safe.
+	// Bypass says that it comes back only with consent, unless its value is one of Safe, which has the strictest first.
 	Bypass bool
 	Safe   []string
-	// Kept says that the agent brings it back by itself when it resumes. Instead undoes such a bypass.
-	Kept    bool
+	// Instead undoes a bypass that would hold without its flag too.
 	Instead []string
+	// Kept says that the agent brings it back by itself when it resumes.
+	Kept bool
 	// MayChooseModel says that it could take the place of the session's own model, which then has to be given too.
 	MayChooseModel bool `toml:"may_choose_model"`
 	// With are the arguments that an interactive launch needs beside it, for its session to be proven.
@@ -48,14 +52,16 @@ func (r *Recipe) check() (found *fault) {
 	kinds := []ValueKind{PlainValue, PathValue, BooleanValue, SecretValue, IgnoredValue}
 	for _, s := range r.Settings {
 		_, badGlob := path.Match(s.Key, "")
+		_, badPattern := regexp.Compile(s.Pattern)
 		found = cmp.Or(found,
 			require(len(s.Flags) > 0, key, "has a setting without flags"),
 			every(s.Flags, flag.MatchString, key, "is not a flag"),
 			require(badGlob == nil, key, "has a key that is not a glob"),
+			require(badPattern == nil, key, "has a pattern that is not a regular expression"),
 			require(slices.Contains(kinds, s.Value), key, "has a value other than path, boolean, secret and ignored"),
 			require(s.Bypass || s.Safe == nil, key, `has "safe" without "bypass"`),
-			require((s.Bypass && s.Kept) == (s.Instead != nil), key,
-				`needs "instead" for a bypass that is kept, and for no other setting`),
+			require(s.Bypass || s.Instead == nil, key, `has "instead" without "bypass"`),
+			require(!s.Bypass || !s.Kept || s.Instead != nil, key, `needs "instead" for a bypass that is kept`),
 		)
 	}
 	return found

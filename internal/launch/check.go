@@ -21,6 +21,9 @@ type Checked struct {
 	request Request
 }
 
+// Restores reports whether the launch reopens a session that was cut off.
+func (c Checked) Restores() bool { return c.request.Restores }
+
 // CheckAtOnce is Check for a caller with no screen, where a signal cancels it.
 func (p *Planner) CheckAtOnce(r Request) (Checked, error) {
 	ctx, stop := process.UntilSignal(context.Background())
@@ -39,11 +42,12 @@ func (p *Planner) Check(ctx context.Context, r Request) (Checked, error) {
 		if err != nil {
 			return Checked{}, err
 		}
-		keeper, isKeeper := p.Agents.Named(r.Agent()).(agent.Keeper)
-		if isKeeper && (p.Forks(r) || confirmed.Recipe.Recipe != nil) {
-			confirmed.Kept = keeper.Kept(confirmed.Path)
-		}
 		r.Resume = &confirmed
+	}
+	if from := r.origin(); from != nil && (r.Handoff != nil || p.Forks(r) || from.Recipe.Recipe != nil) {
+		if keeper, isKeeper := p.Agents.Named(from.Agent).(agent.Keeper); isKeeper {
+			from.Kept = keeper.Kept(from.Path)
+		}
 	}
 	checked, err := p.Review(r)
 	if err != nil {

@@ -25,14 +25,8 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 	// A fork, another account, and a first run on a terminal each start from the agent's defaults.
 	forgets := r.Resume == nil || p.Forks(r) || r.Resume.Headless == session.Yes
 
-	var recorded []recipe.Flag
-	if r.Recipe() != nil {
-		recorded = r.Recipe().Flags
-	}
-	if r.Resume != nil && p.Forks(r) && !r.AsCurrent {
-		recorded = rules.Overlaid(recorded, rules.Take(r.Resume.Kept.Restrictions, locate))
-	}
-	replay := rules.Replay(recorded, recipe.Terms{Given: given, Without: r.Without, AgentForgets: forgets})
+	recorded, without := p.startingFlags(r, rules)
+	replay := rules.Replay(recorded, recipe.Terms{Given: given, Without: without, AgentForgets: forgets})
 	if err := checkReplay(r, replay); err != nil {
 		return err
 	}
@@ -41,7 +35,7 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 		plan.own = r.Resume.Kept.Choice
 	}
 	if !r.Task.Headless {
-		replay.Args = append(replay.Args, rules.Needs(replay.Flags, plan.request.Args))
+		replay.Args = append(replay.Args, rules.Needs(replay.Flags, plan.request.Args, forgets))
 	}
 	plan.request.Args = a.Grammar().Join(slices.Concat(replay.Args, r.Args))
 	if r.AsCurrent && r.Resume != nil && !p.Forks(r) {
@@ -54,6 +48,29 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 	plan.Recipe = &recipe.Recipe{Flags: replay.Flags}
 	plan.request.NeedsProof = replay.Flags != nil
 	return nil
+}
+
+// startingFlags returns the flags that a request takes from its origin, and the names of those to drop.
+func (p *Planner) startingFlags(r Request, rules recipe.Rules) (flags []recipe.Flag, without []string) {
+	from := r.origin()
+	if from == nil || from.Agent != r.Agent() {
+		return nil, nil
+	}
+	if from.Recipe.Recipe != nil {
+		flags = from.Recipe.Flags
+	}
+	switch {
+	case r.Handoff != nil && r.AsCurrent:
+		return nil, nil
+	case r.AsCurrent: // The current setup has no bypass, so one that the agent keeps has to be undone.
+		return rules.Sticking(flags)
+	case r.Handoff != nil:
+		flags = recipe.WithoutConsent(flags)
+	case !p.Forks(r):
+		return flags, r.Without
+	}
+	own := rules.Take(from.Kept.Restrictions, recipe.Locator(p.Env))
+	return rules.Tightened(flags, own), r.Without
 }
 
 // NeedsOnlyArguments reports whether a plan is all in its arguments and variables, and can so do without a supervisor.

@@ -22,6 +22,8 @@ type Request struct {
 	Fork, ForkHere bool
 	// Handoff is set for a new session that is to carry on the conversation of another.
 	Handoff *Handoff
+	// Restores says that Resume was cut off, and is on offer.
+	Restores bool
 	// In is where to run if the session's directory is gone.
 	In string
 

@@ -50,6 +50,15 @@ func (f Flag) String() string {
 	return printable.Shell(f.Words()...)
 }
 
+// WithoutConsent returns some flags for another session than the one that any consent was given for.
+func WithoutConsent(flags []Flag) []Flag {
+	flags = slices.Clone(flags)
+	for i := range flags {
+		flags[i].Allowed = false
+	}
+	return flags
+}
+
 // Rules are an agent's settings, and how it reads its command line.
 type Rules struct {
 	Settings []adapter.Setting
@@ -83,7 +92,8 @@ func (r Rules) Take(argv []string, locate func(value string) string) (flags []Fl
 		for _, value := range values {
 			stored, mayBeStored := storable(value, setting.Value, locate)
 			flag.Values = append(flag.Values, stored)
-			flag.Withheld = flag.Withheld || !mayBeStored
+			fits, _ := regexp.MatchString(setting.Pattern, value) // The adapter has checked its patterns.
+			flag.Withheld = flag.Withheld || !mayBeStored || !fits
 		}
 		if flag.Withheld {
 			flag.Values = nil

@@ -79,6 +79,22 @@ func (r *Recipe) String() string {
 	return cmp.Or(strings.Join(parts, ", "), "no flags")
 }
 
+// Since describes the recipe as what has become of an earlier one. It names the flags that have gone,
+// since the user may have meant a flag of the same name to add to them.
+func (r *Recipe) Since(earlier *Recipe) string {
+	if r.String() == earlier.String() {
+		return "as it was launched: " + r.String()
+	}
+	text := "as it was launched, with your changes: " + r.String()
+	isKept := func(flag Flag) bool {
+		return slices.ContainsFunc(r.Flags, func(other Flag) bool { return other.String() == flag.String() })
+	}
+	if gone := slices.DeleteFunc(slices.Clone(earlier.Flags), isKept); len(gone) > 0 {
+		text += "; no longer " + (&Recipe{Flags: gone}).String()
+	}
+	return text
+}
+
 // Store is the directory that has a file for each recipe.
 type Store string
 

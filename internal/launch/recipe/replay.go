@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -35,18 +36,19 @@ type Replay struct {
 func (r Rules) Replay(recorded []Flag, terms Terms) (replay Replay) {
 	for _, flag := range recorded {
 		setting := r.settingOf(flag.Flag, flag.Key)
-		isBeaten := slices.ContainsFunc(terms.Given, func(given Flag) bool { return r.beats(given, flag) })
-		isDropped := slices.ContainsFunc(terms.Without, func(name string) bool { return r.isNamed(flag, name) })
 		switch {
-		case isBeaten:
-		case isDropped && r.IsBypass(flag) && setting.Instead != nil:
-			replay.Args = append(replay.Args, setting.Instead)
-			replay.Flags = append(replay.Flags, r.Take(setting.Instead, func(string) string { return "" })...)
-		case isDropped:
+		case r.isBeaten(flag, terms.Given), r.isDropped(flag, recorded, terms.Without):
+			for _, undoing := range r.undo(flag, terms.Given) {
+				replay.Args = append(replay.Args, undoing.Words())
+				replay.Flags = append(replay.Flags, undoing)
+			}
 		case setting == nil || !r.isWellFormed(flag):
 			replay.Unknown = append(replay.Unknown, flag)
+		// The agent's own memory is the better one, since the user may have changed the setting in the session.
+		case setting.Kept && !r.IsBypass(flag) && !terms.AgentForgets:
+			replay.Flags = append(replay.Flags, flag)
 		default:
-			replay.bringBack(flag, setting, r.IsBypass(flag), terms.AgentForgets)
+			r.bringBack(&replay, flag)
 		}
 	}
 	for _, given := range terms.Given {
@@ -59,35 +61,82 @@ func (r Rules) Replay(recorded []Flag, terms Terms) (replay Replay) {
 	return replay
 }
 
-func (replay *Replay) bringBack(flag Flag, setting *adapter.Setting, isBypass, agentForgets bool) {
-	replay.Flags = append(replay.Flags, flag)
-	// The agent's own memory is the better one, since the user may have changed the setting in the session.
-	if setting.Kept && !isBypass && !agentForgets {
-		return
-	}
-	isGone := func(path string) bool { return !files.Exists(path) }
+func (r Rules) bringBack(replay *Replay, flag Flag) {
 	switch {
-	case flag.Withheld, setting.Value == adapter.PathValue && slices.ContainsFunc(flag.Values, isGone):
+	case r.isLost(flag):
 		replay.Lost = append(replay.Lost, flag)
-	case isBypass && !flag.Allowed:
+	case r.IsBypass(flag) && !flag.Allowed:
 		replay.Bypasses = append(replay.Bypasses, flag)
 	}
+	replay.Flags = append(replay.Flags, flag)
 	replay.Args = append(replay.Args, flag.Words())
-	replay.MayChooseModel = replay.MayChooseModel || setting.MayChooseModel
+	replay.MayChooseModel = replay.MayChooseModel || r.settingOf(flag.Flag, flag.Key).MayChooseModel
 }
 
-// Overlaid returns some flags, with some later ones in the place of those that they beat.
-func (r Rules) Overlaid(flags, later []Flag) []Flag {
-	isBeaten := func(flag Flag) bool {
-		return slices.ContainsFunc(later, func(other Flag) bool { return r.beats(other, flag) })
+// isLost reports whether a flag cannot be given again as it was.
+func (r Rules) isLost(flag Flag) bool {
+	setting := r.settingOf(flag.Flag, flag.Key)
+	isGone := func(path string) bool { return !files.Exists(path) }
+	if setting == nil || flag.Withheld {
+		return true
 	}
-	return slices.Concat(slices.DeleteFunc(slices.Clone(flags), isBeaten), later)
+	return setting.Value == adapter.PathValue && slices.ContainsFunc(flag.Values, isGone)
+}
+
+// isDropped reports whether one of some names stands for a recorded flag. Where a name fits several
+// and some of those are lost, it stands only for those, since the others may be restrictions.
+func (r Rules) isDropped(flag Flag, recorded []Flag, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		isMeant := func(other Flag) bool { return r.isNamed(other, name) && r.isLost(other) }
+		return isMeant(flag) || r.isNamed(flag, name) && !slices.ContainsFunc(recorded, isMeant)
+	})
+}
+
+// undo returns the flags that take back a bypass, as far as the given ones do not.
+func (r Rules) undo(flag Flag, given []Flag) []Flag {
+	if !r.IsBypass(flag) {
+		return nil
+	}
+	instead := r.Take(r.settingOf(flag.Flag, flag.Key).Instead, func(string) string { return "" })
+	return slices.DeleteFunc(instead, func(undoing Flag) bool { return r.isBeaten(undoing, given) })
+}
+
+// Sticking returns the bypasses that the agent would bring back by itself, and their names.
+func (r Rules) Sticking(recorded []Flag) (flags []Flag, names []string) {
+	for _, flag := range recorded {
+		if r.IsBypass(flag) && r.settingOf(flag.Flag, flag.Key).Kept {
+			flags = append(flags, flag)
+			names = append(names, flag.Name())
+		}
+	}
+	return flags, names
+}
+
+// Tightened returns some flags, with each of a session's own restrictions in the place of those that are less strict.
+func (r Rules) Tightened(flags, own []Flag) []Flag {
+	flags = slices.Clone(flags)
+	for _, restriction := range own {
+		isStricter := func(flag Flag) bool {
+			return r.beats(restriction, flag) && r.laxity(flag) < r.laxity(restriction)
+		}
+		if slices.ContainsFunc(flags, isStricter) {
+			continue
+		}
+		flags = slices.DeleteFunc(flags, func(flag Flag) bool { return r.beats(restriction, flag) })
+		flags = append(flags, restriction)
+	}
+	return flags
 }
 
 // Needs returns the arguments that some flags need beside them, other than those that are given.
-func (r Rules) Needs(flags []Flag, given []string) (needed []string) {
+func (r Rules) Needs(flags []Flag, given []string, agentForgets bool) (needed []string) {
 	for _, flag := range flags {
-		for _, word := range r.settingOf(flag.Flag, flag.Key).With {
+		setting := r.settingOf(flag.Flag, flag.Key)
+		// Of what the agent keeps, only a new session's bypass has to be known, so that a resume can ask about it.
+		if setting.Kept && (!agentForgets || !r.IsBypass(flag)) {
+			continue
+		}
+		for _, word := range setting.With {
 			if !slices.Contains(given, word) && !slices.Contains(needed, word) {
 				needed = append(needed, word)
 			}
@@ -99,11 +148,20 @@ func (r Rules) Needs(flags []Flag, given []string) (needed []string) {
 // IsBypass reports whether a flag comes back only with consent.
 func (r Rules) IsBypass(flag Flag) bool {
 	setting := r.settingOf(flag.Flag, flag.Key)
-	if setting == nil || !setting.Bypass {
-		return false
+	return setting != nil && setting.Bypass && r.laxity(flag) == math.MaxInt
+}
+
+// laxity returns the place of a flag's value among its setting's safe ones, or math.MaxInt if it is none of those.
+func (r Rules) laxity(flag Flag) int {
+	setting := r.settingOf(flag.Flag, flag.Key)
+	if setting == nil || len(flag.Values) != 1 {
+		return math.MaxInt
 	}
 	// The value of a key is TOML, in which a word may be quoted.
-	return len(flag.Values) != 1 || !slices.Contains(setting.Safe, strings.Trim(flag.Values[0], `"'`))
+	if at := slices.Index(setting.Safe, strings.Trim(flag.Values[0], `"'`)); at >= 0 {
+		return at
+	}
+	return math.MaxInt
 }
 
 // isWellFormed reports whether the agent would read a flag's words as that one flag, and none as another or a prompt.
@@ -114,6 +172,10 @@ func (r Rules) isWellFormed(flag Flag) bool {
 func (r Rules) isNamed(flag Flag, name string) bool {
 	setting := r.settingOf(flag.Flag, flag.Key)
 	return name == flag.Name() || name == flag.Flag || setting != nil && slices.Contains(setting.Flags, name)
+}
+
+func (r Rules) isBeaten(flag Flag, given []Flag) bool {
+	return slices.ContainsFunc(given, func(other Flag) bool { return r.beats(other, flag) })
 }
 
 // beats reports whether a flag that is given sets what a recorded one does.

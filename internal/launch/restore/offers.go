@@ -89,6 +89,10 @@ func (s *Survey) weigh(note Note, from Sources) {
 		return // That may be a disk that is yet to be mounted.
 	case len(found) == 0:
 		s.Lost = append(s.Lost, Lost{note, "it had saved no conversation, or that is gone"})
+	case from.mayBeInWindow(found[0]):
+		const why = "the daemon has it, perhaps for a window that is open; if not, try again in a minute"
+		s.Lost = append(s.Lost, Lost{note, why})
+		return
 	case !from.wasEnded(note, found[0]):
 		if offer := s.offer(found[0], from); offer != nil {
 			offer.launches = append(offer.launches, note.Launch)
@@ -147,11 +151,31 @@ func (from Sources) wasEnded(note Note, s *session.Session) bool {
 	return notesEnd && note.UnwatchedOn != "" && noter.WasEndedSince(from.Catalog.Set, s, note.UnwatchedOn, note.Since)
 }
 
-// isInWindow reports whether an agent on a terminal was started on a session, which its daemon does not tell.
+// windows returns the processes of a session's agent that are on a terminal.
+func (from Sources) windows(s *session.Session) []process.Info {
+	all := process.NewTable().Named(from.Agents.Named(s.Agent).Programs()...)
+	return slices.DeleteFunc(all, func(p process.Info) bool { return process.TerminalOf(p.PID) == "" })
+}
+
+// isInWindow reports whether a window was started on a session, which its daemon does not tell.
 func (from Sources) isInWindow(s *session.Session) bool {
-	windows := process.NewTable().Named(from.Agents.Named(s.Agent).Programs()...)
-	return slices.ContainsFunc(windows, func(window process.Info) bool {
-		return process.TerminalOf(window.PID) != "" && slices.Contains(window.Args(), s.ID)
+	return slices.ContainsFunc(from.windows(s), func(window process.Info) bool {
+		return slices.Contains(window.Args(), s.ID)
+	})
+}
+
+// mayBeInWindow reports whether a daemon has a session, and some window does not tell which one it shows.
+func (from Sources) mayBeInWindow(s *session.Session) bool {
+	if open := board.On(from.Open, s); open == nil || !open.InDaemon || from.isInWindow(s) {
+		return false
+	}
+	return slices.ContainsFunc(from.windows(s), func(window process.Info) bool {
+		args := window.Args()
+		isItsOwn := func(open board.Entry) bool {
+			return open.ID != "" && !open.InDaemon && process.DescendsFrom(open.Process.PID, window.PID)
+		}
+		isNamed := func(other *session.Session) bool { return slices.Contains(args, other.ID) }
+		return !slices.ContainsFunc(from.Open, isItsOwn) && !slices.ContainsFunc(from.Catalog.Sessions, isNamed)
 	})
 }
 
@@ -175,4 +199,13 @@ func (s *Survey) Dismiss(offer *Offer) error {
 		}
 	}
 	return nil
+}
+
+// DismissSessionOf dismisses any offer of the session that a launch had.
+func (s *Survey) DismissSessionOf(note Note) error {
+	at := slices.IndexFunc(s.Offers, func(offer *Offer) bool { return note.IsOn(offer.Session) })
+	if at < 0 {
+		return nil
+	}
+	return s.Dismiss(s.Offers[at])
 }

@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/mattn/go-isatty"
 
@@ -40,6 +41,8 @@ type Job struct {
 	Clue   agent.Clue
 	// Recipe, unless it is nil, is stored for each session that the agent is proven to go on to.
 	Recipe *recipe.Recipe
+	// Restores says that the session stays on offer if the agent fails to start, as it may so soon after a boot.
+	Restores bool
 
 	env environ.Env
 	// agent is nil for the sandbox.
@@ -155,13 +158,15 @@ func (j *Job) run(streams child.Streams, learn func() string, stdin *os.File) er
 			finishFollowing = j.follow(pid, current.switchTo)
 		}
 	}
+	start := time.Now()
 	status, err := child.Run(j.Command, streams)
 	finishLearning()
 	finishFollowing()
 
 	// A terminal that has gone away is none any more.
 	wasCutOff := hadTerminal && !isatty.IsTerminal(stdin.Fd()) || wasToldToEnd(signals)
-	current.end(wasCutOff && err == nil)
+	isStillOwed := j.Restores && failedEarly(cmp.Or(err, exit.Quietly(status)), start)
+	current.end(wasCutOff && err == nil || isStillOwed)
 	if err != nil {
 		return j.fail(err)
 	}

@@ -68,6 +68,9 @@ func (p *presence) switchTo(id string) {
 		p.writeClaim()
 		j.update(func(r *records.Record) { r.HostSessionID = records.Word(id) })
 	}
+	if j.Claim.ID != id && j.Recipe != nil {
+		j.Recipe = &recipe.Recipe{Tuning: j.Recipe.Tuning, Flags: recipe.WithoutConsent(j.Recipe.Flags)}
+	}
 	p.faults = append(p.faults, j.bindIfNew(id))
 	if p.note != nil && p.note.ID != id {
 		p.note.ID = id
@@ -77,12 +80,12 @@ func (p *presence) switchTo(id string) {
 }
 
 // end removes the note, unless the session is to be restored.
-func (p *presence) end(wasCutOff bool) {
+func (p *presence) end(isToBeRestored bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
 	case p.note == nil:
-	case wasCutOff:
+	case isToBeRestored:
 		p.writeNote() // Its time is that from which the session is offered.
 	default:
 		restore.NotesOf(p.job.env).Remove(p.note.Launch)

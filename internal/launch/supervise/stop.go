@@ -16,7 +16,7 @@ import (
 )
 
 // Stop ends a launch, with all that its agent has started but a daemon, which other windows share.
-func Stop(env environ.Env, a agent.Agent, r records.Record) error {
+func Stop(env environ.Env, agents agent.Registry, r records.Record) error {
 	notes := restore.NotesOf(env)
 	supervisor, isWatched := r.Process()
 	var tops []int
@@ -26,11 +26,11 @@ func Stop(env environ.Env, a agent.Agent, r records.Record) error {
 		tops = note.Holders() // The agent has outlived its supervisor.
 	}
 	if tops == nil {
-		return whyNotRunning(a, r)
+		return whyNotRunning(agents.Named(r.Agent), r)
 	}
 
 	// The agent goes first, so that its supervisor records an end like any other.
-	family := familyOf(tops, a)
+	family := familyOf(tops, agents)
 	isSupervisor := func(p process.Info) bool { return isWatched && p.PID == supervisor.PID }
 	end(slices.DeleteFunc(slices.Clone(family), isSupervisor))
 	if isWatched {
@@ -54,7 +54,7 @@ func whyNotRunning(a agent.Agent, r records.Record) error {
 }
 
 // familyOf returns some processes and their descendants, other than this one and an agent's daemon with its own.
-func familyOf(tops []int, a agent.Agent) (family []process.Info) {
+func familyOf(tops []int, agents agent.Registry) (family []process.Info) {
 	table := process.NewTable()
 	isSpared := map[int]bool{os.Getpid(): true}
 	for _, p := range table.Running() {
@@ -63,7 +63,7 @@ func familyOf(tops []int, a agent.Agent) (family []process.Info) {
 		}
 	}
 	for _, p := range family {
-		if !isDaemon(p, a) {
+		if !slices.ContainsFunc(agents, func(a agent.Agent) bool { return isDaemon(p, a) }) {
 			continue
 		}
 		isSpared[p.PID] = true
@@ -75,7 +75,7 @@ func familyOf(tops []int, a agent.Agent) (family []process.Info) {
 }
 
 func isDaemon(p process.Info, a agent.Agent) bool {
-	if a == nil || !strings.HasPrefix(p.Name, a.Programs()[0]) {
+	if !strings.HasPrefix(p.Name, a.Programs()[0]) {
 		return false
 	}
 	args := p.Args()

@@ -84,18 +84,19 @@ func (s Supervisor) join(command child.Command) error {
 
 func (s Supervisor) newJob(checked launch.Checked, claim claims.Claim) *Job {
 	job := &Job{
-		Command: checked.Command,
-		Account: checked.Account,
-		Record:  records.New(checked.Agent, checked.Host, checked.Dir),
-		Claim:   claim,
-		Claims:  claims.StoreOf(s.Planner.Env),
-		Root:    checked.Root,
-		Parent:  checked.Parent,
-		Clue:    checked.Clue,
-		Recipe:  checked.Recipe,
-		env:     s.Planner.Env,
-		agent:   s.Planner.Agents.Named(checked.Agent),
-		warn:    s.Say,
+		Command:  checked.Command,
+		Account:  checked.Account,
+		Record:   records.New(checked.Agent, checked.Host, checked.Dir),
+		Claim:    claim,
+		Claims:   claims.StoreOf(s.Planner.Env),
+		Root:     checked.Root,
+		Parent:   checked.Parent,
+		Clue:     checked.Clue,
+		Recipe:   checked.Recipe,
+		Restores: checked.Restores(),
+		env:      s.Planner.Env,
+		agent:    s.Planner.Agents.Named(checked.Agent),
+		warn:     s.Say,
 	}
 	job.Record.HostSessionID = records.Word(checked.SessionID)
 	job.Record.Workflow = records.Text(checked.Workflow)

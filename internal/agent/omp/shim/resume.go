@@ -21,9 +21,9 @@ type resumption struct {
 	supervisor supervise.Supervisor
 }
 
-// needsSupervisor is true of a fork with a recipe too, which must be stored once the fork's ID is known.
+// needsSupervisor is true of any launch with a setup to keep, which a fork or the session after a /new must get too.
 func (r *resumption) needsSupervisor() bool {
-	return !r.NeedsOnlyArguments() || r.Parent != "" && r.Recipe != nil
+	return !r.NeedsOnlyArguments() || r.Recipe != nil && !r.Recipe.IsPlain()
 }
 
 // take claims the session for this process, stores what outlasts the launch, and moves to the session's directory.
@@ -71,7 +71,7 @@ func resume(ref omp.Reference, reporter Reporter) (*resumption, error) {
 	}
 	say := func(err error) { reporter.Report(err) }
 	if target.Recipe.Recipe != nil && !target.Recipe.IsPlain() {
-		say(exit.Errorf(exit.OK, "as it was launched: %s", target.Recipe.Recipe))
+		say(exit.Errorf(exit.OK, "%s", checked.Recipe.Since(target.Recipe.Recipe)))
 	}
 	return &resumption{checked, supervise.Supervisor{Planner: planner, Place: m.Place, Stdin: os.Stdin, Say: say}}, nil
 }

@@ -25,7 +25,7 @@ type Reporter interface {
 }
 
 // Exec replaces this process with omp, which so keeps any claim of it. It never reads stdin.
-// A launch that needs more than arguments, as with a recipe's vault, is run as a child instead.
+// A launch that has a recipe to keep is run as a child instead.
 func Exec(argv []string, reporter Reporter) error {
 	program, err := child.Find(omp.Name)
 	if err != nil {
