@@ -61,6 +61,9 @@ func awaitsFirstPrompt(open catalog.Open, a agent.Agent, idleSince time.Time) bo
 	if idleSince.Sub(open.Process.Started) > longestDialog {
 		return false
 	}
+	if open.Process.IsLoading() {
+		return true
+	}
 	args := a.Grammar().Parse(open.Process.Args())
 	words := slices.DeleteFunc(args, func(arg arguments.Arg) bool { return !arg.IsWord() && arg.Flag != arguments.End })
 	// A subcommand that opens an old session is followed by a word that names it.

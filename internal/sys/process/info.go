@@ -76,6 +76,12 @@ func (info Info) Args() []string {
 	return argv[min(max(program, 0)+1, len(argv)):]
 }
 
+// IsLoading reports whether the process is between two programs, as a script is until env has found its interpreter.
+func (info Info) IsLoading() bool {
+	argv := commandLine(info.PID)
+	return len(argv) == 0 || argv[0] == "" || argv[0] == "/usr/bin/env"
+}
+
 // Variable returns the value that a process was started with for a variable, or "". Only its own user can see that.
 func Variable(pid int, name string) string {
 	for _, entry := range environment(pid) {
