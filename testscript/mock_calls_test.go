@@ -4,11 +4,13 @@ package testscript
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"ompkit/internal/testkit"
+	"ompkit/internal/ui/handoff"
 )
 
 // call is one call of a tool. Its input is JSON, or free text for those of Codex's tools that take it.
@@ -18,6 +20,7 @@ type call struct{ namespace, tool, input string }
 var shellCommands = map[string]string{
 	"shell": "echo ran-$((6 * 7))",
 	"fail":  "echo broke-$((6 * 7)); exit 3",
+	"touch": "touch touched",
 	// A gate holds a turn until the script lets it go on.
 	"gate":  "touch waiting; until test -e open; do sleep 0.1; done",
 	"latch": "touch latched; until test -e unlatched; do sleep 0.1; done",
@@ -173,11 +176,12 @@ func quote(text string) string {
 
 var (
 	// Claude repeats a prompt, joined by dashes, in the name of a plan's file. That asks for nothing.
-	useWord    = regexp.MustCompile(`[^-]use-([a-z]+)`)
-	doWord     = regexp.MustCompile(`do-([a-z]+)`)
-	madeCall   = regexp.MustCompile(`"type":"(tool_use|function_call|custom_tool_call)"`)
-	ompTag     = regexp.MustCompile(`list\.txt#([[:xdigit:]]{4})`)
-	codexAgent = regexp.MustCompile(`agent_id\\":\\"([-[:xdigit:]]+)`)
+	useWord      = regexp.MustCompile(`[^-]use-([a-z]+)`)
+	doWord       = regexp.MustCompile(`do-([a-z]+)`)
+	madeCall     = regexp.MustCompile(`"type":"(tool_use|function_call|custom_tool_call)"`)
+	ompTag       = regexp.MustCompile(`list\.txt#([[:xdigit:]]{4})`)
+	codexAgent   = regexp.MustCompile(`agent_id\\":\\"([-[:xdigit:]]+)`)
+	codexHandoff = regexp.MustCompile(`(/\S+/handoffs/\w+\.md) \(read it`)
 )
 
 // pendingCall returns the first call that the conversation asks for and does not have yet. It names no tool if there
@@ -192,6 +196,10 @@ func (r modelRequest) pendingCall(app string) call {
 	asked := toolsets[known].callsFor(useWord, conversation)
 	if len(asked) == 0 {
 		asked = toolsets[known].callsFor(doWord, conversation)
+	}
+	// The other agents attach the file of a handoff to the prompt themselves.
+	if file := lastMatch(codexHandoff, conversation); file != "" {
+		asked = toolsets[known].readInParts(file)
 	}
 	made := len(madeCall.FindAllString(conversation, -1))
 	if made >= len(asked) {
@@ -217,6 +225,16 @@ func (t toolset) callsFor(word *regexp.Regexp, conversation string) []call {
 		default:
 			calls = append(calls, t.calls[match[1]]...)
 		}
+	}
+	return calls
+}
+
+// readInParts returns the calls that read the longest handoff as its prompt says, in parts that Codex does not cut.
+func (t toolset) readInParts(file string) []call {
+	const part = 8 << 10
+	var calls []call
+	for i := range handoff.MaxSize / part {
+		calls = append(calls, t.shell(fmt.Sprintf("dd if=%s bs=%d skip=%d count=1", file, part, i)))
 	}
 	return calls
 }

@@ -24,11 +24,25 @@ type mockModel struct {
 	// app is the directory of the files that the tool calls name.
 	app string
 	// log has a line for each turn: what was heard, the model, how hard it is to think, and the key.
-	log lockedBuffer
-	// reported is how many bytes of the log "requests" has shown.
-	reported int
+	log journal
+	// offers has a line for each turn too: what was heard, and the tools that the agent offered.
+	offers   journal
 	ledger   ledger
 	director director
+}
+
+// journal is a log that a script reads piece by piece.
+type journal struct {
+	lockedBuffer
+	// reported is how many bytes of it the script has been shown.
+	reported int
+}
+
+// news returns what has been written since the last call.
+func (j *journal) news() string {
+	text := j.String()[j.reported:]
+	j.reported += len(text)
+	return text
 }
 
 type object = map[string]any
@@ -110,6 +124,7 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		effort := cmp.Or(efforts[0].String(), efforts[1].String(), efforts[2].String(), "-")
 		key := cmp.Or(r.Header.Get("X-Api-Key"), r.Header.Get("Authorization"))
 		fmt.Fprintf(&m.log, "%s %s %s %s\n", request.heard(), request.Model, effort, key)
+		fmt.Fprintf(&m.offers, "%s: %s\n", request.heard(), strings.Join(request.toolNames(), " "))
 		reply.call = request.pendingCall(m.app)
 	}
 

@@ -18,9 +18,10 @@ import (
 )
 
 // pane drives shells in tmux servers of the script's own, as a user who starts agents by hand would.
-// All verbs but the first two act on the pane that was last opened or used.
+// All verbs but the first three act on the pane that was last opened, found or used.
 //
 //	pane open NAME SERVER   start a shell in a new session of that name, and use it
+//	pane find NAME REGEXP   wait for a pane that shows that in the server of private-tmux, and use it
 //	pane use NAME           set $PANE to its ID, and $SOCKET to its server's
 //	pane run COMMAND        wipe the screen, so that nothing old can match, and enter that in the shell
 //	pane type TEXT          enter a line in an agent
@@ -29,6 +30,7 @@ import (
 //	pane wait REGEXP        until the screen matches, which then is stdout
 //	pane title REGEXP       until the title matches
 //	pane job                set $PID to the process that the shell has in the foreground
+//	pane quit TEXT          enter the line that ends an agent, and wait until the shell has no job
 func cmdPane(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) > 0, "pane verb args...")
 	all := ts.Value(panesKey{}).(*panes)
@@ -37,6 +39,9 @@ func cmdPane(ts *testscript.TestScript, neg bool, args []string) {
 	switch {
 	case verb == "open" && len(args) == 2:
 		all.open(ts, args[0], args[1])
+		all.use(ts, args[0])
+	case verb == "find" && len(args) == 2:
+		all.find(ts, args[0], args[1])
 		all.use(ts, args[0])
 	case verb == "use" && len(args) == 1:
 		all.use(ts, args[0])
@@ -55,6 +60,8 @@ func cmdPane(ts *testscript.TestScript, neg bool, args []string) {
 		all.current.await(ts, args[0], func() string { return all.current.format(ts, "#{pane_title}") })
 	case verb == "job" && len(args) == 0:
 		ts.Setenv("PID", all.current.job(ts))
+	case verb == "quit" && len(args) == 1:
+		all.current.quit(ts, args[0])
 	default:
 		ts.Fatalf("unknown verb %q, or the wrong number of arguments for it", verb)
 	}
@@ -86,6 +93,35 @@ func (all *panes) open(ts *testscript.TestScript, name, server string) {
 		_ = exec.Command("tmux", "-S", socket, "kill-server").Run() // Another pane may have had the same server.
 	})
 	all.byName[name] = pane{socket: socket, id: strings.TrimSpace(ts.ReadFile("stdout"))}
+}
+
+// find names a pane that one of our programs has opened.
+func (all *panes) find(ts *testscript.TestScript, name, pattern string) {
+	dir := ts.Getenv("TMUX_TMPDIR")
+	usage(ts, dir != "", "private-tmux, then pane find name regexp")
+	socket := filepath.Join(dir, fmt.Sprint("tmux-", os.Getuid()), "default")
+	wanted := regexp.MustCompile("(?m)" + pattern)
+	var screens []string
+	isShown := func() bool {
+		screens = nil
+		ids, err := exec.Command("tmux", "-S", socket, "list-panes", "-a", "-F", "#{pane_id}").CombinedOutput()
+		if err != nil {
+			ts.Fatalf("tmux list-panes: %v: %s", err, ids)
+		}
+		for id := range strings.FieldsSeq(string(ids)) {
+			candidate := pane{socket: socket, id: id}
+			screen := candidate.screen(ts)
+			if wanted.MatchString(screen) {
+				all.byName[name] = candidate
+				return true
+			}
+			screens = append(screens, screen)
+		}
+		return false
+	}
+	if !testkit.Await(patience, isShown) {
+		ts.Fatalf("no pane ever matched; the screens are:\n%s", strings.Join(screens, "\n----\n"))
+	}
 }
 
 func (all *panes) use(ts *testscript.TestScript, name string) {
@@ -143,14 +179,31 @@ func (p pane) answer(ts *testscript.TestScript, dialog, key string) {
 }
 
 func (p pane) job(ts *testscript.TestScript) string {
-	shell := p.format(ts, "#{pane_pid}")
-	output, err := exec.Command("ps", "-o", "tpgid=", "-p", shell).Output()
-	ts.Check(err)
-	leader := strings.TrimSpace(string(output))
-	if leader == shell {
+	leader, isJob := p.foreground(ts)
+	if !isJob {
 		ts.Fatalf("the shell has no job")
 	}
 	return leader
+}
+
+func (p pane) quit(ts *testscript.TestScript, line string) {
+	p.enter(ts, line)
+	hasEnded := func() bool {
+		_, isJob := p.foreground(ts)
+		return !isJob
+	}
+	if !testkit.Await(patience, hasEnded) {
+		ts.Fatalf("the job never ended:\n%s", p.screen(ts))
+	}
+}
+
+// foreground returns the process that has the terminal, and whether that is another than the shell.
+func (p pane) foreground(ts *testscript.TestScript) (leader string, isJob bool) {
+	shell := p.format(ts, "#{pane_pid}")
+	output, err := exec.Command("ps", "-o", "tpgid=", "-p", shell).Output()
+	ts.Check(err)
+	leader = strings.TrimSpace(string(output))
+	return leader, leader != shell
 }
 
 // await waits until a text matches the pattern, and makes it stdout.

@@ -51,6 +51,7 @@ func TestRealAgents(t *testing.T) {
 	commands["board"] = cmdBoard
 	commands["configure"] = cmdConfigure
 	commands["model"] = cmdModel
+	commands["offered"] = cmdOffered
 	commands["pane"] = cmdPane
 	commands["requests"] = cmdRequests
 	commands["served"] = cmdServed
@@ -198,8 +199,26 @@ func cmdConfigure(ts *testscript.TestScript, neg bool, args []string) {
 // requests makes stdout the lines that the mock has logged since the last call.
 func cmdRequests(ts *testscript.TestScript, neg bool, args []string) {
 	usage(ts, !neg && len(args) == 0, "requests")
-	mock := mockOf(ts)
-	log := mock.log.String()
-	fmt.Fprint(ts.Stdout(), log[mock.reported:])
-	mock.reported = len(log)
+	fmt.Fprint(ts.Stdout(), mockOf(ts).log.news())
+}
+
+// [!] offered HEARD TOOL checks whether the agent offered a tool in the turns since the last call that heard those
+// words. Either form fails if there was no such turn.
+func cmdOffered(ts *testscript.TestScript, neg bool, args []string) {
+	usage(ts, len(args) == 2, "offered heard tool")
+	news := mockOf(ts).offers.news()
+	turns := 0
+	for line := range strings.Lines(news) {
+		tools, isWanted := strings.CutPrefix(line, args[0]+":")
+		if !isWanted {
+			continue
+		}
+		turns++
+		if slices.Contains(strings.Fields(tools), args[1]) == neg {
+			ts.Fatalf("the agent offered%s", tools)
+		}
+	}
+	if turns == 0 {
+		ts.Fatalf("no turn heard that; there were:\n%s", news)
+	}
 }
