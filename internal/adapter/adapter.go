@@ -21,7 +21,7 @@ type Adapter struct {
 	// Text is the TOML itself, by which a cache tells that the adapter has changed.
 	Text string `toml:"-"`
 	// Program and Examples are left as text, so that only what reads a conversation links jq.
-	Program, Examples Code `toml:"-"`
+	Program, Examples func() Code `toml:"-"`
 
 	Version    int
 	Command    string

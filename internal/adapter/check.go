@@ -54,7 +54,7 @@ func (a *Adapter) checkSessions() *fault {
 	}
 	tables.Arguments.Paths = a.Arguments.Paths
 	tables.Dials.Resume = a.Dials.Resume
-	if a.Launch != nil && reflect.ValueOf(tables).IsZero() && strings.TrimSpace(a.Program.Text) == "" {
+	if a.Launch != nil && reflect.ValueOf(tables).IsZero() && strings.TrimSpace(a.Program().Text) == "" {
 		return nil
 	}
 	return cmp.Or(

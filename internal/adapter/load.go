@@ -136,8 +136,8 @@ func Parse(path, markdown string) (*Adapter, error) {
 		return nil, exit.Errorf(exit.Usage, "%s:1: %q cannot be a provider's name", path, name).
 			Hint("name the file with a letter, then letters, digits, - and _")
 	}
-	code := fencedCode([]byte(markdown))
-	doc := tomldoc.Document{Path: path, Text: code["toml"].Text}
+	blocks := findFences([]byte(markdown))
+	doc := tomldoc.Document{Path: path, Text: blocks.code("toml").Text}
 	if strings.TrimSpace(doc.Text) == "" {
 		return nil, exit.Errorf(exit.Usage, "%s:1: an adapter needs a fenced toml block", path)
 	}
@@ -148,8 +148,8 @@ func Parse(path, markdown string) (*Adapter, error) {
 	adapter.Name = name
 	adapter.Path = path
 	adapter.Text = doc.Text
-	adapter.Program = code["jq"]
-	adapter.Examples = code["example"]
+	adapter.Program = blocks.later("jq")
+	adapter.Examples = blocks.later("example")
 	if fault := adapter.check(); fault != nil {
 		return nil, adapter.Errorf(fault.key, fault.reason)
 	}

@@ -3,6 +3,7 @@ package adapter
 import (
 	"bytes"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -17,51 +18,50 @@ type Code struct {
 	LastBlock int
 }
 
-// codeBuilder joins the blocks of one language into a Code.
-type codeBuilder struct {
-	text      strings.Builder
-	lines     int
-	lastBlock int
+// fences are the fenced blocks of a document, by their language in lower case.
+type fences struct {
+	markdown []byte
+	blocks   map[string][]*ast.FencedCodeBlock
 }
 
-// addLine adds a line of a block, behind as many blank lines as give it the number that it has in the document.
-func (b *codeBuilder) addLine(number int, line []byte) {
-	b.text.WriteString(strings.Repeat("\n", number-1-b.lines))
-	b.text.Write(line)
-	b.lines = number
-}
-
-// fencedCode returns a document's toml, jq and example blocks.
-func fencedCode(markdown []byte) map[string]Code {
-	languages := map[string]*codeBuilder{"toml": {}, "jq": {}, "example": {}}
+func findFences(markdown []byte) fences {
+	found := fences{markdown: markdown, blocks: map[string][]*ast.FencedCodeBlock{}}
 	// Every program does this as it starts, so the prose is not parsed.
 	blockParser := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 	document := blockParser.Parse(text.NewReader(markdown))
-	// The line at offset has this number, so that no part of the document is counted twice.
-	offset := 0
-	number := 1
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		block, ok := node.(*ast.FencedCodeBlock)
-		if !ok || !entering {
-			return ast.WalkContinue, nil
-		}
-		code := languages[strings.ToLower(string(block.Language(markdown)))]
-		if code == nil {
-			return ast.WalkContinue, nil
-		}
-		for i := range block.Lines().Len() {
-			line := block.Lines().At(i)
-			number += bytes.Count(markdown[offset:line.Start], []byte("\n"))
-			offset = line.Start
-			code.addLine(number, markdown[line.Start:line.Stop])
-			code.lastBlock = number - i
+		if block, isFenced := node.(*ast.FencedCodeBlock); isFenced && entering {
+			language := strings.ToLower(string(block.Language(markdown)))
+			found.blocks[language] = append(found.blocks[language], block)
 		}
 		return ast.WalkContinue, nil
 	})
+	return found
+}
 
-	all := map[string]Code{}
-	for language, code := range languages {
-		all[language] = Code{Text: code.text.String(), LastBlock: code.lastBlock}
+// code joins the blocks of one language.
+func (f fences) code(language string) (code Code) {
+	var joined strings.Builder
+	written := 0
+	// The line at offset has this number, so that no part of the document is counted twice.
+	offset := 0
+	number := 1
+	for _, block := range f.blocks[language] {
+		for i := range block.Lines().Len() {
+			line := block.Lines().At(i)
+			number += bytes.Count(f.markdown[offset:line.Start], []byte("\n"))
+			offset = line.Start
+			joined.WriteString(strings.Repeat("\n", number-1-written))
+			joined.Write(f.markdown[line.Start:line.Stop])
+			written = number
+			code.LastBlock = number - i
+		}
 	}
-	return all
+	code.Text = joined.String()
+	return code
+}
+
+// later returns code for when it is wanted, since most runs read no conversation.
+func (f fences) later(language string) func() Code {
+	return sync.OnceValue(func() Code { return f.code(language) })
 }

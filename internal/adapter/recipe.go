@@ -3,7 +3,6 @@ package adapter
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 )
 
@@ -17,8 +16,8 @@ type Setting struct {
 	// Key is a glob for the KEY of a flag whose value is KEY=VALUE. The first setting that fits counts.
 	Key   string
 	Value ValueKind
-	// Pattern is a regular expression that a value must match to be stored, as a misplaced prompt would not.
-	Pattern string
+	// Pattern, if it is set, is what a value must match to be stored, as a misplaced prompt would not.
+	Pattern Pattern
 	// Sets names what it shares with other settings. A flag that is given beats the recorded ones that share a name.
 	Sets []string
 
@@ -52,12 +51,10 @@ func (r *Recipe) check() (found *fault) {
 	kinds := []ValueKind{PlainValue, PathValue, BooleanValue, SecretValue, IgnoredValue}
 	for _, s := range r.Settings {
 		_, badGlob := path.Match(s.Key, "")
-		_, badPattern := regexp.Compile(s.Pattern)
 		found = cmp.Or(found,
 			require(len(s.Flags) > 0, key, "has a setting without flags"),
 			every(s.Flags, flag.MatchString, key, "is not a flag"),
 			require(badGlob == nil, key, "has a key that is not a glob"),
-			require(badPattern == nil, key, "has a pattern that is not a regular expression"),
 			require(slices.Contains(kinds, s.Value), key, "has a value other than path, boolean, secret and ignored"),
 			require(s.Bypass || s.Safe == nil, key, `has "safe" without "bypass"`),
 			require(s.Bypass || s.Instead == nil, key, `has "instead" without "bypass"`),

@@ -19,9 +19,10 @@ const (
 	// Some signs come after the notification, such as a lock on a new file or a pane's title.
 	firstFollowUp = 100 * time.Millisecond
 	// pollEvery is the pace of the checks for what no notification tells, such as Ctrl-Z or a moved window.
-	pollEvery = 1500 * time.Millisecond
-	// lookAnyway is the longest time between two looks, for what not even those checks see, such as a new profile.
-	lookAnyway = time.Minute
+	pollEvery = 1750 * time.Millisecond
+	// lookAnyway is the longest time between two looks, for what not even those checks see, such as a profile
+	// that is made after its agent has started. A new agent is a reason to look by itself.
+	lookAnyway = 5 * time.Minute
 )
 
 // waker says when to look again.

@@ -187,6 +187,10 @@ func (t *Terminal) Close() {
 		_ = syscall.Kill(-t.cmd.Process.Pid, syscall.SIGKILL)
 	}
 	t.pty.Close()
+	// The goroutine that takes the emulator's answers would otherwise keep all that was shown in memory.
+	if answers, isPipe := t.emulator.InputPipe().(io.Closer); isPipe {
+		answers.Close()
+	}
 }
 
 // Await polls until done, and reports whether that happened in time.

@@ -176,7 +176,7 @@ func TestNoShapeOfRecordIsTheAdaptersFault(t *testing.T) {
 	}
 	for name, program := range builtin(t) {
 		lines := samples(t, name)
-		for line := range strings.Lines(program.spec.Examples.Text) {
+		for line := range strings.Lines(program.spec.Examples().Text) {
 			if line[0] == '{' {
 				lines = append(lines, []byte(strings.TrimSpace(line)))
 			}

@@ -39,7 +39,7 @@ func Compile(spec *adapter.Adapter) (*Program, error) {
 		return nil, err
 	}
 	if query.Term == nil && query.Left == nil { // jq would take the missing expression for ".".
-		return nil, p.errorAt(spec.Program.LastBlock, "jq: the definitions are followed by no expression")
+		return nil, p.errorAt(spec.Program().LastBlock, "jq: the definitions are followed by no expression")
 	}
 	p.code, err = gojq.Compile(forEachRecord(query), compilerOptions()...)
 	if err != nil {
@@ -53,7 +53,7 @@ func Compile(spec *adapter.Adapter) (*Program, error) {
 }
 
 func (p *Program) parse() (*gojq.Query, error) {
-	source := p.spec.Program.Text
+	source := p.spec.Program().Text
 	if strings.TrimSpace(source) == "" {
 		return nil, p.errorAt(1, "there is no jq block, so %s's conversations cannot be shown", p.spec.Name).
 			Hint("add one, as the manual's page on adapters describes")
@@ -63,7 +63,7 @@ func (p *Program) parse() (*gojq.Query, error) {
 		return nil, p.errorAt(lineAt(source, max(syntax.Offset-1, 0)), "jq: %v", err)
 	}
 	if err != nil {
-		return nil, p.errorAt(p.spec.Program.LastBlock, "jq: %v", err)
+		return nil, p.errorAt(p.spec.Program().LastBlock, "jq: %v", err)
 	}
 	return query, nil
 }
@@ -124,10 +124,10 @@ func findImpure(node reflect.Value) (name string) {
 // a comment. If there is no such word, it returns the line of the last jq block.
 func (p *Program) lineOf(pattern string) int {
 	word, err := regexp.Compile(`(?m)^(?:[^#\n]*?[^\w."#\n])?(?:` + pattern + `)\b`)
-	if err != nil || !word.MatchString(p.spec.Program.Text) {
-		return p.spec.Program.LastBlock
+	if err != nil || !word.MatchString(p.spec.Program().Text) {
+		return p.spec.Program().LastBlock
 	}
-	return lineAt(p.spec.Program.Text, word.FindStringIndex(p.spec.Program.Text)[0])
+	return lineAt(p.spec.Program().Text, word.FindStringIndex(p.spec.Program().Text)[0])
 }
 
 func lineAt(text string, offset int) int {

@@ -48,7 +48,7 @@ func (f *exampleFile) add(text string) (Record, error) {
 func (p *Program) Examples(ctx context.Context) ([]Example, error) {
 	var examples []Example
 	file := newExampleFile()
-	for i, line := range strings.Split(p.spec.Examples.Text, "\n") {
+	for i, line := range strings.Split(p.spec.Examples().Text, "\n") {
 		number := i + 1
 		line = strings.TrimSpace(line)
 		var err error
@@ -115,7 +115,7 @@ func (p *Program) runExample(ctx context.Context, file *exampleFile, line string
 	}
 	events, err := p.run(ctx, file.setting, []Record{record})
 	if err != nil {
-		failure := p.errorAt(p.spec.Program.LastBlock, "jq: %v", err).Hint("on the example at line %d", number)
+		failure := p.errorAt(p.spec.Program().LastBlock, "jq: %v", err).Hint("on the example at line %d", number)
 		if invalid, ok := errors.AsType[invalidEventError](err); ok {
 			output, _ := gojq.Marshal(invalid.output)
 			failure = failure.Hint("it gave %.500s", output)

@@ -18,7 +18,7 @@ import (
 func (p *Program) Events(ctx context.Context, setting Setting, records []Record) ([][]event.Event, error) {
 	events, err := p.run(ctx, setting, records)
 	if err != nil {
-		return events, p.errorAt(p.spec.Program.LastBlock, "jq: %s", withoutValues(err))
+		return events, p.errorAt(p.spec.Program().LastBlock, "jq: %s", withoutValues(err))
 	}
 	return events, nil
 }

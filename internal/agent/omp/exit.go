@@ -33,6 +33,10 @@ func exitSince(path string, since time.Time) gjson.Result {
 		return gjson.Result{}
 	}
 	defer file.Close()
+	const clockSlack = 2 * time.Second // A file's time can lag behind that of its last record.
+	if info.ModTime().Before(since.Add(-clockSlack)) {
+		return gjson.Result{}
+	}
 	var records jsonl.Reader
 	records.Reset(file, info.Size())
 	const maxExitRecord = 4 << 10

@@ -55,7 +55,7 @@ func byTerminal(all []process.Info) map[string][]process.Info {
 	for terminal, there := range on {
 		on[terminal] = slices.DeleteFunc(slices.Clone(there), func(p process.Info) bool {
 			return slices.ContainsFunc(there, func(other process.Info) bool {
-				return process.DescendsFrom(p.Parent, other.PID)
+				return other.PID != p.PID && process.DescendsFrom(p.Parent, other.PID)
 			})
 		})
 	}

@@ -104,7 +104,7 @@ func (p *Pattern) Matches(e *event.Event) bool {
 func (p *Pattern) pick(_ *session.Session, e *event.Event) bool { return p.Matches(e) }
 
 func (p *Pattern) recordFilter(spec *adapter.Adapter) *prefilter {
-	return newPrefilter(p.tree, spec.Program.Text, spec.Program.Text+builtinWords)
+	return newPrefilter(p.tree, spec.Program().Text, spec.Program().Text+builtinWords)
 }
 
 func (p *Pattern) required(spec *adapter.Adapter) []*prefilter { return p.recordFilter(spec).alone() }

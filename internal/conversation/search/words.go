@@ -49,12 +49,12 @@ func (w *Words) pick(_ *session.Session, e *event.Event) bool { return WasSaid(e
 // recordFilter takes no account of the words that an adapter itself puts into an event, which nobody said.
 // So a word such as "error" rules records out as any other does.
 func (w *Words) recordFilter(spec *adapter.Adapter) *prefilter {
-	return newPrefilter(w.tree, spec.Program.Text, "")
+	return newPrefilter(w.tree, spec.Program().Text, "")
 }
 
 func (w *Words) required(spec *adapter.Adapter) (all []*prefilter) {
 	for _, word := range w.each {
-		all = append(all, newPrefilter(word.tree, spec.Program.Text, "").alone()...)
+		all = append(all, newPrefilter(word.tree, spec.Program().Text, "").alone()...)
 	}
 	return all
 }

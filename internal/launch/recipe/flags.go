@@ -92,7 +92,7 @@ func (r Rules) Take(argv []string, locate func(value string) string) (flags []Fl
 		for _, value := range values {
 			stored, mayBeStored := storable(value, setting.Value, locate)
 			flag.Values = append(flag.Values, stored)
-			fits, _ := regexp.MatchString(setting.Pattern, value) // The adapter has checked its patterns.
+			fits := !setting.Pattern.IsSet() || setting.Pattern.Matches(value)
 			flag.Withheld = flag.Withheld || !mayBeStored || !fits
 		}
 		if flag.Withheld {
