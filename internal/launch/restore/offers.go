@@ -10,6 +10,7 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/board"
 	"ompkit/internal/catalog"
+	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/process"
@@ -151,10 +152,19 @@ func (from Sources) wasEnded(note Note, s *session.Session) bool {
 	return notesEnd && note.UnwatchedOn != "" && noter.WasEndedSince(from.Catalog.Set, s, note.UnwatchedOn, note.Since)
 }
 
-// windows returns the processes of a session's agent that are on a terminal.
+// windows returns the processes of a session's agent that are on a terminal, but not those of another user or home.
 func (from Sources) windows(s *session.Session) []process.Info {
-	all := process.NewTable().Named(from.Agents.Named(s.Agent).Programs()...)
-	return slices.DeleteFunc(all, func(p process.Info) bool { return process.TerminalOf(p.PID) == "" })
+	a := from.Agents.Named(s.Agent)
+	isElsewhere := func(p process.Info) bool {
+		isOurs := filepath.Clean(process.Variable(p.PID, "HOME")) == from.Catalog.Set.Env.Home
+		if !isOurs || process.TerminalOf(p.PID) == "" {
+			return true
+		}
+		home := process.Variable(p.PID, a.Adapter().Home.Env)
+		isIt := func(root *roots.Root) bool { return root.Home == files.Canonical(home) }
+		return filepath.IsAbs(home) && !slices.ContainsFunc(s.Roots, isIt)
+	}
+	return slices.DeleteFunc(process.NewTable().Named(a.Programs()...), isElsewhere)
 }
 
 // isInWindow reports whether a window was started on a session, which its daemon does not tell.
