@@ -75,7 +75,7 @@ func (r *StateRecord) check(key string) (found *fault) {
 	return cmp.Or(found,
 		require(slices.Contains(meanings, r.Means), key,
 			fmt.Sprintf("means %q, which is not working, idle, failed, unknown, call or result", r.Means)),
-		require(r.Pattern.re == nil || r.Has != "", key, `has a pattern without "has"`),
+		require(!r.Pattern.IsSet() || r.Has != "", key, `has a pattern without "has"`),
 		require(r.Means.IsAboutCalls() == (r.ID != ""), key, "needs an id for a call or a result, and for no other"),
 		require((r.Means == MeansCall) == (r.Name != ""), key, "needs a name for a call, and for no other"),
 		require(r.Each == "" || r.ID != "", key, `has "each" without an id`),

@@ -2,7 +2,6 @@ package board
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"ompkit/internal/agent"
@@ -47,7 +46,7 @@ func (l *look) isAccountedFor(p process.Info) bool {
 
 // mayHaveSession reports whether an agent's process is one that this user talks to, outside any sandbox.
 func mayHaveSession(p process.Info, a agent.Agent, set *roots.Set) bool {
-	if process.TerminalOf(p.PID) == "" || filepath.Clean(process.Variable(p.PID, "HOME")) != set.Env.Home {
+	if !p.IsWindowOf(set.Env.Home) {
 		return false
 	}
 	args := p.Args()

@@ -43,7 +43,7 @@ type waker struct {
 	// settled has the processes of the last look that are not apt to take such a name yet.
 	settled map[int]bool
 	// stamps has the state of the last look's places.
-	stamps map[string]files.Stamp
+	stamps files.Stamps
 }
 
 func newWaker(ctx context.Context, agents agent.Registry) *waker {
@@ -68,10 +68,7 @@ func (w *waker) follow(makeLook func() *look) *look {
 
 	places := w.last.places()
 	w.notices.Watch(places)
-	w.stamps = map[string]files.Stamp{}
-	for _, place := range places {
-		w.stamps[place], _ = files.StampOf(place) // What is not there has the zero stamp.
-	}
+	w.stamps = files.StampsOf(places)
 	// An agent that runs in an interpreter takes its own name only once it has been loaded.
 	const longestLoad = 10 * time.Second
 	w.settled = map[int]bool{}
@@ -194,10 +191,8 @@ func (w *waker) hasChanged() bool {
 			return true
 		}
 	}
-	for place, before := range w.stamps {
-		if now, _ := files.StampOf(place); now != before {
-			return true
-		}
+	if w.stamps.Changed() {
+		return true
 	}
 	// To ask tmux costs more than all else. While no title can have changed, it tells only of a moved window.
 	const askTmuxEvery = 4

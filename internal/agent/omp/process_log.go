@@ -11,6 +11,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
 	"ompkit/internal/sys/environ"
@@ -25,7 +26,7 @@ func (Agent) LastSessionOf(ended agent.EndedRun) string {
 		entry := gjson.ParseBytes(line)
 		file := files.Canonical(entry.Get("sessionFile").Str)
 		// A sub-agent's file is in a directory that is named after its parent's.
-		isSubagent := files.Exists(filepath.Dir(file) + ".jsonl")
+		isSubagent := files.Exists(adapter.OwnerOf(filepath.Dir(file)))
 		// An earlier process may have had the same ID.
 		isSince := !entry.Get("timestamp").Time().Before(ended.Started.Truncate(time.Millisecond))
 		return isSince && files.Within(ended.Root.Dir, file) && !isSubagent

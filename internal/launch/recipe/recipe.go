@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"ompkit/internal/config"
+	"ompkit/internal/launch/dials"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/files"
@@ -70,7 +71,7 @@ func (r *Recipe) String() string {
 			parts = append(parts, "preset "+t.Preset)
 		}
 		if t.Advisor != nil {
-			parts = append(parts, "advisor "+map[bool]string{true: "on", false: "off"}[*t.Advisor])
+			parts = append(parts, "advisor "+dials.AdvisorState(t.Advisor))
 		}
 	}
 	for _, flag := range r.Flags {

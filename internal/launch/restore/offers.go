@@ -156,8 +156,7 @@ func (from Sources) wasEnded(note Note, s *session.Session) bool {
 func (from Sources) windows(s *session.Session) []process.Info {
 	a := from.Agents.Named(s.Agent)
 	isElsewhere := func(p process.Info) bool {
-		isOurs := filepath.Clean(process.Variable(p.PID, "HOME")) == from.Catalog.Set.Env.Home
-		if !isOurs || process.TerminalOf(p.PID) == "" {
+		if !p.IsWindowOf(from.Catalog.Set.Env.Home) {
 			return true
 		}
 		home := process.Variable(p.PID, a.Adapter().Home.Env)

@@ -63,7 +63,7 @@ type follower struct {
 	reader catalog.OpenReader
 
 	// stamps has the state of the places of the agent's evidence, and changedAt is when that last changed.
-	stamps    map[string]files.Stamp
+	stamps    files.Stamps
 	changedAt time.Time
 }
 
@@ -71,12 +71,7 @@ type follower struct {
 func (f *follower) sessionIfChanged() string {
 	// A lock and a file come a moment after the entry in their directory.
 	const settling = 3 * time.Second
-	for place, before := range f.stamps {
-		if now, _ := files.StampOf(place); now != before {
-			f.changedAt = time.Now()
-		}
-	}
-	if f.stamps == nil {
+	if f.stamps == nil || f.stamps.Changed() {
 		f.changedAt = time.Now()
 	}
 	if time.Since(f.changedAt) > settling {
@@ -85,10 +80,7 @@ func (f *follower) sessionIfChanged() string {
 
 	set := &roots.Set{Env: f.job.env, Roots: []*roots.Root{f.job.Root}}
 	witness := f.prober.Witness(set, process.NewTable())
-	f.stamps = map[string]files.Stamp{}
-	for _, place := range witness.Places() {
-		f.stamps[place], _ = files.StampOf(place) // What is not there has the zero stamp.
-	}
+	f.stamps = files.StampsOf(witness.Places())
 	own := slices.DeleteFunc(witness.Openings(), func(opening agent.Opening) bool { return !f.isOwn(opening) })
 	open := f.reader.Read(set, agent.Registry{f.job.agent}, own)
 	if open == nil {

@@ -82,6 +82,11 @@ func (info Info) IsLoading() bool {
 	return len(argv) == 0 || argv[0] == "" || argv[0] == "/usr/bin/env"
 }
 
+// IsWindowOf reports whether the process is on a terminal, and was started with a home directory.
+func (info Info) IsWindowOf(home string) bool {
+	return TerminalOf(info.PID) != "" && filepath.Clean(Variable(info.PID, "HOME")) == home
+}
+
 // Variable returns the value that a process was started with for a variable, or "". Only its own user can see that.
 func Variable(pid int, name string) string {
 	for _, entry := range environment(pid) {
