@@ -68,8 +68,11 @@ type Trace struct {
 
 // NotesItsEnd is an agent that writes into a session how it has ended.
 type NotesItsEnd interface {
-	// WasEndedSince reports whether the user has ended or left a session that was opened on a terminal at some time.
-	WasEndedSince(set *roots.Set, s *session.Session, terminal string, since time.Time) bool
+	// WentOnTo returns the file and the ID of the session for which a process has left the one that it opened
+	// on a terminal at some time. They are "" if it has not.
+	WentOnTo(set *roots.Set, from *session.Session, terminal string, since time.Time) (path, id string)
+	// WasEndedSince reports whether the user has ended a session after some time.
+	WasEndedSince(s *session.Session, since time.Time) bool
 }
 
 // Keeper is an agent that can lose, in a fork or to a flag, what a session has come to have.

@@ -12,18 +12,22 @@ import (
 	"ompkit/internal/sys/process"
 )
 
-// WasEndedSince goes by the record that OMP writes as it ends. It writes none into a session that it
-// leaves for another, which only the terminal's breadcrumb shows.
-func (Agent) WasEndedSince(set *roots.Set, s *session.Session, terminal string, since time.Time) bool {
-	if exit := exitSince(s.Path, since); exit.Exists() {
-		return exit.Get("data.kind").Str != "signal" || exit.Get("data.reason").Str == "sigint"
-	}
-	// After a boot, the terminal of that name is another one.
-	if first, _ := process.Lookup(1); first.Started.After(since) {
-		return false
-	}
+// WentOnTo goes by the terminal's breadcrumb, since OMP writes nothing into a session that it leaves for another.
+func (Agent) WentOnTo(set *roots.Set, from *session.Session, terminal string, since time.Time) (path, id string) {
 	latest := breadcrumbsIn(set).lastSince(terminal, since)
-	return latest.file != "" && latest.file != s.Path
+	// After a boot, the terminal of that name is another one.
+	first, _ := process.Lookup(1)
+	isOfAnotherBoot := first.Started.After(since) && latest.written.After(first.Started)
+	if isOfAnotherBoot || latest.file == from.Path || exitSince(from.Path, since).Exists() {
+		return "", ""
+	}
+	return latest.file, latest.id
+}
+
+// WasEndedSince goes by the record that OMP writes as it ends.
+func (Agent) WasEndedSince(s *session.Session, since time.Time) bool {
+	exit := exitSince(s.Path, since)
+	return exit.Exists() && (exit.Get("data.kind").Str != "signal" || exit.Get("data.reason").Str == "sigint")
 }
 
 // exitSince returns a file's last record, if that says that its OMP has ended after some time.

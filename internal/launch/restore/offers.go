@@ -55,7 +55,7 @@ func (n Notes) Look(from Sources) *Survey {
 	all := n.all()
 	for _, note := range all {
 		if !note.Dismissed && note.Holders() == nil && time.Since(note.written) <= keptFor {
-			s.weigh(note, from)
+			s.weigh(from.broughtUpToDate(note), from)
 		}
 	}
 	for _, a := range from.Agents {
@@ -147,9 +147,23 @@ func (from Sources) sessions(key session.Key) (found []*session.Session) {
 	return found
 }
 
+// broughtUpToDate returns a note with the session that its launch had last, where no process of ours has followed that.
+func (from Sources) broughtUpToDate(note Note) Note {
+	noter, notesEnd := from.Agents.Named(note.Agent).(agent.NotesItsEnd)
+	found := from.sessions(note.Key)
+	if !notesEnd || note.UnwatchedOn == "" || len(found) != 1 {
+		return note
+	}
+	if path, id := noter.WentOnTo(from.Catalog.Set, found[0], note.UnwatchedOn, note.Since); id != "" {
+		note.Path = path
+		note.ID = id
+	}
+	return note
+}
+
 func (from Sources) wasEnded(note Note, s *session.Session) bool {
 	noter, notesEnd := from.Agents.Named(s.Agent).(agent.NotesItsEnd)
-	return notesEnd && note.UnwatchedOn != "" && noter.WasEndedSince(from.Catalog.Set, s, note.UnwatchedOn, note.Since)
+	return notesEnd && note.UnwatchedOn != "" && noter.WasEndedSince(s, note.Since)
 }
 
 // windows returns the processes of a session's agent that are on a terminal, but not those of another user or home.
