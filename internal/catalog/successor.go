@@ -44,6 +44,7 @@ func lastSuccessor(s *session.Session, byID map[session.Key]*session.Session, su
 			next.Cwd = last.Cwd
 			next.OnlyInJob = true
 		}
+		next.Predecessor = last
 		last = next
 	}
 	// Sessions that continue one another in a circle have no successor, since none is later than the others.

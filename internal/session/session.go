@@ -37,6 +37,8 @@ type Session struct {
 	// Successor is the last session that has the conversation, going by ContinuedIn, or nil.
 	// Its Path is "" while it has no file.
 	Successor *Session
+	// Predecessor is the session that has been continued in this one, or nil. Predecessors can form a circle.
+	Predecessor *Session
 	// OnlyInJob marks a session whose conversation is in no file yet, so that it can only be attached to.
 	OnlyInJob bool
 

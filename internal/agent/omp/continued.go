@@ -22,13 +22,26 @@ func Continues(args arguments.Args) bool {
 		!args.Has("--no-session") && !opensNoSession(args)
 }
 
+// Picks reports whether arguments in which FindReference finds nothing open OMP's own list of sessions.
+func Picks(args arguments.Args) bool { return args.Has(ResumeFlags...) && !opensNoSession(args) }
+
+// PickedFrom returns the directory whose sessions that list would offer if this process became OMP.
+func PickedFrom(env environ.Env, args arguments.Args) string {
+	_, env = Narrow(withDotenvSelectors(env), args)
+	return env.Canonical(cmp.Or(explicitSessionDir(env, args), allBuckets(activeLayout(env))))
+}
+
+func allBuckets(l layout) string {
+	return filepath.Join(cmp.Or(l.xdgData(), l.settingsDir()), "sessions")
+}
+
 // ContinuedFile returns the file that a bare --continue will open if this process becomes OMP, or "" if it will
 // start a session. As OMP does, it takes the one last used on this terminal in this directory, or else the newest.
 func ContinuedFile(env environ.Env, args arguments.Args) string {
 	_, env = Narrow(withDotenvSelectors(env), args)
 	l := activeLayout(env)
 	cwd := workingDir(env, args)
-	dir := filepath.Join(cmp.Or(l.xdgData(), l.settingsDir()), "sessions", bucket(cwd, env))
+	dir := filepath.Join(allBuckets(l), bucket(cwd, env))
 	within := "/"
 	if named := explicitSessionDir(env, args); named != "" {
 		dir = env.Canonical(named)

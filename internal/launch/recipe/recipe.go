@@ -1,6 +1,7 @@
 // Package recipe keeps the setup that code launched each session with, so that a resume can have it again.
 //
-//	recipe.go   the stored format, and where it is kept
+//	recipe.go   the stored format
+//	store.go    where it is kept
 //	flags.go    from an agent's arguments to what may be stored of them
 //	replay.go   from stored flags to the arguments that come back, and what stands in their way
 package recipe
@@ -9,15 +10,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"ompkit/internal/config"
 	"ompkit/internal/launch/dials"
-	"ompkit/internal/session"
-	"ompkit/internal/sys/environ"
-	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/state"
 )
 
@@ -96,88 +95,8 @@ func (r *Recipe) Since(earlier *Recipe) string {
 	return text
 }
 
-// Store is the directory that has a file for each recipe.
-type Store string
+// GobEncode goes through JSON, since a gob would turn an advisor that is off into one that is not set.
+func (r *Recipe) GobEncode() ([]byte, error) { return state.Encode(r) }
 
-// StoreOf returns the store in the user's state directory. No other place is ever looked in.
-func StoreOf(env environ.Env) Store { return Store(filepath.Join(env.StateDir(), "recipes")) }
-
-func (s Store) path(key session.Key) string {
-	sum := sha256.Sum256([]byte(key.Agent + "\x00" + key.Root + "\x00" + key.ID))
-	return filepath.Join(string(s), fmt.Sprintf("%.16x.json", sum))
-}
-
-// Found is what the store has for a session. It is zero if that is nothing.
-type Found struct {
-	// Recipe is nil if Fault says why the file at Path cannot be used.
-	*Recipe
-	Path, Fault string
-}
-
-// Of returns a session's recipe. Several roots can reach one file, and any of them may have launched it.
-func (s Store) Of(of *session.Session) Found {
-	var latest Found
-	var latestAt int64
-	for _, root := range of.Roots {
-		found := s.Find(session.Key{Agent: of.Agent, Root: root.Dir, ID: of.ID})
-		stamp, _ := files.StampOf(found.Path)
-		if found.Path != "" && (latest.Path == "" || stamp.Modified > latestAt) {
-			latest = found
-			latestAt = stamp.Modified
-		}
-	}
-	return latest
-}
-
-// Find returns the recipe for a canonical root and a full ID.
-func (s Store) Find(key session.Key) Found {
-	path := s.path(key)
-	r, err := state.Read[Recipe](path, version)
-	switch {
-	case files.Missing(err) && files.BrokenLink(path) == "":
-		return Found{}
-	case err != nil:
-		return Found{Path: path, Fault: files.Cause(err)}
-	case r.Agent != key.Agent || r.ID != key.ID || r.Root != strings.ToValidUTF8(key.Root, "\ufffd"):
-		return Found{Path: path, Fault: "it is another session's"}
-	case r.Flags == nil || r.Tuning != nil && (r.Tuning.Vault == "" || r.Tuning.Preset == ""):
-		return Found{Path: path, Fault: "it is damaged"}
-	}
-	return Found{Recipe: &r, Path: path}
-}
-
-// Bind stores a recipe as that of a session, whole or not at all.
-func (s Store) Bind(r Recipe, key session.Key) error {
-	r.Version = version
-	r.Agent = key.Agent
-	r.Root = strings.ToValidUTF8(key.Root, "\ufffd")
-	r.ID = key.ID
-	r.Flags = slices.Clone(r.Flags)
-	for !fits(r) {
-		if !withholdLongest(r.Flags) {
-			return fmt.Errorf("it would be longer than %d KiB", state.MaxSize>>10)
-		}
-	}
-	return state.Write(s.path(key), r)
-}
-
-func fits(r Recipe) bool {
-	text, err := state.Encode(r)
-	return err == nil && len(text) <= state.MaxSize
-}
-
-// withholdLongest drops the longest value, so that a resume asks for it. It reports false if there is none left.
-func withholdLongest(flags []Flag) bool {
-	length := func(flag Flag) int { return len(strings.Join(flag.Values, " ")) }
-	longest := -1
-	for i := range flags {
-		if length(flags[i]) > 0 && (longest < 0 || length(flags[i]) > length(flags[longest])) {
-			longest = i
-		}
-	}
-	if longest >= 0 {
-		flags[longest].Values = nil
-		flags[longest].Withheld = true
-	}
-	return longest >= 0
-}
+// GobDecode is the reverse of GobEncode.
+func (r *Recipe) GobDecode(data []byte) error { return json.Unmarshal(data, r) }

@@ -1,6 +1,8 @@
 package recipe
 
 import (
+	"bytes"
+	"encoding/gob"
 	"fmt"
 	"os"
 	"os/exec"
@@ -104,4 +106,19 @@ func requireWhole(t *testing.T, store Store) string {
 		t.Fatalf("the recipe is not whole: %s", found.Fault)
 	}
 	return found.Flags[0].Values[0]
+}
+
+func TestAnAdvisorThatIsOffStaysOffOnItsWayToAnotherWindow(t *testing.T) {
+	sent := &Recipe{Tuning: &Tuning{Advisor: new(false)}}
+	var pipe bytes.Buffer
+	if err := gob.NewEncoder(&pipe).Encode(sent); err != nil {
+		t.Fatal(err)
+	}
+	var got Recipe
+	if err := gob.NewDecoder(&pipe).Decode(&got); err != nil {
+		t.Fatal(err)
+	}
+	if got.Tuning.Advisor == nil || *got.Tuning.Advisor {
+		t.Errorf("got %+v", got.Tuning)
+	}
 }

@@ -41,6 +41,8 @@ type Job struct {
 	Clue   agent.Clue
 	// Recipe, unless it is nil, is stored for each session that the agent is proven to go on to.
 	Recipe *recipe.Recipe
+	// Before is nil unless the launch resumes a session.
+	Before *Before
 	// Restores says that the session stays on offer if the agent fails to start, as it may so soon after a boot.
 	Restores bool
 
@@ -74,6 +76,7 @@ func (j *Job) update(change func(*records.Record)) {
 
 // fail records that the launch never got as far as the agent, and so has no session.
 func (j *Job) fail(err error) error {
+	j.takeBackRecipe()
 	j.update(func(r *records.Record) {
 		r.HostSessionID = ""
 		r.End(int(exit.From(err).Status))
@@ -165,10 +168,13 @@ func (j *Job) run(streams child.Streams, learn func() string, stdin *os.File) er
 
 	// A terminal that has gone away is none any more.
 	wasCutOff := hadTerminal && !isatty.IsTerminal(stdin.Fd()) || wasToldToEnd(signals)
-	isStillOwed := j.Restores && failedEarly(cmp.Or(err, exit.Quietly(status)), start)
-	current.end(wasCutOff && err == nil || isStillOwed)
+	wasRejected := failedEarly(cmp.Or(err, exit.Quietly(status)), start)
+	current.end(wasCutOff && err == nil || j.Restores && wasRejected)
 	if err != nil {
 		return j.fail(err)
+	}
+	if wasRejected && !wasCutOff {
+		j.takeBackRecipe()
 	}
 	j.update(func(r *records.Record) { r.End(int(status)) })
 	return exit.Quietly(status)

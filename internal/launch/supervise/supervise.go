@@ -98,6 +98,9 @@ func (s Supervisor) newJob(checked launch.Checked, claim claims.Claim) *Job {
 		agent:    s.Planner.Agents.Named(checked.Agent),
 		warn:     s.Say,
 	}
+	if checked.Reopens != nil {
+		job.Before = before(job.env, claim.Key)
+	}
 	job.Record.HostSessionID = records.Word(checked.SessionID)
 	job.Record.Workflow = records.Text(checked.Workflow)
 	job.Record.Root = records.Text(claim.Root)

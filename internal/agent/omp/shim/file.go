@@ -75,7 +75,7 @@ func takeFile(m *local.Machine, ref omp.Reference, reporter Reporter) (*resumpti
 	file.Roots = append(rootsAround(m, path), &roots.Root{Dir: filepath.Dir(path)})
 	found := m.Recipe(file)
 	switch {
-	case files.Exists(path) && (found.Fault != "" || found.Recipe != nil && !found.IsPlain()):
+	case files.Exists(path) && found.HasSetup():
 		return resume(ref, reporter)
 	case ref.Fork:
 		return nil, nil

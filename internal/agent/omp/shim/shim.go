@@ -48,6 +48,8 @@ func Exec(argv []string, reporter Reporter) error {
 		planned, err = resume(ref, reporter)
 	case omp.Continues(args):
 		planned, err = checkContinued(args, reporter)
+	case omp.Picks(args):
+		err = checkPicker(args, reporter)
 	}
 	switch {
 	case err != nil:
