@@ -27,10 +27,12 @@ type Adapter struct {
 	Command    string
 	Home       Home
 	Files      Files
+	Database   *Database
 	Metadata   Metadata
 	TitleIndex *TitleIndex `toml:"title_index"`
 	Subagents  Subagents
 	Cleanup    *Cleanup
+	Running    *Running
 	State      State
 	Arguments  Arguments
 	Resume     Resume
@@ -41,40 +43,12 @@ type Adapter struct {
 }
 
 // HasSessions reports whether the adapter says where its agent keeps sessions. One that does not can only launch it.
-func (a *Adapter) HasSessions() bool { return a.Files.Sessions != nil }
+func (a *Adapter) HasSessions() bool { return a.Files.Sessions != nil || a.Database != nil }
 
 // Errorf returns the error for the value at a dotted key, with the document's name and the line.
 func (a *Adapter) Errorf(key, reason string) error {
 	doc := tomldoc.Document{Path: a.Path, Text: a.Text}
 	return doc.Errorf(strings.Split(key, "."), "%s %s", key, reason)
-}
-
-// Home says where the agent keeps its state.
-type Home struct {
-	Default string
-	// Env is the variable that names another home.
-	Env string
-	// Root is the subdirectory that is reported as a row's root. If it is empty, the home itself is reported.
-	Root string
-	// Companions are variables that make sense only for the home that they were set with.
-	Companions []string
-
-	// EnvIsShared says that another agent reads Env too. Without Signs, its value is taken for that one's.
-	EnvIsShared bool `toml:"env_is_shared"`
-	// Signs are globs for what only this agent makes in a home, by which a shared variable is decided.
-	Signs []string
-	// SessionDirEnv is the variable that names a directory in which session files lie directly.
-	SessionDirEnv string `toml:"session_dir_env"`
-}
-
-// Files says which files below a home are sessions.
-type Files struct {
-	Sessions      []string
-	Archived      []string
-	Subagents     []string
-	IDInName      Pattern `toml:"id_in_name"`
-	NameMustAgree bool    `toml:"name_must_agree"`
-	Side          string
 }
 
 // Metadata is the allowlist of what may be read. In each list, the first source with a value wins.
@@ -98,28 +72,6 @@ type Metadata struct {
 	PromptInTitle Pattern `toml:"prompt_in_title"`
 }
 
-// Source is one place where a value can be found.
-type Source struct {
-	In    Part
-	Where map[string]string
-	Path  string
-}
-
-// Part is a part of a session's storage.
-type Part string
-
-// These are the parts that a Source can read.
-const (
-	First  Part = "first"  // First is the first record.
-	Header Part = "header" // Header is the first two records.
-	Head   Part = "head"   // Head is the records from the start on.
-	Tail   Part = "tail"   // Tail is the records from the end back.
-	Side   Part = "side"   // Side is the JSON file that Files.Side names.
-
-	// Anywhere is the whole file, of which the last record that fits counts.
-	Anywhere Part = "anywhere"
-)
-
 // TitleIndex is a JSON Lines file in the home whose last line for an ID has its title.
 type TitleIndex struct {
 	File, ID, Title string
@@ -140,10 +92,12 @@ type Arguments struct {
 
 // Resume says how to get back into a session.
 type Resume struct {
-	Args      []string
-	ByPath    []string `toml:"by_path"`
-	Unset     []string
-	Conflicts []string
+	Args   []string
+	ByPath []string `toml:"by_path"`
+	// MisreadIDs matches the IDs that the agent would take for something else.
+	MisreadIDs Pattern `toml:"misread_ids"`
+	Unset      []string
+	Conflicts  []string
 	// OnlyNew are the flags that are refused on a resume, but not for a new session.
 	OnlyNew []string `toml:"only_new"`
 	// Forks are the flags with which the agent goes on in a copy.
@@ -177,6 +131,8 @@ type Changes struct {
 
 	// RewritesKeep is the path of the ID that a record keeps when its file is replaced.
 	RewritesKeep string `toml:"rewrites_keep"`
+	// Rewinds says that the agent undoes turns by replacing the file with one that has only the records before them.
+	Rewinds bool
 	// RecordID is the path of an ID. A record that has an earlier one's is a repetition, and gives no events.
 	RecordID string `toml:"record_id"`
 	// Compresses says that a file may give way to a compressed copy, and that copy to a plain one.

@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"ompkit/internal/sys/environ"
 )
 
 // fault is what is wrong with the value at a dotted key.
@@ -43,10 +41,12 @@ func (a *Adapter) checkSessions() *fault {
 	tables := Adapter{
 		Home:       a.Home,
 		Files:      a.Files,
+		Database:   a.Database,
 		Metadata:   a.Metadata,
 		TitleIndex: a.TitleIndex,
 		Subagents:  a.Subagents,
 		Cleanup:    a.Cleanup,
+		Running:    a.Running,
 		State:      a.State,
 		Resume:     a.Resume,
 		Recipe:     a.Recipe,
@@ -59,46 +59,30 @@ func (a *Adapter) checkSessions() *fault {
 	}
 	return cmp.Or(
 		a.Home.check(),
-		a.Files.check(),
+		a.checkStore(),
+		a.Running.check(),
+		a.State.check(),
+		a.Resume.check(),
+		a.Recipe.check(),
+	)
+}
+
+func (a *Adapter) checkStore() *fault {
+	if a.Database != nil {
+		return a.checkDatabase()
+	}
+	return cmp.Or(
+		a.checkFiles(),
 		a.checkMetadata(),
 		a.checkTitleIndex(),
 		a.checkSubagents(),
 		a.checkCleanup(),
-		a.State.check(),
-		a.Resume.check(),
-		a.Recipe.check(),
 		a.checkTail(),
 	)
 }
 
 func (o *Option) check(key string) *fault {
 	return require(o.Flags != nil || (o.Values == nil && o.Prefix == ""), key, "needs flags")
-}
-
-func (h *Home) check() *fault {
-	return cmp.Or(
-		require(filepath.IsAbs(h.Default) || environ.HasTilde(h.Default), "home.default", "must start with / or ~/"),
-		require(h.Env == "" || variable.MatchString(h.Env), "home.env", "must name a variable"),
-		require(h.Env != "" || !h.EnvIsShared, "home.env_is_shared", "needs home.env"),
-		require(h.Root == "" || filepath.IsLocal(h.Root), "home.root", "must stay inside the home"),
-		every(h.Signs, validGlob, "home.signs", notGlob),
-		require(h.SessionDirEnv == "" || variable.MatchString(h.SessionDirEnv),
-			"home.session_dir_env", "must name a variable"),
-		every(h.Companions, variable.MatchString, "home.companions", "is not a variable's name"),
-	)
-}
-
-func (f *Files) check() *fault {
-	return cmp.Or(
-		require(len(f.Sessions) > 0, "files.sessions", "is missing"),
-		every(f.Sessions, validGlob, "files.sessions", notGlob),
-		every(f.Archived, validGlob, "files.archived", notGlob),
-		every(f.Subagents, validGlob, "files.subagents", notGlob),
-		require(f.IDInName.re == nil || f.IDInName.re.NumSubexp() == 1,
-			"files.id_in_name", "must have exactly one group"),
-		require(f.IDInName.re != nil || !f.NameMustAgree, "files.name_must_agree", "needs files.id_in_name"),
-		f.side().check(),
-	)
 }
 
 func (a *Adapter) checkMetadata() *fault {
@@ -137,6 +121,10 @@ func (a *Adapter) checkTail() *fault {
 			"tail.version", "and tail.known_versions need each other"),
 		require((t.Base == nil) == (t.BaseLength == nil), "tail.base", "and tail.base_length need each other"),
 		require(t.Base == nil || a.Files.IDInName.re != nil, "tail.base", "needs files.id_in_name"),
+		require(!t.Rewinds || a.Metadata.Updated != nil, "tail.rewinds", "needs metadata.updated"),
+		require(!t.Rewinds || t.RewritesKeep == "" && !t.Compresses && t.Base == nil,
+			"tail.rewinds", "does not go with rewrites_keep, compresses or base"),
+		require(a.Files.Document == "" || t.RewritesKeep != "", "files.document", "needs tail.rewrites_keep"),
 		checkPath(cmp.Or(t.RewritesKeep, "unset"), "tail.rewrites_keep"),
 		checkPath(cmp.Or(t.RecordID, "unset"), "tail.record_id"),
 	)
@@ -151,34 +139,6 @@ func (a *Adapter) checkTitle() *fault {
 		}
 	}
 	return a.checkSources(sources, "metadata.title")
-}
-
-// sideFile is the key that names a side file, and its value.
-type sideFile struct{ key, name string }
-
-func (f *Files) side() sideFile { return sideFile{key: "files.side", name: f.Side} }
-
-func (s sideFile) check() *fault {
-	return require(s.name == "" || filepath.IsLocal(s.name), s.key, "must stay inside the session's directory")
-}
-
-func (a *Adapter) checkSources(sources []Source, key string) *fault {
-	return a.Files.side().checkSources(sources, key)
-}
-
-func (s sideFile) checkSources(sources []Source, key string) (found *fault) {
-	for _, source := range sources {
-		found = cmp.Or(found,
-			require(source.In != Anywhere, key, `reads in "anywhere", which only metadata.title may`),
-			require(slices.Contains([]Part{First, Header, Head, Tail, Side}, source.In), key,
-				fmt.Sprintf("reads in %q, which is not first, header, head, tail or side", source.In)),
-			require(source.In != Side || s.name != "", key, "reads a side file, so it needs "+s.key),
-			checkPath(source.Path, key))
-		for path := range source.Where {
-			found = cmp.Or(found, checkPath(path, key))
-		}
-	}
-	return found
 }
 
 func (a *Adapter) checkTitleIndex() *fault {
@@ -227,26 +187,6 @@ func (r *Resume) check() *fault {
 		every(r.Forks, flag.MatchString, "resume.forks", "is not a flag"),
 		every(r.Unset, variable.MatchString, "resume.unset", "is not a variable's name"),
 	)
-}
-
-func checkPath(path, key string) *fault {
-	if isFieldPath(path) {
-		return nil
-	}
-	return &fault{key, fmt.Sprintf("has the path %q, which is not keys joined by dots", path)}
-}
-
-// isFieldPath admits only plain keys, because gjson's queries and modifiers could reach into a message.
-// It is no regular expression because every start of a program checks hundreds of paths.
-func isFieldPath(path string) bool {
-	startsKey := func(r rune) bool { return r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
-	isOther := func(r rune) bool { return !startsKey(r) && r != '-' && (r < '0' || r > '9') }
-	for key := range strings.SplitSeq(path, ".") {
-		if key == "" || !startsKey(rune(key[0])) || strings.ContainsFunc(key, isOther) {
-			return false
-		}
-	}
-	return true
 }
 
 func validGlob(glob string) bool {

@@ -5,25 +5,6 @@ import (
 	"strings"
 )
 
-// ProposedID returns the ID that a file's name claims, or "".
-func (f *Files) ProposedID(path string) string {
-	if f.IDInName.re == nil {
-		return ""
-	}
-	if match := f.IDInName.re.FindStringSubmatch(Stem(path)); match != nil {
-		return match[1]
-	}
-	return ""
-}
-
-// SidePath returns where a session's side file would be, or "" if the agent has none.
-func (f *Files) SidePath(path string) string {
-	if f.Side == "" {
-		return ""
-	}
-	return filepath.Join(filepath.Dir(path), strings.ReplaceAll(f.Side, "{stem}", Stem(path)))
-}
-
 // Compression returns the ending that marks a file as compressed, or "".
 func Compression(path string) string {
 	if ext := filepath.Ext(path); ext == ".gz" || ext == ".zst" {
@@ -37,9 +18,20 @@ func IsJSONL(path string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(path, Compression(path)), ".jsonl")
 }
 
-// IsPlainFormOf reports whether one name is that of a compressed file, and the other that of the same file plain.
-func IsPlainFormOf(plain, compressed string) bool {
-	return Compression(plain) == "" && Compression(compressed) != "" && Stem(plain) == Stem(compressed)
+// IsPlainFormOf reports whether one name is that of a compressed file or of a document,
+// and the other that of the same file as plain JSON Lines.
+func IsPlainFormOf(plain, other string) bool {
+	if strings.HasSuffix(other, documentEnding) {
+		return plain == LinesFormOf(other)
+	}
+	return Compression(plain) == "" && Compression(other) != "" && Stem(plain) == Stem(other)
+}
+
+const documentEnding = ".json"
+
+// LinesFormOf returns the name that a document has once its agent has converted it to JSON Lines.
+func LinesFormOf(document string) string {
+	return strings.TrimSuffix(document, documentEnding) + ".jsonl"
 }
 
 // Stem returns a file's name without ".jsonl" and any compression.

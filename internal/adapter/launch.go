@@ -45,13 +45,8 @@ type Headless struct {
 	// Stdin says that the agent reads its prompt from there, given StdinArgs behind the user's arguments.
 	Stdin     bool
 	StdinArgs []string `toml:"stdin_args"`
-	ID        *OutputValue
-}
-
-// OutputValue is a value in the first JSON line of an agent's output that matches.
-type OutputValue struct {
-	Where map[string]string
-	Path  string
+	// ID is in the first JSON line of the output that matches.
+	ID *Value
 }
 
 // These placeholders stand for the prompt in Launch.Prompt, the skill's name in Launch.Skill, and a file.
@@ -92,13 +87,8 @@ func (h *Headless) check() *fault {
 	if h == nil {
 		return nil
 	}
-	found := require(h.StdinArgs == nil || h.Stdin, "launch.headless.stdin_args", "needs stdin = true")
-	if h.ID == nil {
-		return found
-	}
-	found = cmp.Or(found, checkPath(h.ID.Path, "launch.headless.id"))
-	for path := range h.ID.Where {
-		found = cmp.Or(found, checkPath(path, "launch.headless.id"))
-	}
-	return found
+	return cmp.Or(
+		require(h.StdinArgs == nil || h.Stdin, "launch.headless.stdin_args", "needs stdin = true"),
+		h.ID.check("launch.headless.id"),
+	)
 }

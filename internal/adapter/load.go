@@ -66,6 +66,9 @@ func Load(dir string) ([]*Adapter, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := refuseSecretTables(own, builtin); err != nil {
+		return nil, err
+	}
 	byName := map[string]*Adapter{}
 	for _, adapter := range slices.Concat(builtin, own) {
 		if replaced := byName[adapter.Name]; replaced != nil && replaced.Builtin {

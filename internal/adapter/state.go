@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // State says how to tell from the end of a session's file what its agent is doing.
@@ -22,7 +23,7 @@ type State struct {
 
 // StateRecord is one kind of record that says something about a turn.
 type StateRecord struct {
-	Where map[string]string
+	Where Where
 	// Has is the path of a value that must be neither null nor false. If Pattern is set, it must match that value.
 	Has     string
 	Pattern Pattern
@@ -31,6 +32,9 @@ type StateRecord struct {
 	Reason string
 	// Outlasts says that the record still holds when the next one to mean anything means idle.
 	Outlasts bool
+
+	// Settles says that another record may follow at once and mean something else, so this one counts a moment later.
+	Settles bool
 
 	// ID and Name are the paths of a call's ID and tool. They are in each item of the list at Each, if that is set.
 	Each, ID, Name string
@@ -46,13 +50,15 @@ const (
 	MeansFailed  Meaning = "failed"
 	MeansUnknown Meaning = "unknown"
 	MeansCall    Meaning = "call"
-	MeansResult  Meaning = "result"
+	// MeansApproval is a request for the user's permission, which a result with the same ID answers.
+	MeansApproval Meaning = "approval"
+	MeansResult   Meaning = "result"
 )
 
-var meanings = []Meaning{MeansWorking, MeansIdle, MeansFailed, MeansUnknown, MeansCall, MeansResult}
+var meanings = []Meaning{MeansWorking, MeansIdle, MeansFailed, MeansUnknown, MeansCall, MeansApproval, MeansResult}
 
 // IsAboutCalls reports whether a record with the meaning names calls.
-func (m Meaning) IsAboutCalls() bool { return m == MeansCall || m == MeansResult }
+func (m Meaning) IsAboutCalls() bool { return m == MeansCall || m == MeansApproval || m == MeansResult }
 
 func (s *State) check() (found *fault) {
 	if s.Records == nil {
@@ -66,17 +72,18 @@ func (s *State) check() (found *fault) {
 }
 
 func (r *StateRecord) check(key string) (found *fault) {
-	for path := range r.Where {
-		found = cmp.Or(found, checkPath(path, key))
-	}
-	for _, path := range []string{r.Has, r.Each, r.ID, r.Name} {
+	found = r.Where.check(key)
+	// Nothing of the value at "has" is shown, so its path may lead into a list.
+	has := strings.ReplaceAll(r.Has, ".0.", ".")
+	for _, path := range []string{has, r.Each, r.ID, r.Name} {
 		found = cmp.Or(found, checkPath(cmp.Or(path, "unset"), key))
 	}
 	return cmp.Or(found,
 		require(slices.Contains(meanings, r.Means), key,
-			fmt.Sprintf("means %q, which is not working, idle, failed, unknown, call or result", r.Means)),
+			fmt.Sprintf("means %q, which is not working, idle, failed, unknown, call, approval or result", r.Means)),
 		require(!r.Pattern.IsSet() || r.Has != "", key, `has a pattern without "has"`),
-		require(r.Means.IsAboutCalls() == (r.ID != ""), key, "needs an id for a call or a result, and for no other"),
+		require(r.Means.IsAboutCalls() == (r.ID != ""), key,
+			"needs an id for a call, an approval or a result, and for no other"),
 		require((r.Means == MeansCall) == (r.Name != ""), key, "needs a name for a call, and for no other"),
 		require(r.Each == "" || r.ID != "", key, `has "each" without an id`),
 	)

@@ -2,14 +2,19 @@ package adapter
 
 import (
 	"cmp"
+	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // Subagents says where the transcripts of a session's sub-agents are, and what names them.
 type Subagents struct {
-	// Files are globs that start with OwnDirectory, and are relative to the directory of the parent's file.
+	// Files are globs that start at the directory of the parent's file, and lead through one of the parent's own.
 	Files []string
-	Side  string
+	// Inline finds a sub-agent's ID in the record that starts it, where its records are in its parent's file.
+	// Each of those has the ID at the same path.
+	Inline *Value
+	Side   string
 
 	ID, Title []Source
 	// Parent is read from the files that lie among the sessions, whose place does not say whose they are.
@@ -18,8 +23,12 @@ type Subagents struct {
 	Link []Source
 }
 
-// OwnDirectory stands for the directory that is named after a session's file.
-const OwnDirectory = "{stem}/"
+// OwnDirectory splits one of the globs of a session's sub-agents after the directory that is named for the session.
+func OwnDirectory(glob, path, id string) (dir, rest string) {
+	end := strings.Index(glob, "}/") + 1
+	values := strings.NewReplacer(stemPlaceholder, Stem(path), idPlaceholder, id)
+	return filepath.Join(filepath.Dir(path), values.Replace(glob[:end])), glob[end+1:]
+}
 
 // OwnerOf returns the file of the session that a directory would be named after.
 func OwnerOf(dir string) string { return dir + ".jsonl" }
@@ -28,6 +37,7 @@ func OwnerOf(dir string) string { return dir + ".jsonl" }
 func (a *Adapter) ForSubagents() *Adapter {
 	derived := *a
 	derived.Files.Side = a.Subagents.Side
+	derived.Files.SideFormat = ""
 	derived.Files.NameMustAgree = false
 	derived.TitleIndex = nil
 	derived.Metadata = Metadata{
@@ -46,20 +56,33 @@ func (a *Adapter) ForSubagents() *Adapter {
 
 func (a *Adapter) checkSubagents() *fault {
 	s := &a.Subagents
-	inOwnDirectory := func(glob string) bool { return strings.HasPrefix(glob, OwnDirectory) }
+	hasOwnDirectory := func(glob string) bool {
+		above, rest, isNamed := strings.Cut(glob, "}/")
+		above, name := filepath.Split(above + "}")
+		isPlain := !HasWildcard(above) && !strings.Contains(above+rest, "{")
+		return isNamed && isPlain && (name == stemPlaceholder || name == idPlaceholder) && a.staysInHome(above)
+	}
+	endsInGlob := func(glob string) bool { return validGlob(strings.TrimLeft(glob, "./")) }
 	setsAside := a.Files.Subagents != nil || a.Metadata.Subagent != nil
-	findsAny := s.Files != nil || s.Parent != nil
+	findsAny := s.Files != nil || s.Parent != nil || s.Inline != nil
 	namesAny := s.ID != nil || s.Title != nil || s.Link != nil || s.Side != ""
 	side := sideFile{key: "subagents.side", name: s.Side}
 	return cmp.Or(
-		every(s.Files, validGlob, "subagents.files", notGlob),
-		every(s.Files, inOwnDirectory, "subagents.files", "does not start with "+OwnDirectory),
+		every(s.Files, endsInGlob, "subagents.files", notGlob),
+		every(s.Files, hasOwnDirectory, "subagents.files", "does not lead through {stem}/ or {id}/ in the home"),
+		s.Inline.check("subagents.inline"),
+		require(s.Inline == nil || s.Files == nil && s.Parent == nil && s.ID == nil && s.Side == "",
+			"subagents.inline", "does not go with files, parent, id or side"),
+		require(s.Inline == nil || !slices.ContainsFunc(slices.Concat(s.Title, s.Link), readsOtherThanFirst),
+			"subagents.inline", `lets a source read only in "first", which is the record that starts the sub-agent`),
 		require(s.Parent == nil || setsAside, "subagents.parent", "needs files.subagents or metadata.subagent"),
-		require(findsAny || !namesAny, "subagents", "needs files or parent"),
-		side.check(),
+		require(findsAny || !namesAny, "subagents", "needs files, parent or inline"),
+		require(s.Side == "" || filepath.IsLocal(s.Side), side.key, "must stay inside the session's directory"),
 		side.checkSources(s.ID, "subagents.id"),
 		side.checkSources(s.Title, "subagents.title"),
 		side.checkSources(s.Parent, "subagents.parent"),
 		side.checkSources(s.Link, "subagents.link"),
 	)
 }
+
+func readsOtherThanFirst(source Source) bool { return source.In != First }

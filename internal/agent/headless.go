@@ -16,7 +16,7 @@ func HeadlessID(a Agent, output string) string {
 		if start := strings.IndexByte(line, '{'); start > 0 { // Stderr may have left its line unfinished.
 			line = line[start:]
 		}
-		if !gjson.Valid(line) || !hasValues(line, wanted.Where) {
+		if !gjson.Valid(line) || !wanted.Where.Holds([]byte(line)) {
 			continue
 		}
 		if id := gjson.Get(line, wanted.Path).Str; id != "" {
@@ -24,14 +24,4 @@ func HeadlessID(a Agent, output string) string {
 		}
 	}
 	return ""
-}
-
-// hasValues reports whether a JSON record has the wanted string at each path.
-func hasValues(record string, wanted map[string]string) bool {
-	for path, value := range wanted {
-		if gjson.Get(record, path).Str != value {
-			return false
-		}
-	}
-	return true
 }

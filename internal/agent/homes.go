@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 
 	"ompkit/internal/roots"
@@ -26,8 +27,9 @@ func (p Plain) Locate(search roots.Search, _ roots.Trust) []*roots.Root {
 	root := func(home, profile, origin string) *roots.Root {
 		account := roots.Account{Dir: env.Canonical(home)}
 		// The spelling decides: to Claude, a symlink to the default home is another account.
-		if filepath.Clean(env.Abs(home)) != filepath.Clean(env.Abs(spec.Default)) && spec.Env != "" {
-			account.Env = map[string]string{spec.Env: env.Abs(home)}
+		value := spec.ValueFor(env.Abs(home))
+		if filepath.Clean(env.Abs(home)) != filepath.Clean(env.Abs(spec.Default)) && value != "" {
+			account.Env = map[string]string{spec.Env: value}
 		}
 		return p.HomeRoot(account.Dir, profile, origin, account)
 	}
@@ -37,9 +39,12 @@ func (p Plain) Locate(search roots.Search, _ roots.Trust) []*roots.Root {
 	for _, configured := range search.Configured {
 		found = append(found, root(configured.Home, cmp.Or(configured.Name, roots.DefaultProfile), roots.FromConfig))
 	}
-	if home := env.Get(spec.Env); home != "" {
-		active = root(home, roots.DefaultProfile, "$"+spec.Env)
+	if value := env.Get(spec.Env); value != "" {
+		active = root(spec.NamedBy(value), roots.DefaultProfile, "$"+spec.Env)
 		found = append(found, active)
+	}
+	if apart := p.storeRoot(env, active.Account); apart != nil {
+		found = append(found, apart)
 	}
 	if flat := p.sessionDirRoot(env, active.Account); flat != nil {
 		flat.Unowned = true
@@ -66,6 +71,28 @@ func (p Plain) sessionDirRoot(env environ.Env, account roots.Account) *roots.Roo
 	return &roots.Root{Agent: p.Name(), Origin: "$" + variable, Dir: env.Canonical(env.Get(variable)), Account: account}
 }
 
+// storeRoot returns the place apart from an account's home in which the environment has sessions kept, or nil.
+func (p Plain) storeRoot(env environ.Env, account roots.Account) *roots.Root {
+	variable := p.Spec.Home.StoreEnv
+	place := env.Get(variable)
+	if place == "" {
+		return nil
+	}
+	if p.Spec.Database != nil && !filepath.IsAbs(place) {
+		place = filepath.Join(account.Dir, place)
+	}
+	selecting := map[string]string{variable: env.Abs(place)}
+	maps.Copy(selecting, account.Env)
+	account.Env = selecting
+	if p.Spec.Database == nil {
+		return p.HomeRoot(env.Canonical(place), roots.DefaultProfile, "$"+variable, account)
+	}
+	if files.Canonical(place) == files.Canonical(filepath.Join(account.Dir, p.Spec.Database.File)) {
+		return nil
+	}
+	return &roots.Root{Agent: p.Name(), Origin: "$" + variable, Dir: files.Canonical(place), Account: account}
+}
+
 // Destination returns the root that the selector names, or else the one that the agent would use by itself.
 func (p Plain) Destination(set *roots.Set) (*roots.Root, error) {
 	switch {
@@ -87,14 +114,28 @@ func (p Plain) Destination(set *roots.Set) (*roots.Root, error) {
 		root.Origin = "$" + variable
 		root.Why = "from $" + variable
 	}
-	if flat := p.sessionDirRoot(env, root.Account); flat != nil {
-		flat.Why = "from " + flat.Origin
-		return flat, nil
+	if apart := cmp.Or(p.sessionDirRoot(env, root.Account), p.storeRoot(env, root.Account)); apart != nil {
+		apart.Why = "from " + apart.Origin
+		return apart, nil
 	}
 	return root, nil
 }
 
 // activeHome returns the home that the agent would use if it were started in env.
 func (p Plain) activeHome(env environ.Env) string {
-	return env.Canonical(cmp.Or(env.Get(p.Spec.Home.Env), p.Spec.Home.Default))
+	if value := env.Get(p.Spec.Home.Env); value != "" {
+		return env.Canonical(p.Spec.Home.NamedBy(value))
+	}
+	return env.Canonical(p.Spec.Home.Default)
+}
+
+// refuseUnnamedHome returns an error for an account that no value of the agent's variable stands for.
+func (p Plain) refuseUnnamedHome(request Request) error {
+	home := &p.Spec.Home
+	account := request.Account()
+	if home.BelowEnv == "" || account.Env[home.Env] != "" || account.Dir == request.Env.Canonical(home.Default) {
+		return nil
+	}
+	return exit.Errorf(exit.Failure, "%s cannot be told to use %s", p.Name(), account.Dir).
+		Hint("its home has to be named %s, since $%s names the directory above that", home.BelowEnv, home.Env)
 }

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"ompkit/internal/store/database"
+
 	"ompkit/internal/adapter"
 	"ompkit/internal/store"
 	"ompkit/internal/store/logfile"
@@ -26,16 +28,22 @@ func (p Plain) Adapter() *adapter.Adapter { return p.Spec }
 // Programs returns the adapter's command.
 func (p Plain) Programs() []string { return []string{p.Spec.Command} }
 
-// Store returns the files that the adapter describes.
+// Store returns the files or the database that the adapter describes.
 func (p Plain) Store() store.Store {
-	if !p.Spec.HasSessions() {
+	switch {
+	case !p.Spec.HasSessions():
 		return nil
+	case p.Spec.Database != nil:
+		return &database.Store{Spec: p.Spec}
 	}
 	return &logfile.Store{Spec: p.Spec}
 }
 
 // Command goes by the adapter's [launch] for a new session, and by its [resume] for any other.
 func (p Plain) Command(request Request) (Invocation, error) {
+	if err := p.refuseUnnamedHome(request); err != nil {
+		return Invocation{}, err
+	}
 	if request.Session != nil {
 		return p.resume(request)
 	}
@@ -72,8 +80,10 @@ func (p Plain) InAccount(request Request, args []string) child.Command {
 		Unset: slices.Clone(p.Spec.Resume.Unset),
 	}
 	maps.Copy(command.Set, account.Env)
-	if home.Env != "" && command.Set[home.Env] == "" {
-		command.Unset = append(command.Unset, home.Env)
+	for _, variable := range []string{home.Env, home.StoreEnv} {
+		if variable != "" && command.Set[variable] == "" {
+			command.Unset = append(command.Unset, variable)
+		}
 	}
 	if home.Companions != nil && p.activeHome(request.Env) != account.Dir {
 		command.Unset = append(command.Unset, home.Companions...)

@@ -75,9 +75,9 @@ func (p Plain) NameSession(request Request, idMisleads bool) ([]string, error) {
 		return nil, err
 	}
 	usesID := strings.Contains(strings.Join(usual, " "), "{id}")
-	looksLikeFlag := strings.HasPrefix(s.ID, "-")
+	isMisread := strings.HasPrefix(s.ID, "-") || p.Spec.Resume.MisreadIDs.Matches(s.ID)
 	switch {
-	case !usesID, !idMisleads && !looksLikeFlag:
+	case !usesID, !idMisleads && !isMisread:
 		return fill(usual, request), nil
 	case byPath != nil:
 		return fill(byPath, request), nil
@@ -95,7 +95,7 @@ func (p Plain) NameSession(request Request, idMisleads bool) ([]string, error) {
 // fill returns an adapter's arguments with the request's values in place of the placeholders.
 func fill(template []string, request Request) []string {
 	// All are replaced in one pass, so that a value that looks like a placeholder stays as it is.
-	values := strings.NewReplacer("{id}", request.Session.ID, "{path}", request.Session.Path, "{cwd}", request.Dir)
+	values := strings.NewReplacer("{id}", request.Session.ID, "{path}", request.Session.File(), "{cwd}", request.Dir)
 	args := make([]string, len(template))
 	for i, arg := range template {
 		args[i] = values.Replace(arg)

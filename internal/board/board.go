@@ -61,6 +61,8 @@ type look struct {
 	survey *running.Survey
 	open   []catalog.Open
 	panes  tmux.Panes
+	// places are the paths whose changes could change the look.
+	places []string
 
 	// mu guards what is gathered for several sessions at once.
 	mu        sync.Mutex
@@ -107,6 +109,7 @@ func (b *Board) look() *look {
 	l.askTmuxAhead(openings)
 	l.open = b.reader.Read(set, b.Agents, openings)
 	l.open = append(l.open, b.unproven(set, l)...)
+	l.places = b.places(l)
 
 	dirs := []string{b.Filter.Dir}
 	for _, open := range l.open {
@@ -177,7 +180,7 @@ func (b *Board) entry(l *look, open catalog.Open, row session.Row) Entry {
 	if !open.InDaemon {
 		e.Terminal = l.terminalOf(open.Process.PID)
 	}
-	if l.mayHaveMovedOn(open) {
+	if b.mayHaveMovedOn(l, open) {
 		e.Status = status.Status{State: status.Unknown, Reason: "may be in another session"}
 		return e
 	}

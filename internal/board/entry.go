@@ -41,7 +41,7 @@ func (e *Entry) IsOn(s *session.Session) bool {
 		return false
 	case e.Path != "" && (e.Path == s.Path || slices.Contains(s.Aliases, e.Path)):
 		return true
-	case e.Path != "" && s.Path != "" && files.Exists(s.Path) && !slices.Contains(e.Aliases, s.Path):
+	case e.Path != "" && s.Path != "" && files.Exists(s.File()) && !slices.Contains(e.Aliases, s.Path):
 		return false
 	}
 	return s.Under(e.Root().Dir, "") != nil

@@ -1,18 +1,14 @@
 package board
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
 	"ompkit/internal/catalog"
 	"ompkit/internal/session/status"
 	"ompkit/internal/store"
 	"ompkit/internal/sys/arguments"
-	"ompkit/internal/sys/files"
 )
 
 // status returns what an open session is doing.
@@ -81,7 +77,7 @@ func (b *Board) recorded(l *look, open catalog.Open) (status.Status, []store.Cal
 	a := b.Agents.Named(open.Agent)
 	var turn store.Turn
 	// A file that has not been written to for a while before has no turn of this process, however far it is read.
-	if time.Unix(0, open.Stamp.File.Modified).After(open.Began.Add(-time.Minute)) {
+	if open.Stamp.Modified().After(open.Began.Add(-time.Minute)) {
 		turn = b.turn(l, a.Store(), open.Unit, open.Stamp)
 	}
 	// An agent may note a switch of session again just after it has first written the file.
@@ -132,30 +128,26 @@ func (b *Board) turn(l *look, from store.Store, unit store.Unit, stamp store.Sta
 			return store.Turn{Status: status.Status{State: status.Unknown}}
 		}
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.turns[key] = turn // A turn's records are only ever appended, which changes even a stamp that has not settled.
-	return turn
+	// A file's records are only ever appended, which changes even a stamp that has not settled.
+	// A database shows a commit only some time after its last write, and so is asked each time.
+	if unit.Container == "" {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.turns[key] = turn
+	}
+	return turn.Now()
 }
 
-// mayHaveMovedOn is for an agent that leaves no sign of a change of session but the next one's file. It reports
-// whether a file beside the claimed one has been written more recently, other than by a session that is known.
-func (l *look) mayHaveMovedOn(open catalog.Open) bool {
+// mayHaveMovedOn is for an agent that leaves no sign of a change of session but the next one's records. It reports
+// whether a session beside the claimed one has been written to more recently, other than one that is known to be open.
+func (b *Board) mayHaveMovedOn(l *look, open catalog.Open) bool {
 	if !open.IsClaim || open.Session.Path == "" || open.Process.Stopped {
 		return false
 	}
-	since := max(open.Stamp.File.Modified, open.Began.UnixNano())
-	dir := filepath.Dir(open.Session.Path)
-	entries, _ := os.ReadDir(dir)
-	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		path := filepath.Join(dir, entry.Name())
-		isKnown := slices.ContainsFunc(l.open, func(other catalog.Open) bool { return other.Session.Path == path })
-		if isKnown || !adapter.IsJSONL(path) {
-			return false
-		}
-		stamp, err := files.StampOf(path)
-		return err == nil && stamp.Modified > since
-	})
+	isUnaccounted := func(path string) bool {
+		return !slices.ContainsFunc(l.open, func(other catalog.Open) bool { return other.Session.Path == path })
+	}
+	return slices.ContainsFunc(b.Agents.Named(open.Agent).Store().WrittenBeside(open.Unit, open.Began), isUnaccounted)
 }
 
 // isBehind reports whether a session's process has turned to another one since, which its pane would then show.

@@ -59,7 +59,10 @@ func mayBeUntrusted(p process.Info, a agent.Agent, set *roots.Set) bool {
 	spec := a.Adapter()
 	dir := process.Dir(p.PID)
 	choices := []string{dir}
-	for _, variable := range slices.Concat([]string{spec.Home.Env, spec.Home.SessionDirEnv}, spec.Resume.Unset) {
+	if value := process.Variable(p.PID, spec.Home.Env); value != "" {
+		choices = append(choices, spec.Home.NamedBy(value))
+	}
+	for _, variable := range slices.Concat([]string{spec.Home.StoreEnv, spec.Home.SessionDirEnv}, spec.Resume.Unset) {
 		choices = append(choices, process.Variable(p.PID, variable))
 	}
 	for _, arg := range a.Grammar().Parse(p.Args()).Only("--profile", "--session-dir") {

@@ -66,7 +66,7 @@ func (w *waker) follow(makeLook func() *look) *look {
 	const maxRest = 25 * time.Millisecond
 	w.restUntil = time.Now().Add(min(time.Since(w.lookedAt), maxRest))
 
-	places := w.last.places()
+	places := w.last.places
 	w.notices.Watch(places)
 	w.stamps = files.StampsOf(places)
 	// An agent that runs in an interpreter takes its own name only once it has been loaded.
@@ -79,19 +79,17 @@ func (w *waker) follow(makeLook func() *look) *look {
 	return w.last
 }
 
-// places returns the paths whose changes could change the look.
-func (l *look) places() []string {
-	places := l.survey.Places()
+// places returns the paths whose changes could change a look.
+func (b *Board) places(l *look) []string {
+	places := slices.Concat(l.survey.Places(), b.reader.Awaited)
 	for _, open := range l.open {
-		switch {
-		case open.Session.Path == "" && open.IsClaim && open.Root != nil:
-			places = append(places, open.Root.Dir)
-		case open.Session.Path == "":
+		if open.Session.Path == "" {
 			places = append(places, open.Files...)
-		case open.IsClaim:
-			places = append(places, open.Session.Path, filepath.Dir(open.Session.Path))
-		default:
-			places = append(places, open.Session.Path)
+			continue
+		}
+		places = append(places, b.Agents.Named(open.Agent).Store().Places(open.Unit)...)
+		if open.IsClaim && open.Unit.Container == "" {
+			places = append(places, filepath.Dir(open.Session.Path))
 		}
 		for _, unit := range open.Subagents {
 			places = append(places, unit.Path)

@@ -27,7 +27,7 @@ func (b *Board) Watch(ctx context.Context) iter.Seq[[]Entry] {
 	}
 }
 
-func isUnchanged(a, b Entry) bool { return a.SaysSameAs(&b) && a.Size == b.Size }
+func isUnchanged(a, b Entry) bool { return a.SaysSameAs(&b) && a.Revision == b.Revision }
 
 // carryOver returns a look's entries in order, with what only the look before can tell.
 func carryOver(before []Entry, l *look) []Entry {

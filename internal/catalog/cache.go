@@ -23,7 +23,7 @@ import (
 
 // cacheVersion must change with the layout of record, and with any Go code
 // that changes what a file's metadata is.
-const cacheVersion = 8
+const cacheVersion = 9
 
 const (
 	maxCacheSize = 1 << 30
@@ -39,7 +39,7 @@ type record struct {
 	// Settled says that a later change is sure to alter the stamp.
 	Settled bool
 	store.Metadata
-	// Cleared is the title in the agent's index, once that is known to be no prompt.
+	// Cleared is the title in the agent's index or database, once that is known to be no prompt.
 	Cleared string
 }
 
@@ -71,13 +71,16 @@ func newCache(dir string, trust roots.Trust, agents agent.Registry) *cache {
 
 // recall returns a file's record, reading the file only if it has changed.
 func (c *cache) recall(f *file, trust *roots.Trust) (record, error) {
+	known := c.records[recordKey{f.root.Agent, f.Entry}]
+	if f.Listed != nil {
+		return recordOfListed(f, known), nil
+	}
 	// The stamp is taken first, so that a write during the read shows next time.
 	now := time.Now()
 	stamp, err := f.store.Stamp(f.Unit)
 	if err != nil {
 		return record{}, err
 	}
-	known := c.records[recordKey{f.root.Agent, f.Entry}]
 	if known != nil && known.Settled && known.Stamp == stamp {
 		return *known, nil
 	}
@@ -91,6 +94,16 @@ func (c *cache) recall(f *file, trust *roots.Trust) (record, error) {
 		c.outdated.Store(true)
 	}
 	return current, err
+}
+
+// recordOfListed leaves out the title, which is yet to be cleared. An earlier record may be nil.
+func recordOfListed(f *file, earlier *record) record {
+	listed := record{Agent: f.root.Agent, Entry: f.Entry, Stamp: f.Listed.Stamp, Metadata: f.Listed.Metadata}
+	listed.Title = ""
+	if earlier != nil {
+		listed.Cleared = earlier.Cleared
+	}
+	return listed
 }
 
 // keepOnly has the cache hold, in memory alone, exactly what is known of some files.
@@ -153,14 +166,16 @@ func (c *cache) decode(file io.Reader, size int64) (batches [][]record, ok bool)
 
 // save keeps exactly the given files, so that a deleted session's title goes too.
 func (c *cache) save(all []*file) {
-	records := make([]*record, 0, len(all))
-	for _, f := range all {
-		if f.err == nil {
-			records = append(records, &f.known)
-		}
-	}
-	if !c.outdated.Load() && len(records) == len(c.records) {
+	kept := slices.DeleteFunc(slices.Clone(all), func(f *file) bool { return f.err != nil })
+	if !c.outdated.Load() && len(kept) == len(c.records) {
 		return
+	}
+	records := make([]*record, len(kept))
+	for i, f := range kept {
+		records[i] = &f.known
+		if f.Listed != nil { // All else is listed anew each time.
+			records[i] = &record{Agent: f.known.Agent, Entry: f.known.Entry, Cleared: f.known.Cleared}
+		}
 	}
 	data := bytes.NewBuffer(slices.Clone(c.fingerprint))
 	const usualRecordSize = 320

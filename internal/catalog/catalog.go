@@ -40,23 +40,23 @@ func Load(set *roots.Set, agents agent.Registry, locator *repo.Locator) *Catalog
 	defer background.Wait()
 
 	background.Go(cached.load)
-	found, skipped, places := find(set, agents)
+	found := find(set, agents)
 	background.Wait()
 
 	var titles indexes
 	var survey *running.Survey
 	background.Go(func() { titles = readIndexes(set, agents) })
 	background.Go(func() { survey = running.Look(set, agents) })
-	inParallel(found, func(f *file) { f.known, f.err = cached.recall(f, &set.Trust) })
+	inParallel(found.files, func(f *file) { f.known, f.err = cached.recall(f, &set.Trust) })
 	background.Wait()
 
-	c := &Catalog{Set: set, Skipped: append(skipped, titles.skipped...)}
+	c := &Catalog{Set: set, Skipped: append(found.skipped, titles.skipped...)}
 	c.Subagents = newSubagents(c, agents)
-	sessionFiles := c.skipAllButSessions(found)
+	sessionFiles := c.skipAllButSessions(found.files)
 	titles.giveTitles(sessionFiles, &set.Trust, cached)
-	background.Go(func() { cached.save(found) })
+	background.Go(func() { cached.save(found.files) })
 	kept := readRetentions(set, agents, sessionFiles, locator)
-	c.origin = origin{agents: agents, began: began, places: append(places, kept.places...)}
+	c.origin = origin{agents: agents, began: began, places: append(found.places, kept.places...), listed: found.listed}
 
 	c.Sessions = merge(sessionFiles, kept.expiry)
 	for _, s := range c.Sessions {

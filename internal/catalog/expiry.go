@@ -9,26 +9,26 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/repo"
 )
 
 // retentions say how long each home keeps a session. They are read on every run, and never cached.
 type retentions struct {
-	byRoot map[*roots.Root]*session.Retention
+	byRoot map[*roots.Root]store.Retentions
 	// places are where a change could alter them.
 	places []string
 }
 
 func readRetentions(set *roots.Set, agents agent.Registry, sessionFiles []*file, locator *repo.Locator) retentions {
-	all := retentions{byRoot: map[*roots.Root]*session.Retention{}}
+	all := retentions{byRoot: map[*roots.Root]store.Retentions{}}
 	for _, root := range set.Roots {
 		if root.Excluded != "" {
 			continue
 		}
 		projects := func() []string { return projectsOf(root, sessionFiles, locator) }
-		retention, places := agents.Named(root.Agent).Store().Retention(root, projects, &set.Trust)
-		all.byRoot[root] = retention
-		all.places = append(all.places, places...)
+		all.byRoot[root] = agents.Named(root.Agent).Store().Retentions(root, projects, &set.Trust)
+		all.places = append(all.places, all.byRoot[root].Places...)
 	}
 	return all
 }
@@ -55,14 +55,14 @@ func projectsOf(root *roots.Root, sessionFiles []*file, locator *repo.Locator) [
 
 // expiry returns when a file may be deleted. Homes can share their sessions, and the first to clean up then decides.
 func (all retentions) expiry(f *file) session.Expiry {
-	shortest := all.byRoot[f.root]
+	shortest := all.byRoot[f.root].In(f.known.Cwd)
 	for _, root := range f.others {
-		shortest = shorter(shortest, all.byRoot[root])
+		shortest = shorter(shortest, all.byRoot[root].In(f.known.Cwd))
 	}
-	if shortest == nil || !f.mayExpire() {
+	if !f.mayExpire() {
 		return session.Expiry{}
 	}
-	return shortest.ExpiryAfter(time.Unix(0, f.known.Stamp.File.Modified))
+	return shortest.ExpiryOf(f.updated(), time.Unix(0, f.known.Stamp.File.Modified))
 }
 
 // mayExpire is false for a symlink too, since the most that a clean-up could delete of that is the link.

@@ -23,7 +23,7 @@ type file struct {
 	// known is what was read or recalled, and err is why the file could not be read.
 	known record
 	err   error
-	// indexed is the file's title in the agent's index.
+	// indexed is the file's title in the agent's index or database.
 	indexed string
 	// parent and link are set for a sub-agent's transcript, as in a Session.
 	parent, link string
@@ -34,22 +34,35 @@ func (f *file) key() session.Key {
 	return session.Key{Agent: f.root.Agent, Root: f.root.Dir, ID: f.known.ID}
 }
 
-// find returns each file in the roots once for each agent that reaches it,
-// and the places that change when a file is added or removed or gets a title there.
-func find(set *roots.Set, agents agent.Registry) (all []*file, skipped []store.Skip, places []string) {
+// finding is what all the roots hold.
+type finding struct {
+	// files has each file once for each agent that reaches it.
+	files   []*file
+	skipped []store.Skip
+	// places change when a file is added or removed, or gets a title in an index.
+	places []string
+	// listed has what each root with a database holds.
+	listed map[*roots.Root]store.Found
+}
+
+func find(set *roots.Set, agents agent.Registry) (all finding) {
 	stores, byRoot := findInEachRoot(set, agents)
+	all.listed = map[*roots.Root]store.Found{}
 	total := 0
-	for _, found := range byRoot {
+	for i, found := range byRoot {
 		total += len(found.Units)
-		places = append(places, found.Dirs...)
+		all.skipped = append(all.skipped, found.Skipped...)
+		all.places = append(all.places, found.Dirs...)
 		if found.Index != "" {
-			places = append(places, found.Index)
+			all.places = append(all.places, found.Index)
+		}
+		if found.Shared != nil {
+			all.listed[set.Roots[i]] = found
 		}
 	}
 
 	byPath := make(map[string]*file, total)
 	for i, root := range set.Roots {
-		skipped = append(skipped, byRoot[i].Skipped...)
 		for _, unit := range byRoot[i].Units {
 			first := byPath[unit.Path]
 			same := first.foundBy(root.Agent)
@@ -58,7 +71,7 @@ func find(set *roots.Set, agents agent.Registry) (all []*file, skipped []store.S
 				continue
 			}
 			f := &file{Unit: unit, store: stores[i], root: root}
-			all = append(all, f)
+			all.files = append(all.files, f)
 			if first == nil {
 				byPath[unit.Path] = f
 			} else {
@@ -66,7 +79,7 @@ func find(set *roots.Set, agents agent.Registry) (all []*file, skipped []store.S
 			}
 		}
 	}
-	return all, skipped, places
+	return all
 }
 
 // findInEachRoot returns, in the order of the roots, the store of each and what it holds.

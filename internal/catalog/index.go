@@ -34,11 +34,12 @@ func readIndexes(set *roots.Set, agents agent.Registry) indexes {
 // giveTitles gives each file the title that its index has for it, unless that is a prompt.
 // An agent may fall back on the first prompt for a title, and not mark that.
 func (all indexes) giveTitles(sessionFiles []*file, trust *roots.Trust, cached *cache) {
+	giveListedTitles(sessionFiles, cached)
 	byID := map[session.Key][]*file{}
 	var unchecked []*file
 	for _, f := range sessionFiles {
 		titles := all.titles[f.root]
-		if titles == nil && f.known.Cleared == "" {
+		if f.Listed != nil || titles == nil && f.known.Cleared == "" {
 			continue
 		}
 		byID[f.key()] = append(byID[f.key()], f)
@@ -53,7 +54,42 @@ func (all indexes) giveTitles(sessionFiles []*file, trust *roots.Trust, cached *
 			f.indexed = ""
 		}
 	})
-	for _, f := range unchecked {
+	noteCleared(unchecked, cached)
+}
+
+// giveListedTitles gives each file the title that it was listed with, unless its store finds that to be a prompt.
+func giveListedTitles(sessionFiles []*file, cached *cache) {
+	unchecked := map[string][]*file{}
+	for _, f := range sessionFiles {
+		if f.Listed == nil {
+			continue
+		}
+		f.indexed = f.Listed.Title
+		if f.indexed != "" && f.indexed != f.known.Cleared {
+			unchecked[f.Container] = append(unchecked[f.Container], f)
+		}
+	}
+	for _, group := range unchecked {
+		checker, checks := group[0].store.(store.TitleChecker)
+		if !checks {
+			continue
+		}
+		units := make([]store.Unit, len(group))
+		for i, f := range group {
+			units[i] = f.Unit
+		}
+		for i, isOwn := range checker.OwnTitles(units) {
+			if !isOwn {
+				group[i].indexed = ""
+			}
+		}
+		noteCleared(group, cached)
+	}
+}
+
+// noteCleared has the cache remember the titles of some files that have just been checked.
+func noteCleared(checked []*file, cached *cache) {
+	for _, f := range checked {
 		if f.indexed != f.known.Cleared {
 			f.known.Cleared = f.indexed
 			cached.outdated.Store(true)

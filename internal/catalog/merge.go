@@ -46,22 +46,32 @@ func supersedes(a, b *file) bool {
 
 func newSession(f *file) *session.Session {
 	return &session.Session{
-		Agent:    f.root.Agent,
-		ID:       f.known.ID,
-		Title:    cmp.Or(f.indexed, f.known.Title),
-		Recorded: f.known.Recorded,
-		Created:  f.created(),
-		Updated:  f.updated(),
-		Size:     f.known.Stamp.File.Size,
-		Archived: f.Archived,
-		Empty:    f.known.Empty,
-		Headless: f.known.Headless,
-		Parent:   f.parent,
-		Link:     f.link,
-		Path:     f.Path,
-		Entry:    f.Entry,
-		Roots:    append([]*roots.Root{f.root}, f.others...),
+		Agent:     f.root.Agent,
+		ID:        f.known.ID,
+		Title:     cmp.Or(f.indexed, f.known.Title),
+		Recorded:  f.known.Recorded,
+		Created:   f.created(),
+		Updated:   f.updated(),
+		Size:      f.size(),
+		Revision:  f.known.Stamp.Revision(),
+		Archived:  f.Archived,
+		Empty:     f.known.Empty,
+		Headless:  f.known.Headless,
+		Parent:    f.parent,
+		Link:      f.link,
+		Path:      f.Path,
+		Entry:     f.Entry,
+		Container: f.Container,
+		Roots:     append([]*roots.Root{f.root}, f.others...),
 	}
+}
+
+// size is 0 for a unit that shares its file.
+func (f *file) size() int64 {
+	if f.Container != "" {
+		return 0
+	}
+	return f.known.Stamp.File.Size
 }
 
 func (f *file) updated() time.Time {

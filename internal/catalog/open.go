@@ -32,6 +32,9 @@ type OpenReader struct {
 	// NamesOnly reads no more of a session than it takes to tell which one it is.
 	NamesOnly bool
 
+	// Awaited are the places at which the files that the last call has missed would appear.
+	Awaited []string
+
 	cached cache
 }
 
@@ -43,7 +46,8 @@ func (r *OpenReader) Read(set *roots.Set, agents agent.Registry, openings []agen
 	if !r.NamesOnly && openings != nil {
 		background.Go(func() { titles = readIndexes(set, agents) })
 	}
-	byOpening := filesOf(set, agents, openings)
+	byOpening, awaited := filesOf(set, agents, openings)
+	r.Awaited = awaited
 	found := slices.Concat(byOpening...)
 	parallel.Each(len(openings), func(i int) {
 		for _, f := range byOpening[i] {
@@ -67,7 +71,7 @@ func (r *OpenReader) Read(set *roots.Set, agents agent.Registry, openings []agen
 }
 
 func (r *OpenReader) identify(f *file, opening agent.Opening, trust *roots.Trust) (record, error) {
-	if !r.NamesOnly || opening.ID == "" || opening.MayBeSubagent {
+	if !r.NamesOnly || f.Listed != nil || opening.ID == "" || opening.MayBeSubagent {
 		return r.cached.recall(f, trust)
 	}
 	stamp, err := f.store.Stamp(f.Unit)

@@ -1,9 +1,7 @@
 package catalog
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
@@ -11,14 +9,15 @@ import (
 	"ompkit/internal/sys/parallel"
 )
 
-// filesOf returns the files that may be each opening's. It lists a root only if a guess has missed.
-func filesOf(set *roots.Set, agents agent.Registry, openings []agent.Opening) [][]*file {
-	byOpening := make([][]*file, len(openings))
+// filesOf returns the files that may be each opening's. It lists a root only if a guess has missed,
+// and also returns the places at which a file that is still missing there would appear.
+func filesOf(set *roots.Set, agents agent.Registry, openings []agent.Opening) (byOpening [][]*file, places []string) {
+	byOpening = make([][]*file, len(openings))
 	parallel.Each(len(openings), func(i int) {
 		opening := openings[i]
 		byOpening[i] = filesAt(opening.Files, reachOf(set, opening), set, agents)
 		if byOpening[i] == nil && opening.Otherwise != nil {
-			isOthers := func(f *file) bool { return !isNamedAfter(opening.ID, f.Unit) }
+			isOthers := func(f *file) bool { return !isNamedAfter(opening.ID, f.store, f.Unit) }
 			byOpening[i] = slices.DeleteFunc(filesAt(opening.Otherwise, reachOf(set, opening), set, agents), isOthers)
 		}
 	})
@@ -38,10 +37,14 @@ func filesOf(set *roots.Set, agents agent.Registry, openings []agent.Opening) []
 	stores, byRoot := findInEachRoot(&narrowed, agents)
 	for at, root := range narrowed.Roots {
 		for _, i := range sought[root] {
-			byOpening[i] = addUnits(byOpening[i], stores[at], root, namedAfter(openings[i].ID, byRoot[at].Units), set)
+			named := namedAfter(openings[i].ID, stores[at], byRoot[at].Units)
+			byOpening[i] = addUnits(byOpening[i], stores[at], root, named, set)
+			if named == nil {
+				places = slices.Concat(places, byRoot[at].Dirs, byRoot[at].Shared)
+			}
 		}
 	}
-	return byOpening
+	return byOpening, places
 }
 
 func filesAt(paths []string, reach []*roots.Root, set *roots.Set, agents agent.Registry) (found []*file) {
@@ -66,17 +69,17 @@ func reachOf(set *roots.Set, opening agent.Opening) (reach []*roots.Root) {
 	return reach
 }
 
-func namedAfter(id string, units []store.Unit) (named []store.Unit) {
+func namedAfter(id string, from store.Store, units []store.Unit) (named []store.Unit) {
 	for _, unit := range units {
-		if isNamedAfter(id, unit) {
+		if isNamedAfter(id, from, unit) {
 			named = append(named, unit)
 		}
 	}
 	return named
 }
 
-func isNamedAfter(id string, unit store.Unit) bool {
-	return !unit.Archived && strings.Contains(filepath.Base(unit.Entry), id)
+func isNamedAfter(id string, from store.Store, unit store.Unit) bool {
+	return !unit.Archived && from.MayHold(unit, id)
 }
 
 func addUnits(all []*file, from store.Store, root *roots.Root, units []store.Unit, set *roots.Set) []*file {

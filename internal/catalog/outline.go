@@ -9,6 +9,7 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/repo"
 )
 
@@ -18,7 +19,7 @@ type Outline struct {
 	ids      []string
 	shortIDs map[string]string
 	// kept has each root's retention, by what stays the same when the roots are found anew.
-	kept map[session.Key]*session.Retention
+	kept map[session.Key]store.Retentions
 }
 
 // ReadOutline takes a file that is in the cache as it was, since neither its ID nor its directory is apt to change.
@@ -26,7 +27,7 @@ func ReadOutline(set *roots.Set, agents agent.Registry, locator *repo.Locator) *
 	cached := newCache(set.Env.CacheDir(), set.Trust, agents)
 	var background sync.WaitGroup
 	background.Go(cached.load)
-	found, _, _ := find(set, agents)
+	found := find(set, agents).files
 	background.Wait()
 	inParallel(found, func(f *file) {
 		if known := cached.records[recordKey{f.root.Agent, f.Entry}]; known != nil && known.ID != "" {
@@ -38,7 +39,7 @@ func ReadOutline(set *roots.Set, agents agent.Registry, locator *repo.Locator) *
 	cached.save(found)
 
 	found = slices.DeleteFunc(found, func(f *file) bool { return f.err != nil || f.known.ID == "" })
-	o := &Outline{shortIDs: map[string]string{}, kept: map[session.Key]*session.Retention{}}
+	o := &Outline{shortIDs: map[string]string{}, kept: map[session.Key]store.Retentions{}}
 	for _, f := range found {
 		o.ids = append(o.ids, f.known.ID)
 	}
@@ -61,8 +62,9 @@ func (o *Outline) Complete(all []Open) {
 		s := open.Session
 		s.ShortID = cmp.Or(o.shortIDs[s.ID], shortIDs[s.ID])
 		shortIDs[s.ID] = s.ShortID
-		if retention := o.kept[session.Key{Agent: s.Agent, Root: s.Root().Dir}]; retention != nil && open.mayExpire {
-			s.Expiry = retention.ExpiryAfter(time.Unix(0, open.Stamp.File.Modified))
+		if open.mayExpire {
+			retention := o.kept[session.Key{Agent: s.Agent, Root: s.Root().Dir}].In(s.Cwd)
+			s.Expiry = retention.ExpiryOf(s.Updated, time.Unix(0, open.Stamp.File.Modified))
 		}
 	}
 	o.shortIDs = shortIDs

@@ -131,7 +131,8 @@ type links struct {
 
 // Stamp returns a value that changes when a sub-agent's transcript does.
 func (s *Subagents) Stamp(subagent *session.Session) store.Stamp {
-	stamp, _ := s.storeOf(subagent.Root()).Stamp(unitOf(subagent)) // A transcript that has gone has the zero stamp.
+	// A transcript that has gone has the zero stamp.
+	stamp, _ := s.storeOf(subagent.Root()).Stamp(store.UnitOf(subagent))
 	return stamp
 }
 
@@ -160,7 +161,7 @@ func (s *Subagents) Refresh(parent *session.Session) {
 	}
 	s.among(root)
 	found := s.storeOf(root).Find(root, &s.catalog.Set.Trust)
-	s.takeSetAside(root, found.Skipped)
+	s.takeSetAside(root, found)
 	for _, unit := range found.Units {
 		if s.isNewSubagent(root, unit) {
 			s.takeAmong(root, unit)

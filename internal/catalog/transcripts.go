@@ -38,7 +38,7 @@ func (s *Subagents) below(parent *session.Session) []*file {
 // session's own sub-agent, unless it names another of them as its parent.
 func (s *Subagents) listOwnDirectory(owner *session.Session) (all []*file) {
 	root := owner.Root()
-	found := s.storeOf(root).FindSubagents(root, unitOf(owner), &s.catalog.Set.Trust)
+	found := s.storeOf(root).FindSubagents(root, store.UnitOf(owner), owner.ID, &s.catalog.Set.Trust)
 	for _, skip := range found.Skipped {
 		if skip.IsFault() {
 			s.faults[skip.Path] = skip
@@ -74,13 +74,17 @@ func (s *Subagents) relistOwner(subagent *session.Session) {
 func (s *Subagents) among(root *roots.Root) map[string][]*file {
 	if s.setAside[root] == nil && s.namesParents(root) {
 		s.setAside[root] = map[string][]*file{}
-		s.takeSetAside(root, s.catalog.Skipped)
+		listed := s.catalog.origin.listed[root]
+		s.takeSetAside(root, store.Found{Skipped: s.catalog.Skipped, Subagents: listed.Subagents})
 	}
 	return s.setAside[root]
 }
 
-func (s *Subagents) takeSetAside(root *roots.Root, skipped []store.Skip) {
-	for _, skip := range skipped {
+func (s *Subagents) takeSetAside(root *roots.Root, found store.Found) {
+	for _, unit := range found.Subagents {
+		s.takeAmong(root, unit)
+	}
+	for _, skip := range found.Skipped {
 		if skip.Kind != store.Subagent || skip.Root != root || !adapter.IsJSONL(skip.Path) {
 			continue
 		}
@@ -102,7 +106,7 @@ func (s *Subagents) takeAmong(root *roots.Root, unit store.Unit) {
 
 // readOnce returns a transcript, or nil if it names no sub-agent. That is no fault, as it may have just been made.
 func (s *Subagents) readOnce(root *roots.Root, unit store.Unit) *file {
-	if known := s.read[unit.Entry]; known != nil {
+	if known := s.read[unit.Entry]; known != nil && unit.Listed == nil {
 		return known
 	}
 	from := s.storeOf(root)
@@ -127,11 +131,8 @@ func (s *Subagents) readOnce(root *roots.Root, unit store.Unit) *file {
 
 // namesParents reports whether a root's agent keeps transcripts among its sessions that say whose they are.
 func (s *Subagents) namesParents(root *roots.Root) bool {
-	return s.agents.Named(root.Agent).Adapter().Subagents.Parent != nil
+	spec := s.agents.Named(root.Agent).Adapter()
+	return spec.Subagents.Parent != nil || spec.Database != nil
 }
 
 func (s *Subagents) storeOf(root *roots.Root) store.Store { return s.agents.Named(root.Agent).Store() }
-
-func unitOf(s *session.Session) store.Unit {
-	return store.Unit{Path: s.Path, Entry: s.Entry, Archived: s.Archived}
-}

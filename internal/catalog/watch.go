@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
@@ -27,6 +28,8 @@ type origin struct {
 	began  time.Time
 	// places are the directories that were listed, the indexes of titles, and the files of settings.
 	places []string
+	// listed has what each root with a database held.
+	listed map[*roots.Root]store.Found
 }
 
 // Watch tells when a catalog should be loaded again, at a small part of the cost of that.
@@ -58,6 +61,9 @@ func (c *Catalog) Watch(ctx context.Context) *Watch {
 	context.AfterFunc(ctx, w.notices.Close)
 	dirs := map[string]bool{}
 	for _, s := range c.Sessions {
+		if s.Container != "" {
+			continue
+		}
 		dirs[filepath.Dir(s.Path)] = true
 		if s.Running == session.Yes || c.origin.began.Sub(s.Updated) < time.Hour {
 			w.active = append(w.active, s)
@@ -69,12 +75,13 @@ func (c *Catalog) Watch(ctx context.Context) *Watch {
 
 // Outdated reports whether a session has come, gone or been renamed. Package board tells when one starts or ends.
 func (w *Watch) Outdated(shown []*session.Session) bool {
-	if slices.ContainsFunc(w.catalog.origin.places, w.pathChanged) {
+	if slices.ContainsFunc(w.catalog.origin.places, w.pathChanged) || w.databaseChanged() {
 		return true
 	}
 	// A file that was passed over may have become a session.
 	mayBecomeSession := func(skip store.Skip) bool {
-		return skip.Kind != store.Subagent && skip.Kind != store.Untrusted && w.pathChanged(skip.Path)
+		_, isInDatabase := w.catalog.origin.listed[skip.Root]
+		return skip.Kind != store.Subagent && skip.Kind != store.Untrusted && !isInDatabase && w.pathChanged(skip.Path)
 	}
 	if slices.ContainsFunc(w.catalog.Skipped, mayBecomeSession) {
 		return true
@@ -83,6 +90,25 @@ func (w *Watch) Outdated(shown []*session.Session) bool {
 		return true
 	}
 	return w.hasGrown && time.Since(w.catalog.origin.began) > growthWaits
+}
+
+// databaseChanged lists each database that has been written to, since its files do not tell for which session.
+func (w *Watch) databaseChanged() bool {
+	saysSame := func(a, b store.Unit) bool {
+		isSameSession := a.Path == b.Path && a.Archived == b.Archived
+		return isSameSession && a.Listed.Title == b.Listed.Title && a.Listed.Recorded == b.Listed.Recorded
+	}
+	for root, before := range w.catalog.origin.listed {
+		if !slices.ContainsFunc(before.Shared, w.pathChanged) {
+			continue
+		}
+		w.hasGrown = true
+		now := w.catalog.origin.agents.Named(root.Agent).Store().Find(root, &w.catalog.Set.Trust)
+		if !slices.EqualFunc(before.Units, now.Units, saysSame) {
+			return true
+		}
+	}
+	return false
 }
 
 // notified returns the sessions whose files are said to have changed, or all of them if that is not known.
@@ -131,8 +157,11 @@ func (w *Watch) note(path string, stamp store.Stamp) (changed bool) {
 
 // sessionChanged reports whether a session's row would now say something else, other than a later time.
 func (w *Watch) sessionChanged(s *session.Session) bool {
+	if s.Container != "" {
+		return false
+	}
 	from := w.catalog.origin.agents.Named(s.Agent).Store()
-	stamp, err := from.Stamp(unitOf(s))
+	stamp, err := from.Stamp(store.UnitOf(s))
 	if err != nil {
 		return files.Missing(err)
 	}
@@ -143,7 +172,7 @@ func (w *Watch) sessionChanged(s *session.Session) bool {
 	if !slices.Contains(w.active, s) {
 		w.active = append(w.active, s)
 	}
-	now, err := from.Read(unitOf(s), stamp, w.searched[s.Entry], &w.catalog.Set.Trust)
+	now, err := from.Read(store.UnitOf(s), stamp, w.searched[s.Entry], &w.catalog.Set.Trust)
 	w.searched[s.Entry] = now.Searched
 	// A session whose title is in an index has none in its own file.
 	renamed := now.Title != "" && now.Title != s.Title

@@ -96,13 +96,16 @@ func (r *Resolver) Lookalikes(s *session.Session) []*session.Session {
 	})
 }
 
-// withFile returns the sessions that have a canonical path as their file or as one of their aliases.
+// withFile returns the sessions that have a canonical path as their file, their container or an alias.
 func (r *Resolver) withFile(path string) []*session.Session {
 	if r.byFile == nil {
 		r.byFile = make(map[string][]*session.Session, len(r.Catalog.Sessions))
 		for _, s := range r.Catalog.Sessions {
 			for _, file := range append([]string{s.Path}, s.Aliases...) {
 				r.byFile[file] = append(r.byFile[file], s)
+			}
+			if s.Container != "" {
+				r.byFile[s.Container] = append(r.byFile[s.Container], s)
 			}
 		}
 	}

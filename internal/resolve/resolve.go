@@ -120,9 +120,12 @@ func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
 
 	// The ID is no fallback for a path that has gone, because the session that has the ID now may be a copy.
 	var pool []*session.Session
-	if path == "" {
+	switch {
+	case path == "":
 		pool = r.withAffix(ref.ID)
-	} else {
+	case r.withFile(path+"/"+ref.ID) != nil: // The file holds many sessions, which need not all be compared.
+		pool = r.withFile(path + "/" + ref.ID)
+	default:
 		pool = r.withFile(path)
 	}
 	id := session.Fold(ref.ID)

@@ -14,7 +14,8 @@ import (
 func (r *Resolver) Unreadable(ref Reference) (skipped []store.Skip) {
 	for _, fault := range r.Catalog.Faults() {
 		agentFits := ref.Agent == "" || fault.Root.Agent == "" || ref.Agent == fault.Root.Agent
-		if fault.Kind == store.Unlisted && agentFits || r.fileNameMatches(fault.Path, ref) {
+		hidesAny := fault.Kind == store.Unlisted || fault.Kind == store.Unqueried
+		if hidesAny && agentFits || r.fileNameMatches(fault.Path, ref) {
 			skipped = append(skipped, fault)
 		}
 	}
@@ -28,6 +29,10 @@ func (r *Resolver) checkAbbreviation(ref Reference, match *session.Session) erro
 		return nil
 	}
 	hidden := slices.DeleteFunc(r.Unreadable(ref), func(skip store.Skip) bool {
+		// A database that cannot be read must not cost the use of the other agents' sessions.
+		if skip.Kind == store.Unqueried {
+			return skip.Root.Agent != match.Agent
+		}
 		return skip.Kind != store.Unlisted && skip.Kind != store.Unreadable
 	})
 	if len(hidden) == 0 {

@@ -57,12 +57,12 @@ var Fields = []Field{
 	{Key: "worktree", Text: func(r *Row) string { return r.Place.Worktree }},
 	{Key: "root", Text: func(r *Row) string { return r.Root().Dir }},
 	{Key: "profile", Text: func(r *Row) string { return r.Root().Profile }},
-	{Key: "path", Text: func(r *Row) string { return r.Path }},
+	{Key: "path", Text: func(r *Row) string { return r.File() }},
 	{Key: "created", Time: func(r *Row) time.Time { return r.Created }},
 	{Key: "updated", Time: func(r *Row) time.Time { return r.Updated }},
 	{Key: "relation", Text: func(r *Row) string { return r.Relation.String() }},
 	{Key: "running", Answer: func(r *Row) Answer { return r.Running }},
-	{Key: "archived", Answer: func(r *Row) Answer { return answer(r.Archived) }},
+	{Key: "archived", Answer: func(r *Row) Answer { return AnswerOf(r.Archived) }},
 	{Key: "continued_in", Label: "successor", Text: func(r *Row) string { return r.ContinuedIn }},
 	{Key: "headless", Answer: func(r *Row) Answer { return r.Headless }},
 	{Key: "parent", Label: "parent", Text: func(r *Row) string { return r.Parent }},
@@ -70,7 +70,8 @@ var Fields = []Field{
 	{Key: "expires", Time: func(r *Row) time.Time { return r.Expires }},
 }
 
-func answer(yes bool) Answer {
+// AnswerOf returns the answer that is known to be yes or no.
+func AnswerOf(yes bool) Answer {
 	if yes {
 		return Yes
 	}
@@ -81,5 +82,5 @@ func (r *Row) dirIsMissing() Answer {
 	if r.Place.State == repo.Unknown && r.Cwd != "" {
 		return Unknown
 	}
-	return answer(r.Place.State == repo.Missing)
+	return AnswerOf(r.Place.State == repo.Missing)
 }

@@ -49,3 +49,11 @@ func ValidID(id string) bool {
 	isForbidden := func(r rune) bool { return r <= ' ' || r > '~' || r == '/' || r == ':' }
 	return id != "" && len(id) <= maxLength && !strings.ContainsFunc(id, isForbidden)
 }
+
+// IfValidID returns an ID, or "" if it is not valid.
+func IfValidID(id string) string {
+	if ValidID(id) {
+		return id
+	}
+	return ""
+}

@@ -8,6 +8,10 @@ type Retention struct {
 	Days int
 	// Setting is what the agent calls that number, and File is where a change of it would take effect.
 	Setting, File string
+	// Unit is what follows a number of days in the setting.
+	Unit string
+	// FromUpdated says that the period begins at a session's last record, and not when its file was last modified.
+	FromUpdated bool
 	// Fault says what is wrong with File, so that the period cannot be told. It never quotes the file.
 	Fault string
 }
@@ -20,8 +24,16 @@ type Expiry struct {
 	Retention *Retention
 }
 
-// ExpiryAfter returns the expiry of a session whose period began at a time.
-func (r *Retention) ExpiryAfter(began time.Time) Expiry {
+// ExpiryOf returns the expiry of a session, given the times of its last record and of its file.
+// The receiver may be nil.
+func (r *Retention) ExpiryOf(updated, modified time.Time) Expiry {
+	if r == nil {
+		return Expiry{}
+	}
+	began := modified
+	if r.FromUpdated {
+		began = updated
+	}
 	// A longer period is a way to say "never", and could give a year that RFC 3339 cannot write.
 	const maxDays = 1000 * 365
 	if r.Fault != "" || r.Days > maxDays {

@@ -18,7 +18,9 @@ type Session struct {
 	Created time.Time
 	Updated time.Time
 	// Size is that of its file in bytes, or 0 if that is not known.
-	Size     int64
+	Size int64
+	// Revision changes whenever what is stored of the session does.
+	Revision int64
 	Archived bool
 	// Empty marks a file with no conversation, which no agent has open or as a job. It can be
 	// read, since a conversation may be about to start in it, but is neither listed nor resumed.
@@ -44,6 +46,8 @@ type Session struct {
 
 	// Path is canonical. Entry is the name under which the agent finds the file, and differs if that is a symlink.
 	Path, Entry string
+	// Container is the file that holds the session among others, or "". Path and Entry are then its name and the ID.
+	Container string
 	// Aliases are the other files that were merged into this session.
 	Aliases []string
 	// Roots are all that reach the file. The first is the one that it is listed under.
@@ -57,6 +61,9 @@ type Life struct {
 	// Job is the ID under which the agent has the session as a background job, if it does.
 	Job string
 }
+
+// File returns the canonical path of the file that holds the session.
+func (s *Session) File() string { return cmp.Or(s.Container, s.Path) }
 
 // Root returns the root that the session is listed under.
 func (s *Session) Root() *roots.Root { return s.Roots[0] }

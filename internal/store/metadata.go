@@ -1,6 +1,7 @@
 package store
 
 import (
+	"path/filepath"
 	"strings"
 
 	"ompkit/internal/session"
@@ -78,3 +79,21 @@ func (m *Metadata) RepeatsFirstPrompt(title string) bool {
 }
 
 func collapseSpace(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// DropMalformed empties each recorded field whose value cannot be what the field stands for.
+func (m *Metadata) DropMalformed() {
+	const maxText = 4096 // A path has no more.
+	m.Each(func(_ string, value *string) {
+		if len(*value) > maxText || strings.ContainsRune(*value, 0) {
+			*value = ""
+		}
+	})
+	if !filepath.IsAbs(m.Cwd) {
+		m.Cwd = ""
+	}
+	m.ContinuedIn = session.IfValidID(m.ContinuedIn)
+	// Git answers HEAD when it is on no branch, and allows no branch of that name.
+	if m.Branch == "HEAD" {
+		m.Branch = ""
+	}
+}

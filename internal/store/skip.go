@@ -15,10 +15,11 @@ type Skip struct {
 // SkipKind says whether something is wrong with a file, or it is left out on purpose.
 type SkipKind int
 
-// The first four kinds are faults, and the others are left out on purpose.
+// The first five kinds are faults, and the others are left out on purpose.
 const (
 	Unreadable SkipKind = iota // The file is there, and cannot be opened or read.
 	Unlisted                   // The directory is there, and which sessions it holds is not known.
+	Unqueried                  // The database is there, and which of its agent's sessions it holds is not known.
 	Damaged                    // Its records name no session, or the wrong one.
 	Unusable                   // It is missing, or is no regular file.
 	Foreign                    // Another agent wrote it.

@@ -2,6 +2,7 @@ package jq
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"ompkit/internal/session/event"
+	"ompkit/internal/sys/jsonl"
 )
 
 // typesByKind holds the types that a program may give with each kind. A status is absent, as its type is free.
@@ -32,7 +34,6 @@ func toEvent(output any, dir string) (event.Event, error) {
 		return toUsage(fields)
 	}
 	var e event.Event
-	var when string
 	for key, value := range fields {
 		switch key {
 		case "kind":
@@ -40,7 +41,7 @@ func toEvent(output any, dir string) (event.Event, error) {
 		case "type":
 			ok = assign(&e.Type, value)
 		case "time":
-			ok = assign(&when, value)
+			e.Time, ok = toTime(value)
 		case "text":
 			ok = assign(&e.Text, value)
 		case "tool":
@@ -86,7 +87,6 @@ func toEvent(output any, dir string) (event.Event, error) {
 	e.Type = strings.Clone(e.Type)
 	e.Subagent = strings.Clone(e.Subagent)
 	e.SubagentLink = strings.Clone(e.SubagentLink)
-	e.Time = parseTime(when)
 	return e, checkShape(&e)
 }
 
@@ -95,6 +95,22 @@ func assign[T any](field *T, value any) bool {
 	typed, ok := value.(T)
 	*field = typed
 	return ok || value == nil
+}
+
+// toTime reads RFC 3339 or Unix milliseconds, and reports whether the value is null or of either type.
+func toTime(value any) (time.Time, bool) {
+	switch typed := value.(type) {
+	case string:
+		return parseTime(typed), true
+	case float64:
+		return jsonl.Millis(int64(typed)), true
+	case int:
+		return jsonl.Millis(int64(typed)), true
+	case json.Number:
+		millis, _ := typed.Int64() // A number that is out of range is no time, as a text that cannot be read is none.
+		return jsonl.Millis(millis), true
+	}
+	return time.Time{}, value == nil
 }
 
 // parseTime returns the zero time for text that it cannot read. That is
@@ -133,6 +149,6 @@ func hasToolKey(e *event.Event) bool {
 // isStatusName reports whether a status may have name for its type.
 func isStatusName(name string) bool {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
-	taken := []string{"", event.Message, event.Thinking, event.Call, event.Result, event.Damaged, event.Rewound}
+	taken := []string{"", event.Message, event.Thinking, event.Call, event.Result, event.Damaged}
 	return strings.Trim(name, letters) == "" && !slices.Contains(taken, name)
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"ompkit/internal/agent/pidfile"
+
 	"ompkit/internal/adapter"
 	"ompkit/internal/agent"
 	"ompkit/internal/agent/claude"
@@ -42,6 +44,13 @@ func From(adapters []*adapter.Adapter) (agent.Registry, error) {
 // join returns the agent for an adapter, with the Go code that there is for its name.
 func join(spec *adapter.Adapter) (agent.Agent, error) {
 	plain := agent.Plain{Spec: spec}
+	hasOwnCode := slices.Contains([]string{omp.Name, claude.Name, codex.Name, pi.Name}, spec.Name)
+	switch {
+	case hasOwnCode && spec.Running != nil:
+		return nil, spec.Errorf("running", "has no effect for "+spec.Name+", whose own code tells what is running")
+	case hasOwnCode && spec.Database != nil:
+		return nil, spec.Errorf("database", "cannot work for "+spec.Name+", whose own code reads files")
+	}
 	switch spec.Name {
 	case omp.Name:
 		return omp.New(plain)
@@ -55,6 +64,9 @@ func join(spec *adapter.Adapter) (agent.Agent, error) {
 		if !spec.HasSessions() { // A user's own adapter of that name describes its agent whole.
 			return cursor.Agent{Plain: plain}, nil
 		}
+	}
+	if spec.Running != nil {
+		return pidfile.Agent{Plain: plain}, nil
 	}
 	return plain, nil
 }

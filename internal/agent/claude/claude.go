@@ -33,7 +33,7 @@ var (
 
 // timeOfLatest returns the source for the time of the last record of a type.
 func timeOfLatest(recordType string) []adapter.Source {
-	return []adapter.Source{{In: adapter.Tail, Where: map[string]string{"type": recordType}, Path: "timestamp"}}
+	return []adapter.Source{{In: adapter.Tail, Where: adapter.OfType(recordType), Path: "timestamp"}}
 }
 
 // refine looks further back for the record of a /cd, which one long turn can

@@ -79,7 +79,7 @@ func (a Agent) Command(request agent.Request) (agent.Invocation, error) {
 
 var (
 	titleSource    = []adapter.Source{{In: adapter.First, Path: "source"}}
-	firstMessageID = []adapter.Source{{In: adapter.Head, Where: map[string]string{"type": "message"}, Path: "id"}}
+	firstMessageID = []adapter.Source{{In: adapter.Head, Where: adapter.OfType("message"), Path: "id"}}
 )
 
 // refine drops the title that --from-codex gives a session, which it takes from

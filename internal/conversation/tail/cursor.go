@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-
-	"ompkit/internal/adapter"
 )
 
 // Cursor is a place between two events of a session. It holds only numbers and hashes.
@@ -34,6 +32,7 @@ type Cursor struct {
 
 	// first is the mark of the first record that was read, and chain is a hash of all marks from
 	// there on. They find the place again in a file that the agent has rewritten.
+	// For an agent that rewinds its file there are no marks, and chain is the time of the latest record.
 	first, chain uint64
 }
 
@@ -124,6 +123,7 @@ func (c *Cursor) advance(r *record) {
 	if c.first != 0 && r.mark != 0 {
 		c.chain = hashPair(c.chain, r.mark)
 	}
+	c.chain = max(c.chain, uint64(r.time))
 }
 
 func hashPair(a, b uint64) uint64 {
@@ -136,5 +136,3 @@ func hashPair(a, b uint64) uint64 {
 func hashSession(agent, id string) uint64 { return xxhash.Sum64String(agent+":"+id) >> 16 }
 
 func hashRoot(dir string) uint64 { return xxhash.Sum64String(dir) >> 32 }
-
-func hashName(entry string) uint64 { return xxhash.Sum64String(adapter.Stem(entry)) >> 16 }

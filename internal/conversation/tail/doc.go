@@ -48,7 +48,8 @@
 //     the chain anew from there. The place is the record at which that equals the cursor's chain.
 //  4. If the place is in turns that the agent has undone, it delivers a "rewound" event, and goes on
 //     from where the new history parts from the old.
-//  5. In any other case it stops with an error.
+//  5. If the agent rewinds by replacing its file, the place is behind the last record that was kept.
+//  6. In any other case it stops with an error.
 //
 // Users store cursors, and a cursor holds only the results of its hashes. The order of the fields,
 // the hash functions and what goes into each hash and mark can therefore never change: a stored
@@ -69,6 +70,7 @@
 //	progress.go    delivering events, each with its cursor
 //	cursor.go      the cursor, its text and its hashes
 //	join.go        finding a cursor's place in a history
+//	rewind.go      finding it in a file that a rewind has cut short
 //	last.go        starting with the last so many events
 //	ends.go        reading only the start or the end
 //	follow.go      waiting for more, and keeping up with a file that is moved or replaced

@@ -1,6 +1,7 @@
 package tail
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -27,6 +28,9 @@ type file struct {
 	fd    *os.File
 	info  fs.FileInfo
 	inode uint64
+
+	// lines has the records of a file that is one document, and is otherwise nil.
+	lines []byte
 
 	logfile.Identity
 	// end is where the content that belongs to the history ends, as far as is known.
@@ -89,7 +93,10 @@ func (t *Tail) confirm(f *file) error {
 	if f.ID == "" {
 		return errForeign
 	}
-	return nil
+	if spec := &t.source.Adapter.Files; spec.IsDocument(f.entry) {
+		f.lines, err = jsonl.FromDocument(f.fd, stamp.Size, spec.Document)
+	}
+	return err
 }
 
 // identify reads the identity in the first size bytes of a file, and checks it if there is one.
@@ -116,13 +123,17 @@ func (t *Tail) identify(f *file, size int64) (err error) {
 
 // content returns a new reader of the file's records.
 func (f *file) content() io.ReaderAt {
-	if f.compressed() {
-		return jsonl.Decompress(f.fd, adapter.Compression(f.entry))
+	switch ending := adapter.Compression(f.entry); {
+	case f.lines != nil:
+		return bytes.NewReader(f.lines)
+	case ending != "":
+		return jsonl.Decompress(f.fd, ending)
 	}
 	return f.fd
 }
 
-func (f *file) compressed() bool { return adapter.Compression(f.entry) != "" }
+// isEncoded reports whether the file is other than its records, and so cannot grow.
+func (f *file) isEncoded() bool { return f.lines != nil || adapter.Compression(f.entry) != "" }
 
 // isAt reports whether a name leads to this very file.
 func (f *file) isAt(entry string) bool {

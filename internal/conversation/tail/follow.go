@@ -36,6 +36,9 @@ func (t *Tail) follow(ctx context.Context, emit emitFunc) error {
 		// whatever happens after one of the steps wakes the next round.
 		f.watcher.watchFile(f.history.current(), f.nameUnknown)
 		candidates := f.successors.candidates(f.history.current(), reason, f.watcher)
+		if current := f.history.current(); current.lines != nil {
+			candidates = append(candidates, adapter.LinesFormOf(current.entry))
+		}
 		displaced, err := f.displaced()
 		if err != nil {
 			return err
@@ -103,7 +106,7 @@ func (f *follower) relocate() error {
 	current := f.history.current()
 	changes := &f.source.Adapter.Tail
 	// A file that is compressed and then restored between two looks seems to have been replaced too.
-	agentReplaces := changes.RewritesKeep != "" || changes.Compresses
+	agentReplaces := changes.RewritesKeep != "" || changes.Compresses || changes.Rewinds
 	replaced := files.Exists(current.entry) && !current.isAt(current.entry)
 	if replaced && agentReplaces {
 		return f.switchTo(current.entry)
@@ -144,7 +147,7 @@ func (f *follower) switchToSuccessor(candidates []string) (switched bool, err er
 
 // switchTo goes on in the history that ends in another file, from the place that has been reached.
 func (f *follower) switchTo(entry string) error {
-	h, err := f.openHistory(entry, f.source.ID)
+	h, err := f.openHistory(entry, f.source.FileID)
 	if err != nil {
 		return err
 	}

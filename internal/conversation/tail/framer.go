@@ -54,7 +54,7 @@ func newFramer(f *file, offset int64) *framer {
 		maxRecord:  jsonl.MaxRecord,
 		offset:     offset,
 		scanned:    offset,
-		checksSeam: !f.compressed(),
+		checksSeam: !f.isEncoded(),
 		recent:     jsonl.RecentFrom(sync.OnceValue(func() jsonl.Record { return linesBefore(f, offset) })),
 	}
 }

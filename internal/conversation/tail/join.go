@@ -34,7 +34,7 @@ func (t *Tail) join(h history, at Cursor) error {
 // The cursor that it returns is nil if the given one is in turns that the history has undone.
 func (t *Tail) resumePoint(h history, at Cursor) (part int, after *Cursor, err error) {
 	if t.source.Generation != nil {
-		part = slices.IndexFunc(h, func(f *file) bool { return hashName(f.entry) == at.name })
+		part = slices.IndexFunc(h, func(f *file) bool { return t.source.hashName(f.entry) == at.name })
 	}
 	if part < 0 {
 		part, err = t.divergence(h, at)
@@ -56,7 +56,7 @@ func (t *Tail) resumePoint(h history, at Cursor) (part int, after *Cursor, err e
 func (t *Tail) divergence(h history, at Cursor) (part int, err error) {
 	misfit := changed(h.current().entry, "the place that was reached is not in its history")
 	entries, _ := t.source.Survey()
-	entries = matching(entries, func(entry string) bool { return hashName(entry) == at.name })
+	entries = matching(entries, func(entry string) bool { return t.source.hashName(entry) == at.name })
 	if len(entries) != 1 || t.source.Adapter.Tail.Base == nil {
 		return 0, misfit
 	}
@@ -68,7 +68,7 @@ func (t *Tail) divergence(h history, at Cursor) (part int, err error) {
 	if _, err := t.find(abandoned.current(), at); err != nil {
 		return 0, err
 	}
-	for hashName(h[part].entry) == hashName(abandoned[part].entry) {
+	for t.source.hashName(h[part].entry) == t.source.hashName(abandoned[part].entry) {
 		// A rewind cuts a history short. It never brings back what an earlier one undid.
 		if part == len(h)-1 || h[part].end > abandoned[part].end {
 			return 0, misfit
@@ -76,7 +76,7 @@ func (t *Tail) divergence(h history, at Cursor) (part int, err error) {
 		part++
 	}
 	// A rewind also never brings in another session's turns, or turns that cannot be seen.
-	if h[part].id != t.source.ID || (part == 0 && h[0].gap != nil) {
+	if h[part].id != t.source.FileID || (part == 0 && h[0].gap != nil) {
 		return 0, misfit
 	}
 	return part, nil
@@ -90,7 +90,12 @@ func (t *Tail) find(f *file, at Cursor) (*Cursor, error) {
 	// The file may have been rewritten even if its inode is the same, since a replacement often gets the inode
 	// of the file before last. The root has to match: in another, the same records are a copy, and so another session.
 	sameRoot := slices.ContainsFunc(t.source.Roots, func(dir string) bool { return hashRoot(dir) == at.root })
-	if at.first != 0 && sameRoot && hashName(f.entry) == at.name {
+	if t.source.Adapter.Tail.Rewinds && sameRoot && t.source.hashName(f.entry) == at.name {
+		if found, err := t.afterRewind(f, at); !errors.Is(err, errLost) {
+			return found, f.explain(err)
+		}
+	}
+	if at.first != 0 && sameRoot && t.source.hashName(f.entry) == at.name {
 		if found, err := t.carryOver(f, at); !errors.Is(err, errLost) {
 			return found, f.explain(err)
 		}

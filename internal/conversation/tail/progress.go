@@ -40,7 +40,7 @@ func (t *Tail) begin(part int, after *Cursor) {
 	}
 	p.at.session = hashSession(t.source.Adapter.Name, t.source.ID)
 	p.at.root = hashRoot(t.source.Roots[0])
-	p.at.name = hashName(f.entry)
+	p.at.name = t.source.hashName(f.entry)
 	p.at.inode = f.inode
 
 	start := int64(p.at.offset)
@@ -64,7 +64,7 @@ func (t *Tail) deliver(records []record) (due []event.Event, err error) {
 		e.Agent = t.source.Adapter.Name
 		e.Session = t.source.ID
 		e.Cursor = p.at.String()
-		if e.Usage != nil && p.file.id != t.source.ID {
+		if e.Usage != nil && p.file.id != t.source.FileID {
 			e.Usage.Inherited = true
 		}
 		if e.SubagentLink != "" && e.Subagent == "" {

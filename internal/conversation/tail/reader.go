@@ -47,8 +47,8 @@ func (r *Reader) source(s *session.Session, follows bool) (Source, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	set := r.Roots
-	logs := r.Agents.Named(s.Agent).Store().(*logfile.Store) // Every adapter that has sessions has such files.
-	if s.Parent != "" {
+	logs := r.Agents.Named(s.Agent).Store().(*logfile.Store) // The caller gives any other session to another reader.
+	if s.Parent != "" && s.Container == "" {
 		logs = logs.ForSubagents()
 	}
 	spec := logs.Spec
@@ -69,6 +69,11 @@ func (r *Reader) source(s *session.Session, follows bool) (Source, error) {
 		Entry:      s.Entry,
 		Admit:      set.Trust.Admit,
 		SubagentID: func(link string) string { return r.SubagentID(s, link) },
+	}
+
+	if s.Container != "" {
+		source.Entry = s.Container
+		source.FileID = s.Parent
 	}
 
 	// One file can move to any root. Files that continue each other stay in theirs,

@@ -36,13 +36,16 @@ type record struct {
 	// searchable says that the mark can be searched for, and so can start a cursor's chain.
 	searchable bool
 
+	// time is in Unix milliseconds, and is read only for an agent that rewinds its file.
+	time int64
+
 	// events has exactly one event if the record is damaged.
 	events []event.Event
 	// damage says why the record cannot be decoded.
 	damage error
 	// foreign says that the record is the header of another session, as if two files had been joined.
 	foreign bool
-	// unwanted says that Options.Wanted turned the record down, so it was not decoded.
+	// unwanted says that the record gives no events, since Options.Wanted turned it down or it is another's.
 	unwanted bool
 	// adapterErr is the error that the adapter's program gave on the record.
 	adapterErr error
@@ -66,7 +69,11 @@ func (t *Tail) inspect(f frame) (r record, decoded jq.Record) {
 	}
 	if r.damage == nil {
 		id := logfile.HeaderID(t.source.Adapter, f.bytes)
-		r.foreign = id != "" && id != t.source.ID
+		r.foreign = id != "" && id != t.source.FileID
+		r.unwanted = r.unwanted || !t.source.isOwn(f.bytes)
+		if t.source.Adapter.Tail.Rewinds {
+			r.time = max(logfile.TimeOf(t.source.Adapter, f.bytes), 0)
+		}
 		r.id = recordID(t.source.Adapter.Tail.RecordID, f.bytes)
 	}
 	r.bytes = nil // The record must not keep its whole chunk in memory.

@@ -12,10 +12,11 @@ import (
 
 // MayHave reads a session's file as plain lines. Whatever is out of the ordinary is left to the tail.
 func (r *Reader) MayHave(of *session.Session, wanted func(records []byte) bool, buffer []byte) bool {
-	if adapter.Compression(of.Entry) != "" {
+	spec := &r.Agents.Named(of.Agent).Adapter().Files
+	if adapter.Compression(of.File()) != "" || spec.IsDocument(of.Entry) {
 		return true
 	}
-	file, _, err := files.Open(of.Path)
+	file, _, err := files.Open(of.File())
 	if err != nil {
 		return true
 	}

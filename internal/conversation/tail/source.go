@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"ompkit/internal/adapter"
 	"ompkit/internal/adapter/jq"
+	"ompkit/internal/sys/jsonl"
 )
 
 // Source is one session, and all that a tail may know of its surroundings.
@@ -14,6 +17,8 @@ type Source struct {
 	Program *jq.Program
 
 	jq.Session
+	// FileID is the ID that the file gives. It is the session's own, unless that is a sub-agent in its parent's file.
+	FileID string
 	// Entry is the name of the session's current file.
 	Entry string
 	// Roots are the directories of the roots that reach the session.
@@ -49,8 +54,22 @@ func matching(entries []string, keep func(entry string) bool) []string {
 func (s *Source) sameName(entry string) []string {
 	entries, _ := s.Survey()
 	return matching(entries, func(other string) bool {
-		return adapter.Stem(other) == adapter.Stem(entry) && !slices.Contains(s.Twins, other)
+		return s.Adapter.Files.Name(other) == s.Adapter.Files.Name(entry) && !slices.Contains(s.Twins, other)
 	})
+}
+
+// hashName returns the hash of a file's name for a cursor.
+func (s *Source) hashName(entry string) uint64 {
+	return xxhash.Sum64String(s.Adapter.Files.Name(entry)) >> 16
+}
+
+// isOwn reports whether a record is the session's, where its file also has those of its sub-agents or its parent.
+func (s *Source) isOwn(record []byte) bool {
+	inline := s.Adapter.Subagents.Inline
+	if inline == nil {
+		return true
+	}
+	return cmp.Or(jsonl.Get(record, inline.Path).Str, s.FileID) == s.ID
 }
 
 func (s *Source) generation(entry string) string {

@@ -1,6 +1,7 @@
 package tail
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -33,6 +34,7 @@ type emitFunc func(conversation.Batch) error
 
 // Open confirms the session's identity, and that any cursor fits it.
 func Open(source Source, options conversation.Options) (*Tail, error) {
+	source.FileID = cmp.Or(source.FileID, source.ID)
 	t := &Tail{source: source, options: options}
 	if options.After != nil && !options.After.IsOf(source.Adapter.Name, source.ID) {
 		return nil, exit.Errorf(exit.Changed, "the cursor belongs to another session than %s:%s",
@@ -44,7 +46,7 @@ func Open(source Source, options conversation.Options) (*Tail, error) {
 			source.Entry = moved[0]
 		}
 	}
-	h, err := t.openHistory(source.Entry, source.ID)
+	h, err := t.openHistory(source.Entry, source.FileID)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +156,7 @@ func (t *Tail) catchUp(ctx context.Context, emit emitFunc) (looked bool, err err
 
 // recheck makes sure that a file which has changed has only grown, and moves its end to the new size.
 func (t *Tail) recheck(f *file, size int64) error {
-	if f.compressed() {
+	if f.isEncoded() {
 		if size != f.info.Size() {
 			return errOverwritten
 		}

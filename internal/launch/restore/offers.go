@@ -173,8 +173,9 @@ func (from Sources) windows(s *session.Session) []process.Info {
 		if !p.IsWindowOf(from.Catalog.Set.Env.Home) {
 			return true
 		}
-		home := process.Variable(p.PID, a.Adapter().Home.Env)
-		isIt := func(root *roots.Root) bool { return root.Home == files.Canonical(home) }
+		spec := &a.Adapter().Home
+		home := process.Variable(p.PID, spec.Env)
+		isIt := func(root *roots.Root) bool { return root.Home == files.Canonical(spec.NamedBy(home)) }
 		return filepath.IsAbs(home) && !slices.ContainsFunc(s.Roots, isIt)
 	}
 	return slices.DeleteFunc(process.NewTable().Named(a.Programs()...), isElsewhere)

@@ -163,7 +163,7 @@ func (s sample) session(root *roots.Root, now time.Time) *session.Session {
 	var expiry session.Expiry
 	if s.provider == "claude" {
 		retention := session.Retention{Days: 30, Setting: "cleanupPeriodDays", File: root.Dir + "/settings.json"}
-		expiry = retention.ExpiryAfter(updated)
+		expiry = retention.ExpiryOf(updated, updated)
 	}
 	return &session.Session{
 		Expiry:   expiry,

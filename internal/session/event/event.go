@@ -96,9 +96,10 @@ const (
 	// Task is the status that a sub-agent was told what to do. A transcript shows it whole.
 	Task = "task"
 
-	// Damaged and Rewound come from no record. The tail itself makes such events.
-	Damaged = "damaged"
+	// Rewound is the status that the latest turns have been undone.
 	Rewound = "rewound"
+	// Damaged comes from no adapter. A reader itself makes such an event.
+	Damaged = "damaged"
 )
 
 // UserShell is the tool of a command that the user ran from the agent's prompt.

@@ -84,10 +84,10 @@ func (f *File) valueIn(line jsonl.Record, source adapter.Source) gjson.Result {
 		// These parts are made of single records.
 	}
 	for _, record := range records {
-		if !matches(record.Bytes, source) {
+		if !source.Where.Holds(record.Bytes) {
 			continue
 		}
-		value := get(record.Bytes, source.Path)
+		value := jsonl.Get(record.Bytes, source.Path)
 		if value.Type != gjson.Null && (!isLine || f.records.Valid(record)) {
 			return f.inFull(value, record, source)
 		}
@@ -107,8 +107,11 @@ func (f *File) first(sources []adapter.Source) gjson.Result {
 }
 
 // Time returns the time that the sources give in Unix milliseconds, or 0.
-func (f *File) Time(sources []adapter.Source) int64 {
-	parsed, err := time.Parse(time.RFC3339, f.Text(sources, Near))
+func (f *File) Time(sources []adapter.Source) int64 { return millisOf(f.Text(sources, Near)) }
+
+// millisOf returns a time in RFC 3339 as Unix milliseconds, or 0.
+func millisOf(text string) int64 {
+	parsed, err := time.Parse(time.RFC3339, text)
 	if err != nil {
 		return 0
 	}
@@ -141,26 +144,6 @@ func (f *File) part(part adapter.Part, window int64) iter.Seq[jsonl.Record] {
 			}
 		}
 	}
-}
-
-// get returns the value at a path. It stops at a nested value that is no object,
-// where gjson would go on through the whole record.
-func get(record []byte, path string) gjson.Result {
-	last := strings.LastIndexByte(path, '.')
-	if last > strings.IndexByte(path, '.') && !gjson.GetBytes(record, path[:last]).IsObject() {
-		return gjson.Result{}
-	}
-	return gjson.GetBytes(record, path)
-}
-
-// matches reports whether a record meets a source's "where", in which "" also matches an absent key.
-func matches(record []byte, source adapter.Source) bool {
-	for path, value := range source.Where {
-		if gjson.GetBytes(record, path).Str != value {
-			return false
-		}
-	}
-	return true
 }
 
 // mayHave rules a record out without parsing it, by looking for the path's last key.

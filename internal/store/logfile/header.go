@@ -85,7 +85,7 @@ func (f *File) inFull(value gjson.Result, in jsonl.Record, source adapter.Source
 	}
 	for record := range f.rawRecords() {
 		if record.Offset == in.Offset {
-			return get(record.Bytes, source.Path)
+			return jsonl.Get(record.Bytes, source.Path)
 		}
 	}
 	return gjson.Result{}

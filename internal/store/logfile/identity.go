@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"ompkit/internal/adapter"
+	"ompkit/internal/sys/jsonl"
 )
 
 // Identity is what a tail must know of a file before it shows a record.
@@ -21,7 +22,7 @@ type Identity struct {
 
 // Identify reads the identity in the first size bytes of an open file.
 func (r *Reader) Identify(spec *adapter.Adapter, source io.ReaderAt, size int64, path string) (Identity, error) {
-	length, err := r.load(source, size, path)
+	length, err := r.load(&spec.Files, source, size, path)
 	if err != nil {
 		return Identity{}, err
 	}
@@ -39,8 +40,8 @@ func (r *Reader) Identify(spec *adapter.Adapter, source io.ReaderAt, size int64,
 // HeaderID returns the ID in a record that is a header by its type, wherever it stands, or "".
 func HeaderID(spec *adapter.Adapter, record []byte) string {
 	for _, source := range spec.Metadata.ID {
-		if source.In == adapter.Header && len(source.Where) > 0 && matches(record, source) {
-			return get(record, source.Path).Str
+		if source.In == adapter.Header && len(source.Where) > 0 && source.Where.Holds(record) {
+			return jsonl.Get(record, source.Path).Str
 		}
 	}
 	return ""

@@ -4,6 +4,10 @@ package logfile
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/store"
@@ -22,7 +26,7 @@ type Store struct {
 
 // Stamp covers the file and its side file.
 func (s *Store) Stamp(unit store.Unit) (stamp store.Stamp, err error) {
-	if stamp.File, err = files.StampOf(unit.Path); err != nil {
+	if stamp.File, err = files.StampOf(unit.File()); err != nil {
 		return store.Stamp{}, err
 	}
 	if path := s.Spec.Files.SidePath(unit.Entry); path != "" {
@@ -33,6 +37,35 @@ func (s *Store) Stamp(unit store.Unit) (stamp store.Stamp, err error) {
 		}
 	}
 	return stamp, nil
+}
+
+// MayHold also allows a name that has only the start of the ID.
+func (s *Store) MayHold(unit store.Unit, id string) bool {
+	if strings.Contains(s.Spec.Files.Name(unit.Entry), id) {
+		return true
+	}
+	start := s.Spec.Files.ProposedID(unit.Entry)
+	return start != "" && strings.HasPrefix(id, start)
+}
+
+// Places returns the unit's file.
+func (*Store) Places(unit store.Unit) []string { return []string{unit.File()} }
+
+// WrittenBeside goes by the times of the files in the unit's directory.
+func (*Store) WrittenBeside(unit store.Unit, since time.Time) (later []string) {
+	own, _ := files.StampOf(unit.Path) // Any file is later than one that has gone.
+	dir := filepath.Dir(unit.Path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		path := child(dir, entry.Name())
+		if !adapter.IsJSONL(path) || path == unit.Path {
+			continue
+		}
+		if stamp, err := files.StampOf(path); err == nil && stamp.Modified > max(own.Modified, since.UnixNano()) {
+			later = append(later, path)
+		}
+	}
+	return later
 }
 
 // Supersedes reports whether a file continues another, or is the plain form of it.

@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"ompkit/internal/adapter"
@@ -16,12 +14,6 @@ import (
 	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/jsonl"
-)
-
-const (
-	// maxText is the most that a field which is copied as text may have. A path has no more.
-	maxText     = 4096
-	maxSideFile = 64 << 10
 )
 
 // Reader reads one file after another. It is not safe for concurrent use.
@@ -52,7 +44,7 @@ func (s *Store) read(unit store.Unit, stamp store.Stamp, trust *roots.Trust, tak
 	defer source.Close()
 	reader := readers.Get().(*Reader)
 	defer readers.Put(reader)
-	if _, err := reader.load(source, info.Size(), unit.Entry); err != nil {
+	if _, err := reader.load(&s.Spec.Files, source, info.Size(), unit.Entry); err != nil {
 		return store.Metadata{Fault: err.Error()}, nil
 	}
 
@@ -64,22 +56,13 @@ func (s *Store) read(unit store.Unit, stamp store.Stamp, trust *roots.Trust, tak
 	return found, reader.records.Err()
 }
 
-// readSide returns a unit's side file, or nil if that cannot be used.
-// The side file only adds to a session, which is still listed without it.
-func (s *Store) readSide(unit store.Unit, trust *roots.Trust) []byte {
-	text, err := trust.ReadText(s.Spec.Files.SidePath(unit.Entry), maxSideFile)
-	if err != nil {
-		return nil
-	}
-	side := []byte(text)
-	if !jsonl.Valid(side) {
-		return nil
-	}
-	return side
-}
-
 // load points the records at a file of some size, and returns the length of its content.
-func (r *Reader) load(source io.ReaderAt, size int64, path string) (length int64, err error) {
+func (r *Reader) load(spec *adapter.Files, source io.ReaderAt, size int64, path string) (length int64, err error) {
+	if spec.IsDocument(path) {
+		lines, err := jsonl.FromDocument(source, size, spec.Document)
+		r.records.Reset(bytes.NewReader(lines), int64(len(lines)))
+		return int64(len(lines)), err
+	}
 	r.records.Reset(source, size)
 	ending := adapter.Compression(path)
 	if ending == "" {
@@ -119,31 +102,14 @@ func (s *Store) extract(f *File, inode uint64, earlier store.Searched) store.Met
 		Updated:  f.Time(fields.Updated),
 	}
 	if index := s.Spec.TitleIndex; index != nil {
-		found.ForkedFrom = validID(f.Text(index.Parent, Near))
+		found.ForkedFrom = session.IfValidID(f.Text(index.Parent, Near))
 		found.NoteFirstPrompt(f.firstPrompt(index.FirstPrompt))
 	}
 	if s.Refine != nil {
 		s.Refine(f, &found)
 	}
-	dropMalformed(&found)
+	found.DropMalformed()
 	return found
-}
-
-// dropMalformed empties each recorded field whose value cannot be what the field stands for.
-func dropMalformed(found *store.Metadata) {
-	found.Each(func(_ string, value *string) {
-		if len(*value) > maxText || strings.ContainsRune(*value, 0) {
-			*value = ""
-		}
-	})
-	if !filepath.IsAbs(found.Cwd) {
-		found.Cwd = ""
-	}
-	found.ContinuedIn = validID(found.ContinuedIn)
-	// Git answers HEAD when it is on no branch, and allows no branch of that name.
-	if found.Branch == "HEAD" {
-		found.Branch = ""
-	}
 }
 
 // recorded returns the value of each field that is copied as text.
@@ -171,7 +137,7 @@ func (f *File) startedBy(sources []adapter.Source) string {
 			if name := f.valueIn(line, source).Str; name != "" {
 				return name
 			}
-			if matches(line.Bytes, source) {
+			if source.Where.Holds(line.Bytes) {
 				break
 			}
 		}
@@ -205,14 +171,6 @@ func headless(fields *adapter.Metadata, startedBy string) session.Answer {
 		return session.Yes
 	}
 	return session.No
-}
-
-// validID returns an ID, or "" if it is not valid.
-func validID(id string) string {
-	if session.ValidID(id) {
-		return id
-	}
-	return ""
 }
 
 // diagnose says why no ID was found.

@@ -1,66 +1,48 @@
 package logfile
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/files"
-	"ompkit/internal/sys/jsonl"
 )
 
-const maxSettingsFile = 2 << 20
-
-// Retention goes by the last of the adapter's files of settings that has the period, or that cannot be understood.
-// If that is the user's own or there is none, it goes by any project that has a shorter period.
-func (s *Store) Retention(root *roots.Root, projects func() []string, trust *roots.Trust) (
-	*session.Retention, []string,
-) {
+// Retentions goes by the adapter's files of settings, and then by those of the projects.
+func (s *Store) Retentions(root *roots.Root, projects func() []string, trust *roots.Trust) (all store.Retentions) {
 	cleanup := s.Spec.Cleanup
 	if cleanup == nil || root.Home == "" {
-		return nil, nil
+		return all
 	}
 	paths, dirs := settingsFiles(cleanup, root.Home)
-	places := slices.Concat(paths, dirs)
-	byDefault := &session.Retention{Setting: cleanup.Setting, File: paths[0], Days: cleanup.Days}
-	kept := cmp.Or(lastSetting(paths, cleanup.Setting, trust), byDefault)
-	if kept.Fault != "" || kept.File != paths[0] || cleanup.ProjectFiles == nil {
-		return kept, places
+	read := newSettings(cleanup, paths[0], trust)
+	all.Usual = read.retention(paths)
+	all.Places = slices.Concat(paths, dirs)
+	isManaged := all.Usual == nil || all.Usual.Fault != "" || all.Usual.File != paths[0]
+	if cleanup.ProjectFiles == nil || isManaged && !cleanup.PerProject {
+		return all
 	}
+	all.ByProject = map[string]*session.Retention{}
 	for _, project := range projects() {
 		own := projectFiles(cleanup, project)
-		places = append(places, own...)
-		// A project's file that is broken stops only the clean-ups that run there.
-		there := lastSetting(own, cleanup.Setting, trust)
-		if there != nil && there.Fault == "" && there.Days < kept.Days {
-			kept = there
+		if own == nil {
+			continue
 		}
-	}
-	return kept, places
-}
-
-// lastSetting goes by the last of some files that has the period or cannot be understood, or returns nil.
-func lastSetting(paths []string, setting string, trust *roots.Trust) *session.Retention {
-	for _, path := range slices.Backward(paths) {
-		days, err := readDays(path, setting, trust)
+		all.Places = append(all.Places, own...)
+		there := read.retention(slices.Concat(paths[:1], own, paths[1:]))
 		switch {
-		case err != nil:
-			return &session.Retention{Setting: setting, File: path, Fault: files.Cause(err)}
-		case days > 0:
-			return &session.Retention{Setting: setting, File: path, Days: days}
+		case cleanup.PerProject:
+			all.ByProject[project] = there
+		// A project's file that is broken stops only the clean-ups that run there.
+		case there != nil && there.Fault == "" && there.Days < all.Usual.Days:
+			all.Usual = there
 		}
 	}
-	return nil
+	return all
 }
 
 // projectFiles returns in order the files of settings that a project has.
@@ -93,42 +75,4 @@ func settingsFiles(cleanup *adapter.Cleanup, home string) (paths, dirs []string)
 		}
 	}
 	return paths, dirs
-}
-
-// readDays returns the number of days that a file sets, or 0 if it sets none.
-// Such a file can hold credentials, so no other value is taken from it, and no error quotes it.
-func readDays(path, setting string, trust *roots.Trust) (int, error) {
-	text, err := trust.ReadText(path, maxSettingsFile)
-	switch {
-	case files.Missing(err):
-		return 0, nil
-	case err != nil:
-		return 0, err
-	case strings.TrimSpace(text) == "":
-		return 0, nil
-	}
-	value := gjson.Parse(text)
-	if !jsonl.Valid([]byte(text)) || !value.IsObject() {
-		return 0, errors.New("not a valid JSON object")
-	}
-	for key := range strings.SplitSeq(setting, ".") {
-		value = lastMember(value, key)
-	}
-	switch {
-	case !value.Exists():
-		return 0, nil
-	case value.Type != gjson.Number || value.Num < 1 || value.Num != math.Trunc(value.Num):
-		return 0, fmt.Errorf("%s is not a whole number of 1 or more", setting)
-	}
-	return int(min(value.Num, math.MaxInt32)), nil
-}
-
-// lastMember returns an object's value for a key. Of a repeated key an agent takes the last, and gjson the first.
-func lastMember(object gjson.Result, key string) (last gjson.Result) {
-	for name, value := range object.ForEach {
-		if name.Str == key {
-			last = value
-		}
-	}
-	return last
 }

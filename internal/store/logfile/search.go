@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ompkit/internal/adapter"
+	"ompkit/internal/sys/jsonl"
 )
 
 // search is a text that is looked for between two offsets.
@@ -58,17 +59,11 @@ func sourceMark(source adapter.Source) string {
 	isRare := func(r rune) bool { return unicode.IsUpper(r) || r == '_' || r == '-' }
 	mark := keyMark(source.Path)
 	for _, path := range slices.Sorted(maps.Keys(source.Where)) {
-		value := source.Where[path]
+		value := source.Where[path].Text
 		rare := strings.IndexFunc(value, isRare)
-		if rare >= 0 && isPlainWord(value) && !isRare(rune(mark[0])) {
+		if rare >= 0 && jsonl.IsPlainWord(value) && !isRare(rune(mark[0])) {
 			mark = value[rare:]
 		}
 	}
 	return mark
-}
-
-// isPlainWord reports whether every encoder of JSON writes a text as it is.
-func isPlainWord(text string) bool {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
-	return strings.Trim(text, plain) == ""
 }

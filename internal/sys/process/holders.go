@@ -28,7 +28,7 @@ func All() []string {
 type OpenFiles struct {
 	// Writing has the JSON Lines files that are open for writing, each with the process that opened it.
 	Writing map[string]int
-	// lockFiles has, for each open file whose name ends in ".lock", where the kernel describes its descriptors.
+	// lockFiles has, for each open file whose name ends as a lock's does, where the kernel describes its descriptors.
 	lockFiles map[string][]string
 }
 
@@ -55,7 +55,7 @@ func (open OpenFiles) add(pid string, buffer []byte) {
 			continue
 		}
 		path := string(buffer[:length])
-		if strings.HasSuffix(path, ".lock") {
+		if strings.HasSuffix(path, ".lock") || strings.HasSuffix(path, ".hold") {
 			open.lockFiles[path] = append(open.lockFiles[path], "/proc/"+pid+"/fdinfo/"+descriptor)
 		}
 		if !strings.HasSuffix(path, ".jsonl") || !isForWriting(dir, descriptor) {

@@ -89,12 +89,39 @@ func (info Info) IsWindowOf(home string) bool {
 
 // Variable returns the value that a process was started with for a variable, or "". Only its own user can see that.
 func Variable(pid int, name string) string {
+	if name == "" {
+		return ""
+	}
 	for _, entry := range environment(pid) {
 		if value, found := strings.CutPrefix(entry, name+"="); found {
 			return strings.Clone(value) // The rest, which has keys, is not to stay in memory.
 		}
 	}
 	return ""
+}
+
+// MayHaveStart compares the process with a start that has been noted as Linux gives it, in the form BOOT_ID:TICKS.
+// On any other system, that says nothing.
+func (info Info) MayHaveStart(noted string) bool {
+	boot, ticks, isLinux := strings.Cut(info.Start, ":")
+	return !isLinux || strings.HasPrefix(noted, boot) && strings.HasSuffix(noted, ":"+ticks)
+}
+
+// interpreters are the names of the processes that run a script, and may never take the script's name.
+var interpreters = []string{"node", "node-MainThread", "MainThread"}
+
+// nameOf returns a process's own name, or for an interpreter the name of its script.
+func nameOf(pid int, own string) string {
+	if !slices.Contains(interpreters, own) {
+		return own
+	}
+	argv := commandLine(pid)
+	for _, word := range argv[min(1, len(argv)):] {
+		if !strings.HasPrefix(word, "-") {
+			return filepath.Base(word)
+		}
+	}
+	return own
 }
 
 // StartOf returns a process's Info.Start, or "" if none with that ID is running.

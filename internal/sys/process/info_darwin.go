@@ -32,7 +32,7 @@ func infoOf(kernel *unix.KinfoProc) (Info, bool) {
 	return Info{
 		PID:     int(kernel.Proc.P_pid),
 		Parent:  int(kernel.Eproc.Ppid),
-		Name:    unix.ByteSliceToString(kernel.Proc.P_comm[:]),
+		Name:    nameOf(int(kernel.Proc.P_pid), unix.ByteSliceToString(kernel.Proc.P_comm[:])),
 		Started: time.Unix(start.Unix()),
 		Start:   fmt.Sprintf("%d.%06d", start.Sec, start.Usec),
 		Stopped: kernel.Proc.P_stat == stopped,

@@ -39,7 +39,8 @@ func Lookup(pid int) (Info, bool) {
 		return Info{}, false
 	}
 	nameStart := bytes.IndexByte(stat, '(') + 1
-	info := Info{PID: pid, Name: string(stat[nameStart:nameEnd]), Start: bootID() + ":" + fields[startTime]}
+	info := Info{PID: pid, Start: bootID() + ":" + fields[startTime]}
+	info.Name = nameOf(pid, string(stat[nameStart:nameEnd]))
 	info.Stopped = fields[state] == "T"
 	info.Parent, _ = strconv.Atoi(fields[parent])
 

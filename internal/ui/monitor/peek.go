@@ -16,9 +16,9 @@ import (
 
 // peek is the latest events of the focused session. They are dropped when the focus moves on.
 type peek struct {
-	// path and size are those of the file as it was when its reading began.
-	path string
-	size int64
+	// path and revision are those of the session as it was when its reading began.
+	path     string
+	revision int64
 
 	events []event.Event
 	fault  error
@@ -47,13 +47,13 @@ func (m *Monitor) peekAtFocused() {
 	if !m.Peek {
 		k.reader = nil // It holds a listing of all the sessions.
 	}
-	if wanted == nil || k.job != nil || wanted.Path == k.path && wanted.Size == k.size {
+	if wanted == nil || k.job != nil || wanted.Path == k.path && wanted.Revision == k.revision {
 		return
 	}
 
 	ctx, stop := context.WithCancel(m.jobs.Context)
 	k.path = wanted.Path
-	k.size = wanted.Size
+	k.revision = wanted.Revision
 	k.job = stop
 	reader := k.reader
 	m.jobs.Start(func() func() {

@@ -43,7 +43,7 @@ func (v View) Facts(row session.Row) []Fact {
 	}
 	facts = append(facts,
 		Fact{"root", printable.Tilde(row.Root().Dir, v.Home)},
-		Fact{"file", printable.Tilde(row.Path, v.Home)},
+		Fact{"file", printable.Tilde(row.File(), v.Home)},
 	)
 	return slices.DeleteFunc(facts, func(fact Fact) bool { return fact.Value == "" })
 }
@@ -106,7 +106,7 @@ func (v View) expiryFacts(expiry session.Expiry) []Fact {
 	}
 	return []Fact{
 		{"expires", fmt.Sprintf("%s (%s)", v.when(expiry.Expires), left)},
-		{"to keep", fmt.Sprintf("set %s above %d in %s", kept.Setting, kept.Days, file)},
+		{"to keep", fmt.Sprintf("set %s above %d%s in %s", kept.Setting, kept.Days, kept.Unit, file)},
 	}
 }
 

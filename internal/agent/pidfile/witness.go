@@ -1,0 +1,89 @@
+package pidfile
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"ompkit/internal/adapter"
+	"ompkit/internal/agent"
+	"ompkit/internal/roots"
+	"ompkit/internal/running/claims"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/process"
+)
+
+type witness struct {
+	spec  *adapter.Adapter
+	set   *roots.Set
+	locks func() *process.Locks
+
+	homes   []string
+	places  []string
+	notices []notice
+}
+
+// Life rules a session out only if every run keeps a file, and each of those can be read.
+func (w *witness) Life(s *session.Session) (life session.Life) {
+	if w.spec.Running.Always {
+		life.Running = session.No
+	}
+	for _, found := range w.notices {
+		switch {
+		case !isInHome(s, found.home):
+		case found.session == s.ID:
+			return session.Life{Running: session.Yes}
+		case found.session == "":
+			life.Running = session.Unknown
+		}
+	}
+	return life
+}
+
+func isInHome(s *session.Session, home string) bool {
+	return slices.ContainsFunc(s.Roots, func(root *roots.Root) bool { return root.Account.Dir == home })
+}
+
+// Left reports whether the claim's own process names another session, as it does after a /clear.
+func (w *witness) Left(claim *claims.Claim, s *session.Session) bool {
+	return slices.ContainsFunc(w.notices, func(found notice) bool {
+		// An agent that the claim's own has started as a tool has no terminal.
+		isOwn := claim.Covers(found.process.PID) && process.TerminalOf(found.process.PID) != ""
+		return isOwn && found.session != "" && found.session != s.ID
+	})
+}
+
+// Openings returns one for each file.
+func (w *witness) Openings() (openings []agent.Opening) {
+	for _, found := range w.notices {
+		opening := agent.Opening{
+			Agent: w.spec.Name, Root: w.rootOf(found), Cwd: cmp.Or(found.cwd, process.Dir(found.process.PID)),
+			Process: found.process, Began: found.process.Started,
+		}
+		opening.IsTorn = !session.ValidID(found.session)
+		if !opening.IsTorn {
+			opening.ID = found.session
+			opening.IsGuess = true
+		}
+		// A file in a session's own directory is made when the process takes that session up.
+		if _, _, hasID := w.spec.Running.Directories(); hasID {
+			opening.Began = found.written
+			opening.Otherwise = []string{filepath.Join(filepath.Dir(found.path), "*")}
+		}
+		openings = append(openings, opening)
+	}
+	return openings
+}
+
+// rootOf returns the root that a process keeps its sessions in, or nil if that is none of ours.
+func (w *witness) rootOf(found notice) *roots.Root {
+	if apart := process.Variable(found.process.PID, w.spec.Home.StoreEnv); apart != "" {
+		theirs := w.set.Env
+		theirs.Dir = cmp.Or(process.Dir(found.process.PID), theirs.Dir)
+		return w.set.AtHome(w.spec.Name, theirs.Canonical(apart))
+	}
+	return w.set.AtHome(w.spec.Name, found.home)
+}
+
+// Places returns the directories in which the files appear, and those files that count.
+func (w *witness) Places() []string { return w.places }

@@ -1,0 +1,48 @@
+package tail
+
+import (
+	"github.com/cespare/xxhash/v2"
+
+	"ompkit/internal/store/logfile"
+)
+
+// afterRewind returns a cursor's place in a file that a rewind has put in the place of the cursor's own.
+//
+// Such a file begins with a part of the old one, and all that follows is later than any record of the old one.
+// So if the cursor's record has gone, the place is behind the last record that is not later than the cursor.
+func (t *Tail) afterRewind(f *file, at Cursor) (*Cursor, error) {
+	if t.isInPlace(f, at) {
+		return &at, nil
+	}
+	var found *Cursor
+	lines := newFramer(f, 0)
+	for {
+		frames, err := lines.next(f.Length)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range frames {
+			if logfile.TimeOf(t.source.Adapter, line.bytes) > int64(at.chain) {
+				return orLost(found)
+			}
+			// A rewind only takes records away, so a file that has other ones up to the cursor is another file.
+			if line.offset >= int64(at.offset) {
+				return nil, errLost
+			}
+			found = new(at)
+			found.offset = uint64(line.offset)
+			found.hash = xxhash.Sum64(line.bytes)
+			found.delivered = found.total
+		}
+		if len(frames) == 0 {
+			return orLost(found)
+		}
+	}
+}
+
+func orLost(found *Cursor) (*Cursor, error) {
+	if found == nil {
+		return nil, errLost
+	}
+	return found, nil
+}

@@ -1,0 +1,107 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+
+	"ompkit/internal/store"
+	"ompkit/internal/sys/jsonl"
+	"ompkit/internal/sys/sqlite"
+)
+
+// Record is one row of the adapter's query for a session's records.
+type Record struct {
+	// Position is the same for as long as the record is there, and a later record has a greater one.
+	Position int64
+	// JSON is empty if the record is longer than jsonl.MaxRecord.
+	JSON []byte
+}
+
+// Page says which of a session's records to return.
+type Page struct {
+	// From is the position at which to begin. A page that goes Backward has the records up to that, last first.
+	From     int64
+	Backward bool
+	// Bytes ends the page once it has that many. It has a record if there is any.
+	Bytes int
+}
+
+// First and Last are the positions ahead of and behind all others.
+const (
+	First = math.MinInt64
+	Last  = math.MaxInt64
+)
+
+// Records returns one page of a unit's records. The database is not locked between two pages.
+func (s *Store) Records(ctx context.Context, unit store.Unit, page Page) ([]Record, error) {
+	const usualRecord = 256 // A page is given room for so many bytes to a record.
+	order := "position >= :from ORDER BY position"
+	if page.Backward {
+		order = "position <= :from ORDER BY position DESC"
+	}
+	query := fmt.Sprintf("SELECT position, record FROM %s WHERE %s LIMIT %d",
+		subquery(s.Spec.Database.Records), order, page.Bytes/usualRecord+1)
+	return sqlite.Read(ctx, s.At(unit.Container), func(c sqlite.Connection) (records []Record, err error) {
+		rows, err := c.Query(query, sql.Named("id", idOf(unit)), sql.Named("from", page.From))
+		if err != nil {
+			return nil, err
+		}
+		defer rows.Close()
+		for size := 0; size < page.Bytes && rows.Next(); {
+			var next Record
+			if rows.Scan(&next.Position, &next.JSON) != nil {
+				return nil, errors.New("the position of a record is not a whole number")
+			}
+			size += len(next.JSON)
+			if len(next.JSON) > jsonl.MaxRecord {
+				next.JSON = nil
+			}
+			records = append(records, next)
+		}
+		return records, rows.Err()
+	})
+}
+
+// Backward yields a unit's records from a position back, or ends with an error.
+func (s *Store) Backward(ctx context.Context, unit store.Unit, from int64) iter.Seq2[Record, error] {
+	const firstPage, maxPage = 16 << 10, 1 << 20
+	return func(yield func(Record, error) bool) {
+		page := Page{From: from, Backward: true, Bytes: firstPage}
+		for {
+			records, err := s.Records(ctx, unit, page)
+			if err != nil {
+				yield(Record{}, err)
+			}
+			if err != nil || len(records) == 0 {
+				return
+			}
+			for _, record := range records {
+				if !yield(record, nil) {
+					return
+				}
+			}
+			page.From = records[len(records)-1].Position - 1
+			page.Bytes = min(4*page.Bytes, maxPage)
+		}
+	}
+}
+
+// Turn reads a unit's records back from the last one.
+func (s *Store) Turn(unit store.Unit) (turn store.Turn, err error) {
+	if s.Spec.State.Records == nil {
+		return turn, nil
+	}
+	fromEnd := func(yield func(jsonl.Record) bool) {
+		for record, failure := range s.Backward(context.Background(), unit, Last) {
+			if err = failure; err != nil || !yield(jsonl.Record{Bytes: record.JSON}) {
+				return
+			}
+		}
+	}
+	turn = store.LastTurn(&s.Spec.State, fromEnd, func(record jsonl.Record) bool { return jsonl.Valid(record.Bytes) })
+	return turn, err
+}
