@@ -29,7 +29,8 @@ var (
 )
 
 // scriptDirs are the directories whose scripts some test runs.
-var scriptDirs = []string{".", "follow", "installed", "real/every", "real/omp", "real/others", "real/pi", "shell"}
+var scriptDirs = strings.Fields(`. follow installed shell
+	real/every real/omp real/others real/pi real/opencode real/gemini real/copilot real/qwen`)
 
 // onLinux reports whether a line's conditions can hold on Linux, and whether they always do. Linux is where
 // every script must check something.

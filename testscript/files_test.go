@@ -78,10 +78,24 @@ func cmdSession(ts *testscript.TestScript, neg bool, args []string) {
 	stateOf(ts).session = s
 }
 
-// samples copies into $HOME the files that the real agents wrote against a mock model.
+// samples [AGENT] copies into $HOME the files that a real agent wrote against a mock model.
+// Without AGENT, they are those of OMP, Claude and Codex.
 func cmdSamples(ts *testscript.TestScript, neg bool, args []string) {
-	usage(ts, !neg && len(args) == 0, "samples")
-	ts.Check(os.CopyFS(ts.Getenv("HOME"), os.DirFS(filepath.Join(ts.Getenv("TESTDATA"), "home"))))
+	usage(ts, !neg && len(args) <= 1, "samples [agent]")
+	from := filepath.Join(ts.Getenv("TESTDATA"), "home")
+	if len(args) == 1 {
+		from = filepath.Join(ts.Getenv("TESTDATA"), "homes", args[0])
+	}
+	ts.Check(os.CopyFS(ts.Getenv("HOME"), os.DirFS(from)))
+}
+
+// install AGENT puts a stand-in on PATH for one of the agents that have none by default.
+func cmdInstall(ts *testscript.TestScript, neg bool, args []string) {
+	usage(ts, !neg && len(args) == 1, "install agent")
+	dir := filepath.Join(ts.Getenv("HOME"), ".bin")
+	ts.Check(os.MkdirAll(dir, 0o777))
+	ts.Check(os.Symlink(filepath.Join(ts.Getenv("TESTDATA"), "bin", "omp"), filepath.Join(dir, args[0])))
+	ts.Setenv("PATH", dir+":"+ts.Getenv("PATH"))
 }
 
 // case NAME copies into $HOME the made-up files that show one kind of fault.

@@ -63,6 +63,10 @@ type toolset struct {
 }
 
 var toolsets = []toolset{
+	geminiTools,
+	qwenTools,
+	copilotTools,
+	opencodeTools,
 	{ // Claude
 		sign:  "Bash",
 		shell: func(command string) call { return call{tool: "Bash", input: `{"command": ` + quote(command) + `}`} },
@@ -176,9 +180,10 @@ func quote(text string) string {
 
 var (
 	// Claude repeats a prompt, joined by dashes, in the name of a plan's file. That asks for nothing.
-	useWord      = regexp.MustCompile(`[^-]use-([a-z]+)`)
-	doWord       = regexp.MustCompile(`do-([a-z]+)`)
-	madeCall     = regexp.MustCompile(`"type":"(tool_use|function_call|custom_tool_call)"`)
+	useWord  = regexp.MustCompile(`[^-]use-([a-z]+)`)
+	doWord   = regexp.MustCompile(`do-([a-z]+)`)
+	madeCall = regexp.MustCompile(
+		`"type":"(tool_use|function_call|custom_tool_call)"|"role":"tool"|"functionCall":`)
 	ompTag       = regexp.MustCompile(`list\.txt#([[:xdigit:]]{4})`)
 	codexAgent   = regexp.MustCompile(`agent_id\\":\\"([-[:xdigit:]]+)`)
 	codexHandoff = regexp.MustCompile(`(/\S+/handoffs/\w+\.md) \(read it`)

@@ -15,7 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// mockModel speaks just enough of the Anthropic Messages and OpenAI Responses
+// mockModel speaks just enough of the Anthropic Messages, OpenAI Responses, OpenAI Chat Completions and Gemini
 // APIs. Its reply shows which conversation the agent sent and whose settings it
 // used: "heard one+two via work", for the prompts say-one and say-two and the
 // base URL /work. Before that, it makes the tool calls that words such as use-shell ask for.
@@ -49,18 +49,19 @@ type object = map[string]any
 
 var prompt = regexp.MustCompile(`say-([a-z]+)`)
 
-// modelRequest is what the mock reads of a request to either API.
+// modelRequest is what the mock reads of a request to any of the APIs.
 type modelRequest struct {
-	Model           string
-	Tools           json.RawMessage
-	Messages, Input json.RawMessage
+	Model                     string
+	Tools                     json.RawMessage
+	Messages, Input, Contents json.RawMessage
+	Stream                    bool
 	// fromCodexSubagent is true if the input may open with a copy of the parent's.
 	fromCodexSubagent bool
 }
 
 // conversation returns the messages as JSON text, without those that a sub-agent has inherited.
 func (r modelRequest) conversation() string {
-	text := string(r.Messages) + string(r.Input)
+	text := string(r.Messages) + string(r.Input) + string(r.Contents)
 	if task := strings.LastIndex(text, helperTask); task >= 0 && r.fromCodexSubagent {
 		return text[task:]
 	}
@@ -71,8 +72,10 @@ func (r modelRequest) conversation() string {
 func (r modelRequest) toolNames() []string {
 	usual := gjson.GetBytes(r.Tools, "#.name").Array()
 	inCodeMode := gjson.GetBytes(r.Input, `#(type=="additional_tools").tools.#.tools.#.name|@flatten`).Array()
+	inChat := gjson.GetBytes(r.Tools, "#.function.name").Array()
+	inGemini := gjson.GetBytes(r.Tools, "#.functionDeclarations.#.name|@flatten").Array()
 	var names []string
-	for _, tool := range slices.Concat(usual, inCodeMode) {
+	for _, tool := range slices.Concat(usual, inCodeMode, inChat, inGemini) {
 		names = append(names, tool.Str)
 	}
 	return names
@@ -100,6 +103,16 @@ type answer struct {
 	midway func()
 }
 
+// Each API is known by its endpoint.
+const (
+	messagesAPI  = "v1/messages"
+	responsesAPI = "v1/responses"
+	chatAPI      = "v1/chat/completions"
+	geminiAPI    = "v1beta/models"
+)
+
+var geminiEndpoint = regexp.MustCompile(`^v1beta/models/(.+):(g|streamG)enerateContent$`)
+
 func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	label, endpoint, _ := strings.Cut(r.URL.Path[1:], "/")
@@ -108,7 +121,12 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	request := modelRequest{fromCodexSubagent: r.Header.Get("X-Openai-Subagent") != ""}
 	err := json.Unmarshal(body, &request)
-	if err != nil || endpoint != "v1/messages" && endpoint != "v1/responses" {
+	if gemini := geminiEndpoint.FindStringSubmatch(endpoint); gemini != nil {
+		endpoint = geminiAPI
+		request.Model = gemini[1]
+		request.Stream = gemini[2] == "streamG"
+	}
+	if err != nil || !slices.Contains([]string{messagesAPI, responsesAPI, chatAPI, geminiAPI}, endpoint) {
 		http.NotFound(w, r)
 		return
 	}
@@ -122,13 +140,13 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		now = m.director.admit(r.Context())
 		efforts := gjson.GetManyBytes(body, "output_config.effort", "reasoning.effort", "thinking.budget_tokens")
 		effort := cmp.Or(efforts[0].String(), efforts[1].String(), efforts[2].String(), "-")
-		key := cmp.Or(r.Header.Get("X-Api-Key"), r.Header.Get("Authorization"))
+		key := cmp.Or(r.Header.Get("X-Api-Key"), r.Header.Get("X-Goog-Api-Key"), r.Header.Get("Authorization"))
 		fmt.Fprintf(&m.log, "%s %s %s %s\n", request.heard(), request.Model, effort, key)
 		fmt.Fprintf(&m.offers, "%s: %s\n", request.heard(), strings.Join(request.toolNames(), " "))
 		reply.call = request.pendingCall(m.app)
 	}
 
-	isOpenAI := endpoint == "v1/responses"
+	isOpenAI := endpoint == responsesAPI
 	switch now.manner {
 	case rejects, limits:
 		refuse(w, now.manner, isOpenAI)
@@ -143,13 +161,18 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case answers, stalls: // A turn is still stalled only if the agent has hung up.
 	}
 
-	w.Header().Set("Content-Type", "text/event-stream")
-	if isOpenAI {
-		streamOpenAI(w, reply)
-		return
-	}
-	if !isTurn {
+	if !isTurn && !isOpenAI {
 		reply.text = "Mock title"
 	}
-	streamAnthropic(w, request.Model, reply)
+	w.Header().Set("Content-Type", "text/event-stream")
+	switch endpoint {
+	case responsesAPI:
+		streamOpenAI(w, reply)
+	case chatAPI:
+		answerChat(w, request, reply)
+	case geminiAPI:
+		answerGemini(w, request, reply)
+	default:
+		streamAnthropic(w, request.Model, reply)
+	}
 }

@@ -37,6 +37,10 @@ var suites = []suite{
 	{name: "claude", provider: "claude", prefix: "current", dirs: []string{"every"}},
 	{name: "codex_plain", provider: "codex", prefix: "current", dirs: []string{"every"}},
 	{name: "codex_code", provider: "codex", prefix: "current", dirs: []string{"every"}},
+	{name: "opencode", provider: "opencode", prefix: "more", dirs: []string{"opencode"}},
+	{name: "gemini", provider: "gemini", prefix: "more", dirs: []string{"gemini"}},
+	{name: "copilot", provider: "copilot", prefix: "more", dirs: []string{"copilot"}},
+	{name: "qwen", provider: "qwen", prefix: "more", dirs: []string{"qwen"}},
 	{name: "others", prefix: "current", dirs: []string{"others"}},
 }
 
@@ -143,10 +147,17 @@ func requireLoopbackOnly(t *testing.T) {
 }
 
 // providerHomes has each agent's default home, relative to $HOME.
-var providerHomes = map[string]string{"omp": ".omp/agent", "claude": ".claude", "codex": ".codex", "pi": ".pi/agent"}
+var providerHomes = map[string]string{
+	"omp": ".omp/agent", "claude": ".claude", "codex": ".codex", "pi": ".pi/agent",
+	"opencode": ".local/share/opencode", "gemini": ".gemini", "copilot": ".copilot", "qwen": ".qwen",
+}
 
 // settings are each agent's files, by name relative to its home. {url} stands for the mock's address.
 var settings = map[string]map[string]string{
+	"opencode": opencodeSettings,
+	"gemini":   geminiSettings,
+	"copilot":  copilotSettings,
+	"qwen":     qwenSettings,
 	"omp": {
 		"models.yml": `providers: {mock: {baseUrl: "{url}", api: anthropic-messages, apiKey: made-up,
   models: [{id: alpha, contextWindow: 200000, maxTokens: 64000},

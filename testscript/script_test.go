@@ -37,6 +37,7 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"golden":       cmdGolden,
 	"grow":         cmdGrow,
 	"hold":         cmdHold,
+	"install":      cmdInstall,
 	"mark":         cmdMark,
 	"private-tmux": cmdPrivateTmux,
 	"record":       cmdRecord,
