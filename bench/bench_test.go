@@ -2,7 +2,7 @@
 // tools on the same files in the same run. A ratio over its limit fails the
 // benchmark. docs/performance.md has the method and the figures.
 //
-// It needs Linux, GNU find, jq, ripgrep, and 4 GB in the temporary directory.
+// It needs Linux, GNU find, jq, ripgrep, sqlite3, and 4 GB in the temporary directory.
 package bench
 
 import (

@@ -126,36 +126,43 @@ func BenchmarkFollow(b *testing.B) {
 				date := time.Date(2026, 1, 1+day, 0, 0, 0, 0, time.UTC)
 				check(b, os.MkdirAll(large.home+"/.codex/sessions/"+date.Format("2006/01/02"), 0o777))
 			}
-			cmd := large.command(large.tail(bin, "-n", "1").argv)
-			stdout, err := cmd.StdoutPipe()
-			check(b, err)
-			check(b, cmd.Start())
-			defer func() {
-				_ = cmd.Process.Kill()
-				_ = cmd.Wait()
-			}()
-			lines := bufio.NewScanner(stdout)
-			lines.Scan()
 			s := testkit.Session{Agent: sample.agent, ID: strings.TrimSuffix(filepath.Base(large.path), ".jsonl")}
-
-			var delays []time.Duration
-			for b.Loop() {
-				for i := range 200 {
-					time.Sleep(10 * time.Millisecond) // The pause lets each append find the follower asleep.
-					text := fmt.Sprint("prompt ", i)
-					start := time.Now()
-					check(b, testkit.Append(large.path, s.Prompt(text)))
-					if !lines.Scan() || !bytes.Contains(lines.Bytes(), []byte(text)) {
-						b.Fatalf("%s did not come", text)
-					}
-					delays = append(delays, time.Since(start))
-				}
-			}
-			b.ReportMetric(0, "ns/op")
-			report(b, "p95-ms", percentile95(delays), 20)
-			report(b, "idle-%", idlePercent(b, cmd.Process.Pid), 0.1)
+			say := func(text string) error { return testkit.Append(large.path, s.Prompt(text)) }
+			p95, idle := timeFollower(b, large.tail(bin, "-n", "1"), say)
+			report(b, "p95-ms", p95, 20)
+			report(b, "idle-%", idle, 0.1)
 		})
 	}
+}
+
+// timeFollower returns the delay from a prompt to its event in milliseconds, and the follower's idle share of a core.
+func timeFollower(b *testing.B, follower *job, say func(text string) error) (p95, idle float64) {
+	cmd := follower.corpus.command(follower.argv)
+	stdout, err := cmd.StdoutPipe()
+	check(b, err)
+	check(b, cmd.Start())
+	defer func() {
+		_ = cmd.Process.Kill()
+		_ = cmd.Wait()
+	}()
+	lines := bufio.NewScanner(stdout)
+	lines.Scan()
+
+	var delays []time.Duration
+	for b.Loop() {
+		for i := range 200 {
+			time.Sleep(10 * time.Millisecond) // The pause lets each prompt find the follower asleep.
+			text := fmt.Sprint("prompt ", i)
+			start := time.Now()
+			check(b, say(text))
+			if !lines.Scan() || !bytes.Contains(lines.Bytes(), []byte(text)) {
+				b.Fatalf("%s did not come", text)
+			}
+			delays = append(delays, time.Since(start))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	return percentile95(delays), idlePercent(b, cmd.Process.Pid)
 }
 
 // idlePercent leaves a process alone for a while, and returns the share of a core that it has used.

@@ -3,10 +3,7 @@ package testscript
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -152,21 +149,13 @@ func cmdUnchanged(ts *testscript.TestScript, neg bool, dirs []string) {
 	}
 }
 
-// fingerprints returns the mode, the time and the hash of everything in the directories, by path.
 func fingerprints(ts *testscript.TestScript, dirs []string) map[string]string {
-	found := map[string]string{}
+	var absolute []string
 	for _, dir := range dirs {
-		ts.Check(filepath.Walk(ts.MkAbs(dir), func(path string, info fs.FileInfo, err error) error {
-			if err != nil {
-				return err
-			}
-			found[path] = fmt.Sprint(info.Mode(), info.ModTime().UnixNano())
-			if info.Mode().IsRegular() {
-				found[path] += fmt.Sprintf(" %x", sha256.Sum256([]byte(ts.ReadFile(path))))
-			}
-			return nil
-		}))
+		absolute = append(absolute, ts.MkAbs(dir))
 	}
+	found, err := testkit.Fingerprints(absolute...)
+	ts.Check(err)
 	return found
 }
 

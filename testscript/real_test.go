@@ -196,6 +196,7 @@ func cmdConfigure(ts *testscript.TestScript, neg bool, args []string) {
 	ts.Check(os.MkdirAll(home, 0o777))
 	values := strings.NewReplacer("{url}", mockOf(ts).url+"/"+args[2], "{home}", ts.Getenv("HOME"))
 	for name, text := range settings[args[0]] {
+		ts.Check(os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o777))
 		ts.Check(os.WriteFile(filepath.Join(home, name), []byte(values.Replace(text)+"\n"), 0o666))
 	}
 	if args[0] == "claude" {

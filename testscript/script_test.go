@@ -9,6 +9,7 @@ package testscript
 
 import (
 	"bytes"
+	"database/sql"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -29,6 +30,7 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"await":        cmdAwait,
 	"case":         cmdCase,
 	"compress":     cmdCompress,
+	"database":     cmdDatabase,
 	"described":    cmdDescribed,
 	"documented":   cmdDocumented,
 	"events":       cmdEvents,
@@ -127,6 +129,7 @@ type stateKey struct{}
 type state struct {
 	terminal *testkit.Terminal
 	follower *follower
+	database *sql.DB         // database is the connection that "database open" keeps.
 	session  testkit.Session // session is the last one that "session" made.
 	unsaid   []byte          // unsaid is the rest of a record that "say" has cut.
 	snapshot map[string]string

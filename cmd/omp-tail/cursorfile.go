@@ -9,7 +9,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"ompkit/internal/conversation"
-	"ompkit/internal/conversation/tail"
+	"ompkit/internal/machine/local/reading"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
@@ -33,7 +33,7 @@ func openCursorFile(path string) (*cursorFile, conversation.Cursor, error) {
 	f := &cursorFile{path: path, reached: text, stored: text}
 	var cursor conversation.Cursor
 	if text != "" {
-		if cursor, err = tail.ParseCursor(text); err != nil {
+		if cursor, err = reading.ParseCursor(text); err != nil {
 			return nil, nil, exit.Errorf(exit.Usage, "%s: its content is %v", path, err).
 				Hint("name another file, or remove it to start over")
 		}

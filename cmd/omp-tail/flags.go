@@ -8,8 +8,8 @@ import (
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/search"
-	"ompkit/internal/conversation/tail"
 	"ompkit/internal/machine/local"
+	"ompkit/internal/machine/local/reading"
 )
 
 const markdown = "markdown"
@@ -138,7 +138,7 @@ func (c *command) settleFlags() (err error) {
 	case c.survey() == "" && c.Flags.NArg() == 0 && !cli.StdinIsPiped():
 		return c.Usagef("no reference, and nothing on stdin")
 	case c.after != "":
-		if c.options.After, err = tail.ParseCursor(c.after); err != nil {
+		if c.options.After, err = reading.ParseCursor(c.after); err != nil {
 			return c.Usagef("the value of --after is %v", err)
 		}
 	}

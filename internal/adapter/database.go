@@ -20,9 +20,12 @@ type Database struct {
 
 	// Sessions gives a row for each session and sub-agent.
 	Sessions string
-	// Records gives the position and the JSON of each record of the session :id.
+	// OpensArchived says that an archived session need not be restored before it is resumed.
+	OpensArchived bool `toml:"opens_archived"`
+	// Records gives the position, the key and the JSON of each record of the session :id.
 	Records string
-	// FirstPrompt gives the start of the first prompt of the session :id, which is only compared with its title.
+	// FirstPrompt gives the start of each text that may be the first prompt of the session :id,
+	// which is only compared with its title.
 	FirstPrompt string `toml:"first_prompt"`
 	// AddedToTitle matches what the agent adds to a title that it copies, as for a fork.
 	AddedToTitle Pattern `toml:"added_to_title"`

@@ -44,10 +44,15 @@ func (p Plain) Command(request Request) (Invocation, error) {
 	if err := p.refuseUnnamedHome(request); err != nil {
 		return Invocation{}, err
 	}
-	if request.Session != nil {
-		return p.resume(request)
+	if request.Session == nil {
+		return p.Start(request, nil)
 	}
-	return p.Start(request, nil)
+	// The words behind a "--" may have become a flag that is refused.
+	given := p.words(p.Grammar().Parse(request.Args))
+	if err := p.RefuseConflicts(p.Grammar().Parse(given).Only(p.Spec.Resume.OnlyNew...)); err != nil {
+		return Invocation{}, err
+	}
+	return p.resume(request)
 }
 
 // Start returns the command for a new session, with some further arguments of ours ahead of the user's.

@@ -12,7 +12,7 @@ import (
 
 // LacksDirectory reports whether the session's directory is gone, or was never recorded.
 func (t *Target) LacksDirectory() bool {
-	return !t.Archived && (t.Cwd == "" || t.Place.State == repo.Missing)
+	return !t.MustBeRestored && (t.Cwd == "" || t.Place.State == repo.Missing)
 }
 
 // directory returns where a resume, a fork or a handoff runs.

@@ -129,7 +129,7 @@ func (p *Planner) aimAtSession(plan *Plan, r Request, a agent.Agent) (err error)
 		plan.SessionID = target.ID
 		plan.Reopens = target.Session
 	}
-	if target.Archived {
+	if target.MustBeRestored {
 		return archivedError(target, a, plan.request)
 	}
 	plan.request.Dir, err = p.directory(r)

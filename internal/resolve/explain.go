@@ -55,7 +55,7 @@ func (r *Resolver) explainUnknown(ref Reference) error {
 		failure = failure.Hint("skipped %s: %s", skip.Path, skip.Reason)
 	}
 	for _, skip := range r.Unreadable(ref) {
-		if skip.Kind == store.Unlisted {
+		if skip.HidesAny() {
 			failure = failure.Hint("it may be in %s, which cannot be read: %s", skip.Path, skip.Reason)
 		}
 	}

@@ -14,8 +14,7 @@ import (
 func (r *Resolver) Unreadable(ref Reference) (skipped []store.Skip) {
 	for _, fault := range r.Catalog.Faults() {
 		agentFits := ref.Agent == "" || fault.Root.Agent == "" || ref.Agent == fault.Root.Agent
-		hidesAny := fault.Kind == store.Unlisted || fault.Kind == store.Unqueried
-		if hidesAny && agentFits || r.fileNameMatches(fault.Path, ref) {
+		if fault.HidesAny() && agentFits || r.fileNameMatches(fault.Path, ref) {
 			skipped = append(skipped, fault)
 		}
 	}

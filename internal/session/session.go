@@ -22,6 +22,8 @@ type Session struct {
 	// Revision changes whenever what is stored of the session does.
 	Revision int64
 	Archived bool
+	// MustBeRestored says that its agent would not resume it from the archive.
+	MustBeRestored bool
 	// Empty marks a file with no conversation, which no agent has open or as a job. It can be
 	// read, since a conversation may be about to start in it, but is neither listed nor resumed.
 	Empty bool

@@ -16,6 +16,8 @@ type Metadata struct {
 	Headless         session.Answer
 	// Spared says that the agent's clean-up passes over the session.
 	Spared bool
+	// OpensArchived says that the agent resumes the session even from its archive.
+	OpensArchived bool
 	// Empty says that the unit has no conversation, so that its agent would refuse to resume it.
 	Empty bool
 	// ForkedFrom is the session that this one was forked from, where that gave it its title.

@@ -39,6 +39,9 @@ var reasonsOnPurpose = map[SkipKind]string{
 // IsFault reports whether something is wrong with the file.
 func (s Skip) IsFault() bool { return reasonsOnPurpose[s.Kind] == "" }
 
+// HidesAny reports whether a session of any name could be in what was skipped.
+func (s Skip) HidesAny() bool { return s.Kind == Unlisted || s.Kind == Unqueried }
+
 // LeftOut returns the skip of a file that is left out on purpose.
 func LeftOut(root *roots.Root, path string, kind SkipKind) Skip {
 	return Skip{Root: root, Path: path, Reason: reasonsOnPurpose[kind], Kind: kind}

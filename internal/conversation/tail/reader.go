@@ -21,8 +21,8 @@ type Reader struct {
 	// SubagentID returns the ID of the sub-agent that a session's records call link, or "".
 	SubagentID func(parent *session.Session, link string) string
 
+	programs jq.Programs
 	mu       sync.Mutex
-	programs map[string]*jq.Program
 	surveys  map[*roots.Root]func() (entries, dirs []string)
 }
 
@@ -52,19 +52,13 @@ func (r *Reader) source(s *session.Session, follows bool) (Source, error) {
 		logs = logs.ForSubagents()
 	}
 	spec := logs.Spec
-	if r.programs[s.Agent] == nil {
-		program, err := jq.Compile(spec)
-		if err != nil {
-			return Source{}, err
-		}
-		if r.programs == nil {
-			r.programs, r.surveys = map[string]*jq.Program{}, map[*roots.Root]func() (entries, dirs []string){}
-		}
-		r.programs[s.Agent] = program
+	program, err := r.programs.Of(spec)
+	if err != nil {
+		return Source{}, err
 	}
 	source := Source{
 		Adapter:    spec,
-		Program:    r.programs[s.Agent],
+		Program:    program,
 		Session:    jq.Session{ID: s.ID, Parent: s.Parent, Created: s.Created, Cwd: s.Cwd},
 		Entry:      s.Entry,
 		Admit:      set.Trust.Admit,
@@ -95,6 +89,9 @@ func (r *Reader) source(s *session.Session, follows bool) (Source, error) {
 		return slices.Compact(entries), dirs
 	}
 	if !follows { // Each of many forks would otherwise look for its base among all the files again.
+		if r.surveys == nil {
+			r.surveys = map[*roots.Root]func() (entries, dirs []string){}
+		}
 		if r.surveys[s.Root()] == nil {
 			r.surveys[s.Root()] = sync.OnceValues(source.Survey)
 		}

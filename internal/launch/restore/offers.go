@@ -133,7 +133,7 @@ func (s *Survey) offer(of *session.Session, from Sources) *Offer {
 // sessions returns those that have a root and an ID. Of two such files, it takes the one that the key names.
 func (from Sources) sessions(key session.Key) (found []*session.Session) {
 	for _, s := range from.Catalog.Sessions {
-		if s.Agent != key.Agent || s.ID != key.ID || s.Empty || s.Archived {
+		if s.Agent != key.Agent || s.ID != key.ID || s.Empty || s.MustBeRestored {
 			continue
 		}
 		under := s.Under(key.Root, "")

@@ -5,6 +5,7 @@ package database
 import (
 	"database/sql"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -51,7 +52,7 @@ func (s *Store) FindAt(root *roots.Root, path string, trust *roots.Trust) store.
 func (s *Store) find(root *roots.Root, trust *roots.Trust, list func(file string) (store.Found, error)) store.Found {
 	entry := s.entryOf(root)
 	file := files.Canonical(entry)
-	stamp, err := files.StampOf(file)
+	info, err := os.Stat(file)
 	switch {
 	case root.Excluded != "":
 		return store.Found{}
@@ -59,7 +60,8 @@ func (s *Store) find(root *roots.Root, trust *roots.Trust, list func(file string
 		return store.Found{Skipped: []store.Skip{store.LeftOut(root, entry, store.Untrusted)}}
 	case files.Missing(err) && root.Origin == roots.FromConfig && !files.Exists(root.Home):
 		return failed(root, root.Dir, store.Unusable, err)
-	case files.Missing(err), err == nil && stamp.Size == 0: // An agent makes the file before it writes to it.
+	// An agent makes the file before it writes to it.
+	case files.Missing(err), err == nil && info.Mode().IsRegular() && info.Size() == 0:
 		return store.Found{Dirs: []string{file}}
 	}
 	found, err := list(file)

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"errors"
@@ -17,6 +18,8 @@ import (
 type Record struct {
 	// Position is the same for as long as the record is there, and a later record has a greater one.
 	Position int64
+	// Key tells the record from another one at its position, as in a database that was put back from a backup.
+	Key string
 	// JSON is empty if the record is longer than jsonl.MaxRecord.
 	JSON []byte
 }
@@ -26,7 +29,7 @@ type Page struct {
 	// From is the position at which to begin. A page that goes Backward has the records up to that, last first.
 	From     int64
 	Backward bool
-	// Bytes ends the page once it has that many. It has a record if there is any.
+	// Bytes ends the page once it has that many. It has two records if there are that many.
 	Bytes int
 }
 
@@ -43,23 +46,25 @@ func (s *Store) Records(ctx context.Context, unit store.Unit, page Page) ([]Reco
 	if page.Backward {
 		order = "position <= :from ORDER BY position DESC"
 	}
-	query := fmt.Sprintf("SELECT position, record FROM %s WHERE %s LIMIT %d",
-		subquery(s.Spec.Database.Records), order, page.Bytes/usualRecord+1)
+	query := fmt.Sprintf("SELECT position, key, record FROM %s WHERE %s LIMIT %d",
+		subquery(s.Spec.Database.Records), order, page.Bytes/usualRecord+2)
 	return sqlite.Read(ctx, s.At(unit.Container), func(c sqlite.Connection) (records []Record, err error) {
 		rows, err := c.Query(query, sql.Named("id", idOf(unit)), sql.Named("from", page.From))
 		if err != nil {
 			return nil, err
 		}
 		defer rows.Close()
-		for size := 0; size < page.Bytes && rows.Next(); {
+		for size := 0; (size < page.Bytes || len(records) < 2) && rows.Next(); {
 			var next Record
-			if rows.Scan(&next.Position, &next.JSON) != nil {
-				return nil, errors.New("the position of a record is not a whole number")
+			if rows.Scan(&next.Position, &next.Key, &next.JSON) != nil {
+				return nil, errors.New("a record has no key, or its position is not a whole number")
 			}
 			size += len(next.JSON)
 			if len(next.JSON) > jsonl.MaxRecord {
 				next.JSON = nil
 			}
+			// In JSON, a newline is only ever white space.
+			next.JSON = bytes.TrimSpace(bytes.ReplaceAll(next.JSON, []byte("\n"), []byte(" ")))
 			records = append(records, next)
 		}
 		return records, rows.Err()

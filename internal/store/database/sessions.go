@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ompkit/internal/adapter"
 	"ompkit/internal/session"
 	"ompkit/internal/store"
 	"ompkit/internal/sys/jsonl"
@@ -46,7 +47,7 @@ func (s *Store) listWhere(file, condition string, args ...any) (store.Found, err
 			if err := rows.Scan(next.fields()...); err != nil {
 				return found, errWrongType
 			}
-			next.addTo(&found, file, stamp)
+			next.addTo(&found, file, stamp, s.Spec.Database)
 		}
 		if rows.Err() != nil || args != nil {
 			return found, rows.Err()
@@ -69,7 +70,7 @@ func (r *row) fields() []any {
 	return []any{&r.id, &r.cwd, &r.title, &r.created, &r.updated, &r.parent, &r.archived, &r.headless, &r.branch}
 }
 
-func (r *row) addTo(found *store.Found, file string, stamp store.Stamp) {
+func (r *row) addTo(found *store.Found, file string, stamp store.Stamp, spec *adapter.Database) {
 	if !session.ValidID(r.id.String) || strings.Trim(r.id.String, ".") == "" {
 		malformed := store.Skip{Path: file, Reason: "the ID of one of its sessions is malformed", Kind: store.Damaged}
 		found.Skipped = append(found.Skipped, malformed)
@@ -78,6 +79,7 @@ func (r *row) addTo(found *store.Found, file string, stamp store.Stamp) {
 	unit := store.Inside(file, r.id.String)
 	unit.Archived = r.archived.Bool
 	unit.Listed = &store.Listed{SubagentMetadata: r.metadata(), Stamp: stamp}
+	unit.Listed.OpensArchived = spec.OpensArchived
 	if r.parent.String == "" {
 		found.Units = append(found.Units, unit)
 	} else {

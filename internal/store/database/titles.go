@@ -3,7 +3,6 @@ package database
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"slices"
 
 	"ompkit/internal/store"
@@ -35,17 +34,33 @@ func (s *Store) compareTitles(c sqlite.Connection, units []store.Unit) ([]bool, 
 	defer statement.Close()
 	areOwn := make([]bool, len(units))
 	for i, unit := range units {
-		var prompt sql.NullString
-		err := statement.QueryRowContext(c.Context(), sql.Named("id", idOf(unit))).Scan(&prompt)
-		switch {
-		case errors.Is(err, sql.ErrNoRows):
-			continue
-		case err != nil:
+		title := s.Spec.Database.AddedToTitle.Remove(unit.Listed.Title)
+		if areOwn[i], err = isOwn(c.Context(), statement, idOf(unit), title); err != nil {
 			return nil, err
+		}
+	}
+	return areOwn, nil
+}
+
+// isOwn reports whether a session has a first prompt, and its title repeats none of the texts that may be that.
+func isOwn(ctx context.Context, firstPrompt *sql.Stmt, id, title string) (bool, error) {
+	rows, err := firstPrompt.QueryContext(ctx, sql.Named("id", id))
+	if err != nil {
+		return false, err
+	}
+	defer rows.Close()
+	hasPrompt := false
+	for rows.Next() {
+		var prompt sql.NullString
+		if err := rows.Scan(&prompt); err != nil {
+			return false, err
 		}
 		var compared store.Metadata
 		compared.NoteFirstPrompt(prompt.String)
-		areOwn[i] = !compared.RepeatsFirstPrompt(s.Spec.Database.AddedToTitle.Remove(unit.Listed.Title))
+		if compared.RepeatsFirstPrompt(title) {
+			return false, nil
+		}
+		hasPrompt = true
 	}
-	return areOwn, nil
+	return hasPrompt, rows.Err()
 }

@@ -33,7 +33,7 @@ func mayPass(err error) bool {
 }
 
 // aboutQuery matches the messages that name only a part of the query or of the schema.
-var aboutQuery = regexp.MustCompile(`no such (table|column|function): [\w.]+|near "[^"]*": syntax error|malformed JSON`)
+const aboutQuery = `no such (table|column|function): [\w.]+|near "[^"]*": syntax error|malformed JSON`
 
 // explain names the cause of an error, which may be nil.
 func explain(err error) error {
@@ -50,7 +50,7 @@ func explain(err error) error {
 		return errors.New("the database's -wal, -shm or -journal file is missing, unreadable " +
 			"or left over from a crash; its own program mends that when it next starts")
 	}
-	detail := aboutQuery.FindString(err.Error())
+	detail := regexp.MustCompile(aboutQuery).FindString(err.Error())
 	switch {
 	case codeOf(err) == codes.SQLITE_AUTH || strings.Contains(err.Error(), "not authorized"):
 		return errors.New("a query would do more than read the tables in its adapter's database.tables")

@@ -5,6 +5,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -19,7 +20,7 @@ import (
 const (
 	// patience is how long a reading waits for a lock, or for the files to come to rest.
 	patience = time.Second
-	// maxDuration ends a reading that would otherwise never end.
+	// maxDuration ends a reading that would seem never to end.
 	maxDuration = 20 * time.Second
 )
 
@@ -41,12 +42,27 @@ type Connection struct {
 
 // Query starts a query.
 func (c Connection) Query(query string, args ...any) (*sql.Rows, error) {
+	if err := refuseUnchecked(query); err != nil {
+		return nil, err
+	}
 	return c.conn.QueryContext(c.ctx, query, args...)
 }
 
 // Prepare compiles a query that is to be run many times.
 func (c Connection) Prepare(query string) (*sql.Stmt, error) {
+	if err := refuseUnchecked(query); err != nil {
+		return nil, err
+	}
 	return c.conn.PrepareContext(c.ctx, query)
+}
+
+// refuseUnchecked returns an error for the two kinds of join whose columns SQLite reads without asking the authorizer.
+func refuseUnchecked(query string) error {
+	words := strings.FieldsFunc(strings.ToUpper(query), func(r rune) bool { return r < 'A' || r > 'Z' })
+	if slices.Contains(words, "NATURAL") || slices.Contains(words, "USING") {
+		return errors.New("a query may not have the word NATURAL or USING; join with ON")
+	}
+	return nil
 }
 
 // Context returns the context that ends the reading.
@@ -126,10 +142,11 @@ func (d Database) connect(ctx context.Context, way way, read func(Connection) er
 }
 
 // authorize lets a statement do nothing but select from the database's Tables.
+// It refuses recursion, since the driver can interrupt a query only ahead of its first row and between two rows.
 func (d Database) authorize(action driver.AuthorizerActionCode, table, _, _, _ string) driver.AuthorizerReturnCode {
 	table = strings.ToLower(table)
 	mayRead := slices.Contains(d.Tables, table) || table == "json_each" || table == "json_tree"
-	isHarmless := action == driver.AuthSelect || action == driver.AuthFunction || action == driver.AuthRecursive
+	isHarmless := action == driver.AuthSelect || action == driver.AuthFunction
 	if isHarmless || action == driver.AuthRead && mayRead {
 		return driver.AuthorizerOK
 	}

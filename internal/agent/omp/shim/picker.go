@@ -25,7 +25,7 @@ func checkPicker(args arguments.Args, reporter Reporter) error {
 	for _, s := range m.Catalog().Sessions {
 		if s.Agent == omp.Name && files.Within(dir, s.Entry) && m.Recipe(s).HasSetup() {
 			return exit.Errorf(exit.Failure, "OMP's own list would resume %s without its recipe", s.Ref()).
-				Hint("pick a session and keep its setup: code history --provider omp").
+				Hint("pick a session and keep its setup: code history").
 				Hint("command omp --resume goes ahead")
 		}
 	}

@@ -5,6 +5,8 @@ package reading
 import (
 	"cmp"
 
+	"ompkit/internal/conversation/rows"
+
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/search"
 	"ompkit/internal/conversation/tail"
@@ -16,7 +18,10 @@ import (
 func NewReader(m *local.Machine) conversation.Reader {
 	sameID := func(s *session.Session) []*session.Session { return m.Resolver().SameID(s) }
 	subagentID := func(parent *session.Session, link string) string { return m.Catalog().Subagents.ID(parent, link) }
-	return &tail.Reader{Agents: m.Agents, Roots: m.Roots, SameID: sameID, SubagentID: subagentID}
+	return reader{
+		files:     &tail.Reader{Agents: m.Agents, Roots: m.Roots, SameID: sameID, SubagentID: subagentID},
+		databases: &rows.Reader{Agents: m.Agents},
+	}
 }
 
 // NewSearch returns a search of those sessions.
@@ -27,8 +32,8 @@ func NewSearch(m *local.Machine, query search.Query) *search.Search {
 // PathQuery returns the query for the edits to a path that the user has given.
 func PathQuery(m *local.Machine, path string) search.Path {
 	resolved := map[string]string{}
-	rows, _ := m.Rank(m.Catalog().Sessions, m.Env.Dir)
-	for _, row := range rows {
+	ranked, _ := m.Rank(m.Catalog().Sessions, m.Env.Dir)
+	for _, row := range ranked {
 		resolved[row.Cwd] = row.Dir()
 	}
 	return search.Path{
