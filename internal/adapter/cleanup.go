@@ -25,6 +25,8 @@ type Cleanup struct {
 	// Files are globs for those files, of which a later one overrides an earlier one. Each is absolute or relative
 	// to the home. The first is the user's own, and has no wildcard.
 	Files []string
+	// DefaultFiles are those that even the user's own overrides. They are named as Files are, but with no wildcard.
+	DefaultFiles []string `toml:"default_files"`
 	// ProjectFiles are relative to a project. A later one overrides an earlier one, and they all override only the
 	// first of Files. What they set holds for the whole home, whenever the agent runs in that project.
 	ProjectFiles []string `toml:"project_files"`
@@ -47,6 +49,7 @@ func (a *Adapter) checkCleanup() *fault {
 	isGlob := func(glob string) bool {
 		return validGlob(strings.TrimPrefix(glob, "/")) && !HasWildcard(filepath.Dir(glob))
 	}
+	isPlain := func(path string) bool { return isGlob(path) && !HasWildcard(path) }
 	return cmp.Or(
 		require(c.Days > 0, "cleanup.days", "must be 1 or more"),
 		checkPath(c.Setting, "cleanup.setting"),
@@ -57,6 +60,7 @@ func (a *Adapter) checkCleanup() *fault {
 		require(len(c.Files) > 0 && !HasWildcard(c.Files[0]), "cleanup.files", "must start with one file's name"),
 		every(c.Files, isGlob, "cleanup.files",
 			"is not a path that is absolute or inside the home, with wildcards only in its last part"),
+		every(c.DefaultFiles, isPlain, "cleanup.default_files", "is not a path that is absolute or inside the home"),
 		every(c.ProjectFiles, filepath.IsLocal, "cleanup.project_files", "is not a path inside the project"),
 		require(c.SparedPattern.re == nil || a.Metadata.StartedBy != nil,
 			"cleanup.spared_pattern", "needs metadata.started_by"),

@@ -46,6 +46,9 @@ func samples(t *testing.T, agent string) (lines [][]byte) {
 		"codex":  {"home/.codex/sessions", "home/.codex/archived_sessions"},
 		"pi":     {"pi"},
 	}
+	if dirs[agent] == nil {
+		dirs[agent] = []string{"homes/" + agent}
+	}
 	for _, dir := range dirs[agent] {
 		err := filepath.WalkDir("../../../testscript/testdata/"+dir, func(path string, _ fs.DirEntry, err error) error {
 			if err != nil || !adapter.IsJSONL(path) {
@@ -87,7 +90,7 @@ func TestNothingInTheSamplesIsUnsupported(t *testing.T) {
 			}
 		}
 		least := 100
-		if name == "pi" { // The samples have only one session of pi's.
+		if name != "omp" && name != "claude" && name != "codex" { // The others have few samples.
 			least = 20
 		}
 		if count < least {

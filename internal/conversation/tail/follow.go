@@ -36,9 +36,7 @@ func (t *Tail) follow(ctx context.Context, emit emitFunc) error {
 		// whatever happens after one of the steps wakes the next round.
 		f.watcher.watchFile(f.history.current(), f.nameUnknown)
 		candidates := f.successors.candidates(f.history.current(), reason, f.watcher)
-		if current := f.history.current(); current.lines != nil {
-			candidates = append(candidates, adapter.LinesFormOf(current.entry))
-		}
+		candidates = append(candidates, f.conversions()...)
 		displaced, err := f.displaced()
 		if err != nil {
 			return err
@@ -79,6 +77,18 @@ func (t *Tail) follow(ctx context.Context, emit emitFunc) error {
 			return err
 		}
 	}
+}
+
+// conversions returns the file that the current one will become if it is a document, and watches for that.
+func (f *follower) conversions() []string {
+	current := f.history.current()
+	if current.lines == nil {
+		f.watcher.watchFor("")
+		return nil
+	}
+	converted := adapter.LinesFormOf(current.entry)
+	f.watcher.watchFor(converted)
+	return []string{converted}
 }
 
 // displaced reports whether the current file has been moved, replaced or deleted in a way

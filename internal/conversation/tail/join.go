@@ -149,7 +149,9 @@ func (t *Tail) carryOver(f *file, at Cursor) (*Cursor, error) {
 				return found, nil
 			}
 			retraced.advance(&r)
-			if retraced.chain == at.chain && (found == nil || at.names(&r)) {
+			// An agent adds to the records of a document, so one that has changed may have events that were not read.
+			isAsRead := at.names(&r) || f.lines == nil
+			if retraced.chain == at.chain && isAsRead && (found == nil || at.names(&r)) {
 				found = new(at)
 				found.offset = retraced.offset
 				found.hash = retraced.hash

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -39,6 +40,8 @@ type watcher struct {
 	file *file
 	name string
 	dirs []string
+	// awaited is the name of a file that is yet to be written, or "".
+	awaited string
 }
 
 func newWatcher(options conversation.Options, sessionID string) *watcher {
@@ -84,6 +87,19 @@ func (w *watcher) watchDirs(dirs []string) {
 	w.dirs = dirs
 }
 
+// watchFor watches the directory in which a file will appear. With "", it stops doing so.
+func (w *watcher) watchFor(name string) {
+	switch {
+	case name == w.awaited:
+		return
+	case name == "":
+		w.watchDirs(nil)
+	default:
+		w.watchDirs([]string{filepath.Dir(name)})
+	}
+	w.awaited = name
+}
+
 // wait blocks until there is a reason to look again, or ctx is done.
 func (w *watcher) wait(ctx context.Context) (wakeReason, error) {
 	var events <-chan fsnotify.Event
@@ -102,7 +118,7 @@ func (w *watcher) wait(ctx context.Context) (wakeReason, error) {
 			return fileCreated, nil
 		case e := <-events:
 			// A watched directory has other sessions in it too.
-			ours := e.Name == w.name || strings.Contains(e.Name, w.sessionID)
+			ours := e.Name == w.name || e.Name == w.awaited || strings.Contains(e.Name, w.sessionID)
 			if e.Has(fsnotify.Create) && (ours || isDir(e.Name)) {
 				return fileCreated, nil
 			}

@@ -68,12 +68,22 @@ func (*Store) WrittenBeside(unit store.Unit, since time.Time) (later []string) {
 	return later
 }
 
-// Supersedes reports whether a file continues another, or is the plain form of it.
+// Supersedes reports whether a file continues another, is the plain form of it, or is the copy that the agent uses.
 func (s *Store) Supersedes(unit, other store.Unit) bool {
 	if s.Generation != nil {
 		if order := cmp.Compare(s.Generation(unit.Entry), s.Generation(other.Entry)); order != 0 {
 			return order > 0
 		}
 	}
-	return adapter.IsPlainFormOf(unit.Entry, other.Entry)
+	return adapter.IsPlainFormOf(unit.Entry, other.Entry) || s.isLeftBehind(other, unit)
+}
+
+// isLeftBehind reports whether a document is what remains of an older layout, out of which the agent has copied it.
+// The copy has the same name, and the side file that the older layout lacks.
+func (s *Store) isLeftBehind(document, copied store.Unit) bool {
+	spec := &s.Spec.Files
+	if !spec.IsDocument(document.Entry) || spec.Name(document.Entry) != spec.Name(copied.Entry) {
+		return false
+	}
+	return files.Exists(spec.SidePath(copied.Entry)) && !files.Exists(spec.SidePath(document.Entry))
 }

@@ -18,10 +18,11 @@ func (s *Store) Retentions(root *roots.Root, projects func() []string, trust *ro
 	if cleanup == nil || root.Home == "" {
 		return all
 	}
-	paths, dirs := settingsFiles(cleanup, root.Home)
-	read := newSettings(cleanup, paths[0], trust)
+	paths, dirs := settingsFiles(cleanup.Files, root.Home)
+	defaults, _ := settingsFiles(cleanup.DefaultFiles, root.Home)
+	read := newSettings(cleanup, defaults, paths[0], trust)
 	all.Usual = read.retention(paths)
-	all.Places = slices.Concat(paths, dirs)
+	all.Places = slices.Concat(defaults, paths, dirs)
 	isManaged := all.Usual == nil || all.Usual.Fault != "" || all.Usual.File != paths[0]
 	if cleanup.ProjectFiles == nil || isManaged && !cleanup.PerProject {
 		return all
@@ -56,8 +57,8 @@ func projectFiles(cleanup *adapter.Cleanup, project string) (paths []string) {
 }
 
 // settingsFiles returns in order the files that may hold the setting, and the directories in which more could appear.
-func settingsFiles(cleanup *adapter.Cleanup, home string) (paths, dirs []string) {
-	for _, glob := range cleanup.Files {
+func settingsFiles(globs []string, home string) (paths, dirs []string) {
+	for _, glob := range globs {
 		dir, name := filepath.Split(glob)
 		if !filepath.IsAbs(dir) {
 			dir = filepath.Join(home, dir)

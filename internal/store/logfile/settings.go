@@ -1,7 +1,6 @@
 package logfile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -26,18 +25,22 @@ const maxSettingsFile = 2 << 20
 // Such a file can hold credentials, so no other value is taken from it, and no error quotes it.
 type settings struct {
 	spec *adapter.Cleanup
+	// defaults are the files that all others override.
+	defaults []string
 	// usersOwn is the file in which to change a default.
 	usersOwn string
 	trust    *roots.Trust
 	byPath   map[string]func() (gjson.Result, error)
 }
 
-func newSettings(spec *adapter.Cleanup, usersOwn string, trust *roots.Trust) *settings {
-	return &settings{spec: spec, usersOwn: usersOwn, trust: trust, byPath: map[string]func() (gjson.Result, error){}}
+func newSettings(spec *adapter.Cleanup, defaults []string, usersOwn string, trust *roots.Trust) *settings {
+	byPath := map[string]func() (gjson.Result, error){}
+	return &settings{spec: spec, defaults: defaults, usersOwn: usersOwn, trust: trust, byPath: byPath}
 }
 
 // retention goes by some files, of which a later one overrides an earlier one. It returns nil if the clean-up is off.
 func (s *settings) retention(paths []string) *session.Retention {
+	paths = slices.Concat(s.defaults, paths)
 	kept := &session.Retention{Setting: s.spec.Setting, Days: s.spec.Days, FromUpdated: s.spec.FromUpdated}
 	if s.spec.HasUnit {
 		kept.Unit = "d"
@@ -62,7 +65,10 @@ func (s *settings) retention(paths []string) *session.Retention {
 	if err != nil {
 		return unknown(file, err)
 	}
-	kept.File = cmp.Or(file, s.usersOwn)
+	kept.File = file
+	if file == "" || slices.Contains(s.defaults, file) {
+		kept.File = s.usersOwn
+	}
 	return kept
 }
 
