@@ -89,10 +89,10 @@ func (w *watcher) watchDirs(dirs []string) {
 
 // watchFor watches the directory in which a file will appear. With "", it stops doing so.
 func (w *watcher) watchFor(name string) {
-	switch {
-	case name == w.awaited:
+	switch name {
+	case w.awaited:
 		return
-	case name == "":
+	case "":
 		w.watchDirs(nil)
 	default:
 		w.watchDirs([]string{filepath.Dir(name)})
