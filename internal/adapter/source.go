@@ -35,10 +35,12 @@ const (
 // Where chooses records by what they have at some paths.
 type Where map[string]Wanted
 
-// Wanted is a string or a boolean. An absent key counts as "" and as false.
+// Wanted is a string or a boolean, or { not = one of those }. An absent key counts as "" and as false.
 type Wanted struct {
 	Text              string
 	IsBoolean, IsTrue bool
+	// Not is set if any value but that one is wanted.
+	Not *Wanted
 }
 
 // OfType returns the Where for the records whose key "type" has a value.
@@ -53,7 +55,12 @@ func (w *Wanted) UnmarshalTOML(value any) error {
 		w.IsBoolean = true
 		w.IsTrue = typed
 	default:
-		return errors.New("a condition must be a string, true or false, and a path with a dot needs quotes")
+		table, _ := value.(map[string]any)
+		if len(table) != 1 || table["not"] == nil {
+			return errors.New("a condition must be a string, true or false, and a path with a dot needs quotes")
+		}
+		w.Not = new(Wanted)
+		return w.Not.UnmarshalTOML(table["not"])
 	}
 	return nil
 }
@@ -61,6 +68,8 @@ func (w *Wanted) UnmarshalTOML(value any) error {
 // Is reports whether a value is the wanted one.
 func (w Wanted) Is(value gjson.Result) bool {
 	switch {
+	case w.Not != nil:
+		return !w.Not.Is(value)
 	case !w.IsBoolean:
 		return value.Str == w.Text
 	case w.IsTrue:

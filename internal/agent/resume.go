@@ -21,7 +21,12 @@ func (p Plain) resume(request Request) (Invocation, error) {
 		return Invocation{}, err
 	}
 	var newID string
-	if flag := p.launch().IDFlag; flag != "" && request.Fork {
+	var clue Clue
+	switch flag := p.launch().IDFlag; {
+	case flag == "" || !request.Fork:
+	case slices.Contains(p.Spec.Resume.OnlyNew, flag):
+		clue.Parent = request.Session.File()
+	default:
 		newID, _ = forwarded.Last(flag)
 		if newID == "" {
 			newID = request.ID
@@ -30,7 +35,7 @@ func (p Plain) resume(request Request) (Invocation, error) {
 	}
 	forChoice := p.ForChoice(request, p.Forwarded(request.Args))
 	args := slices.Concat(naming, forChoice, request.Choice.Args(p.Dials()), p.words(forwarded))
-	return Invocation{Command: p.InAccount(request, args), NewID: newID}, nil
+	return Invocation{Command: p.InAccount(request, args), NewID: newID, Clue: clue}, nil
 }
 
 // naming returns the adapter's arguments that name a session by its ID and by its path, for a resume or a fork.

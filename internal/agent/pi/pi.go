@@ -2,11 +2,9 @@
 package pi
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -53,34 +51,11 @@ func newFile(request agent.Request) string {
 }
 
 // WatchClue reads the header of the file that was chosen, or of the only new file that names the parent.
-func (Agent) WatchClue(clue agent.Clue) func() string {
+func (a Agent) WatchClue(clue agent.Clue) func() string {
 	if clue.Parent == "" {
 		return func() string { return header(clue.File).Get("id").Str }
 	}
-	dir := filepath.Dir(clue.Parent)
-	isOld := map[string]bool{}
-	before, _ := os.ReadDir(dir)
-	for _, entry := range before {
-		isOld[entry.Name()] = true
-	}
-	// pi makes the copy as it starts, so a much later one is somebody else's.
-	deadline := time.Now().Add(time.Minute)
-	return func() string {
-		if time.Now().After(deadline) {
-			return ""
-		}
-		var forks []string
-		now, _ := os.ReadDir(dir)
-		for _, entry := range slices.DeleteFunc(now, func(entry os.DirEntry) bool { return isOld[entry.Name()] }) {
-			if first := header(filepath.Join(dir, entry.Name())); first.Get("parentSession").Str == clue.Parent {
-				forks = append(forks, first.Get("id").Str)
-			}
-		}
-		if len(forks) != 1 {
-			return ""
-		}
-		return forks[0]
-	}
+	return a.Plain.WatchClue(clue)
 }
 
 // header returns a file's first record, once that is whole.
