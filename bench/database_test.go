@@ -28,7 +28,7 @@ const (
 		INSERT INTO session SELECT * FROM sample;
 		INSERT INTO message SELECT :n || id, :id, time_created, time_updated, data FROM messages;
 		INSERT INTO part SELECT :n || id, :n || message_id, :id, time_created, time_updated,
-			iif(data LIKE '%finished%', replace(data, 'finished', printf('%.70000c', 'x')), data) FROM parts;
+			iif(data LIKE '%finished%', replace(data, 'finished', printf('%.76000c', 'x')), data) FROM parts;
 		INSERT INTO event SELECT :n || id, :id, seq, type, data FROM events;`
 	databaseSessions = 10_000
 )

@@ -6,16 +6,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"ompkit/internal/sys/files"
 )
 
-// Fingerprints returns the mode, the time and the hash of everything in some directories, by path.
+// Fingerprints returns the mode, the times and the hash of everything in some directories, by path.
 func Fingerprints(dirs ...string) (map[string]string, error) {
 	found := map[string]string{}
 	note := func(path string, info fs.FileInfo, err error) error {
 		if err != nil {
 			return err
 		}
-		found[path] = fmt.Sprint(info.Mode(), info.ModTime().UnixNano())
+		stamp, _ := files.StampOf(path) // A symlink may lead nowhere.
+		found[path] = fmt.Sprint(info.Mode(), info.ModTime().UnixNano(), stamp.Changed)
 		if !info.Mode().IsRegular() {
 			return nil
 		}

@@ -119,6 +119,7 @@ func (d Database) attempt(ctx context.Context, read func(Connection) error) erro
 }
 
 func (d Database) connect(ctx context.Context, way way, read func(Connection) error) error {
+	leaveOwnersAlone()
 	address := url.URL{Scheme: "file", Path: d.Path, RawQuery: way.parameters}
 	pool, err := sql.Open("sqlite", address.String())
 	if err != nil {
