@@ -115,13 +115,24 @@ func nameOf(pid int, own string) string {
 	if !slices.Contains(interpreters, own) {
 		return own
 	}
-	argv := commandLine(pid)
-	for _, word := range argv[min(1, len(argv)):] {
+	if argv := commandLine(pid); len(argv) > 0 {
+		return programOf(argv)
+	}
+	return own
+}
+
+// programOf returns the name of the script that Node runs, or of the program that has Node built into it.
+func programOf(argv []string) string {
+	program := filepath.Base(argv[0])
+	if program != "node" && program != "nodejs" {
+		return program
+	}
+	for _, word := range argv[1:] {
 		if !strings.HasPrefix(word, "-") {
 			return filepath.Base(word)
 		}
 	}
-	return own
+	return program
 }
 
 // StartOf returns a process's Info.Start, or "" if none with that ID is running.

@@ -26,3 +26,15 @@ func TestAScriptIsLoadingOnlyWhileItIsStillEnv(t *testing.T) {
 		_ = cmd.Wait()
 	}
 }
+
+func TestNodeIsNamedAfterItsScriptUnlessItIsBuiltIntoAProgram(t *testing.T) {
+	for want, argv := range map[string][]string{
+		"chat":    {"/usr/bin/node", "--expose-gc", "/bin/chat", "word"},
+		"builtin": {"/bin/builtin", "--resume", "word"},
+		"node":    {"node"},
+	} {
+		if got := programOf(argv); got != want {
+			t.Errorf("%q is named %q", argv, got)
+		}
+	}
+}
