@@ -21,9 +21,13 @@ func (t *Tail) afterRewind(f *file, at Cursor) (*Cursor, error) {
 		if err != nil {
 			return nil, err
 		}
+		if len(frames) == 0 {
+			break
+		}
 		for _, line := range frames {
-			if logfile.TimeOf(t.source.Adapter, line.bytes) > int64(at.chain) {
-				return orLost(found)
+			// A later record may be ahead of the place too, as a fork's header is ahead of what it has copied.
+			if time := logfile.TimeOf(t.source.Adapter, line.bytes); time <= 0 || time > int64(at.chain) {
+				continue
 			}
 			// A rewind only takes records away, so a file that has other ones up to the cursor is another file.
 			if line.offset >= int64(at.offset) {
@@ -34,13 +38,7 @@ func (t *Tail) afterRewind(f *file, at Cursor) (*Cursor, error) {
 			found.hash = xxhash.Sum64(line.bytes)
 			found.delivered = found.total
 		}
-		if len(frames) == 0 {
-			return orLost(found)
-		}
 	}
-}
-
-func orLost(found *Cursor) (*Cursor, error) {
 	if found == nil {
 		return nil, errLost
 	}
