@@ -19,7 +19,11 @@ func (p Plain) Grammar() arguments.Grammar {
 
 // RefuseConflicts returns an error if a flag would have the agent open something other than the session.
 func (p Plain) RefuseConflicts(args arguments.Args) error {
-	return p.refuse(args, slices.Concat(p.Spec.Resume.Conflicts, p.Spec.Resume.OnlyNew))
+	return p.refuse(args, p.refusedOnResume())
+}
+
+func (p Plain) refusedOnResume() []string {
+	return slices.Concat(p.Spec.Resume.Conflicts, p.Spec.Resume.OnlyNew)
 }
 
 func (p Plain) refuse(args arguments.Args, conflicts []string) error {

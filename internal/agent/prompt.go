@@ -66,10 +66,13 @@ func (p Plain) escape(prompt string) string {
 		return text != "" && strings.ContainsRune(characters, rune(text[0]))
 	}
 	spec := p.launch()
-	isOperand := slices.Index(p.promptTemplate(), adapter.PromptPlaceholder) == 0 // No "--" or flag stands ahead of it.
+	template := p.promptTemplate()
+	at := slices.Index(template, adapter.PromptPlaceholder)
+	isOperand := at == 0 // No "--" or flag stands ahead of it.
+	mayBeFlag := at > 0 && slices.Contains(p.Spec.Arguments.Optional, template[at-1])
 	trimmed := strings.TrimLeftFunc(prompt, func(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) })
 	switch {
-	case isOperand && startsWith(prompt, "-@"):
+	case isOperand && startsWith(prompt, "-@"), mayBeFlag && startsWith(prompt, "-"):
 		return " " + prompt
 	case spec.Escape == adapter.WithSpace && (prompt == "-" || startsWith(prompt, "/!@")):
 		return " " + prompt

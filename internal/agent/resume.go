@@ -21,7 +21,8 @@ func (p Plain) resume(request Request) (Invocation, error) {
 		return Invocation{}, err
 	}
 	var newID string
-	if flag := p.launch().IDFlag; flag != "" && request.Fork {
+	// An agent that refuses the flag on a resume chooses the ID of a fork itself.
+	if flag := p.launch().IDFlag; flag != "" && request.Fork && !slices.Contains(p.refusedOnResume(), flag) {
 		newID, _ = forwarded.Last(flag)
 		if newID == "" {
 			newID = request.ID
