@@ -24,7 +24,8 @@ func (p Plain) resume(request Request) (Invocation, error) {
 	var clue Clue
 	switch flag := p.launch().IDFlag; {
 	case flag == "" || !request.Fork:
-	case slices.Contains(p.Spec.Resume.OnlyNew, flag):
+	// An agent that refuses the flag on a resume chooses the ID of a fork itself.
+	case slices.Contains(p.refusedOnResume(), flag):
 		clue.Parent = request.Session.File()
 	default:
 		newID, _ = forwarded.Last(flag)
