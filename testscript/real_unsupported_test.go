@@ -25,6 +25,9 @@ import (
 var layouts = map[string]*regexp.Regexp{
 	"CLAUDE_CONFIG_DIR":           regexp.MustCompile(`^(.*)/projects/[^/]+/([^/]+/subagents/)?[^/]+\.jsonl$`),
 	"CODEX_HOME":                  regexp.MustCompile(`^(.*)/(archived_)?sessions/[\d/]*rollout-.*\.jsonl$`),
+	"COPILOT_HOME":                regexp.MustCompile(`^(.*)/session-state/[^/]+/events\.jsonl$`),
+	"GEMINI_CLI_HOME":             regexp.MustCompile(`^(.*)/\.gemini/tmp/[^/]+/chats/.*\.jsonl$`),
+	"QWEN_HOME":                   regexp.MustCompile(`^(.*)/projects/[^/]+/(chats|subagents/[^/]+)/[^/.]+\.jsonl$`),
 	"PI_CODING_AGENT_SESSION_DIR": regexp.MustCompile(`^(.*)/\d{4}-[\dT-]+Z_.*\.jsonl$`),
 }
 

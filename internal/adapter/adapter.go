@@ -105,6 +105,8 @@ type Resume struct {
 	// Fork are the arguments that go on in a copy, where those are not just Args with the first of Forks.
 	Fork    []string
 	Restore []string
+	// Model is in the last record that has it, for an agent that would resume a session with another one.
+	Model *Value
 }
 
 // Dials says how to choose what the agent runs with.

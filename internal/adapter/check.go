@@ -183,6 +183,7 @@ func (r *Resume) check() *fault {
 		require(namesSession(r.Args), "resume.args", "must name the session with {id} or {path}"),
 		require(r.ByPath == nil || strings.Contains(strings.Join(r.ByPath, " "), "{path}"),
 			"resume.by_path", "must name the session with {path}"),
+		r.Model.check("resume.model"),
 		every(r.OnlyNew, flag.MatchString, "resume.only_new", "is not a flag"),
 		every(r.Forks, flag.MatchString, "resume.forks", "is not a flag"),
 		every(r.Unset, variable.MatchString, "resume.unset", "is not a variable's name"),

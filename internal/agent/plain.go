@@ -47,11 +47,6 @@ func (p Plain) Command(request Request) (Invocation, error) {
 	if request.Session == nil {
 		return p.Start(request, nil)
 	}
-	// The words behind a "--" may have become a flag that is refused.
-	given := p.words(p.Grammar().Parse(request.Args))
-	if err := p.RefuseConflicts(p.Grammar().Parse(given).Only(p.Spec.Resume.OnlyNew...)); err != nil {
-		return Invocation{}, err
-	}
 	return p.resume(request)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/jsonl"
 )
 
 // resume returns the command that opens the request's session, by the adapter's [resume].
@@ -17,7 +18,8 @@ func (p Plain) resume(request Request) (Invocation, error) {
 		return Invocation{}, err
 	}
 	forwarded := request.AnchorPaths(p.Grammar().Parse(request.Args), p.Spec.Arguments.Paths)
-	if err := p.RefuseConflicts(forwarded); err != nil {
+	// The words behind a "--" can become a flag that is refused.
+	if err := p.RefuseConflicts(p.Grammar().Parse(p.words(forwarded))); err != nil {
 		return Invocation{}, err
 	}
 	var newID string
@@ -62,6 +64,16 @@ func (p Plain) ForChoice(request Request, forwarded Choice) []string {
 	}
 	alreadyGiven := func(arg string) bool { return slices.Contains(request.Args, arg) }
 	return slices.DeleteFunc(slices.Clone(p.Spec.Dials.Resume), alreadyGiven)
+}
+
+// Kept returns the model that the adapter's resume.model finds in a session's file.
+func (p Plain) Kept(path string) (kept Kept) {
+	if source := p.Spec.Resume.Model; source != nil {
+		modelIn := func(record []byte) string { return jsonl.Get(record, source.Path).Str }
+		hasModel := func(record []byte) bool { return source.Where.Holds(record) && modelIn(record) != "" }
+		kept.Choice.Model = modelIn(jsonl.LastWith(path, "", hasModel))
+	}
+	return kept
 }
 
 // Restore returns the command in the adapter's resume.restore, or nil if it has none.

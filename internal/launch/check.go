@@ -44,7 +44,8 @@ func (p *Planner) Check(ctx context.Context, r Request) (Checked, error) {
 		}
 		r.Resume = &confirmed
 	}
-	if from := r.origin(); from != nil && (r.Handoff != nil || p.Forks(r) || from.Recipe.Recipe != nil) {
+	from := r.origin()
+	if from != nil && (r.Handoff != nil || p.Forks(r) || from.Recipe.Recipe != nil || p.forgetsModel(r)) {
 		if keeper, isKeeper := p.Agents.Named(from.Agent).(agent.Keeper); isKeeper {
 			from.Kept = keeper.Kept(from.Path)
 		}

@@ -6,6 +6,7 @@ import (
 	"ompkit/internal/agent"
 	"ompkit/internal/launch/recipe"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/exit"
 )
 
 // Rules returns which of an agent's flags belong in a recipe.
@@ -30,8 +31,12 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 	if err := checkReplay(r, replay); err != nil {
 		return err
 	}
+	if replay.Stuck != nil {
+		return exit.Errorf(exit.Usage, "%s cannot be taken back in a run that is given a prompt", replay.Stuck[0]).
+			Hint("leave the prompt out, and type it in the session")
+	}
 	plan.MayLoseModel = replay.MayChooseModel
-	if r.Resume != nil && (replay.MayChooseModel || p.Forks(r)) {
+	if r.Resume != nil && (replay.MayChooseModel || p.Forks(r) || p.forgetsModel(r)) {
 		plan.own = r.Resume.Kept.Choice
 	}
 	if !r.Task.Headless {
@@ -48,6 +53,11 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 	plan.Recipe = &recipe.Recipe{Flags: replay.Flags}
 	plan.request.NeedsProof = replay.Flags != nil
 	return nil
+}
+
+// forgetsModel reports whether a request's agent has to be told a session's own model on every resume.
+func (p *Planner) forgetsModel(r Request) bool {
+	return r.Resume != nil && p.Agents.Named(r.Agent()).Adapter().Resume.Model != nil
 }
 
 // startingFlags returns the flags that a request takes from its origin, and the names of those to drop.

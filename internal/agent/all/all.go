@@ -27,7 +27,7 @@ func Load(env environ.Env) (agent.Registry, error) {
 	return From(adapters)
 }
 
-// From returns the agents of some adapters that are sorted by name. OMP comes first, and any that only launch last.
+// From returns the agents of some adapters that are sorted by name, in the order of their rank.
 func From(adapters []*adapter.Adapter) (agent.Registry, error) {
 	var registry agent.Registry
 	for _, spec := range adapters {
@@ -44,11 +44,10 @@ func From(adapters []*adapter.Adapter) (agent.Registry, error) {
 // join returns the agent for an adapter, with the Go code that there is for its name.
 func join(spec *adapter.Adapter) (agent.Agent, error) {
 	plain := agent.Plain{Spec: spec}
-	hasOwnCode := slices.Contains([]string{omp.Name, claude.Name, codex.Name, pi.Name}, spec.Name)
 	switch {
-	case hasOwnCode && spec.Running != nil:
+	case hasOwnCode(spec.Name) && spec.Running != nil:
 		return nil, spec.Errorf("running", "has no effect for "+spec.Name+", whose own code tells what is running")
-	case hasOwnCode && spec.Database != nil:
+	case hasOwnCode(spec.Name) && spec.Database != nil:
 		return nil, spec.Errorf("database", "cannot work for "+spec.Name+", whose own code reads files")
 	}
 	switch spec.Name {
@@ -71,14 +70,21 @@ func join(spec *adapter.Adapter) (agent.Agent, error) {
 	return plain, nil
 }
 
+// rank puts last the built-in agents that have no code of their own, so that adding one changes nobody's default.
 func rank(a agent.Agent) int {
 	switch {
 	case a.Name() == omp.Name:
 		return 0
+	case a.Adapter().Builtin && !hasOwnCode(a.Name()) && a.Adapter().HasSessions():
+		return 3
 	case a.Adapter().HasSessions():
 		return 1
 	}
 	return 2
+}
+
+func hasOwnCode(name string) bool {
+	return slices.Contains([]string{omp.Name, claude.Name, codex.Name, pi.Name}, name)
 }
 
 // Grammars returns by name how each agent reads its command line. Our own command line cannot be read without

@@ -30,6 +30,8 @@ type Replay struct {
 	MayChooseModel bool
 	// Bypasses need consent. Lost lack a value or a file. Unknown are not among the agent's settings.
 	Bypasses, Lost, Unknown []Flag
+	// Stuck are the bypasses that cannot be undone, because the flag that would do so is given for something else.
+	Stuck []Flag
 }
 
 // Replay works out which recorded flags come back.
@@ -38,6 +40,9 @@ func (r Rules) Replay(recorded []Flag, terms Terms) (replay Replay) {
 		setting := r.settingOf(flag.Flag, flag.Key)
 		switch {
 		case r.isBeaten(flag, terms.Given), r.isDropped(flag, recorded, terms.Without):
+			if r.isStuck(flag, terms.Given) {
+				replay.Stuck = append(replay.Stuck, flag)
+			}
 			for _, undoing := range r.undo(flag, terms.Given) {
 				replay.Args = append(replay.Args, undoing.Words())
 				replay.Flags = append(replay.Flags, undoing)
@@ -94,11 +99,20 @@ func (r Rules) isDropped(flag Flag, recorded []Flag, names []string) bool {
 
 // undo returns the flags that take back a bypass, as far as the given ones do not.
 func (r Rules) undo(flag Flag, given []Flag) []Flag {
+	return slices.DeleteFunc(r.instead(flag), func(undoing Flag) bool { return r.isBeaten(undoing, given) })
+}
+
+// isStuck reports whether the flag that would take back a bypass is given with something like a prompt.
+func (r Rules) isStuck(flag Flag, given []Flag) bool {
+	withheld := slices.DeleteFunc(slices.Clone(given), func(other Flag) bool { return !other.Withheld })
+	return slices.ContainsFunc(r.instead(flag), func(undoing Flag) bool { return r.isBeaten(undoing, withheld) })
+}
+
+func (r Rules) instead(flag Flag) []Flag {
 	if !r.IsBypass(flag) {
 		return nil
 	}
-	instead := r.Take(r.settingOf(flag.Flag, flag.Key).Instead, func(string) string { return "" })
-	return slices.DeleteFunc(instead, func(undoing Flag) bool { return r.isBeaten(undoing, given) })
+	return r.Take(r.settingOf(flag.Flag, flag.Key).Instead, func(string) string { return "" })
 }
 
 // Sticking returns the bypasses that the agent would bring back by itself, and their names.
