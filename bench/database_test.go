@@ -58,6 +58,12 @@ func generateDatabase(b *testing.B) (c *corpus, path, id string) {
 	return c, path, id
 }
 
+// sameColumns gives the adapter's columns as a listing does: newest first, and with the times written out.
+const sameColumns = `SELECT id, cwd, title, parent, archived, headless, branch,
+	strftime('%%Y-%%m-%%dT%%H:%%M:%%fZ', created / 1e3, 'unixepoch') AS created,
+	strftime('%%Y-%%m-%%dT%%H:%%M:%%fZ', updated / 1e3, 'unixepoch') AS updated
+	FROM (%s) AS listed ORDER BY listed.updated DESC`
+
 // BenchmarkDatabase lists 10,000 sessions in a database of 1 GB, and follows one, while opencode has it open.
 func BenchmarkDatabase(b *testing.B) {
 	bin := testkit.Build(b)
@@ -77,14 +83,16 @@ func BenchmarkDatabase(b *testing.B) {
 		requireLines(b, c, list, databaseSessions)
 		spec, err := adapter.Read("../adapters/opencode.md")
 		check(b, err)
-		baseline := c.job("sqlite3", "-json", path, spec.Database.Sessions)
+		baseline := c.job("sqlite3", "-json", path, fmt.Sprintf(sameColumns, spec.Database.Sessions))
+		bare := c.job("sqlite3", "-json", path, spec.Database.Sessions)
 		active := c.job(list...)
 		active.before = func() error { return say("more") }
 		cold := c.uncachedJob(list...)
-		measure(b, rounds, baseline, cold, active)
+		measure(b, rounds, baseline, bare, cold, active)
 		b.ReportMetric(float64(info.Size())/1e6, "database-MB")
 		b.ReportMetric(baseline.millis(), "sqlite3-ms")
 		b.ReportMetric(cold.millis()/baseline.millis(), "uncached/sqlite3")
+		b.ReportMetric(active.millis()/bare.millis(), "list/bare-query")
 		report(b, "list/sqlite3", active.millis()/baseline.millis(), 2)
 		report(b, "peak-MB", float64(max(active.peak, cold.peak))/1e6, 64)
 	})

@@ -20,7 +20,7 @@ buildGoModule {
   src = lib.cleanSource ../.;
 
   # scripts/update-vendor-hash keeps this current.
-  vendorHash = "sha256-sgsPZPgVpzp13L9cxqG0Z0Xgw/tiyovAWM2sv9ToL7k=";
+  vendorHash = "sha256-ipIJV47NstCrc1nnhMErJVzMlfKnjPrTbqfZqhV6ChY=";
 
   env.CGO_ENABLED = 0;
   ldflags = [ "-s" "-w" ];
@@ -43,7 +43,7 @@ buildGoModule {
   passthru = { inherit testTools; };
 
   meta = {
-    description = "Find, follow, launch and resume the sessions of OMP, Claude Code, Codex and pi";
+    description = "Find, follow, launch and resume the sessions of coding agents";
     license = lib.licenses.mit;
     mainProgram = "code";
     platforms = lib.platforms.linux ++ lib.platforms.darwin;

@@ -20,7 +20,7 @@ func commands(p *cli.Program) *cli.Command {
 			"code --new [ARGUMENTS...]             start one at once, as the dials say",
 			"code --demo                           try it on made-up sessions",
 		},
-		About: `Starts a session of OMP, Claude Code, Codex or pi, or resumes one in its own root
+		About: `Starts a session of a coding agent such as OMP, or resumes one in its own root
 and directory. The launcher's bottom line says what Enter will do, and ? lists the
 keys. Rows that are piped to code history replace its list. ARGUMENTS go to the
 agent; put a prompt in quotes, or after -- if it is one word. A path, or one of

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -27,9 +26,6 @@ func (c *command) runPs() (err error) {
 	}
 	if c.watch && !c.count && !c.JSON() && isatty.IsTerminal(os.Stdout.Fd()) {
 		return c.runBoard()
-	}
-	if !c.watch {
-		debug.SetGCPercent(400) // A status bar runs this every few seconds, and it ends before its garbage matters.
 	}
 	processes := process.NewTable()
 	go processes.OpenFiles()

@@ -32,7 +32,7 @@ func commands(p *cli.Program) *cli.Command {
 			"omp-sessions [--cwd DIR] [-n N] [--subagents] [SELECTORS]",
 			"omp-sessions --roots [SELECTORS]",
 		},
-		About: `Lists the sessions of OMP, Claude Code, Codex and pi in every trusted root: this
+		About: `Lists the sessions of all your coding agents in every trusted root: this
 directory's first, then this repository's, each newest first. It prints a table
 on a terminal and JSON Lines in a pipe, and never any conversation.`,
 		Flags: append(flags, p.SelectorFlags()...),

@@ -3,7 +3,6 @@
 package adapter
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,8 +17,10 @@ type Adapter struct {
 	Name    string `toml:"-"`
 	Path    string `toml:"-"`
 	Builtin bool   `toml:"-"`
-	// Text is the TOML itself, by which a cache tells that the adapter has changed.
-	Text string `toml:"-"`
+	// Digest is a hash of the document, by which a cache tells that the adapter has changed.
+	Digest uint64 `toml:"-"`
+	// Text returns the TOML itself.
+	Text func() string `toml:"-"`
 	// Program and Examples are left as text, so that only what reads a conversation links jq.
 	Program, Examples func() Code `toml:"-"`
 
@@ -47,7 +48,7 @@ func (a *Adapter) HasSessions() bool { return a.Files.Sessions != nil || a.Datab
 
 // Errorf returns the error for the value at a dotted key, with the document's name and the line.
 func (a *Adapter) Errorf(key, reason string) error {
-	doc := tomldoc.Document{Path: a.Path, Text: a.Text}
+	doc := tomldoc.Document{Path: a.Path, Text: a.Text()}
 	return doc.Errorf(strings.Split(key, "."), "%s %s", key, reason)
 }
 
@@ -148,27 +149,4 @@ type Changes struct {
 // Knows reports whether a file with a version, which is "" if it has none, can be read.
 func (c *Changes) Knows(version string) bool {
 	return c.KnownVersions == nil || slices.Contains(c.KnownVersions, version)
-}
-
-// Pattern is an optional regular expression.
-type Pattern struct{ re *regexp.Regexp }
-
-// UnmarshalText compiles the pattern.
-func (p *Pattern) UnmarshalText(text []byte) (err error) {
-	p.re, err = regexp.Compile(string(text))
-	return err
-}
-
-// Matches reports whether the pattern is set and matches s.
-func (p Pattern) Matches(s string) bool { return p.re != nil && p.re.MatchString(s) }
-
-// IsSet reports whether the adapter gives the pattern.
-func (p Pattern) IsSet() bool { return p.re != nil }
-
-// Remove returns s without what the pattern matches.
-func (p Pattern) Remove(s string) string {
-	if !p.Matches(s) {
-		return s
-	}
-	return p.re.ReplaceAllString(s, "")
 }

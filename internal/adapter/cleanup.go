@@ -62,7 +62,7 @@ func (a *Adapter) checkCleanup() *fault {
 			"is not a path that is absolute or inside the home, with wildcards only in its last part"),
 		every(c.DefaultFiles, isPlain, "cleanup.default_files", "is not a path that is absolute or inside the home"),
 		every(c.ProjectFiles, filepath.IsLocal, "cleanup.project_files", "is not a path inside the project"),
-		require(c.SparedPattern.re == nil || a.Metadata.StartedBy != nil,
+		require(!c.SparedPattern.IsSet() || a.Metadata.StartedBy != nil,
 			"cleanup.spared_pattern", "needs metadata.started_by"),
 	)
 }

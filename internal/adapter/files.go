@@ -55,10 +55,10 @@ func (f *Files) IsDocument(path string) bool {
 
 // ProposedID returns the ID that a file's name claims, or "".
 func (f *Files) ProposedID(path string) string {
-	if f.IDInName.re == nil {
+	if !f.IDInName.IsSet() {
 		return ""
 	}
-	if match := f.IDInName.re.FindStringSubmatch(f.Name(path)); match != nil {
+	if match := f.IDInName.compiled().FindStringSubmatch(f.Name(path)); match != nil {
 		return match[1]
 	}
 	return ""
@@ -86,9 +86,9 @@ func (a *Adapter) checkFiles() *fault {
 		every(f.Sessions, validGlob, "files.sessions", notGlob),
 		every(f.Archived, validGlob, "files.archived", notGlob),
 		every(f.Subagents, validGlob, "files.subagents", notGlob),
-		require(f.IDInName.re == nil || f.IDInName.re.NumSubexp() == 1,
+		require(!f.IDInName.IsSet() || f.IDInName.compiled().NumSubexp() == 1,
 			"files.id_in_name", "must have exactly one group"),
-		require(f.IDInName.re != nil || !f.NameMustAgree, "files.name_must_agree", "needs files.id_in_name"),
+		require(f.IDInName.IsSet() || !f.NameMustAgree, "files.name_must_agree", "needs files.id_in_name"),
 		require(a.staysInHome(f.Side), "files.side", "must stay inside the home"),
 		require(slices.Contains([]SideFormat{"", JSON, YAML, PlainText}, f.SideFormat),
 			"files.side_format", "must be json, yaml or text"),

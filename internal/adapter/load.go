@@ -1,8 +1,6 @@
 package adapter
 
 import (
-	"cmp"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -10,9 +8,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"ompkit/adapters"
+	"github.com/cespare/xxhash/v2"
+
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/tomldoc"
@@ -24,36 +22,6 @@ const (
 )
 
 var validName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
-
-// Builtin returns the embedded adapters, sorted by name.
-func Builtin() ([]*Adapter, error) {
-	names, err := fs.Glob(adapters.Builtin, "*.md")
-	if err != nil {
-		return nil, err
-	}
-	all := make([]*Adapter, len(names))
-	failures := make([]error, len(names))
-	// Every program waits for this as it starts.
-	var parsers sync.WaitGroup
-	for i, name := range names {
-		parsers.Go(func() { all[i], failures[i] = parseBuiltin(name) })
-	}
-	parsers.Wait()
-	return all, cmp.Or(failures...)
-}
-
-func parseBuiltin(name string) (*Adapter, error) {
-	markdown, err := adapters.Builtin.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	adapter, err := Parse(name, string(markdown))
-	if err != nil {
-		return nil, err
-	}
-	adapter.Builtin = true
-	return adapter, nil
-}
 
 // Load returns the built-in adapters and those in dir, sorted by name. One in
 // dir replaces the built-in of the same name.
@@ -150,9 +118,8 @@ func Parse(path, markdown string) (*Adapter, error) {
 	}
 	adapter.Name = name
 	adapter.Path = path
-	adapter.Text = doc.Text
-	adapter.Program = blocks.later("jq")
-	adapter.Examples = blocks.later("example")
+	adapter.Digest = xxhash.Sum64String(markdown)
+	adapter.takeBlocks(func() fences { return blocks })
 	if fault := adapter.check(); fault != nil {
 		return nil, adapter.Errorf(fault.key, fault.reason)
 	}

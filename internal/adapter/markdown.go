@@ -26,7 +26,7 @@ type fences struct {
 
 func findFences(markdown []byte) fences {
 	found := fences{markdown: markdown, blocks: map[string][]*ast.FencedCodeBlock{}}
-	// Every program does this as it starts, so the prose is not parsed.
+	// Every program does this as it starts for each adapter of the user's, so the prose is not parsed.
 	blockParser := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 	document := blockParser.Parse(text.NewReader(markdown))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
@@ -61,7 +61,9 @@ func (f fences) code(language string) (code Code) {
 	return code
 }
 
-// later returns code for when it is wanted, since most runs read no conversation.
-func (f fences) later(language string) func() Code {
-	return sync.OnceValue(func() Code { return f.code(language) })
+// takeBlocks gives an adapter its document's blocks for when they are wanted, since most runs read no conversation.
+func (a *Adapter) takeBlocks(blocks func() fences) {
+	a.Text = func() string { return blocks().code("toml").Text }
+	a.Program = sync.OnceValue(func() Code { return blocks().code("jq") })
+	a.Examples = sync.OnceValue(func() Code { return blocks().code("example") })
 }

@@ -61,7 +61,7 @@ func newCache(dir string, trust roots.Trust, agents agent.Registry) *cache {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q", trust.Untrusted())
 	for _, a := range agents {
-		fmt.Fprintf(hash, "%s %d %s", a.Name(), len(a.Adapter().Text), a.Adapter().Text)
+		fmt.Fprintf(hash, "%s %d ", a.Name(), a.Adapter().Digest)
 	}
 	return &cache{
 		path:        filepath.Join(dir, "sessions"),

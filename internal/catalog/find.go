@@ -61,6 +61,7 @@ func find(set *roots.Set, agents agent.Registry) (all finding) {
 		}
 	}
 
+	all.files = make([]*file, 0, total)
 	byPath := make(map[string]*file, total)
 	for i, root := range set.Roots {
 		for _, unit := range byRoot[i].Units {

@@ -12,14 +12,24 @@ import (
 // merge makes one session of each file and the files that it supersedes. Any others that share an
 // ID stay apart, so that the ID is ambiguous instead of leading to either.
 func merge(all []*file, expiry func(*file) session.Expiry) []*session.Session {
-	sharing := make(map[session.Key][]*file, len(all))
+	// Few files share an ID, so only those get a list.
+	firstWithID := make(map[string]*file, len(all))
+	sharing := map[string][]*file{}
 	for _, f := range all {
-		sharing[f.key()] = append(sharing[f.key()], f)
+		id := f.known.ID
+		switch first := firstWithID[id]; {
+		case first == nil:
+			firstWithID[id] = f
+		case sharing[id] == nil:
+			sharing[id] = []*file{first, f}
+		default:
+			sharing[id] = append(sharing[id], f)
+		}
 	}
 
 	sessions := make([]*session.Session, 0, len(all))
 	for _, f := range all {
-		group := sharing[f.key()]
+		group := sharing[f.known.ID]
 		if slices.ContainsFunc(group, func(other *file) bool { return supersedes(other, f) }) {
 			continue
 		}
@@ -41,7 +51,7 @@ func merge(all []*file, expiry func(*file) session.Expiry) []*session.Session {
 
 // supersedes reports whether a continues b, or is the plain form of it.
 func supersedes(a, b *file) bool {
-	return a != b && a.store.Supersedes(a.Unit, b.Unit)
+	return a != b && a.key() == b.key() && a.store.Supersedes(a.Unit, b.Unit)
 }
 
 func newSession(f *file) *session.Session {

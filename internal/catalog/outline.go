@@ -57,7 +57,10 @@ func (o *Outline) Complete(all []Open) {
 			unnamed = append(unnamed, id)
 		}
 	}
-	shortIDs := session.ShortIDs(unnamed, o.ids)
+	shortIDs := map[string]string{}
+	for i, shortID := range session.ShortIDs(unnamed, o.ids) {
+		shortIDs[unnamed[i]] = shortID
+	}
 	for _, open := range all {
 		s := open.Session
 		s.ShortID = cmp.Or(o.shortIDs[s.ID], shortIDs[s.ID])

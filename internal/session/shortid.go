@@ -21,54 +21,52 @@ func AbbreviateBeside(sessions, others []*Session) {
 		}
 		return ids
 	}
-	shortIDs := ShortIDs(idsOf(sessions), idsOf(others))
-	for _, s := range sessions {
-		s.ShortID = shortIDs[s.ID]
+	for i, shortID := range ShortIDs(idsOf(sessions), idsOf(others)) {
+		sessions[i].ShortID = shortID
 	}
 }
 
 // ShortIDs returns the short form of each of some IDs, which matches no other of them and none of some others.
-func ShortIDs(ids, others []string) map[string]string {
-	shortIDs := make(map[string]string, len(ids))
+func ShortIDs(ids, others []string) []string {
 	if len(ids) == 0 {
-		return shortIDs
+		return nil
 	}
-	distinct := make(map[string]bool, len(ids)+len(others))
-	for _, id := range slices.Concat(ids, others) {
-		distinct[Fold(id)] = true
+	folded := slices.Concat(ids, others)
+	for i, id := range folded {
+		folded[i] = Fold(id)
 	}
-	pending := ids
-	for n := minShortID; len(pending) > 0; n++ {
-		matches := countAbbreviations(distinct, n)
-		var undecided []string
-		for _, id := range pending {
+	shortIDs := make([]string, len(ids))
+	isDecided := func(id, shortID string) bool { return id == "" || shortID != "" }
+	for n := minShortID; !slices.EqualFunc(ids, shortIDs, isDecided); n++ {
+		isShared := sharedAbbreviations(folded, n)
+		for i, id := range ids {
 			start := max(len(id)-n, 0)
-			if start == 0 || matches[Fold(id[start:])] == 1 && id[start] != '-' {
-				shortIDs[id] = id[start:]
-			} else {
-				undecided = append(undecided, id)
+			if shortIDs[i] == "" && (start == 0 || !isShared[folded[i][start:]] && id[start] != '-') {
+				shortIDs[i] = id[start:]
 			}
 		}
-		pending = undecided
 	}
 	return shortIDs
 }
 
-// countAbbreviations counts the IDs that each string of length n begins or ends.
-func countAbbreviations(ids map[string]bool, n int) map[string]int {
-	matches := make(map[string]int, 2*len(ids))
-	for id := range ids {
-		if len(id) < n {
-			continue
+// sharedAbbreviations returns the strings of length n that end one of some IDs, and begin or end another.
+func sharedAbbreviations(ids []string, n int) map[string]bool {
+	isShared := map[string]bool{}
+	ending := make(map[string]string, len(ids))
+	for _, id := range ids {
+		suffix := id[max(len(id)-n, 0):]
+		if other, isTaken := ending[suffix]; isTaken && other != id {
+			isShared[suffix] = true
 		}
-		prefix := id[:n]
-		suffix := id[len(id)-n:]
-		matches[suffix]++
-		if prefix != suffix {
-			matches[prefix]++
+		ending[suffix] = id
+	}
+	for _, id := range ids {
+		prefix := id[:min(len(id), n)]
+		if other, isTaken := ending[prefix]; isTaken && other != id {
+			isShared[prefix] = true
 		}
 	}
-	return matches
+	return isShared
 }
 
 // Fold returns the form in which IDs are compared.

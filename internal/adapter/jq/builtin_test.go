@@ -80,6 +80,9 @@ func events(t *testing.T, p *Program, line string) []event.Event {
 
 func TestNothingInTheSamplesIsUnsupported(t *testing.T) {
 	for name, program := range builtin(t) {
+		if program.spec.Database != nil { // A script replays those samples, whose records a query has to make.
+			continue
+		}
 		count := 0
 		for _, line := range samples(t, name) {
 			for _, e := range events(t, program, string(line)) {
