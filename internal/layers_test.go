@@ -99,6 +99,9 @@ func TestOnlyTheAgentsPackagesKnowAnAgent(t *testing.T) {
 			continue
 		}
 		for _, path := range line[1:] {
+			if strings.HasSuffix(path, "builtin_parsed.go") { // That is the adapters themselves.
+				continue
+			}
 			for _, text := range stringsIn(t, path) {
 				isKeyOfAnEvent := text == "cursor" && line[0] == prefix+"wire"
 				if slices.Contains(names, strings.TrimPrefix(text, prefix+"agent/")) && !isKeyOfAnEvent {

@@ -53,7 +53,7 @@ type command struct {
 
 // read reads the launcher's command line, unless that turns out to be VS Code's.
 func (c *command) read(table *cli.Command, args []string) (err error) {
-	var grammars map[string]arguments.Grammar
+	var grammars arguments.Grammars
 	if len(args) > 0 {
 		grammars = all.Grammars()
 	}

@@ -1326,7 +1326,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"pi.md": {
 			Name:    "pi",
 			Path:    "pi.md",
-			Digest:  0xccfd71af1d9515b3,
+			Digest:  0xbe8904a3f5a0f0a8,
 			Version: 1,
 			Command: "pi",
 			Home: Home{

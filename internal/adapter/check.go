@@ -60,6 +60,8 @@ func (a *Adapter) checkSessions() *fault {
 	return cmp.Or(
 		a.Home.check(),
 		a.checkStore(),
+		require(a.Resume.Model == nil || a.Dials.Model.Flags != nil && a.Database == nil,
+			"resume.model", "needs dials.model, and sessions that are files"),
 		a.Running.check(),
 		a.State.check(),
 		a.Resume.check(),

@@ -45,6 +45,8 @@ func samples(t *testing.T, agent string) (lines [][]byte) {
 		"claude": {"home/.claude/projects"},
 		"codex":  {"home/.codex/sessions", "home/.codex/archived_sessions"},
 		"pi":     {"pi"},
+		// A script replays opencode's samples, whose records a query has to make.
+		"opencode": {},
 	}
 	if dirs[agent] == nil {
 		dirs[agent] = []string{"homes/" + agent}
@@ -80,7 +82,7 @@ func events(t *testing.T, p *Program, line string) []event.Event {
 
 func TestNothingInTheSamplesIsUnsupported(t *testing.T) {
 	for name, program := range builtin(t) {
-		if program.spec.Database != nil { // A script replays those samples, whose records a query has to make.
+		if program.spec.Database != nil {
 			continue
 		}
 		count := 0

@@ -70,12 +70,11 @@ func join(spec *adapter.Adapter) (agent.Agent, error) {
 	return plain, nil
 }
 
-// rank puts last the built-in agents that have no code of their own, so that adding one changes nobody's default.
 func rank(a agent.Agent) int {
 	switch {
 	case a.Name() == omp.Name:
 		return 0
-	case a.Adapter().Builtin && !hasOwnCode(a.Name()) && a.Adapter().HasSessions():
+	case yields(a):
 		return 3
 	case a.Adapter().HasSessions():
 		return 1
@@ -83,13 +82,19 @@ func rank(a agent.Agent) int {
 	return 2
 }
 
+// yields is true of the built-in agents that have no code of their own. They give way to the others, so
+// that adding one changes neither the agent that starts by default, nor how a command line is read.
+func yields(a agent.Agent) bool {
+	return a.Adapter().Builtin && a.Adapter().HasSessions() && !hasOwnCode(a.Name())
+}
+
 func hasOwnCode(name string) bool {
 	return slices.Contains([]string{omp.Name, claude.Name, codex.Name, pi.Name}, name)
 }
 
-// Grammars returns by name how each agent reads its command line. Our own command line cannot be read without
+// Grammars returns how each agent reads its command line. Our own command line cannot be read without
 // that, so it never fails: if a user's adapter cannot be loaded, it goes by the built-in ones. Load reports the fault.
-func Grammars() map[string]arguments.Grammar {
+func Grammars() arguments.Grammars {
 	var registry agent.Registry
 	if env, err := environ.Current(); err == nil {
 		registry, _ = Load(env)
@@ -98,10 +103,17 @@ func Grammars() map[string]arguments.Grammar {
 		builtin, _ := adapter.Builtin()
 		registry, _ = From(builtin)
 	}
-	grammars := map[string]arguments.Grammar{}
+	grammars := arguments.Grammars{ByName: map[string]arguments.Grammar{}}
+	var leading, yielding []arguments.Grammar
 	for _, a := range registry {
-		grammars[a.Name()] = a.Grammar()
+		grammars.ByName[a.Name()] = a.Grammar()
+		if yields(a) {
+			yielding = append(yielding, a.Grammar())
+		} else {
+			leading = append(leading, a.Grammar())
+		}
 	}
+	grammars.Any = arguments.Union(yielding...).Overriding(arguments.Union(leading...))
 	return grammars
 }
 

@@ -3,7 +3,6 @@
 package split
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -50,14 +49,14 @@ type Parts struct {
 
 // Read reads a command line by the flags of a program and the grammars of the agents.
 // Theirs count so that in "--system-prompt --dry-run" and "-n init" the second word stays a value.
-func Read(argv []string, p *cli.Program, table *cli.Command, agents map[string]arguments.Grammar) *Line {
-	anyAgent := arguments.Union(slices.Collect(maps.Values(agents))...)
+func Read(argv []string, p *cli.Program, table *cli.Command, agents arguments.Grammars) *Line {
+	anyAgent := agents.Any
 	l := &Line{program: p, table: table, anyAgent: anyAgent}
 	l.readBy(argv, anyAgent, "print", "ignore-case")
 
 	// The first reading says whose the remaining flags are, so the line is read again.
 	engine, _ := l.args.Last("--engine")
-	agent, isNamed := agents[strings.ToLower(engine)]
+	agent, isNamed := agents.ByName[strings.ToLower(engine)]
 	if !isNamed {
 		agent = anyAgent
 	}

@@ -36,7 +36,8 @@ type emitFunc func(conversation.Batch) error
 func Open(source Source, options conversation.Options) (*Tail, error) {
 	source.FileID = cmp.Or(source.FileID, source.ID)
 	t := &Tail{source: source, options: options}
-	if options.After != nil && !options.After.IsOf(source.Adapter.Name, source.ID) {
+	after, isOurs := options.After.(*Cursor)
+	if options.After != nil && (!isOurs || !after.IsOf(source.Adapter.Name, source.ID)) {
 		return nil, exit.Errorf(exit.Changed, "the cursor belongs to another session than %s:%s",
 			source.Adapter.Name, source.ID)
 	}
@@ -54,7 +55,6 @@ func Open(source Source, options conversation.Options) (*Tail, error) {
 		t.history = h
 		return t, nil
 	}
-	after := options.After.(*Cursor) // ParseCursor makes the only kind of cursor that there is.
 	if err := t.join(h, *after); err != nil {
 		return nil, err
 	}

@@ -18,6 +18,12 @@ type Grammar struct {
 	Switches []string
 }
 
+// Grammars are those of several programs. Any is for a command line whose program is not known yet.
+type Grammars struct {
+	ByName map[string]Grammar
+	Any    Grammar
+}
+
 // Knows reports whether the grammar lists a flag.
 func (g Grammar) Knows(flag string) bool {
 	return slices.Contains(slices.Concat(g.Valued, g.Optional, g.Lists, g.Switches), flag)
