@@ -8,7 +8,7 @@ import (
 // postponeCollection has the first collection of garbage wait until the heap is as large as an ordinary listing needs.
 // Nearly all that a listing allocates stays in use, so to collect sooner frees little and costs a fifth of its time.
 func postponeCollection() {
-	const firstHeap, usualFirstHeap = 40 << 20, 4 << 20
+	const firstHeap, usualFirstHeap = 32 << 20, 4 << 20
 	const later = 50
 	postponed := 100 * firstHeap / usualFirstHeap
 	debug.SetGCPercent(postponed)

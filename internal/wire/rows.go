@@ -17,7 +17,7 @@ func JSONRow(w *bufio.Writer, row *session.Row) error {
 // JSONRows writes rows in order. It uses several cores, since on one this takes a quarter of a listing's time.
 func JSONRows(w *bufio.Writer, rows []session.Row) error {
 	const (
-		rowsPerShare = 512
+		rowsPerShare = 256
 		maxEncoders  = 4
 	)
 	buffers := make([][]byte, min(runtime.GOMAXPROCS(0), maxEncoders))
@@ -38,6 +38,8 @@ func JSONRows(w *bufio.Writer, rows []session.Row) error {
 }
 
 func appendRows(lines []byte, rows []session.Row) []byte {
+	const usualRow = 640
+	lines = slices.Grow(lines, len(rows)*usualRow)
 	var line []byte
 	for i := range rows {
 		line = finish(encodeRow(line[:0], &rows[i]))
