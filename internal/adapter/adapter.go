@@ -101,6 +101,8 @@ type Resume struct {
 	Conflicts  []string
 	// OnlyNew are the flags that are refused on a resume, but not for a new session.
 	OnlyNew []string `toml:"only_new"`
+	// OwnDirectory says that the agent cannot carry a session on anywhere but in the directory that it recorded.
+	OwnDirectory bool `toml:"own_directory"`
 	// Forks are the flags with which the agent goes on in a copy.
 	Forks []string
 	// Fork are the arguments that go on in a copy, where those are not just Args with the first of Forks.
@@ -115,6 +117,8 @@ type Dials struct {
 	Model, Thinking Option
 	// Resume is what else a resume needs for a choice to take effect.
 	Resume []string
+	// OnlyNew says that the agent ignores a choice on a resume.
+	OnlyNew bool `toml:"only_new"`
 }
 
 // Option is something that the agent takes as a flag's value. It has no flags if the agent does not.

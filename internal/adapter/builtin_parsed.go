@@ -623,7 +623,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"copilot.md": {
 			Name:    "copilot",
 			Path:    "copilot.md",
-			Digest:  0xf9c0bb38137f0ede,
+			Digest:  0xd958ed17fc9136f2,
 			Version: 1,
 			Command: "copilot",
 			Home:    Home{Default: "~/.copilot", Env: "COPILOT_HOME"},
@@ -704,8 +704,22 @@ func parsedBuiltins() map[string]*Adapter {
 			},
 			Arguments: Arguments{
 				Grammar: arguments.Grammar{
-					Valued:   []string{"--interactive", "--prompt"},
-					Optional: []string{"-C", "-i", "-n", "-p", "-r", "--remote"},
+					Valued: []string{"--interactive", "--prompt"},
+					Optional: []string{
+						"-C",
+						"-i",
+						"-n",
+						"-p",
+						"-r",
+						"--remote",
+						"--allow-tool",
+						"--allow-url",
+						"--available-tools",
+						"--deny-tool",
+						"--deny-url",
+						"--excluded-tools",
+						"--secret-env-vars",
+					},
 					Lists: []string{
 						"--allow-tool",
 						"--allow-url",
@@ -752,7 +766,8 @@ func parsedBuiltins() map[string]*Adapter {
 						"--yolo",
 					},
 				},
-				Paths: []string{"--add-dir", "--attachment", "--plugin-dir"},
+				NoDoubleDash: true,
+				Paths:        []string{"--add-dir", "--attachment", "--plugin-dir"},
 			},
 			Resume: Resume{
 				Args:      []string{"--resume={id}", "-C", "{cwd}"},
@@ -836,7 +851,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"gemini.md": {
 			Name:    "gemini",
 			Path:    "gemini.md",
-			Digest:  0x269f921cd7c4ccd7,
+			Digest:  0x1f993b1c672a6b7f,
 			Version: 1,
 			Command: "gemini",
 			Home:    Home{Default: "~/.gemini", Env: "GEMINI_CLI_HOME", BelowEnv: ".gemini"},
@@ -985,16 +1000,17 @@ func parsedBuiltins() map[string]*Adapter {
 				Paths:        []string{"--admin-policy", "--include-directories", "--policy"},
 			},
 			Resume: Resume{
-				Args:       []string{"--resume", "{id}"},
-				MisreadIDs: patternOf(`^([1-9]\d*|latest)$`),
-				Conflicts:  []string{"--resume", "-r", "--session-file"},
-				OnlyNew:    []string{"--session-id", "--worktree", "-w"},
-				Fork:       []string{"--session-file", "{path}"},
+				Args:         []string{"--resume", "{id}"},
+				MisreadIDs:   patternOf(`^([1-9]\d*|latest)$`),
+				Conflicts:    []string{"--resume", "-r", "--session-file"},
+				OnlyNew:      []string{"--session-id", "--worktree", "-w"},
+				OwnDirectory: true,
+				Fork:         []string{"--session-file", "{path}"},
 			},
 			Recipe: Recipe{
 				Settings: []Setting{
 					{Flags: []string{"--model", "-m"}},
-					{Flags: []string{"--sandbox", "-s"}},
+					{Flags: []string{"--sandbox", "-s"}, Value: "boolean"},
 					{Flags: []string{"--extensions", "-e"}},
 					{Flags: []string{"--policy"}, Value: "path"},
 					{Flags: []string{"--admin-policy"}, Value: "path"},
@@ -1185,7 +1201,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"opencode.md": {
 			Name:    "opencode",
 			Path:    "opencode.md",
-			Digest:  0x7b38e2205e2eab04,
+			Digest:  0x2bfdce2507110dba,
 			Version: 1,
 			Command: "opencode",
 			Home: Home{
@@ -1201,7 +1217,7 @@ func parsedBuiltins() map[string]*Adapter {
 				Sessions:      "SELECT id, directory AS cwd, time_created AS created, time_updated AS updated, parent_id AS parent,\n  time_archived IS NOT NULL AS archived, NULL AS branch,\n  iif(parent_id IS NULL, iif(title GLOB 'New session - ????-*', NULL, title), agent) AS title,\n  iif(parent_id IS NULL AND permission LIKE '%\"question\",\"pattern\":\"*\",\"action\":\"deny\"%', true, NULL) AS headless\nFROM session\n",
 				OpensArchived: true,
 				Records:       "WITH old_message AS (\n  SELECT * FROM message WHERE session_id = :id AND time_created < coalesce((\n    SELECT data ->> '$.info.time.created' FROM event\n    WHERE aggregate_id = :id AND type = 'message.updated.1' AND json_valid(data) ORDER BY seq LIMIT 1), 1e18)\n), old AS (\n  SELECT *, row_number() OVER (ORDER BY created, message_id, part_id NULLS LAST) - 1000000000 AS position FROM (\n    SELECT m.time_created AS created, m.id AS message_id, p.id AS part_id\n    FROM old_message m JOIN part p ON p.message_id = m.id\n    UNION ALL SELECT time_created, id, NULL FROM old_message)\n), logged AS (\n  SELECT id, seq, type, iif(json_valid(data), data, NULL) AS data FROM event WHERE aggregate_id = :id\n)\nSELECT CAST(old.position AS INTEGER) AS position, CAST(coalesce(p.id, m.id) AS TEXT) AS key, CASE\n  WHEN NOT json_valid(m.data) OR NOT json_valid(coalesce(p.data, '{}')) THEN NULL\n  WHEN p.id IS NULL THEN json_object('type', 'message.updated.1', 'time', m.time_updated,\n    'info', json_set(json_remove(m.data, '$.summary.diffs'), '$.id', m.id))\n  ELSE json_object('type', 'message.part.updated.1', 'time', p.time_updated,\n    'part', json_set(json_remove(p.data, '$.url', '$.state.attachments'), '$.id', p.id),\n    'of', json_object('role', m.data ->> 'role', 'created', m.time_created, 'summary', m.data -> 'summary' = 'true'))\n  END AS record\nFROM old JOIN message m ON m.id = old.message_id LEFT JOIN part p ON p.id = old.part_id\nUNION ALL\nSELECT e.seq, e.id, json_insert(\n  json_remove(e.data, '$.info.summary.diffs', '$.part.url', '$.part.state.attachments'),\n  '$.type', e.type, '$.time', coalesce(e.data ->> '$.info.time.completed', e.data ->> '$.info.time.updated',\n    e.data ->> '$.info.time.created'),\n  '$.of', json_object('role', m.data ->> 'role', 'created', m.time_created, 'summary', m.data -> 'summary' = 'true'))\nFROM logged e LEFT JOIN message m ON m.id = e.data ->> '$.part.messageID' AND json_valid(m.data)\nWHERE (e.data ->> '$.part.state.status' = 'running' AND e.data ->> '$.part.state.metadata.output' <> '') IS NOT true\n  AND (e.data ->> '$.part.state.time.compacted' >= (SELECT time_created FROM session WHERE id = :id)) IS NOT true\n",
-				FirstPrompt:   "SELECT * FROM (\n  SELECT substr(p.data ->> 'text', 1, 1024) FROM message m JOIN part p ON p.message_id = m.id\n  WHERE m.session_id = :id AND iif(json_valid(p.data), p.data ->> 'type' = 'text' AND p.data -> 'synthetic' IS NULL, 0)\n  ORDER BY m.time_created, m.id, p.id LIMIT 1)\nUNION ALL SELECT * FROM (\n  SELECT substr(data ->> '$.part.text', 1, 1024) FROM event\n  WHERE aggregate_id = :id AND type = 'message.part.updated.1'\n    AND iif(json_valid(data), data ->> '$.part.type' = 'text' AND data -> '$.part.synthetic' IS NULL, 0)\n  ORDER BY seq LIMIT 1)\n",
+				FirstPrompt:   "SELECT * FROM (\n  SELECT substr(p.data ->> 'text', 1, 32768) FROM message m JOIN part p ON p.message_id = m.id\n  WHERE m.session_id = :id AND iif(json_valid(p.data), p.data ->> 'type' = 'text' AND p.data -> 'synthetic' IS NULL, 0)\n  ORDER BY m.time_created, m.id, p.id LIMIT 1)\nUNION ALL SELECT * FROM (\n  SELECT substr(data ->> '$.part.text', 1, 32768) FROM event\n  WHERE aggregate_id = :id AND type = 'message.part.updated.1'\n    AND iif(json_valid(data), data ->> '$.part.type' = 'text' AND data -> '$.part.synthetic' IS NULL, 0)\n  ORDER BY seq LIMIT 1)\n",
 				AddedToTitle:  patternOf(`( \(fork #\d+\))+$`),
 				Unreadable:    "SELECT 1 FROM session_message WHERE type = 'user'",
 			},
@@ -1296,10 +1312,11 @@ func parsedBuiltins() map[string]*Adapter {
 				Paths:        []string{"--file", "-f"},
 			},
 			Resume: Resume{
-				Args:      []string{"--session", "{id}"},
-				Conflicts: []string{"--session", "-s", "--continue", "-c", "--attach"},
-				OnlyNew:   []string{"--dir", "--prompt"},
-				Forks:     []string{"--fork"},
+				Args:         []string{"--session", "{id}"},
+				Conflicts:    []string{"--session", "-s", "--continue", "-c", "--attach"},
+				OnlyNew:      []string{"--dir", "--prompt"},
+				OwnDirectory: true,
+				Forks:        []string{"--fork"},
 			},
 			Recipe: Recipe{
 				Settings: []Setting{
@@ -1321,7 +1338,7 @@ func parsedBuiltins() map[string]*Adapter {
 					ID:         &Value{Path: "sessionID"},
 				},
 			},
-			Dials: Dials{Model: Option{Flags: []string{"--model", "-m"}}},
+			Dials: Dials{Model: Option{Flags: []string{"--model", "-m"}}, OnlyNew: true},
 		},
 		"pi.md": {
 			Name:    "pi",
@@ -1508,7 +1525,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"qwen.md": {
 			Name:    "qwen",
 			Path:    "qwen.md",
-			Digest:  0xc0325cbf55351c2a,
+			Digest:  0xe566b1876003004a,
 			Version: 1,
 			Command: "qwen",
 			Home:    Home{Default: "~/.qwen", Env: "QWEN_HOME", StoreEnv: "QWEN_RUNTIME_DIR"},
@@ -1592,7 +1609,25 @@ func parsedBuiltins() map[string]*Adapter {
 			},
 			Arguments: Arguments{
 				Grammar: arguments.Grammar{
-					Optional: []string{"-i", "-m", "-o", "-p", "-r", "--debug", "--sandbox"},
+					Optional: []string{
+						"-i",
+						"-m",
+						"-o",
+						"-p",
+						"-r",
+						"--debug",
+						"--sandbox",
+						"--add-dir",
+						"--allowed-mcp-server-names",
+						"--allowed-tools",
+						"--core-tools",
+						"--disabled-slash-commands",
+						"--exclude-tools",
+						"--extensions",
+						"-e",
+						"--fallback-model",
+						"--include-directories",
+					},
 					Lists: []string{
 						"--add-dir",
 						"--allowed-mcp-server-names",
@@ -1622,17 +1657,20 @@ func parsedBuiltins() map[string]*Adapter {
 						"--telemetry",
 						"--telemetry-log-prompts",
 						"--yolo",
+						"-s",
+						"-y",
 					},
 				},
 				NoDoubleDash: true,
 				Paths:        []string{"--add-dir", "--include-directories", "--input-file", "--mcp-config"},
 			},
 			Resume: Resume{
-				Args:      []string{"--resume", "{id}"},
-				Conflicts: []string{"--continue", "-c", "--resume", "-r"},
-				OnlyNew:   []string{"--session-id", "--worktree"},
-				Forks:     []string{"--fork-session"},
-				Model:     &Value{Where: Where{"type": {Text: "assistant"}}, Path: "model"},
+				Args:         []string{"--resume", "{id}"},
+				Conflicts:    []string{"--continue", "-c", "--resume", "-r"},
+				OnlyNew:      []string{"--session-id", "--worktree"},
+				OwnDirectory: true,
+				Forks:        []string{"--fork-session"},
+				Model:        &Value{Where: Where{"type": {Text: "assistant"}}, Path: "model"},
 			},
 			Recipe: Recipe{
 				Settings: []Setting{

@@ -31,6 +31,8 @@ type Agent interface {
 	Dials() *adapter.Dials
 	// Forwarded returns what the user's own arguments choose.
 	Forwarded(args []string) Choice
+	// AsGiven returns the user's own arguments as the agent is to get them.
+	AsGiven(args []string) []string
 	// Forks reports whether the user's own arguments make a resume go on in a copy.
 	Forks(args []string) bool
 

@@ -1,10 +1,12 @@
 package agent
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"ompkit/internal/adapter"
 	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
@@ -41,10 +43,29 @@ func (p Plain) refuse(args arguments.Args, conflicts []string) error {
 	return nil
 }
 
+// AsGiven returns the user's arguments as the agent is to get them.
+func (p Plain) AsGiven(argv []string) []string { return p.words(p.Grammar().Parse(argv)) }
+
+// withPromptFlag gives a sentence that is the first word as a prompt, for an agent that has a flag for that.
+// Such an agent may take a word on its own for a subcommand or a directory.
+func (p Plain) withPromptFlag(args arguments.Args) arguments.Args {
+	first := args.FirstWord()
+	takesWord := p.promptTemplate()[0] == adapter.PromptPlaceholder
+	if first < 0 || takesWord || !strings.ContainsAny(args[first].Value, " \n") {
+		return args
+	}
+	prompt := p.Grammar().Parse(p.promptArgs(p.escape(args[first].Value)))
+	return slices.Concat(args[:first], prompt, args[first+1:])
+}
+
 // words returns the user's arguments as the agent is to get them. For an agent that has no "--", what stood behind
 // one is given as prompts. They follow the last word, or else go first, since there no flag can take them.
 func (p Plain) words(args arguments.Args) []string {
-	if !p.Spec.Arguments.NoDoubleDash || !args.Has(arguments.End) {
+	if !p.Spec.Arguments.NoDoubleDash {
+		return args.Words()
+	}
+	args = p.withPromptFlag(args)
+	if !args.Has(arguments.End) {
 		return args.Words()
 	}
 	var prompts []string
@@ -77,13 +98,17 @@ func (r Request) AnchorPaths(args arguments.Args, flags []string) arguments.Args
 	if r.Dir == r.Env.Dir {
 		return args
 	}
-	anchor := func(value string) string {
+	locate := func(value string) string {
 		path := filepath.Join(r.Env.Dir, value)
-		if value == "" || filepath.IsAbs(value) || !files.Exists(path) {
+		switch {
+		case filepath.IsAbs(value):
 			return value
+		case value == "" || !files.Exists(path):
+			return ""
 		}
 		return path
 	}
+	anchor := func(value string) string { return cmp.Or(arguments.LocatePaths(value, locate), value) }
 	anchored := slices.Clone(args)
 	for i, arg := range args {
 		attached, isAttachment := strings.CutPrefix(arg.Value, Attachment)

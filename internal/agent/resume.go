@@ -22,6 +22,11 @@ func (p Plain) resume(request Request) (Invocation, error) {
 	if err := p.RefuseConflicts(p.Grammar().Parse(p.words(forwarded))); err != nil {
 		return Invocation{}, err
 	}
+	if p.Spec.Dials.OnlyNew && (request.Choice != Choice{} || p.Forwarded(request.Args) != Choice{}) {
+		const message = "%s would ignore the choice, and keep the session's model"
+		return Invocation{}, exit.Errorf(exit.Usage, message, p.Name()).
+			Hint("leave it out, and choose the model inside %s", p.Name())
+	}
 	var newID string
 	var clue Clue
 	switch flag := p.launch().IDFlag; {

@@ -23,7 +23,7 @@ import (
 
 // cacheVersion must change with the layout of record, and with any Go code
 // that changes what a file's metadata is.
-const cacheVersion = 9
+const cacheVersion = 10
 
 const (
 	maxCacheSize = 1 << 30

@@ -97,7 +97,8 @@ const selectors = "Selectors:"
 // SelectorFlags returns the flags that narrow a search.
 func (p *Program) SelectorFlags() []Flag {
 	provider := Flag{
-		Name: "provider", Value: "NAME", Help: "omp, claude, codex, pi, or an adapter of your own",
+		Name: "provider", Value: "NAME",
+		Help:    "omp, claude, codex, pi, opencode, gemini, copilot, qwen,\nor an adapter of your own",
 		Heading: selectors, Into: Text(&p.Selector.Agent), Complete: complete.Agents,
 	}
 	return slices.Concat([]Flag{provider}, p.RootFlags(), p.FilterFlags())

@@ -7,6 +7,7 @@ import (
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/printable"
 	"ompkit/internal/sys/repo"
 )
 
@@ -21,6 +22,11 @@ func (p *Planner) directory(r Request) (string, error) {
 	switch {
 	case r.ForkHere:
 		return p.Env.Dir, nil
+	case target.LacksDirectory() && p.needsOwnDirectory(r):
+		const message = "the directory of %s is gone, and %s resumes it nowhere else: %s"
+		return "", exit.Errorf(exit.Failure, message, target.Ref(), target.Agent, target.Cwd).
+			Hint("bring that directory back, or carry on in a new session:").
+			Hint("code handoff %s --engine %s --in DIR", printable.Shell(target.Naming[0]), target.Agent)
 	case r.NeedsDirectory():
 		return "", askForDirectory(r)
 	case target.LacksDirectory():
@@ -34,6 +40,16 @@ func (p *Planner) directory(r Request) (string, error) {
 		return "", exit.Errorf(exit.Usage, message, target.Ref(), target.Dir()).Hint("leave it out")
 	}
 	return target.Dir(), nil
+}
+
+// needsOwnDirectory reports whether the request's agent would fail in any directory but the session's.
+// A fork with arguments of its own reads the session's file, wherever it runs.
+func (p *Planner) needsOwnDirectory(r Request) bool {
+	if r.Resume == nil {
+		return false
+	}
+	resume := &p.Agents.Named(r.Agent()).Adapter().Resume
+	return resume.OwnDirectory && (!r.Fork || resume.Fork == nil)
 }
 
 func askForDirectory(r Request) *Stop {

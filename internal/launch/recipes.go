@@ -22,7 +22,7 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 	rules := Rules(a)
 	locate := recipe.Locator(p.Env, p.Env.Dir, plan.request.Dir)
 	// A dial's flag, such as one for the effort, may be among those that the agent forgets.
-	given := rules.Take(slices.Concat(r.Chosen().Args(a.Dials()), plan.request.Args), locate)
+	given := rules.Take(slices.Concat(r.Chosen().Args(a.Dials()), a.AsGiven(plan.request.Args)), locate)
 	// A fork, another account, and a first run on a terminal each start from the agent's defaults.
 	forgets := r.Resume == nil || p.Forks(r) || r.Resume.Headless == session.Yes
 

@@ -37,7 +37,8 @@ func (f Flag) Words() []string {
 	switch {
 	case f.Key != "":
 		return []string{f.Flag, f.Key + "=" + strings.Join(f.Values, "")}
-	case len(f.Values) == 1 && strings.HasPrefix(f.Values[0], "-"):
+	// A switch takes its "false" only in the same word.
+	case len(f.Values) == 1 && (strings.HasPrefix(f.Values[0], "-") || isBoolean(f.Values[0])):
 		return []string{f.Flag + "=" + f.Values[0]}
 	}
 	return append([]string{f.Flag}, f.Values...)
@@ -78,7 +79,7 @@ func (r Rules) settingOf(flag, key string) *adapter.Setting {
 
 // Take returns what may be stored of some arguments. It calls locate for the absolute path that a value names, or "".
 func (r Rules) Take(argv []string, locate func(value string) string) (flags []Flag) {
-	for _, arg := range r.Grammar.Parse(argv) {
+	for _, arg := range r.Grammar.Parse(r.withSettings().Plainly(argv)) {
 		spelling, values, isKeyed := r.read(arg)
 		var key string
 		if isKeyed && len(values) == 1 {
@@ -101,6 +102,19 @@ func (r Rules) Take(argv []string, locate func(value string) string) (flags []Fl
 		flags = append(flags, flag)
 	}
 	return flags
+}
+
+// withSettings returns the grammar with the settings' flags, among which may be long ones that it does not list.
+func (r Rules) withSettings() arguments.Grammar {
+	grammar := r.Grammar
+	for _, s := range r.Settings {
+		for _, flag := range s.Flags {
+			if !grammar.Knows(flag) && !arguments.IsShort(flag) {
+				grammar.Optional = slices.Concat(grammar.Optional, []string{flag})
+			}
+		}
+	}
+	return grammar
 }
 
 // read returns which of the settings' flags an argument is, or "", and its values.
@@ -136,10 +150,10 @@ func cutKey(text string) (key, value string) {
 func storable(value string, kind adapter.ValueKind, locate func(string) string) (string, bool) {
 	switch kind {
 	case adapter.PathValue:
-		path := locate(value)
+		path := arguments.LocatePaths(value, locate)
 		return path, path != "" && utf8.ValidString(path)
 	case adapter.BooleanValue:
-		return value, value == "true" || value == "false"
+		return value, isBoolean(value)
 	case adapter.PlainValue:
 		isInline := strings.IndexAny(strings.TrimSpace(value), "{[") == 0
 		return value, !isInline && utf8.ValidString(value) && !strings.ContainsFunc(value, unicode.IsControl)
@@ -147,6 +161,8 @@ func storable(value string, kind adapter.ValueKind, locate func(string) string) 
 	}
 	return "", false
 }
+
+func isBoolean(value string) bool { return value == "true" || value == "false" }
 
 // Locator returns the function that finds the file which a value names, from the first of some directories that has it.
 func Locator(env environ.Env, dirs ...string) func(value string) string {

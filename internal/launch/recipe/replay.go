@@ -81,7 +81,10 @@ func (r Rules) bringBack(replay *Replay, flag Flag) {
 // isLost reports whether a flag cannot be given again as it was.
 func (r Rules) isLost(flag Flag) bool {
 	setting := r.settingOf(flag.Flag, flag.Key)
-	isGone := func(path string) bool { return !files.Exists(path) }
+	isGone := func(value string) bool {
+		isMissing := func(path string) bool { return !files.Exists(path) }
+		return isMissing(value) && slices.ContainsFunc(strings.Split(value, ","), isMissing)
+	}
 	if setting == nil || flag.Withheld {
 		return true
 	}

@@ -3,7 +3,7 @@ package supervise
 import (
 	"ompkit/internal/launch/recipe"
 	"ompkit/internal/session"
-	"ompkit/internal/sys/environ"
+	"ompkit/internal/store"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
@@ -15,8 +15,12 @@ type Before struct {
 	File   files.Stamps
 }
 
-func before(env environ.Env, key session.Key) *Before {
-	return &Before{Recipe: recipe.StoreOf(env).BackUp(key), File: files.StampsOf([]string{key.Path})}
+func (j *Job) before(resumed *session.Session) *Before {
+	written := []string{resumed.Path}
+	if resumed.Container != "" {
+		written = j.agent.Store().Places(store.Inside(resumed.Container, resumed.ID))
+	}
+	return &Before{Recipe: recipe.StoreOf(j.env).BackUp(j.Claim.Key), File: files.StampsOf(written)}
 }
 
 // takeBackRecipe gives a resumed session its earlier recipe again, unless the agent has written to the session.

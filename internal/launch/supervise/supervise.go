@@ -99,7 +99,7 @@ func (s Supervisor) newJob(checked launch.Checked, claim claims.Claim) *Job {
 		warn:     s.Say,
 	}
 	if checked.Reopens != nil {
-		job.Before = before(job.env, claim.Key)
+		job.Before = job.before(checked.Reopens)
 	}
 	job.Record.HostSessionID = records.Word(checked.SessionID)
 	job.Record.Workflow = records.Text(checked.Workflow)

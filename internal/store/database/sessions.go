@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -52,7 +53,7 @@ func (s *Store) listWhere(file, condition string, args ...any) (store.Found, err
 		if rows.Err() != nil || args != nil {
 			return found, rows.Err()
 		}
-		return found, s.noteUnreadable(c, &found, file)
+		return found, cmp.Or(s.checkTitleQuery(c), s.noteUnreadable(c, &found, file))
 	})
 }
 
@@ -116,6 +117,9 @@ func (s *Store) noteUnreadable(c sqlite.Connection, found *store.Found, file str
 		return nil
 	}
 	rows, err := c.Query("SELECT 1 FROM " + subquery(s.Spec.Database.Unreadable))
+	if err != nil && strings.Contains(err.Error(), "no such table") { // The database is older than that form.
+		return nil
+	}
 	if err != nil {
 		return err
 	}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strings"
 
+	"ompkit/internal/session"
 	"ompkit/internal/store"
 	"ompkit/internal/sys/sqlite"
 )
@@ -26,6 +28,19 @@ func (s *Store) OwnTitles(units []store.Unit) (areOwn []bool) {
 	return areOwn
 }
 
+// checkTitleQuery fails for a schema in which no title could be cleared, or they would all vanish unexplained.
+func (s *Store) checkTitleQuery(c sqlite.Connection) error {
+	if s.Spec.Database.FirstPrompt == "" {
+		return nil
+	}
+	rows, err := c.Query("SELECT * FROM "+subquery(s.Spec.Database.FirstPrompt), sql.Named("id", ""))
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	return rows.Err()
+}
+
 func (s *Store) compareTitles(c sqlite.Connection, units []store.Unit) ([]bool, error) {
 	statement, err := c.Prepare("SELECT * FROM " + subquery(s.Spec.Database.FirstPrompt))
 	if err != nil {
@@ -35,16 +50,35 @@ func (s *Store) compareTitles(c sqlite.Connection, units []store.Unit) ([]bool, 
 	areOwn := make([]bool, len(units))
 	for i, unit := range units {
 		title := s.Spec.Database.AddedToTitle.Remove(unit.Listed.Title)
-		if areOwn[i], err = isOwn(c.Context(), statement, idOf(unit), title); err != nil {
+		// A model writes no title in quotes or with a cut, and the prompt that this one has may have been undone.
+		if strings.HasPrefix(title, `"`) || strings.HasSuffix(title, "...") {
+			continue
+		}
+		compared := titled{id: idOf(unit), title: title}
+		compared.mayBeScripted = unit.Listed.Headless == session.Yes || title != unit.Listed.Title
+		if areOwn[i], err = compared.isOwn(c.Context(), statement); err != nil {
 			return nil, err
 		}
 	}
 	return areOwn, nil
 }
 
-// isOwn reports whether a session has a first prompt, and its title repeats none of the texts that may be that.
-func isOwn(ctx context.Context, firstPrompt *sql.Stmt, id, title string) (bool, error) {
-	rows, err := firstPrompt.QueryContext(ctx, sql.Named("id", id))
+// titled is a session with a title that has yet to be cleared.
+type titled struct {
+	id, title string
+	// mayBeScripted says that a script may have started the session, or the one that it is a copy of.
+	mayBeScripted bool
+}
+
+// hasOnlyWordsOf reports whether the title may be the arguments of a command, which its template has spread out.
+func (t titled) hasOnlyWordsOf(prompt string) bool {
+	isNew := func(word string) bool { return !strings.Contains(prompt, strings.Trim(word, `"\`)) }
+	return t.mayBeScripted && !slices.ContainsFunc(strings.Fields(t.title), isNew)
+}
+
+// isOwn reports whether the session has a first prompt, and its title repeats none of the texts that may be that.
+func (t titled) isOwn(ctx context.Context, firstPrompt *sql.Stmt) (bool, error) {
+	rows, err := firstPrompt.QueryContext(ctx, sql.Named("id", t.id))
 	if err != nil {
 		return false, err
 	}
@@ -57,7 +91,7 @@ func isOwn(ctx context.Context, firstPrompt *sql.Stmt, id, title string) (bool, 
 		}
 		var compared store.Metadata
 		compared.NoteFirstPrompt(prompt.String)
-		if compared.RepeatsFirstPrompt(title) {
+		if compared.RepeatsFirstPrompt(t.title) || t.hasOnlyWordsOf(prompt.String) {
 			return false, nil
 		}
 		hasPrompt = true

@@ -14,7 +14,7 @@ const End = "--"
 type Grammar struct {
 	Valued   []string // These take the next word, even one that starts with a dash.
 	Optional []string // These take the next word unless it starts with a dash.
-	Lists    []string // These are Valued, and also take the further words up to the next flag.
+	Lists    []string // These take the words up to the next flag. They are Valued unless they are also Optional.
 	Switches []string
 }
 
@@ -31,18 +31,24 @@ func (g Grammar) Knows(flag string) bool {
 
 // Takes reports whether a flag takes the word after it as its value.
 func (g Grammar) Takes(flag, next string) bool {
-	if slices.Contains(g.Valued, flag) || slices.Contains(g.Lists, flag) {
+	if slices.Contains(g.valued(), flag) {
 		return true
 	}
 	unknown := strings.HasPrefix(flag, "--") && !slices.Contains(g.Switches, flag)
 	return (unknown || slices.Contains(g.Optional, flag)) && !strings.HasPrefix(next, "-")
 }
 
+// valued returns the flags that take the next word whatever it is.
+func (g Grammar) valued() []string {
+	isOptional := func(flag string) bool { return slices.Contains(g.Optional, flag) }
+	return append(slices.DeleteFunc(slices.Clone(g.Lists), isOptional), g.Valued...)
+}
+
 // Union returns a grammar for a command line whose agent is not known yet. A flag that is
 // a switch to one agent is read as one, since the word behind it would be that agent's prompt.
 func Union(grammars ...Grammar) (union Grammar) {
 	for _, g := range grammars {
-		union.Valued = slices.Concat(union.Valued, g.Valued, g.Lists)
+		union.Valued = slices.Concat(union.Valued, g.valued())
 		union.Optional = append(union.Optional, g.Optional...)
 		union.Switches = append(union.Switches, g.Switches...)
 	}

@@ -36,7 +36,8 @@ func FromDocument(source io.ReaderAt, size int64, list string) ([]byte, error) {
 			members = append(members, key.Raw+":"+value.Raw)
 		}
 	}
-	lines := append(document[:0], "{"+strings.Join(members, ",")+"}\n"...)
+	lines := document[:0]
+	lines = append(lines, "{"+strings.Join(members, ",")+"}\n"...)
 	for _, item := range items.ForEach {
 		lines = append(lines, item.Raw...)
 		lines = append(lines, '\n')

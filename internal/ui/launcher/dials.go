@@ -35,10 +35,11 @@ func (m *model) dials() []dial {
 		if isTuned {
 			all = append(all, m.presetDial())
 		}
-		if len(a.Dials().Model.Flags) > 0 {
+		takesChoice := m.request.Resume == nil || !a.Dials().OnlyNew
+		if takesChoice && len(a.Dials().Model.Flags) > 0 {
 			all = append(all, m.modelDial(a).overriddenBy(forwarded.Model))
 		}
-		if len(a.Dials().Thinking.Flags) > 0 {
+		if takesChoice && len(a.Dials().Thinking.Flags) > 0 {
 			all = append(all, m.thinkingDial(a).overriddenBy(forwarded.Thinking))
 		}
 		if isTuned {
@@ -132,10 +133,13 @@ func blankIf(name, implied string) string {
 
 // unchosenLabel returns the label of the option that leaves a setting to the agent.
 func (m *model) unchosenLabel() string {
-	if m.request.Resume != nil {
-		return "session's own"
+	switch {
+	case m.request.Resume == nil:
+		return "default"
+	case m.planner.Agents.Named(m.request.Agent()).Adapter().ForgetsModel():
+		return "as launched"
 	}
-	return "default"
+	return "session's own"
 }
 
 func (m *model) modelDial(a agent.Agent) dial {

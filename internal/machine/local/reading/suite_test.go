@@ -144,7 +144,10 @@ func TestAReadingThatIsCancelledOrLeftLeavesNothingRunning(t *testing.T) {
 		fill(h, "chat")
 		s, reader := h.open("chat")
 		defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
-		for range conversation.Events(t.Context(), reader, s, conversation.Options{Follow: true}) {
+		for _, err := range conversation.Events(t.Context(), reader, s, conversation.Options{Follow: true}) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			break
 		}
 		for _, isWaiting := range []bool{false, true} {
