@@ -18,7 +18,7 @@ const prefix = "ompkit/internal/"
 
 // layers are in the order of the map in docs/contributing.md. A package belongs to the longest entry that it lies in.
 var layers = strings.Fields(`sys config roots session adapter store running/claims agent running catalog board
-	resolve conversation launch machine wire ui agent/omp/shim cli testkit`)
+	resolve conversation launch machine wire ui remote agent/omp/shim cli testkit`)
 
 // layerOf returns a package's place in layers, or -1.
 func layerOf(pkg string) int {

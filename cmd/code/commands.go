@@ -8,6 +8,7 @@ import (
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/cli/split"
 	"ompkit/internal/launch/supervise"
+	"ompkit/internal/remote/protocol"
 	"ompkit/shell"
 )
 
@@ -30,6 +31,7 @@ an old one. The others go with history, resume or --resume, and are otherwise
 left to the agent.`,
 		Flags: slices.Concat(
 			c.launcherFlags(), c.newSessionFlags(), c.FilterFlags(), c.setupFlags(), c.resumeFlags(), c.windowFlag(),
+			c.MachineFlag(),
 		),
 		Examples: []string{
 			"code",
@@ -37,6 +39,7 @@ left to the agent.`,
 			"code --resume claude:7e77a3b19 --model opus",
 			"omp-sessions --provider codex | code history",
 			"code history --branch main --since 3d",
+			"code --resume 7e77a3b19 --on devbox",
 			"code history --grep 'rate limit'",
 			"code history --print | jq -r .path",
 		},
@@ -62,6 +65,7 @@ left to the agent.`,
 			c.waitCommand(),
 			c.sessionCommand(),
 			c.initCommand(),
+			{Name: protocol.JoinCommand, Internal: c.joinForAnother},
 			{Name: supervise.OfferCommand, Internal: c.withFIFO(supervise.Offer)},
 			{Name: supervise.TakeCommand, Internal: c.withFIFO(c.takeLaunch)},
 		},
@@ -108,7 +112,7 @@ func (c *command) psCommand() *cli.Command {
 need you first. A state is waiting, failed, calling (a tool is running, or awaits
 your approval), working, idle, stopped or unknown. With --watch on a terminal it
 is the board, where Enter goes to a session's tmux pane.`,
-		Flags: slices.Concat(c.psFlags(), c.SelectorFlags()),
+		Flags: slices.Concat(c.psFlags(), c.SelectorFlags(), c.MachineFlag()),
 		Examples: []string{
 			"code ps --watch",
 			"code ps --count --format text",
@@ -125,7 +129,7 @@ func (c *command) waitCommand() *cli.Command {
 		About: `Prints the session's line, as code ps does, once it is in one of the states. The
 state closed means that no agent is seen to have it open. At the timeout the
 status is 124.`,
-		Flags: slices.Concat(c.waitFlags(), c.SelectorFlags()),
+		Flags: slices.Concat(c.waitFlags(), c.SelectorFlags(), c.MachineFlag()),
 		Examples: []string{
 			"code wait 7e77a3b19 && omp-tail -n 1 --no-follow 7e77a3b19",
 			"code wait claude:7e77a3b19 --for closed --timeout 30m",
@@ -153,22 +157,23 @@ TASK is one of --prompt, --skill and --workflow.`,
 		Subcommands: []*cli.Command{{
 			Name:     "launch",
 			Synopsis: []string{"code session launch [TASK] [--engine E] [--host H | --headless] [-- ARGUMENTS...]"},
-			Flags:    slices.Concat(c.taskFlags(), c.newSessionFlags(), c.setupFlags()),
+			Flags:    slices.Concat(c.launchFlags(), c.directoryFlag(), c.MachineFlag()),
 			Run:      c.runLaunch,
 		}, {
 			Name:     "list",
 			Synopsis: []string{"code session list [--host H] [--all]"},
-			Flags:    c.listFlags(),
+			Flags:    slices.Concat(c.listFlags(), c.MachineFlag()),
 			Run:      c.runList,
 		}, {
 			Name:     "attach",
 			Synopsis: []string{"code session attach [--last] REF|LAUNCH"},
-			Flags:    slices.Concat(c.attachFlags(), c.setupFlags(), c.resumeFlags(), c.SelectorFlags()),
+			Flags:    slices.Concat(c.attachFlags(), c.MachineFlag()),
 			Operands: complete.Source{List: launchesAndOpen},
 			Run:      c.runAttach,
 		}, {
 			Name:     "stop",
 			Synopsis: []string{"code session stop LAUNCH"},
+			Flags:    c.MachineFlag(),
 			Operands: complete.Source{List: recentLaunches},
 			Run:      c.runStop,
 		}},

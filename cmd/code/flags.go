@@ -173,11 +173,23 @@ func (c *command) listFlags() []cli.Flag {
 	}
 }
 
-// attachFlags returns the one that only attach has.
+// launchFlags returns those of session launch that mean the same on every machine.
+func (c *command) launchFlags() []cli.Flag {
+	return slices.Concat(c.taskFlags(), c.newSessionFlags(), c.setupFlags())
+}
+
+func (c *command) directoryFlag() []cli.Flag {
+	return []cli.Flag{{
+		Name: "in", Value: "DIR", Help: "with --on: the directory there to launch in", Into: cli.Text(&c.order.In),
+	}}
+}
+
+// attachFlags returns those of session attach that mean the same on every machine.
 func (c *command) attachFlags() []cli.Flag {
-	return []cli.Flag{
+	own := []cli.Flag{
 		{Name: "last", Help: "let Codex take its latest thread, which may be another", Into: cli.Switch(&c.last)},
 	}
+	return slices.Concat(own, c.setupFlags(), c.resumeFlags(), c.SelectorFlags())
 }
 
 func (c *command) psFlags() []cli.Flag {

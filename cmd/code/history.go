@@ -2,10 +2,14 @@ package main
 
 import (
 	"cmp"
+	"slices"
 
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation/search"
+	"ompkit/internal/conversation/survey"
 	"ompkit/internal/machine/local/reading"
+	"ompkit/internal/remote"
+	"ompkit/internal/remote/protocol"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
@@ -20,7 +24,7 @@ func (c *command) runHistory() error {
 	if c.order.DialsFault != nil && !c.print {
 		return c.order.DialsFault
 	}
-	if err := c.machine.Roots.Check(); err != nil {
+	if err := c.checkRoots(); err != nil {
 		return err
 	}
 	c.stdinIsSpent = cli.StdinIsPiped()
@@ -44,7 +48,11 @@ func (c *command) runHistory() error {
 
 // listOnly has the history show all of some sessions, and no others.
 func (c *command) listOnly(sessions []*session.Session) {
-	c.live.ListOnly(sessions)
+	isFar := func(s *session.Session) bool { return s.Far != nil }
+	c.live.ListOnly(slices.DeleteFunc(slices.Clone(sessions), isFar))
+	if c.everywhere != nil {
+		c.everywhere.ListOnly(sessions)
+	}
 	c.launcher.All = true
 	c.launcher.Scripted = true
 }
@@ -52,11 +60,7 @@ func (c *command) listOnly(sessions []*session.Session) {
 // fixedSessions returns those on stdin or else all, narrowed by any --grep.
 func (c *command) fixedSessions() ([]*session.Session, error) {
 	if !c.stdinIsSpent {
-		c.WarnSkipped(c.machine.Catalog().Faults())
-		if why := c.machine.WhyNoneSelected(); why != "" {
-			return nil, exit.Errorf(exit.Failure, "%s", why)
-		}
-		return c.search(c.machine.Selected())
+		return c.searchAll()
 	}
 	c.launcher.AllLabel = "piped sessions"
 	sessions, err := c.pipedSessions()
@@ -64,6 +68,23 @@ func (c *command) fixedSessions() ([]*session.Session, error) {
 		return sessions, err
 	}
 	return c.search(sessions)
+}
+
+// searchAll searches other machines only if --on names them, since the history does not open until it is done.
+func (c *command) searchAll() ([]*session.Session, error) {
+	all, err := c.machines.List(protocol.List{}, func() (rows []session.Row, _ error) {
+		c.WarnSkipped(c.machine.Catalog().Faults())
+		if why := c.machine.WhyNoneSelected(); why != "" {
+			return nil, exit.Errorf(exit.Failure, "%s", why)
+		}
+		rows, _ = c.machine.Rank(c.machine.Selected(), c.machine.Env.Dir)
+		return rows, nil
+	})
+	cli.Reported(c.Program, all)
+	if err != nil {
+		return nil, err
+	}
+	return c.search(session.SessionsOf(all.Items))
 }
 
 // warnSkipped names the files that the history had to leave out, once the screen is the shell's again.
@@ -80,7 +101,9 @@ func (c *command) search(sessions []*session.Session) ([]*session.Session, error
 		return nil, err
 	}
 	defer c.ClearProgress()
-	hits := reading.NewSearch(c.machine, pattern).Hits(sessions, c.warn, c.Progress("searching", len(sessions)))
+	task := survey.Task{Grep: c.grep, IgnoreCase: c.ignoreCase, OnlyHits: true}
+	run := c.machines.Survey(task, func() (survey.Run, error) { return reading.NewSurvey(c.machine, task) })
+	hits := run.Hits(sessions, c.warn, c.Progress("searching", len(sessions)))
 	if hits == nil {
 		return nil, exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))
 	}
@@ -92,7 +115,9 @@ func (c *command) search(sessions []*session.Session) ([]*session.Session, error
 // pipedSessions returns the sessions that the lines of stdin name. A line that names none costs only itself.
 func (c *command) pipedSessions() ([]*session.Session, error) {
 	// The catalog is read only once a row has come.
-	find := func(ref resolve.Reference) (*session.Session, error) { return c.machine.Resolver().Resolve(ref) }
+	here := func(ref resolve.Reference) (*session.Session, error) { return c.machine.Resolver().Resolve(ref) }
+	lookup := remote.Lookup{Purpose: protocol.ToResume, Command: "code --resume", Here: here}
+	find := func(ref resolve.Reference) (*session.Session, error) { return c.machines.Resolve(ref, lookup) }
 	sessions, status, err := c.PipedSessions("with </dev/null the picker lists the sessions itself", find)
 	if err == nil && len(sessions) == 0 {
 		err = exit.Errorf(cmp.Or(status, exit.Failure), "no sessions to pick from on stdin")

@@ -7,6 +7,8 @@ import (
 
 	"ompkit/internal/launch"
 	"ompkit/internal/launch/dials"
+	"ompkit/internal/remote"
+	"ompkit/internal/remote/protocol"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
@@ -30,18 +32,40 @@ func (c *command) runGenerator() error {
 }
 
 func (c *command) runResume() error {
+	// A preset or a vault that is not known here may be another machine's.
+	orderFault := c.takeOrder()
+	if orderFault != nil && c.machines.Selected == nil {
+		return orderFault
+	}
 	ref, err := resolve.Parse(c.words.Reference)
 	if err != nil {
 		return err
 	}
+	lookup := remote.Lookup{Purpose: protocol.ToResume, Command: "code --resume", Here: c.resolveToResume}
+	if c.order.Fork {
+		lookup.Command = "code fork"
+	}
+	s, err := c.machines.Resolve(ref, lookup)
+	switch {
+	case err != nil:
+		return err
+	case s.Far != nil:
+		r := launch.Request{Resume: &launch.Target{Row: s.FarRow()}, Fork: c.order.Fork}
+		if err := r.TakeAs(c.order.As); err != nil {
+			return err
+		}
+		return c.start(launch.Joining(c.resumeThere(r)))
+	case orderFault != nil:
+		return orderFault
+	}
+	c.WarnSkipped(c.machine.Resolver().Unreadable(ref))
+	return c.resumeAtOnce(s, c.order.Host)
+}
+
+func (c *command) resolveToResume(ref resolve.Reference) (*session.Session, error) {
 	resolver := c.machine.Resolver()
 	resolver.Suggest = func(_ *session.Session, naming []string) string { return c.launcher.Request.Suggest(naming) }
-	s, err := resolver.Resolve(ref)
-	if err != nil {
-		return err
-	}
-	c.WarnSkipped(resolver.Unreadable(ref))
-	return c.resumeAtOnce(s, c.order.Host)
+	return resolver.Resolve(ref)
 }
 
 func (c *command) resumeAtOnce(s *session.Session, inHost string) error {

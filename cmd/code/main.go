@@ -18,6 +18,8 @@ import (
 	"ompkit/internal/machine"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/machine/local/reading"
+	"ompkit/internal/remote"
+	"ompkit/internal/remote/together"
 	"ompkit/internal/session/filter"
 	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/printable"
@@ -41,9 +43,12 @@ type command struct {
 	awaited      string
 	timeout      time.Duration
 
+	machines *remote.Group
 	machine  *local.Machine
 	live     *reading.Live
-	launcher launcher.Launcher
+	// everywhere is live with the other machines that the screens show. It is nil if there are none.
+	everywhere *together.Machine
+	launcher   launcher.Launcher
 
 	// terminal is nil if there is nobody to ask.
 	terminal *os.File
@@ -90,6 +95,8 @@ func (c *command) checkCombination() error {
 	switch {
 	case c.demo && resumes:
 		return c.Usagef("--demo opens the launcher, and takes no reference")
+	case c.On != nil && (c.demo || !resumes && !c.words.OpensHistory):
+		return c.Usagef("--on goes with history, resume or fork; code session launch starts a session elsewhere")
 	case c.demo && c.Filter != filter.Filter{}:
 		return c.Usagef("--demo shows all its samples, and takes no selector")
 	case c.new && (c.words.OpensHistory || resumes || c.demo):
@@ -117,12 +124,13 @@ func (c *command) run() error {
 	if err := c.open(); err != nil {
 		return err
 	}
+	if c.words.Reference != "" {
+		return c.runResume()
+	}
 	if err := c.takeOrder(); err != nil {
 		return err
 	}
 	switch {
-	case c.words.Reference != "":
-		return c.runResume()
 	case c.words.OpensHistory:
 		return c.runHistory()
 	case c.new || c.order.DryRun && c.terminal == nil:
@@ -132,8 +140,8 @@ func (c *command) run() error {
 }
 
 // open reads the configuration and the remembered dials. It reads no session.
-func (c *command) open() (err error) {
-	if c.machine, err = c.Open(); err != nil {
+func (c *command) open() error {
+	if err := c.openMachines(); err != nil {
 		return err
 	}
 	c.order.Remembered, c.order.DialsFault = dials.Load(c.machine.Env)
@@ -142,7 +150,27 @@ func (c *command) open() (err error) {
 	if !c.order.DryRun {
 		c.launcher.Join = c.join
 	}
+	if shown := c.machines.Shown(); shown != nil {
+		c.everywhere = together.New(c.live, c.machines, shown)
+		c.launcher.Everywhere = c.everywhere
+		c.launcher.ResumeThere = c.resumeThere
+	}
 	return nil
+}
+
+func (c *command) openMachines() (err error) {
+	if c.machines, err = c.OpenAll(); err == nil {
+		c.machine = c.machines.Here
+	}
+	return err
+}
+
+// checkRoots refuses a selector that fits no root, unless it may be meant for another machine.
+func (c *command) checkRoots() error {
+	if c.machines.Selected != nil {
+		return nil
+	}
+	return c.machine.Roots.Check()
 }
 
 func (c *command) setUpScreen(on machine.Machine, view render.View) {

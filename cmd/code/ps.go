@@ -14,13 +14,16 @@ import (
 
 	"ompkit/internal/board"
 	"ompkit/internal/cli"
+	"ompkit/internal/machine"
+	"ompkit/internal/remote/together"
+	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/process"
 	"ompkit/internal/ui/render"
 	"ompkit/internal/ui/screen"
 	"ompkit/internal/wire"
 )
 
-func (c *command) runPs() (err error) {
+func (c *command) runPs() error {
 	if c.Flags.NArg() > 0 {
 		return c.Usagef("ps takes no argument; selectors such as --here narrow its list")
 	}
@@ -29,10 +32,10 @@ func (c *command) runPs() (err error) {
 	}
 	processes := process.NewTable()
 	go processes.OpenFiles()
-	if c.machine, err = c.Open(); err != nil {
+	if err := c.openMachines(); err != nil {
 		return err
 	}
-	if err := c.machine.Roots.Check(); err != nil {
+	if err := c.checkRoots(); err != nil {
 		return err
 	}
 	open := c.machine.Board()
@@ -42,22 +45,25 @@ func (c *command) runPs() (err error) {
 	if c.watch {
 		return c.printChanges(open)
 	}
-	entries := open.Look()
+	all, err := c.machines.Open(open.WholeRows, func() ([]board.Entry, error) { return open.Look(), nil })
+	status := cli.Reported(c.Program, all)
 	switch {
+	case err != nil:
 	case c.count:
-		return c.printCounts(entries)
-	case len(entries) == 0 && !c.JSON():
+		err = c.printCounts(all.Items)
+	case len(all.Items) == 0 && !c.JSON():
 		c.Say("%s", strings.TrimSpace("no open sessions "+c.machine.Narrowed()))
-		return nil
+	default:
+		err = c.printEntries(all.Items, true)
 	}
-	return c.printEntries(entries, true)
+	return cmp.Or(err, exit.Quietly(status))
 }
 
 func (c *command) runBoard() error {
 	if err := c.open(); err != nil {
 		return err
 	}
-	if err := c.machine.Roots.Check(); err != nil {
+	if err := c.checkRoots(); err != nil {
 		return err
 	}
 	on, err := screen.Open(cmp.Or(c.terminal, os.Stdout))
@@ -75,9 +81,19 @@ func (c *command) printChanges(open *board.Board) error {
 	c.ExitWhenStdoutCloses()
 	var before []board.Entry
 	isFirst := true
-	for entries := range open.Watch(context.Background()) {
+	everywhere := together.New(nil, c.machines, c.machines.Selected)
+	everywhere.WholeRows = open.WholeRows
+	var absent []machine.Absence
+	for entries := range everywhere.WatchOpenWith(context.Background(), open.Watch) {
+		absent = c.warnOfNewlyAbsent(absent, everywhere.Absent())
+		mayAnswer := func(a machine.Absence) bool { return !a.IsGivenUp }
+		if !c.machines.HasHere && len(absent) == len(c.machines.Selected) && !slices.ContainsFunc(absent, mayAnswer) {
+			return exit.Quietly(exit.Failure)
+		}
 		var err error
 		switch {
+		case c.count && slices.ContainsFunc(absent, func(a machine.Absence) bool { return a.IsAwaited }):
+			continue // A count without that machine would be wrong.
 		case !c.count:
 			err = c.printEntries(board.Changes(before, entries, time.Now()), false)
 		case isFirst || !maps.Equal(board.Count(before), board.Count(entries)):
@@ -90,6 +106,17 @@ func (c *command) printChanges(open *board.Board) error {
 		isFirst = false
 	}
 	return nil
+}
+
+// warnOfNewlyAbsent names each machine that has failed since the last call, and returns those that are absent now.
+func (c *command) warnOfNewlyAbsent(before, now []machine.Absence) []machine.Absence {
+	c.WarnOfMachines()
+	for _, a := range now {
+		if !a.IsAwaited && !slices.Contains(before, a) {
+			c.Say("%s", a.Why)
+		}
+	}
+	return now
 }
 
 func (c *command) printCounts(entries []board.Entry) error {

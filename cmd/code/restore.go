@@ -116,7 +116,7 @@ func (c *command) restoreMarked(survey *restore.Survey, marks map[string]checkli
 	if started == nil {
 		return failure
 	}
-	return cmp.Or(c.printRecords(started...), failure)
+	return cmp.Or(c.printStarted(started...), failure)
 }
 
 func (c *command) reopen(offer *restore.Offer) (*records.Record, error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"ompkit/internal/board"
@@ -10,6 +11,7 @@ import (
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/arguments"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
 )
@@ -21,10 +23,22 @@ func (c *command) runAttach() error {
 	if err := c.open(); err != nil {
 		return err
 	}
+	word := c.Flags.Arg(0)
+	peer, err := c.machineOf(word, "session attach", true)
+	if err != nil {
+		return err
+	}
+	if peer != nil {
+		args := slices.Concat([]string{"session", "attach"}, c.givenBut(c.attachFlags()), []string{arguments.End, word})
+		return c.start(launch.Joining(peer.Code(hasTerminalOutput(), "", args...)))
+	}
 	if err := c.takeOrder(); err != nil {
 		return err
 	}
-	word := c.Flags.Arg(0)
+	return c.attachHere(word)
+}
+
+func (c *command) attachHere(word string) error {
 	finder, launchErr := c.findLaunch(strings.TrimPrefix(word, host.WindowPrefix))
 	if launchErr == nil && strings.EqualFold(word, host.WindowPrefix+finder.ID) {
 		return c.attachToLaunch(finder)

@@ -27,6 +27,12 @@ func (c *command) runLaunch() error {
 	if err := c.open(); err != nil {
 		return err
 	}
+	if c.machines.Selected != nil {
+		return c.launchThere()
+	}
+	if c.order.In != "" {
+		return c.Usagef("--in is for a launch on another machine; here it starts in the current directory")
+	}
 	r, err := c.machine.Planner().RequestInHost(c.order, c.machine.Project)
 	if err != nil {
 		return err

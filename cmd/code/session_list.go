@@ -6,9 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"ompkit/internal/cli"
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
+	"ompkit/internal/remote"
+	"ompkit/internal/remote/protocol"
 	"ompkit/internal/session"
+	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/render"
 	"ompkit/internal/wire"
@@ -25,6 +29,12 @@ func (c *command) records(everywhere bool) []records.Record {
 	return found
 }
 
+// launches returns those of the selected machines.
+func (c *command) launches(asked protocol.Launches) (remote.Gathered[records.Listed], error) {
+	here := func() []records.Listed { return c.machine.Listed(c.records(asked.All), asked.Titles) }
+	return c.machines.Launches(asked, here)
+}
+
 func (c *command) runList() error {
 	if c.Flags.NArg() > 0 {
 		return c.Usagef("session list takes no argument")
@@ -37,73 +47,73 @@ func (c *command) runList() error {
 	if only != "" && !slices.Contains(hosts, only) {
 		return c.Usagef("unknown host %q; the hosts are %s", c.onlyHost, strings.Join(hosts, ", "))
 	}
-	all := slices.DeleteFunc(c.records(c.all), func(r records.Record) bool { return only != "" && hostOf(r) != only })
+	found, err := c.launches(protocol.Launches{All: c.all, Titles: !c.JSON()})
+	status := cli.Reported(c.Program, found)
+	all := slices.DeleteFunc(found.Items, func(l records.Listed) bool { return only != "" && hostOf(l.Record) != only })
 	switch {
+	case err != nil:
 	case len(all) > 0:
-		return c.printRecords(all...)
+		err = c.printRecords(all...)
 	case c.JSON(): // On stdout these words would be taken for JSON.
 		c.Say("(no sessions)")
 	default:
 		fmt.Fprintln(c.Out, "(no sessions)")
 	}
-	return nil
+	return cmp.Or(err, exit.Quietly(status))
 }
 
 var recordColumns = []render.Column{
-	{Header: "LAUNCH"}, {Header: "STATE"}, {Header: "ENGINE"}, {Header: "HOST"},
+	{Header: "LAUNCH"}, {Header: "STATE"}, render.MachineColumn, {Header: "ENGINE"}, {Header: "HOST"},
 	{Header: "AGE", Right: true, Optional: true},
 	{Header: "TITLE", Min: 14, Max: 72, Main: true},
 	{Header: "DIRECTORY", Min: 14, Max: 96, Optional: true, KeepEnd: true},
 	{Header: "WORKFLOW", Min: 12, Max: 24, Optional: true}, {Header: "SESSION", Optional: true},
 }
 
-func (c *command) printRecords(all ...records.Record) error {
+// printStarted prints the records of launches on this machine.
+func (c *command) printStarted(started ...records.Record) error {
+	return c.printRecords(c.machine.Listed(started, !c.JSON())...)
+}
+
+func (c *command) printRecords(all ...records.Listed) error {
 	if c.JSON() {
-		for _, r := range all {
-			if err := wire.JSON(c.Out, struct {
-				records.Record
-				State records.State `json:"state"`
-			}{r, r.State()}); err != nil {
+		for _, l := range all {
+			if err := wire.JSON(c.Out, l); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
 	view := c.launcher.View
-	titles := c.titlesOf(all)
+	view.NamesMachines = slices.ContainsFunc(all, func(l records.Listed) bool { return l.Machine != "" })
 	var rows [][]render.Cell
-	for _, r := range records.LatestOfEach(all) {
-		rows = append(rows, recordCells(r, titles[r.Key()], view))
+	for _, l := range records.LatestOfEach(all) {
+		rows = append(rows, recordCells(l, view))
 	}
 	c.PrintTable(recordColumns, rows)
 	return nil
 }
 
-// titlesOf returns the titles of the launches' sessions, by the keys that records have.
-func (c *command) titlesOf(all []records.Record) map[session.Key]render.Cell {
-	titles := map[session.Key]render.Cell{}
-	if !slices.ContainsFunc(all, func(r records.Record) bool { return r.HostSessionID != "" }) {
-		return titles
+func recordCells(r records.Listed, view render.View) []render.Cell {
+	var title render.Cell
+	if r.Title != nil {
+		title = render.Title(&session.Session{Title: *r.Title})
 	}
-	for _, s := range c.machine.Catalog().Sessions {
-		for _, root := range s.Roots {
-			titles[session.Key{Agent: s.Agent, Root: root.Dir, ID: s.ID}] = render.Title(s)
-		}
+	dir := r.Cwd
+	if r.Machine == "" {
+		dir = printable.Tilde(dir, view.Home)
 	}
-	return titles
-}
-
-func recordCells(r records.Record, title render.Cell, view render.View) []render.Cell {
 	const shortLength = 8
 	shortID := r.HostSessionID[max(len(r.HostSessionID)-shortLength, 0):]
 	return []render.Cell{
 		{Text: r.ID, Style: render.Yellow},
 		stateCell(r),
+		view.Machine(r.Machine),
 		{Text: r.Agent, Style: render.Cyan},
-		{Text: hostOf(r)},
+		{Text: hostOf(r.Record)},
 		{Text: printable.Age(r.StartedAt, view.Now), Style: render.Faint},
 		title,
-		{Text: printable.Tilde(r.Cwd, view.Home)},
+		{Text: dir},
 		{Text: string(r.Workflow)},
 		{Text: string(shortID), Style: render.Faint},
 	}
@@ -111,8 +121,8 @@ func recordCells(r records.Record, title render.Cell, view render.View) []render
 
 var stateStyles = map[records.State]render.Style{records.Running: render.Green, records.Died: render.Red}
 
-func stateCell(r records.Record) render.Cell {
-	state := r.State()
+func stateCell(r records.Listed) render.Cell {
+	state := r.State
 	if state == records.Ended && r.ExitCode != nil && *r.ExitCode != 0 {
 		return render.Cell{Text: fmt.Sprintf("%s (%d)", state, *r.ExitCode), Style: render.Red}
 	}

@@ -6,6 +6,7 @@ import (
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/restore"
 	"ompkit/internal/launch/supervise"
+	"ompkit/internal/sys/arguments"
 )
 
 func (c *command) runStop() error {
@@ -14,6 +15,13 @@ func (c *command) runStop() error {
 	}
 	if err := c.open(); err != nil {
 		return err
+	}
+	peer, err := c.machineOf(c.Flags.Arg(0), "session stop", false)
+	if err != nil {
+		return err
+	}
+	if peer != nil {
+		return c.runThere(peer, "", "", "session", "stop", arguments.End, c.Flags.Arg(0))
 	}
 	found, err := c.findLaunch(strings.TrimPrefix(c.Flags.Arg(0), host.WindowPrefix))
 	if err != nil {

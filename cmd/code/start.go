@@ -24,11 +24,12 @@ func (c *command) start(checked launch.Checked) error {
 		return err
 	}
 	// The agent had no terminal of ours to show anything on, so the record is the result.
-	return cmp.Or(c.printRecords(*record), err)
+	return cmp.Or(c.printStarted(*record), err)
 }
 
 // startQuietly is start, but it returns the record of a launch that did not have this terminal.
 func (c *command) startQuietly(checked launch.Checked) (*records.Record, error) {
+	c.CloseMachines() // What is started may run all day.
 	if c.order.DryRun {
 		if host.Named(checked.Host) != nil {
 			c.Say("it would run in %s", checked.Host)

@@ -3,16 +3,18 @@ package main
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
 	"time"
 
 	"ompkit/internal/board"
+	"ompkit/internal/remote"
+	"ompkit/internal/remote/protocol"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/session/status"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/sys/printable"
 )
 
 const defaultAwaited = "waiting,idle,failed,closed"
@@ -35,10 +37,10 @@ func (c *command) runWait() error {
 	if err != nil {
 		return err
 	}
-	if c.machine, err = c.Open(); err != nil {
+	if err := c.openMachines(); err != nil {
 		return err
 	}
-	s, err := c.resolveOpenToo(c.Flags.Arg(0), c.machine.WholeBoard().Look(), "wait")
+	s, err := c.resolveOpenAnywhere(c.Flags.Arg(0), "wait")
 	if err != nil {
 		return err
 	}
@@ -50,10 +52,11 @@ func (c *command) runWait() error {
 		defer cancel()
 	}
 	c.ExitWhenStdoutCloses()
-	open := c.machine.WholeBoard()
-	open.WholeRows = true
-	last := board.Closed(c.machine.Row(s), time.Time{})
-	for entries := range open.Watch(ctx) {
+	last := board.Closed(c.machines.Row(s), time.Time{})
+	for entries, err := range c.looksAt(ctx, s) {
+		if err != nil {
+			return err
+		}
 		for _, last = range board.Following(last, entries) {
 			if slices.Contains(awaited, string(last.State)) {
 				return c.printEntries([]board.Entry{last}, true)
@@ -61,6 +64,37 @@ func (c *command) runWait() error {
 		}
 	}
 	return exit.Errorf(exit.TimedOut, "%s is still %s after %v", s.Ref(), last.State, c.timeout)
+}
+
+// looksAt yields the open sessions of a session's machine whenever they have changed, until the context ends.
+// A lost connection gives no look, so that it cannot be taken for the end of the session.
+func (c *command) looksAt(ctx context.Context, s *session.Session) iter.Seq2[[]board.Entry, error] {
+	return func(yield func([]board.Entry, error) bool) {
+		if s.Far == nil {
+			open := c.machine.WholeBoard()
+			open.WholeRows = true
+			open.Watch(ctx)(func(entries []board.Entry) bool { return yield(entries, nil) })
+			return
+		}
+		peer := c.machines.Peer(s.Machine())
+		for {
+			hasLooked := false
+			err := peer.WatchOpen(ctx, protocol.Open{WholeRows: true, Unfiltered: true}, func(look []board.Entry) bool {
+				hasLooked = true
+				return yield(look, nil)
+			})
+			if err == nil || ctx.Err() != nil {
+				return
+			}
+			if hasLooked {
+				c.Say("%v; reconnecting", err)
+			}
+			if !peer.AwaitRetry(ctx, err) && ctx.Err() == nil {
+				yield(nil, err)
+				return
+			}
+		}
+	}
 }
 
 func (c *command) awaitedStates() (awaited []string, _ error) {
@@ -74,7 +108,19 @@ func (c *command) awaitedStates() (awaited []string, _ error) {
 	return awaited, nil
 }
 
-// resolveOpenToo returns the session that a word names, which may be an open one with no file yet.
+// resolveOpenAnywhere is resolveOpenToo on the selected machines.
+func (c *command) resolveOpenAnywhere(word, subcommand string) (*session.Session, error) {
+	ref, err := resolve.Parse(word)
+	if err != nil {
+		return nil, err
+	}
+	here := func(resolve.Reference) (*session.Session, error) {
+		return c.resolveOpenToo(word, c.machine.WholeBoard().Look(), subcommand)
+	}
+	return c.machines.Resolve(ref, remote.Lookup{Purpose: protocol.ToAwait, Command: "code " + subcommand, Here: here})
+}
+
+// resolveOpenToo returns the session that a word names here, which may be an open one with no file yet.
 // Its errors suggest a subcommand of code.
 func (c *command) resolveOpenToo(word string, open []board.Entry, subcommand string) (*session.Session, error) {
 	ref, err := resolve.Parse(word)
@@ -82,8 +128,6 @@ func (c *command) resolveOpenToo(word string, open []board.Entry, subcommand str
 		return nil, err
 	}
 	resolver := c.machine.ResolverWithOpen(open)
-	resolver.Suggest = func(_ *session.Session, naming []string) string {
-		return "code " + subcommand + " " + printable.Shell(naming...)
-	}
+	resolver.Suggest = resolve.Suggesting("code " + subcommand)
 	return resolver.Resolve(ref)
 }

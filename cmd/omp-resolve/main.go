@@ -5,16 +5,18 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"ompkit/internal/agent/omp/shim"
 	"ompkit/internal/cli"
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/launch"
 	"ompkit/internal/machine/local"
+	"ompkit/internal/remote"
+	"ompkit/internal/remote/protocol"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/render"
 )
 
@@ -26,6 +28,7 @@ func main() { cli.Main("omp-resolve", commands) }
 
 type command struct {
 	*cli.Program
+	machines                    *remote.Group
 	machine                     *local.Machine
 	view                        render.View
 	printCommand, scan, execOMP bool
@@ -47,7 +50,7 @@ func commands(p *cli.Program) *cli.Command {
 [provider:]ID, where the first or last 4 or more characters of ID will do, or
 the path of a session's file. Rows piped in are the only candidates; without
 REF, each row or REF on stdin is resolved.`,
-		Flags: append(flags, p.SelectorFlags()...),
+		Flags: slices.Concat(flags, p.SelectorFlags(), p.MachineFlag()),
 		Notes: "Exit status: 1 no such session, 2 usage, 3 ambiguous, 4 untrusted.",
 		Examples: []string{
 			"omp-resolve claude:7e77a3b19",
@@ -74,11 +77,11 @@ func (c *command) run() error {
 	}
 
 	var err error
-	if c.machine, err = c.Open(); err != nil {
+	if c.machines, err = c.OpenAll(); err != nil {
 		return err
 	}
+	c.machine = c.machines.Here
 	c.view = cli.View(c.machine)
-	c.machine.Resolver().Suggest = c.suggest
 	if c.Flags.NArg() == 0 {
 		return c.resolveLines()
 	}
@@ -94,33 +97,47 @@ func (c *command) run() error {
 	if err := c.resolve(ref); err != nil {
 		return err
 	}
-	c.WarnSkipped(c.machine.Resolver().Unreadable(ref))
+	c.warnUnreadable(ref)
 	return nil
 }
 
 func (c *command) resolveLines() error {
 	status, err := c.EachReference("", c.resolve)
-	c.WarnSkipped(c.machine.Resolver().Unreadable(resolve.Reference{}))
+	c.warnUnreadable(resolve.Reference{})
 	return cmp.Or(err, exit.Quietly(status))
+}
+
+func (c *command) warnUnreadable(ref resolve.Reference) {
+	if c.machines.HasHere {
+		c.WarnSkipped(c.machine.Resolver().Unreadable(ref))
+	}
 }
 
 // readCandidates fails on any line that it cannot read, which might have been the second match.
 func (c *command) readCandidates() error {
-	var candidates []resolve.Reference
-	status, err := c.EachReference("--scan searches every root instead", func(ref resolve.Reference) error {
-		candidates = append(candidates, ref)
-		return nil
-	})
-	c.machine.Resolver().OnlyAmong(candidates)
+	status, err := c.EachReference("--scan searches every root instead", c.machines.AddCandidate)
+	c.machines.OnlyAmongCandidates()
 	return cmp.Or(err, exit.Quietly(status))
 }
 
-func (c *command) resolve(ref resolve.Reference) error {
-	find := c.machine.Resolver().ResolveReadable
+func (c *command) find(ref resolve.Reference) (*session.Session, error) {
+	lookup := remote.Lookup{Purpose: protocol.ToShow, Command: "omp-resolve"}
 	if c.printCommand {
-		find = c.machine.Resolver().Resolve
+		lookup = remote.Lookup{Purpose: protocol.ToResume, Command: "omp-resolve --command"}
 	}
-	s, err := find(ref)
+	lookup.Here = func(ref resolve.Reference) (*session.Session, error) {
+		resolver := c.machine.Resolver()
+		resolver.Suggest = resolve.Suggesting(lookup.Command)
+		if c.printCommand {
+			return resolver.Resolve(ref)
+		}
+		return resolver.ResolveReadable(ref)
+	}
+	return c.machines.Resolve(ref, lookup)
+}
+
+func (c *command) resolve(ref resolve.Reference) error {
+	s, err := c.find(ref)
 	if err != nil {
 		return err
 	}
@@ -128,10 +145,15 @@ func (c *command) resolve(ref resolve.Reference) error {
 		c.Say("%s has no conversation, so it is not listed and cannot be resumed", s.Ref())
 	}
 	if !c.printCommand {
-		return c.PrintRow(c.view, c.machine.Row(s))
+		return c.PrintRow(c.view, c.machines.Row(s))
 	}
 	if s.Running == session.Yes {
 		c.Say("%s is running now; end that before you run this", s.Ref())
+	}
+	if s.Far != nil {
+		peer := c.machines.Peer(s.Machine())
+		_, err = fmt.Fprintln(c.Out, peer.Code(true, "", append([]string{"--resume"}, peer.Naming(s)...)...))
+		return err
 	}
 	target := c.machine.Target(s)
 	request := launch.Request{Resume: &target, Bare: true, Allowed: launch.Allowed{Running: true}}
@@ -146,11 +168,4 @@ func (c *command) resolve(ref resolve.Reference) error {
 	}
 	_, err = fmt.Fprintln(c.Out, plan.Command)
 	return err
-}
-
-func (c *command) suggest(_ *session.Session, naming []string) string {
-	if c.printCommand {
-		return "omp-resolve --command " + printable.Shell(naming...)
-	}
-	return "omp-resolve " + printable.Shell(naming...)
 }

@@ -3,9 +3,15 @@ package main
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"ompkit/internal/cli"
 	"ompkit/internal/cli/complete"
+	"ompkit/internal/machine/local"
+	"ompkit/internal/remote/protocol"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/exit"
 )
 
 func main() { cli.Main("omp-sessions", commands) }
@@ -35,11 +41,12 @@ func commands(p *cli.Program) *cli.Command {
 		About: `Lists the sessions of all your coding agents in every trusted root: this
 directory's first, then this repository's, each newest first. It prints a table
 on a terminal and JSON Lines in a pipe, and never any conversation.`,
-		Flags: append(flags, p.SelectorFlags()...),
+		Flags: slices.Concat(flags, p.SelectorFlags(), p.MachineFlag()),
 		Examples: []string{
 			"omp-sessions --here",
 			"omp-sessions --branch main --since 3d --interactive",
 			"omp-sessions --provider claude -n 5",
+			"omp-sessions --on all --running",
 			"omp-sessions | jq -r 'select(.cwd_missing) | .path'",
 		},
 		Run: func() error { return run(p, o) },
@@ -51,30 +58,50 @@ func run(p *cli.Program, o options) error {
 		return p.Usagef("unexpected argument %q; omp-resolve looks up one session", p.Flags.Arg(0))
 	}
 
-	m, err := p.Open()
+	machines, err := p.OpenAll()
 	if err != nil {
 		return err
 	}
-	if o.listRoots {
+	m := machines.Here
+	switch {
+	case o.listRoots && machines.Selected != nil:
+		return p.Usagef("--roots is for one machine; run omp-sessions --roots there")
+	case o.listRoots:
 		return printRoots(p, m)
 	}
-	if err := m.Roots.Check(); err != nil {
-		return err
-	}
 
+	asked := protocol.List{Subagents: o.subagents}
+	if p.Flags.Changed("limit") {
+		asked.Limit = &o.limit
+	}
+	all, err := machines.List(asked, func() ([]session.Row, error) { return listHere(p, m, asked) })
+	status := cli.Reported(p, all)
+	switch {
+	case err != nil:
+		return err
+	case len(all.Items) > 0 || p.JSON() || asked.Limit != nil && o.limit == 0:
+		err = p.PrintRows(cli.View(m), all.Items)
+	case machines.Selected != nil:
+		p.Say("%s", strings.TrimSpace("no sessions "+m.Narrowed()))
+	default:
+		p.Say("%s", cmp.Or(m.WhyNoneSelected(), "no sessions; --roots shows where they were looked for"))
+	}
+	return cmp.Or(err, exit.Quietly(status))
+}
+
+func listHere(p *cli.Program, m *local.Machine, asked protocol.List) ([]session.Row, error) {
+	if err := m.Roots.Check(); err != nil {
+		return nil, err
+	}
 	dir := m.Env.Abs(cmp.Or(p.Filter.Dir, "."))
 	rows, _ := m.Rank(m.Selected(), dir)
 	p.WarnSkipped(m.Catalog().Faults())
-	if len(rows) == 0 && !p.JSON() {
-		p.Say("%s", cmp.Or(m.WhyNoneSelected(), "no sessions; --roots shows where they were looked for"))
-		return nil
+	if asked.Limit != nil {
+		rows = rows[:min(*asked.Limit, uint(len(rows)))]
 	}
-	if p.Flags.Changed("limit") {
-		rows = rows[:min(o.limit, uint(len(rows)))]
-	}
-	if o.subagents {
+	if asked.Subagents {
 		rows = m.WithSubagents(rows, dir)
 		p.WarnSkipped(m.Catalog().Subagents.Faults())
 	}
-	return p.PrintRows(cli.View(m), rows)
+	return rows, nil
 }

@@ -10,6 +10,8 @@ import (
 	"ompkit/internal/conversation/search"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/machine/local/reading"
+	"ompkit/internal/remote"
+	"ompkit/internal/remote/protocol"
 )
 
 const markdown = "markdown"
@@ -31,6 +33,7 @@ type command struct {
 	last                 int
 	noFollow, ignoreCase bool
 
+	machines    *remote.Group
 	machine     *local.Machine
 	reader      conversation.Reader
 	cursorFile  *cursorFile
@@ -54,7 +57,7 @@ or its files. REF is [provider:]ID, 4 or more of its first or last characters,
 or the path of the session's file. Without REF, a row on stdin names the
 session; with --no-follow, any number of rows do. --grep and --touched search
 those sessions instead, and --stats counts them, or all if none is named.`,
-		Flags: append(c.flags(), p.SelectorFlags()...),
+		Flags: slices.Concat(c.flags(), p.SelectorFlags(), p.MachineFlag()),
 		Notes: `Exit status: 1 no such session or match, 2 usage or adapter, 3 ambiguous,
 4 untrusted, 5 the session's file changed or is damaged.`,
 		Examples: []string{
@@ -68,6 +71,10 @@ those sessions instead, and --stats counts them, or all if none is named.`,
 		},
 		Operands: complete.Sessions,
 		Run:      c.run,
+		Subcommands: []*cli.Command{
+			{Name: protocol.ServeFlag, Internal: serveAnother},
+			{Name: protocol.CodeFlag, Internal: runCode},
+		},
 	}
 }
 

@@ -4,16 +4,16 @@ package main
 import (
 	"cmp"
 	"runtime/debug"
-	"slices"
 
 	"ompkit/internal/cli"
+	"ompkit/internal/conversation/survey"
 	"ompkit/internal/machine/local/reading"
+	"ompkit/internal/remote"
+	"ompkit/internal/remote/protocol"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session"
-	"ompkit/internal/store"
 	"ompkit/internal/sys/environ"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/sys/printable"
 )
 
 func main() { cli.Main("omp-tail", commands) }
@@ -35,21 +35,19 @@ func (c *command) run() error {
 		}
 		c.ExitOnSignals(func() { c.Report(c.cursorFile.save()) })
 	}
-	if c.machine, err = c.Open(); err != nil {
+	if c.machines, err = c.OpenAll(); err != nil {
 		return err
 	}
+	c.machine = c.machines.Here
 	c.reader = reading.NewReader(c.machine)
-	c.machine.Resolver().Suggest = func(_ *session.Session, naming []string) string {
-		return "omp-tail " + printable.Shell(naming...)
-	}
 	c.ExitWhenStdoutCloses()
 
 	switch {
 	case c.pattern != nil:
-		return c.runSearch(c.pattern)
+		return c.runSearch(survey.Task{Grep: c.grep, IgnoreCase: c.ignoreCase})
 	case c.touched != "":
 		c.subagents = true // An edit that a sub-agent has made is its session's.
-		return c.runSearch(reading.PathQuery(c.machine, c.touched))
+		return c.runSearch(survey.Task{Touched: []string{c.touched}})
 	}
 
 	// A replay keeps little and makes much garbage, so by default it would spend a third of its time collecting.
@@ -94,26 +92,21 @@ func (c *command) tail(ref resolve.Reference) error {
 	if err != nil {
 		return err
 	}
-	c.WarnSkipped(c.machine.Resolver().Unreadable(ref))
+	if s.Far == nil {
+		c.WarnSkipped(c.machine.Resolver().Unreadable(ref))
+	}
+	c.WarnOfMachines()
 	return c.print(s)
 }
 
-// resolve tells a session that never was from one that has been damaged, or has gone from under its cursor.
 func (c *command) resolve(ref resolve.Reference) (*session.Session, error) {
-	s, err := c.machine.Resolver().ResolveReadable(ref)
-	if err == nil || resolve.IsLeftOut(err) {
-		return s, err
+	lookup := remote.Lookup{Purpose: protocol.ToRead, Command: "omp-tail"}
+	if c.options.After != nil {
+		lookup.After = c.options.After.String()
 	}
-	failure := exit.From(err)
-	isDamaged := func(skip store.Skip) bool { return skip.Kind == store.Damaged }
-	damaged := slices.ContainsFunc(c.machine.Resolver().Skipped(ref), isDamaged)
-	hasCursor := func(s *session.Session) bool { return c.options.After.IsOf(s.Agent, s.ID) }
-	switch {
-	case failure.Status != exit.Failure:
-	case damaged:
-		failure.Status = exit.Changed
-	case c.options.After != nil && !slices.ContainsFunc(c.machine.Catalog().Sessions, hasCursor):
-		return nil, exit.Errorf(exit.Changed, "%s, and the one that the cursor belongs to is gone", failure.Message)
+	lookup.Here = func(ref resolve.Reference) (*session.Session, error) {
+		c.machine.Resolver().Suggest = resolve.Suggesting(lookup.Command)
+		return reading.Resolve(c.machine, ref, c.options.After)
 	}
-	return nil, failure
+	return c.machines.Resolve(ref, lookup)
 }

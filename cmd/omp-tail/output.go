@@ -38,6 +38,9 @@ func (c *command) writeJSON(events []event.Event) {
 }
 
 func (c *command) subagentNames(s *session.Session) func(*event.Event) string {
+	if s.Far != nil {
+		return family.Names(func() []*session.Session { return c.machines.Peer(s.Machine()).Subagents(s) })
+	}
 	return family.Names(func() []*session.Session { return reading.Subagents(c.machine, s) })
 }
 
@@ -48,6 +51,9 @@ func (c *command) startDocument(s *session.Session) output {
 		Dir:          s.Cwd,
 		Home:         c.machine.Env.Home,
 		SubagentName: c.subagentNames(s),
+	}
+	if s.Far != nil {
+		doc.Home = s.Far.Home
 	}
 	doc.Heading(s, c.Out)
 	write := func(events []event.Event) {

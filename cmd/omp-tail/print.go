@@ -7,6 +7,7 @@ import (
 
 	"ompkit/internal/conversation"
 	"ompkit/internal/conversation/family"
+	"ompkit/internal/remote"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
@@ -15,10 +16,10 @@ import (
 // print writes a session's events until the tail ends.
 func (c *command) print(s *session.Session) error {
 	reader := c.reader
-	if c.subagents {
+	if c.subagents && s.Far == nil {
 		reader = family.Reader{Reader: reader, Subagents: c.machine.Catalog().Subagents}
 	}
-	t, err := reader.Open(s, c.options)
+	t, err := remote.Reader{Reader: reader, Group: c.machines, Subagents: c.subagents}.Open(s, c.options)
 	if err != nil {
 		return err
 	}
@@ -28,6 +29,9 @@ func (c *command) print(s *session.Session) error {
 	for batch, err := range t.Events(context.Background()) {
 		if err != nil {
 			return err
+		}
+		if batch.Interrupted != nil {
+			c.Say("%v; reconnecting", batch.Interrupted)
 		}
 		if err := c.deliver(batch, out.write); err != nil {
 			return err

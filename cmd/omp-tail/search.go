@@ -7,8 +7,7 @@ import (
 	"time"
 
 	"ompkit/internal/cli"
-	"ompkit/internal/conversation/search"
-	"ompkit/internal/machine/local/reading"
+	"ompkit/internal/conversation/survey"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
@@ -18,25 +17,24 @@ import (
 
 // runSearch succeeds if anything matches.
 // Otherwise its status is that of the first fault, which may have hidden a match.
-func (c *command) runSearch(query search.Query) error {
+func (c *command) runSearch(task survey.Task) error {
 	sessions, status, err := c.sessionsToSurvey()
 	if err != nil {
 		return err
 	}
-	s := reading.NewSearch(c.machine, query)
-	s.Subagents = c.subagentsOf
+	run := c.surveyor(task)
 	progress := c.Progress("searching", len(sessions))
 	defer c.ClearProgress()
 	fault := func(err error) { status = cmp.Or(status, c.Report(err)) }
 
 	var found bool
 	if c.listOnly {
-		hits := s.Hits(sessions, fault, progress)
+		hits := run.Hits(sessions, fault, progress)
 		c.ClearProgress()
 		found = len(hits) > 0
 		err = c.printHits(hits)
 	} else {
-		found, err = c.printMatches(s, sessions, fault, progress)
+		found, err = c.printMatches(run, sessions, fault, progress)
 	}
 	status = cmp.Or(status, c.subagentFaults())
 	switch {
@@ -55,41 +53,47 @@ func (c *command) printHits(hits []*session.Session) error {
 	}
 	rows := make([]session.Row, len(hits))
 	for i, s := range hits {
-		rows[i] = c.machine.Row(s)
+		rows[i] = c.machines.Row(s)
 	}
 	return c.PrintRows(cli.View(c.machine), rows)
 }
 
 func (c *command) printMatches(
-	s *search.Search, sessions []*session.Session, fault func(error), progress func(int),
-) (found bool, err error) {
-	for i, candidates := range s.Candidates(context.Background(), sessions) {
-		progress(i)
-		if len(candidates) == 0 {
-			continue
-		}
-		var out *output
-		for e, err := range s.Events(context.Background(), sessions[i], candidates) {
-			if err != nil {
-				_ = c.Out.Flush() // The matches go ahead of the message. The next flush reports any error.
-				fault(err)
-				continue
-			}
-			c.ClearProgress()
-			if out == nil {
-				out = new(c.startMatches(sessions[i]))
-				found = true
-			}
-			out.write([]event.Event{*e})
-		}
+	run survey.Run, sessions []*session.Session, fault func(error), progress func(int),
+) (hasFound bool, _ error) {
+	var out *output
+	// endSession finishes the output for the session before, if that has had any.
+	endSession := func() error {
 		if out != nil {
 			out.end()
 		}
-		if err := c.Out.Flush(); err != nil {
-			return found, err
-		}
+		out = nil
+		return c.Out.Flush()
 	}
-	return found, nil
+	at := 0
+	for found := range run(context.Background(), sessions) {
+		if found.At != at {
+			if err := endSession(); err != nil {
+				return hasFound, err
+			}
+			at = found.At
+			progress(at)
+		}
+		if found.Err != nil {
+			_ = c.Out.Flush() // The matches go ahead of the message. The next flush reports any error.
+			fault(found.Err)
+		}
+		if found.Event == nil {
+			continue
+		}
+		c.ClearProgress()
+		if out == nil {
+			out = new(c.startMatches(sessions[at]))
+			hasFound = true
+		}
+		out.write([]event.Event{*found.Event})
+	}
+	return hasFound, endSession()
 }
 
 // startMatches returns the output for a session's matches. As text, each match of a pattern takes one line,

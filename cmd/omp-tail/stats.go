@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"ompkit/internal/conversation/stats"
+	"ompkit/internal/conversation/survey"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/ui/figures"
 	"ompkit/internal/ui/render"
@@ -19,28 +19,27 @@ func (c *command) runStats() error {
 	}
 	progress := c.Progress("counting", len(sessions))
 	var table [][]render.Cell
-	var last stats.Stats
-	for i, s := range sessions {
-		progress(i)
-		counted, err := stats.Count(context.Background(), c.reader, s, c.subagentsOf(s), c.options.SkipDamaged)
+	var last survey.Finding
+	for found := range c.surveyor(survey.Task{Stats: true})(context.Background(), sessions) {
+		progress(found.At)
 		switch {
-		case err != nil:
-			status = cmp.Or(status, c.Report(err))
+		case found.Stats == nil:
+			status = cmp.Or(status, c.Report(found.Err))
 		case c.JSON():
 			c.ClearProgress()
-			if err := wire.JSON(c.Out, counted); err != nil {
+			if err := wire.JSON(c.Out, found.Stats); err != nil {
 				return err
 			}
 		default:
-			table = append(table, figures.Cells(s, counted))
-			last = counted
+			table = append(table, figures.Cells(sessions[found.At], *found.Stats))
+			last = found
 		}
 	}
 	c.ClearProgress()
 	switch {
 	case len(table) == 0:
-	case len(sessions) == 1:
-		_, _ = c.Out.WriteString(figures.InFull(sessions[0], last)) // The last flush reports any error.
+	case len(sessions) == 1 || len(table) == 1 && status == exit.OK:
+		_, _ = c.Out.WriteString(figures.InFull(sessions[last.At], *last.Stats)) // A flush reports any error.
 	default:
 		c.PrintTable(figures.Columns, table)
 	}

@@ -86,7 +86,7 @@ func (l *look) terminalOf(pid int) string {
 // Look returns the open sessions that the selectors keep, with those that need the user first.
 func (b *Board) Look() []Entry {
 	entries := b.look().entries
-	sortByNeed(entries)
+	SortByNeed(entries)
 	return entries
 }
 

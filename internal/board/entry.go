@@ -27,25 +27,30 @@ type Entry struct {
 
 // Identity is what an entry has in common with the same one in a later look.
 type Identity struct {
-	Agent, ID string
-	PID       int
+	Machine, Agent, ID string
+	PID                int
 }
 
 // Identity returns the entry's identity.
-func (e *Entry) Identity() Identity { return Identity{Agent: e.Agent, ID: e.ID, PID: e.Process.PID} }
+func (e *Entry) Identity() Identity {
+	return Identity{Machine: e.Machine(), Agent: e.Agent, ID: e.ID, PID: e.Process.PID}
+}
 
 // IsOn reports whether the entry is of a session, and not of a copy with the same ID.
 func (e *Entry) IsOn(s *session.Session) bool {
 	switch {
-	case e.Agent != s.Agent || e.ID != s.ID || e.ID == "":
+	case e.Agent != s.Agent || e.ID != s.ID || e.ID == "" || e.Machine() != s.Machine():
 		return false
 	case e.Path != "" && (e.Path == s.Path || slices.Contains(s.Aliases, e.Path)):
 		return true
-	case e.Path != "" && s.Path != "" && files.Exists(s.File()) && !slices.Contains(e.Aliases, s.Path):
+	case e.Path != "" && s.Path != "" && !slices.Contains(e.Aliases, s.Path) && isStillThere(s):
 		return false
 	}
 	return s.Under(e.Root().Dir, "") != nil
 }
+
+// isStillThere reports whether a session's file is where it was listed. Another machine's is taken to be.
+func isStillThere(s *session.Session) bool { return s.Far != nil || files.Exists(s.File()) }
 
 // On returns the first of some entries that is of a session, or nil.
 func On(entries []Entry, s *session.Session) *Entry {
@@ -67,6 +72,16 @@ func Same(entries []Entry, identity Identity) *Entry {
 	return nil
 }
 
+// Addresses returns the set of the entries' files.
+func Addresses(entries []Entry) map[string]bool {
+	addresses := map[string]bool{}
+	for _, e := range entries {
+		addresses[e.Address()] = true
+	}
+	delete(addresses, "")
+	return addresses
+}
+
 // Count returns how many entries are in each state of an open session.
 func Count(entries []Entry) map[status.State]int {
 	counts := map[status.State]int{}
@@ -79,7 +94,8 @@ func Count(entries []Entry) map[status.State]int {
 	return counts
 }
 
-func sortByNeed(entries []Entry) {
+// SortByNeed puts the entries that need the user first.
+func SortByNeed(entries []Entry) {
 	slices.SortStableFunc(entries, func(a, b Entry) int {
 		return cmp.Or(status.Compare(a.Status, b.Status), a.Process.PID-b.Process.PID, a.Key().Compare(b.Key()))
 	})
@@ -87,6 +103,13 @@ func sortByNeed(entries []Entry) {
 
 // Whereabouts says what is known of where the session is open, in words that can follow "it is".
 func (e *Entry) Whereabouts() string {
+	if e.Far != nil {
+		return "on " + e.Machine() + ", " + e.whereOnItsMachine()
+	}
+	return e.whereOnItsMachine()
+}
+
+func (e *Entry) whereOnItsMachine() string {
 	switch {
 	case e.Job != "":
 		return "the background job " + e.Job

@@ -57,7 +57,7 @@ func carryOver(before []Entry, l *look) []Entry {
 			entries = append(slices.DeleteFunc(entries, standsIn), earlier)
 		}
 	}
-	sortByNeed(entries)
+	SortByNeed(entries)
 	return entries
 }
 

@@ -19,6 +19,7 @@ import (
 
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/machine/local"
+	"ompkit/internal/remote"
 	"ompkit/internal/roots"
 	"ompkit/internal/session/filter"
 	"ompkit/internal/sys/environ"
@@ -40,11 +41,17 @@ type Program struct {
 	Flags    *pflag.FlagSet
 	Selector roots.Selector
 	Filter   filter.Filter
+	// On has the names after --on, or is nil.
+	On []string
 	// Out is flushed when the program ends.
 	Out *bufio.Writer
 
 	// Operands is what a shell may complete a word with that is no flag. A Command's Read may narrow it.
 	Operands complete.Source
+
+	machines *remote.Group
+	// given has each flag as it was read, in order.
+	given []givenFlag
 
 	values   map[string]complete.Source // These complete each flag's value.
 	helpPage *Command
@@ -82,6 +89,7 @@ func Main(name string, table func(*Program) *Command) {
 	}
 	err := p.dispatch(table(p), args)
 	flushErr := p.Out.Flush()
+	p.CloseMachines()
 	os.Exit(int(p.Report(cmp.Or(err, flushErr))))
 }
 
@@ -90,7 +98,7 @@ func (p *Program) Completing() bool { return p.question != nil }
 
 // Open returns the user's machine, narrowed as the flags say.
 func (p *Program) Open() (*local.Machine, error) {
-	postponeCollection()
+	PostponeCollection()
 	env, err := environ.Current()
 	if err != nil {
 		return nil, err

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/spf13/pflag"
+
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/sys/exit"
 )
@@ -92,7 +94,10 @@ func (p *Program) dispatch(command *Command, args []string) error {
 
 // Parse reads the flags, and answers --help, --version and a shell's question by ending the program.
 func (p *Program) Parse(args []string) error {
-	err := p.Flags.Parse(args)
+	err := p.Flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
+		p.given = append(p.given, givenFlag{flag.Name, value})
+		return p.Flags.Set(flag.Name, value)
+	})
 	var done error = &exit.Error{Status: exit.OK}
 	switch {
 	case p.Completing(): // A line that is being typed need not parse.
@@ -111,4 +116,16 @@ func (p *Program) Parse(args []string) error {
 		return done
 	}
 	return p.Filter.Check(time.Now())
+}
+
+type givenFlag struct{ name, value string }
+
+// Given returns those of some flags that were given, in order and each as one word.
+func (p *Program) Given(flags []Flag) (words []string) {
+	for _, given := range p.given {
+		if slices.ContainsFunc(flags, func(flag Flag) bool { return flag.Name == given.name }) {
+			words = append(words, "--"+given.name+"="+given.value)
+		}
+	}
+	return words
 }

@@ -25,6 +25,15 @@ func (p *Program) ExitWhenStdoutCloses() {
 	})
 }
 
+// HangUpWhenStdoutCloses does for a child with no terminal what the loss of one would do.
+func HangUpWhenStdoutCloses(pid int) {
+	go func() {
+		if awaitClosedStdout() {
+			_ = syscall.Kill(pid, syscall.SIGHUP) // The child may have just ended.
+		}
+	}()
+}
+
 // ExitOnSignals ends the program on the usual signals, after a last step.
 func (p *Program) ExitOnSignals(last func()) {
 	signals := process.EndingSignals()

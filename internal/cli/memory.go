@@ -5,9 +5,9 @@ import (
 	"runtime/debug"
 )
 
-// postponeCollection has the first collection of garbage wait until the heap is as large as an ordinary listing needs.
+// PostponeCollection has the first collection of garbage wait until the heap is as large as an ordinary listing needs.
 // Nearly all that a listing allocates stays in use, so to collect sooner frees little and costs a fifth of its time.
-func postponeCollection() {
+func PostponeCollection() {
 	const firstHeap, usualFirstHeap = 32 << 20, 4 << 20
 	const later = 50
 	postponed := 100 * firstHeap / usualFirstHeap

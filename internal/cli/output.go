@@ -75,6 +75,7 @@ func (p *Program) PrintRows(view render.View, rows []session.Row) error {
 	if p.JSON() {
 		return wire.JSONRows(p.Out, rows)
 	}
+	view.NamesMachines = slices.ContainsFunc(rows, func(row session.Row) bool { return row.Far != nil })
 	cells := make([][]render.Cell, len(rows))
 	for i, row := range rows {
 		cells[i] = view.Line(row).Cells()

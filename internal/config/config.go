@@ -22,6 +22,8 @@ type Config struct {
 	// Commands has, by agent, the program that starts it.
 	Commands map[string]string
 	Roots    []Root
+	// Machines has the other machines by their names, which are in lower case.
+	Machines map[string]Machine
 
 	// The values in Presets and Vaults are checked when they are used, so that a fault in one stops no listing.
 	Presets map[string]map[string]string

@@ -30,6 +30,9 @@ func (n normalizer) config(cfg *Config) error {
 		return err
 	}
 	cfg.Commands = commands
+	if cfg.Machines, err = n.machines(cfg.Machines); err != nil {
+		return err
+	}
 	for i := range cfg.Roots {
 		if err := n.root(&cfg.Roots[i], strconv.Itoa(i)); err != nil {
 			return err

@@ -38,6 +38,8 @@ type Scanner interface {
 type Cursor interface {
 	// IsOf reports whether the cursor belongs to a session.
 	IsOf(agent, id string) bool
+	// String returns the text that ParseCursor reads.
+	String() string
 }
 
 // Options say where a reading starts, and what ends it. With neither After nor Last, it starts at the beginning.
@@ -78,6 +80,8 @@ type Batch struct {
 	Cursor string
 	// Entry is the name that the session is stored under by now. Only a batch that has caught up has it.
 	Entry string
+	// Interrupted, if it is set, says why no event can come for now. The reading goes on once one can.
+	Interrupted error
 }
 
 // Events opens a conversation for as long as it is ranged over.

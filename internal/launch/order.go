@@ -44,10 +44,8 @@ func (p *Planner) Request(o Order) (Request, error) {
 	r.Continued = o.Force
 	r.Fork = o.Fork
 	r.Without = o.Without
-	r.AsCurrent = strings.EqualFold(o.As, "current")
-	r.AsRecorded = strings.EqualFold(o.As, "recorded")
-	if o.As != "" && !r.AsCurrent && !r.AsRecorded {
-		return Request{}, exit.Errorf(exit.Usage, "--as takes recorded or current, and not %q", o.As)
+	if err := r.TakeAs(o.As); err != nil {
+		return Request{}, err
 	}
 	r.Flags = o.recipeFlags()
 
@@ -76,6 +74,16 @@ func (p *Planner) Request(o Order) (Request, error) {
 		r.Flags = append(r.Flags, "--dry-run")
 	}
 	return r, nil
+}
+
+// TakeAs sets the request up as the value of --as says, which may be "".
+func (r *Request) TakeAs(as string) error {
+	r.AsCurrent = strings.EqualFold(as, "current")
+	r.AsRecorded = strings.EqualFold(as, "recorded")
+	if as != "" && !r.AsCurrent && !r.AsRecorded {
+		return exit.Errorf(exit.Usage, "--as takes recorded or current, and not %q", as)
+	}
+	return nil
 }
 
 // recipeFlags returns the flags about a recipe that a suggested command has to repeat.

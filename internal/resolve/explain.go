@@ -120,6 +120,11 @@ func (r *Resolver) withSessions(failure *exit.Error, sessions []*session.Session
 	return failure
 }
 
+// Suggesting returns the Suggest of a command that takes the arguments which name a session, and no others.
+func Suggesting(command string) func(*session.Session, []string) string {
+	return func(_ *session.Session, naming []string) string { return command + " " + printable.Shell(naming...) }
+}
+
 // Naming returns arguments that name exactly this session to omp-resolve or code --resume.
 func (r *Resolver) Naming(s *session.Session) []string {
 	naming := []string{s.Agent + ":" + s.ID}

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"ompkit/internal/session"
 )
@@ -37,14 +38,16 @@ func (entries index) startingWith(prefix string) (found []*session.Session) {
 // indexes are built when they are first needed.
 type indexes struct {
 	byStart, byEnd, byName index
-	askedBefore            bool
-	byFile                 map[string][]*session.Session
+	// buildByStart is there because a reader in the background calls SameID.
+	buildByStart sync.Once
+	askedBefore  bool
+	byFile       map[string][]*session.Session
 }
 
 func (r *Resolver) startingWith(id string) []*session.Session {
-	if r.byStart == nil {
+	r.buildByStart.Do(func() {
 		r.byStart = newIndex(r.Catalog.Sessions, func(s *session.Session) string { return session.Fold(s.ID) })
-	}
+	})
 	return r.byStart.startingWith(session.Fold(id))
 }
 

@@ -13,6 +13,9 @@ type leftOutError struct{ error }
 
 func (e leftOutError) Unwrap() error { return e.error }
 
+// LeftOut marks an error as that of a reference which only a selector has kept from matching.
+func LeftOut(err error) error { return leftOutError{err} }
+
 // IsLeftOut reports whether a reference has failed only because a selector leaves its session out.
 func IsLeftOut(err error) bool { return errors.As(err, &leftOutError{}) }
 

@@ -15,18 +15,25 @@ import (
 
 // Reference is what a user or a piped row says about the session that is meant.
 type Reference struct {
-	Agent string
-	ID    string
-	Path  string
+	Agent string `json:"provider,omitzero"`
+	ID    string `json:"id,omitzero"`
+	Path  string `json:"path,omitzero"`
 
 	// Row says that the reference is a piped row, which gives its ID in full, and its root.
-	Row           bool
-	Root, Profile string
+	Row     bool   `json:"row,omitzero"`
+	Root    string `json:"root,omitzero"`
+	Profile string `json:"profile,omitzero"`
+	// Machine is the other machine that a row is of. IsHere says that the row gives this one, and not just none.
+	Machine string `json:"-"`
+	IsHere  bool   `json:"-"`
 }
 
 // RowOf returns the reference that a session's row makes.
 func RowOf(s *session.Session) Reference {
-	return Reference{Agent: s.Agent, ID: s.ID, Path: s.Path, Row: true, Root: s.Root().Dir, Profile: s.Root().Profile}
+	return Reference{
+		Agent: s.Agent, ID: s.ID, Path: s.Path, Row: true, Root: s.Root().Dir, Profile: s.Root().Profile,
+		Machine: s.Machine(),
+	}
 }
 
 // Parse reads a REF: [provider:]ID, or the path of a session's file.
@@ -86,6 +93,9 @@ func parseRow(line string) (Reference, error) {
 		Root:    gjson.Get(line, "root").Str,
 		Profile: gjson.Get(line, "profile").Str,
 	}
+	machine := gjson.Get(line, "machine")
+	ref.IsHere = machine.Exists() && machine.Type == gjson.Null
+	ref.Machine = strings.ToLower(machine.String())
 	namesNothing := ref.ID == "" && ref.Path == ""
 	hasBadID := ref.ID != "" && !session.ValidID(ref.ID)
 	// An agent's own record can have an id too, but it also has a type, which no row has.

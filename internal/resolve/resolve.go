@@ -106,6 +106,9 @@ func (r *Resolver) OnlyAmong(refs []Reference) {
 
 // match returns every trusted session that ref could mean, selected or not.
 func (r *Resolver) match(ref Reference) ([]*session.Session, error) {
+	if ref.Machine != "" { // A file here may have the very same path.
+		return nil, exit.Errorf(exit.Failure, "%s is a session of the machine %s", ref, ref.Machine)
+	}
 	if ref.Agent != "" {
 		if err := r.Agents.CheckListed(ref.Agent); err != nil {
 			return nil, err

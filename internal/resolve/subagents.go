@@ -37,7 +37,7 @@ func (r *Resolver) amongSubagents() *Resolver {
 		Env:     r.Env,
 		Agents:  r.Agents,
 		Catalog: &catalog.Catalog{Set: r.Catalog.Set, Sessions: all, Skipped: r.Catalog.Subagents.Faults()},
-		Suggest: func(_ *session.Session, naming []string) string { return "omp-tail " + printable.Shell(naming...) },
+		Suggest: Suggesting("omp-tail"),
 	}
 	if r.Objection != nil {
 		r.subagents.Objection = r.objectionToOwner(byPath)

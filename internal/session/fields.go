@@ -10,11 +10,11 @@ import (
 // sources in one, and a session their values. A new field of that kind needs lines only here and in the adapters.
 type Recorded[T any] struct {
 	// Cwd is the directory as the agent wrote it.
-	Cwd T `toml:"cwd"`
+	Cwd T `toml:"cwd" json:"cwd,omitzero"`
 	// ContinuedIn is the ID under which the agent has carried the conversation on.
-	ContinuedIn T `toml:"continued_in"`
+	ContinuedIn T `toml:"continued_in" json:"continued_in,omitzero"`
 	// Branch is the git branch that the agent last recorded.
-	Branch T `toml:"branch"`
+	Branch T `toml:"branch" json:"branch,omitzero"`
 }
 
 // Each calls visit for each field, with its key in an adapter's [metadata], and always in the same order.
@@ -68,6 +68,7 @@ var Fields = []Field{
 	{Key: "parent", Label: "parent", Text: func(r *Row) string { return r.Parent }},
 	{Key: "branch", Text: func(r *Row) string { return r.Branch }},
 	{Key: "expires", Time: func(r *Row) time.Time { return r.Expires }},
+	{Key: "machine", Text: func(r *Row) string { return r.Machine() }},
 }
 
 // AnswerOf returns the answer that is known to be yes or no.

@@ -7,7 +7,9 @@ import (
 
 // Key is the identity of a session. An ID alone is none, since a copy has the same one.
 type Key struct {
-	Agent string `json:"provider"`
+	// Machine is "" for this one, and so in every key that is stored.
+	Machine string `json:"-"`
+	Agent   string `json:"provider"`
 	// Root is the directory of the root that the session is listed under.
 	Root string `json:"root"`
 	ID   string `json:"id"`
@@ -17,7 +19,7 @@ type Key struct {
 
 // Key returns the session's identity.
 func (s *Session) Key() Key {
-	return Key{Agent: s.Agent, Root: s.Root().Dir, ID: s.ID, Path: s.Path}
+	return Key{Machine: s.Machine(), Agent: s.Agent, Root: s.Root().Dir, ID: s.ID, Path: s.Path}
 }
 
 // AnyFile returns the part of the key that is known before the session has a file, and that outlasts a move of it.
@@ -35,6 +37,7 @@ func (k Key) AnyRoot() Key {
 // Compare orders keys in a way that owes nothing to time or place.
 func (k Key) Compare(other Key) int {
 	return cmp.Or(
+		strings.Compare(k.Machine, other.Machine),
 		strings.Compare(k.Agent, other.Agent),
 		strings.Compare(k.Root, other.Root),
 		strings.Compare(k.ID, other.ID),

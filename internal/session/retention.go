@@ -5,15 +5,16 @@ import "time"
 // Retention is how long the settings of one home keep a session from its agent's own clean-up.
 type Retention struct {
 	// Days is 0 if Fault is set.
-	Days int
+	Days int `json:"days"`
 	// Setting is what the agent calls that number, and File is where a change of it would take effect.
-	Setting, File string
+	Setting string `json:"setting"`
+	File    string `json:"file"`
 	// Unit is what follows a number of days in the setting.
-	Unit string
+	Unit string `json:"unit,omitzero"`
 	// FromUpdated says that the period begins at a session's last record, and not when its file was last modified.
-	FromUpdated bool
+	FromUpdated bool `json:"-"`
 	// Fault says what is wrong with File, so that the period cannot be told. It never quotes the file.
-	Fault string
+	Fault string `json:"fault,omitzero"`
 }
 
 // Expiry is when the agent's own clean-up may delete a session.

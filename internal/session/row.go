@@ -43,7 +43,7 @@ func Rank(sessions []*Session, dir string, locator *repo.Locator) ([]Row, *repo.
 	for i, s := range sessions {
 		rows[i] = NewRow(s, places[s.Cwd], here)
 	}
-	slices.SortFunc(rows, compareRank)
+	slices.SortFunc(rows, CompareRank)
 	return rows, here
 }
 
@@ -63,6 +63,14 @@ func NewRow(s *Session, place, here *repo.Place) Row {
 	return row
 }
 
+// SessionsOf returns the sessions of some rows.
+func SessionsOf(rows []Row) (sessions []*Session) {
+	for _, row := range rows {
+		sessions = append(sessions, row.Session)
+	}
+	return sessions
+}
+
 // Dir returns the recorded directory, canonical where it still exists, or "".
 func (r *Row) Dir() string {
 	if r.Place.State == repo.Present {
@@ -71,7 +79,8 @@ func (r *Row) Dir() string {
 	return r.Cwd
 }
 
-func compareRank(a, b Row) int {
+// CompareRank puts the closer of two rows first, and then the more recent.
+func CompareRank(a, b Row) int {
 	if a.Relation != b.Relation {
 		return int(a.Relation - b.Relation)
 	}

@@ -54,6 +54,8 @@ type Session struct {
 	Aliases []string
 	// Roots are all that reach the file. The first is the one that it is listed under.
 	Roots []*roots.Root
+	// Far is nil for a session of this machine.
+	Far *Far
 }
 
 // Life is whether an agent has a session open.
@@ -74,7 +76,12 @@ func (s *Session) Root() *roots.Root { return s.Roots[0] }
 func (s *Session) Account() roots.Account { return roots.Owner(s.Roots) }
 
 // AgentLabel names the session's agent, and the account that it resumes in unless that is the usual one.
-func (s *Session) AgentLabel() string { return roots.Label(s.Roots) }
+func (s *Session) AgentLabel() string {
+	if s.Far != nil {
+		return s.Far.Label
+	}
+	return roots.Label(s.Roots)
+}
 
 // TitleLabel returns the session's title, or says that it has none.
 func (s *Session) TitleLabel() string { return cmp.Or(s.Title, "(untitled)") }

@@ -51,6 +51,9 @@ func JSONEvent(w *bufio.Writer, e *event.Event) error {
 			text("subagent", e.Subagent)
 	}
 	line = line.text("cursor", e.Cursor)
+	if e.Machine != "" {
+		line = line.text("machine", e.Machine)
+	}
 	return writeLine(w, append(line, '}'))
 }
 

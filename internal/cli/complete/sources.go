@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"ompkit/internal/config"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/session"
 )
@@ -56,6 +57,11 @@ var Moments = Words("1h", "today", "yesterday", "3d", "1w", "1mo")
 
 // Agents are the agents that have sessions to list.
 var Agents = Names(func(m *local.Machine) []string { return m.Agents.Listed().Names() })
+
+// Machines are the words that --on takes.
+var Machines = Names(func(m *local.Machine) []string {
+	return append(m.Config.MachineNames(), config.ThisMachine, config.AllMachines)
+})
 
 // Profiles are the names of the trusted roots.
 var Profiles = Names(func(m *local.Machine) (names []string) {

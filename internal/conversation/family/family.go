@@ -35,15 +35,25 @@ type Finder interface {
 type Reader struct {
 	conversation.Reader
 	Subagents Finder
+	// Progress, if it is set, is where one reading starts. It is brought up to date ahead of each batch.
+	Progress *Progress
 }
 
 // Open returns the stream of a session and its sub-agents.
 func (r Reader) Open(s *session.Session, options conversation.Options) (conversation.Stream, error) {
+	progress := cmp.Or(r.Progress, &Progress{})
+	var err error
+	if progress.Head != "" {
+		if options.After, err = r.ParseCursor(progress.Head); err != nil {
+			return nil, err
+		}
+	}
 	own, err := r.Reader.Open(s, options)
 	if err != nil {
 		return nil, err
 	}
-	return &stream{Stream: own, reader: r, head: s, options: options, members: map[string]*member{}}, nil
+	members := map[string]*member{}
+	return &stream{Stream: own, reader: r, head: s, options: options, members: members, progress: progress}, nil
 }
 
 // stream wraps the stream of the session at the head of the family.
@@ -55,9 +65,8 @@ type stream struct {
 	yield   func(conversation.Batch, error) bool
 
 	// members has, by ID, each sub-agent that has been read.
-	members map[string]*member
-	// since is the time before which the sub-agents' events are left out, as the head's are by Options.Last.
-	since time.Time
+	members  map[string]*member
+	progress *Progress
 	// lastActivity is when any of the family was last seen to write.
 	lastActivity time.Time
 }
@@ -97,6 +106,7 @@ func (f *stream) run(ctx context.Context) error {
 		if waiting, err = f.interleave(ctx, batch, waiting); err != nil {
 			return err
 		}
+		f.progress.Head = cmp.Or(batch.Cursor, f.progress.Head)
 		caughtUp = batch.CaughtUp
 	}
 	if err := f.emit(conversation.Batch{CaughtUp: true}); err != nil || !f.options.Follow {
@@ -105,16 +115,16 @@ func (f *stream) run(ctx context.Context) error {
 	return f.follow(ctx, cancel, next)
 }
 
-// noteStart sets since from the first of the head's last events, or to now if there are none.
+// noteStart sets Since from the first of the head's last events, or to now if there are none.
 func (f *stream) noteStart(batch conversation.Batch) {
-	if f.options.Last == nil || !f.since.IsZero() {
+	if f.options.Last == nil || !f.progress.Since.IsZero() {
 		return
 	}
 	for _, e := range batch.Events {
-		f.since = cmp.Or(f.since, e.Time)
+		f.progress.Since = cmp.Or(f.progress.Since, e.Time)
 	}
 	if batch.CaughtUp {
-		f.since = cmp.Or(f.since, time.Now())
+		f.progress.Since = cmp.Or(f.progress.Since, time.Now())
 	}
 }
 
@@ -158,7 +168,8 @@ func (f *stream) replay(ctx context.Context, subagent *session.Session) error {
 	}
 	waiting := f.reader.Subagents.Children(subagent)
 	return f.read(ctx, subagent, func(batch conversation.Batch) (err error) {
-		batch.Events = slices.DeleteFunc(batch.Events, func(e event.Event) bool { return e.Time.Before(f.since) })
+		isEarlier := func(e event.Event) bool { return e.Time.Before(f.progress.Since) }
+		batch.Events = slices.DeleteFunc(batch.Events, isEarlier)
 		waiting, err = f.interleave(ctx, batch, waiting)
 		return err
 	})
@@ -166,7 +177,7 @@ func (f *stream) replay(ctx context.Context, subagent *session.Session) error {
 
 // read hands on the batches that a sub-agent has written since it was last read.
 func (f *stream) read(ctx context.Context, subagent *session.Session, take func(conversation.Batch) error) error {
-	known := cmp.Or(f.members[subagent.ID], &member{})
+	known := cmp.Or(f.members[subagent.ID], &member{cursor: f.progress.Members[subagent.ID]})
 	f.members[subagent.ID] = known
 	now := time.Now()
 	stamp := f.reader.Subagents.Stamp(subagent)
@@ -180,7 +191,7 @@ func (f *stream) read(ctx context.Context, subagent *session.Session, take func(
 	}
 
 	options := conversation.Options{SkipDamaged: f.options.SkipDamaged, AwaitNewline: f.options.Follow}
-	if subagent.Updated.Before(f.since) {
+	if subagent.Updated.Before(f.progress.Since) {
 		options.Last = new(0) // All that it has written is to be left out, and so need not be read.
 	}
 	if known.cursor != "" {
@@ -209,6 +220,7 @@ func (f *stream) emitEvents(events []event.Event) error {
 		return nil
 	}
 	f.lastActivity = time.Now()
+	f.progress.pass(events)
 	return f.emit(conversation.Batch{Events: events})
 }
 

@@ -167,20 +167,3 @@ func (s *Search) ownEvents(ctx context.Context, of *session.Session) iter.Seq2[*
 func damageError(of *session.Session, e *event.Event) error {
 	return exit.Errorf(exit.Changed, "%s: %s", of.Path, strings.TrimPrefix(e.Text, of.Path+": "))
 }
-
-// Hits returns the sessions that have a match. It calls fault with each error,
-// and calls progress before each session with the number of those that are done.
-func (s *Search) Hits(sessions []*session.Session, fault func(error), progress func(done int)) []*session.Session {
-	var hits []*session.Session
-	for i, candidates := range s.Candidates(context.Background(), sessions) {
-		progress(i)
-		for _, err := range s.Events(context.Background(), sessions[i], candidates) {
-			if err == nil {
-				hits = append(hits, sessions[i])
-				break
-			}
-			fault(err)
-		}
-	}
-	return hits
-}

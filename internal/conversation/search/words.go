@@ -59,6 +59,12 @@ func (w *Words) required(spec *adapter.Adapter) (all []*prefilter) {
 	return all
 }
 
+// WordSearcher looks for some words in the sessions of one machine. WordSearch describes its methods.
+type WordSearcher interface {
+	Verdicts(ctx context.Context, sessions []*session.Session) iter.Seq2[*session.Session, bool]
+	Lines(ctx context.Context, of *session.Session, count int) []Said
+}
+
 // WordSearch is a Search for Words.
 type WordSearch struct {
 	search *Search

@@ -28,6 +28,9 @@ type Stats struct {
 	ContextTokens    *float64 `json:"context_tokens"`
 	ContextWindow    *float64 `json:"context_window"`
 	Cost             *float64 `json:"cost"`
+
+	// Machine is "" for this one.
+	Machine string `json:"machine,omitzero"`
 }
 
 // Count returns the figures of a session, with those of some sub-agents added in. The context is the session's own.

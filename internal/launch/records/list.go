@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"ompkit/internal/session"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 )
@@ -70,19 +69,6 @@ func readAll(root *os.Root, entries []fs.DirEntry) ([]Record, []error) {
 	}
 	readers.Wait()
 	return records, errs
-}
-
-// LatestOfEach returns records that are in the order of List, without the earlier launches of any session.
-// A launch that is still running stays, since it can be attached to.
-func LatestOfEach(all []Record) (latest []Record) {
-	seen := map[session.Key]bool{}
-	for _, r := range all {
-		if r.HostSessionID == "" || !seen[r.Key()] || r.State() == Running {
-			latest = append(latest, r)
-		}
-		seen[r.Key()] = true
-	}
-	return latest
 }
 
 // matching returns the records whose ID is the given one, or else those whose IDs begin or end with it.

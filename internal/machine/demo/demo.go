@@ -122,6 +122,9 @@ func (d *Demo) List() (*machine.Listing, error) {
 	return &machine.Listing{Rows: d.Rows, Here: d.here, Target: d.Target, Reader: reader{}, Watch: watch}, nil
 }
 
+// Absent returns nil, since the samples are all on one machine.
+func (*Demo) Absent() []machine.Absence { return nil }
+
 // Planner returns a planner that runs nothing.
 func (d *Demo) Planner() *launch.Planner { return d.planner }
 

@@ -112,6 +112,9 @@ func (m *Machine) WithSubagents(rows []session.Row, dir string) (all []session.R
 // Place returns the checkout around a directory.
 func (m *Machine) Place(dir string) *repo.Place { return m.places.Locate([]string{dir})[dir] }
 
+// Remotes returns the marks by which a place's repository is known on other machines. It is safe for concurrent use.
+func (m *Machine) Remotes(place *repo.Place) []string { return m.places.Remotes(place) }
+
 // Row returns one session's row as seen from the working directory.
 func (m *Machine) Row(s *session.Session) session.Row {
 	rows, _ := m.Rank([]*session.Session{s}, m.Env.Dir)

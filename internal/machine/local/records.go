@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ompkit/internal/launch/records"
+	"ompkit/internal/session"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/repo"
 )
@@ -40,4 +41,22 @@ func (m *Machine) Records(everywhere bool) ([]records.Record, []records.Skip) {
 	}
 	slices.Sort(known)
 	return slices.Compact(known).List()
+}
+
+// Listed returns some records with how their launches stand, and if asked with the titles of their sessions.
+func (m *Machine) Listed(all []records.Record, withTitles bool) []records.Listed {
+	titles := map[session.Key]*string{}
+	if withTitles && slices.ContainsFunc(all, func(r records.Record) bool { return r.HostSessionID != "" }) {
+		for _, s := range m.Catalog().Sessions {
+			for _, root := range s.Roots {
+				titles[session.Key{Agent: s.Agent, Root: root.Dir, ID: s.ID}] = &s.Title
+			}
+		}
+	}
+	listed := make([]records.Listed, len(all))
+	for i := range all {
+		listed[i] = all[i].Listed()
+		listed[i].Title = titles[all[i].Key()]
+	}
+	return listed
 }

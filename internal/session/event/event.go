@@ -3,37 +3,41 @@ package event
 
 import "time"
 
-// Event is one thing that was said or done.
+// Event is one thing that was said or done. Its JSON is the form in which it goes from machine to machine.
 type Event struct {
-	Agent, Session string
+	// Machine is "" for this one.
+	Machine string `json:"-"`
+	Agent   string `json:"provider,omitzero"`
+	Session string `json:"session,omitzero"`
 	// By names the sub-agent whose event this is, where its events are mixed in with those of its parent.
-	By string
+	By string `json:"by,omitzero"`
 	// Cursor is the place from which a tail gives the very next event.
-	Cursor string
+	Cursor string `json:"cursor,omitzero"`
 
-	Kind Kind
-	Type string
+	Kind Kind   `json:"kind,omitzero"`
+	Type string `json:"type,omitzero"`
 	// Time is zero if the record has none.
-	Time time.Time
-	Text string
+	Time time.Time `json:"time,omitzero"`
+	Text string    `json:"text,omitzero"`
 
 	// Only a tool's events have the remaining fields, and only as far as the record gives them.
-	Tool, CallID string
+	Tool   string `json:"tool,omitzero"`
+	CallID string `json:"call_id,omitzero"`
 	// Input is the JSON text of a call's arguments.
-	Input  []byte
-	Failed *bool
+	Input  []byte `json:"input,omitzero"`
+	Failed *bool  `json:"failed,omitzero"`
 	// Prose says that Text is Markdown for a person to read whole, such as a plan, a question or a to-do list.
-	Prose   bool
-	Changes []Change
+	Prose   bool     `json:"prose,omitzero"`
+	Changes []Change `json:"changes,omitzero"`
 	// Subagent is the ID of the sub-agent that the call started.
-	Subagent string
+	Subagent string `json:"subagent,omitzero"`
 	// SubagentLink is what the record calls that sub-agent, if it does not give the ID.
-	SubagentLink string
+	SubagentLink string `json:"subagent_link,omitzero"`
 	// TextIsInput says that the call has no main argument, so that Text only sums up Input.
-	TextIsInput bool
+	TextIsInput bool `json:"text_is_input,omitzero"`
 
 	// Usage is set only if Kind is Counted.
-	Usage *Usage
+	Usage *Usage `json:"usage,omitzero"`
 }
 
 // ContinuesPrompt reports whether an event is a further block, such as an image, of the prompt before it.
@@ -43,12 +47,12 @@ func (e *Event) ContinuesPrompt(previous *Event) bool {
 
 // Change is what a tool did to one file.
 type Change struct {
-	Path string
+	Path string `json:"path,omitzero"`
 	// From is the path that a file had before a move.
-	From string
-	Op   Op
+	From string `json:"from,omitzero"`
+	Op   Op     `json:"op,omitzero"`
 	// Diff is a unified diff, with its two lines of names. It is "" if the record does not give the content.
-	Diff string
+	Diff string `json:"diff,omitzero"`
 }
 
 // Op is a kind of change.
@@ -64,8 +68,9 @@ const (
 
 // Match is a part of one of an event's texts.
 type Match struct {
-	Text       string
-	Start, End int
+	Text  string `json:"text,omitzero"`
+	Start int    `json:"start,omitzero"`
+	End   int    `json:"end,omitzero"`
 }
 
 // Kind says whose event it is.

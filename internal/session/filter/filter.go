@@ -12,13 +12,14 @@ import (
 
 // Filter is those selectors as the user gave them. The zero Filter keeps every session.
 type Filter struct {
-	Since, Until Moment
-	Branch       string
-	Running      bool
-	Interactive  bool
-	Here         bool
+	Since       Moment `json:"since,omitzero"`
+	Until       Moment `json:"until,omitzero"`
+	Branch      string `json:"branch,omitzero"`
+	Running     bool   `json:"running,omitzero"`
+	Interactive bool   `json:"interactive,omitzero"`
+	Here        bool   `json:"here,omitzero"`
 	// Dir is the directory that Here means, if that is not the current one.
-	Dir string
+	Dir string `json:"-"`
 }
 
 // Check refuses a span of time that ends before it begins, so that a mistake is not passed off as an empty list.

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Moment is a time as a user gives it. The zero Moment is none.
@@ -38,6 +40,27 @@ func ParseMoment(text string, now time.Time) (Moment, error) {
 		return Moment{text: text, isAge: true, age: age}, nil
 	}
 	return Moment{}, errForm
+}
+
+// sentMoment is a Moment on its way to another machine, where "today" is still to mean the user's day.
+type sentMoment struct {
+	Text  string    `json:"text"`
+	Start time.Time `json:"start,omitzero"`
+	End   time.Time `json:"end,omitzero"`
+}
+
+// MarshalJSON writes the moment for another machine.
+func (m Moment) MarshalJSON() ([]byte, error) {
+	return json.Marshal(sentMoment{Text: m.text, Start: m.start, End: m.end})
+}
+
+// UnmarshalJSON is the reverse of MarshalJSON.
+func (m *Moment) UnmarshalJSON(data []byte) error {
+	var sent sentMoment
+	err := json.Unmarshal(data, &sent)
+	*m = Moment{text: sent.Text, start: sent.Start, end: sent.End}
+	m.age, m.isAge = parseAge(sent.Text)
+	return err
 }
 
 func (m Moment) isSet() bool { return m.text != "" }

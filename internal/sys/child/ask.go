@@ -24,7 +24,7 @@ func Ask(ctx context.Context, c Command) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var stdout, stderr cappedBuffer
+	var stdout, stderr CappedBuffer
 	cmd.Stdout = &stdout
 	cmd.Stderr = &stderr
 	cmd.WaitDelay = 100 * time.Millisecond
@@ -51,7 +51,7 @@ func Ask(ctx context.Context, c Command) ([]byte, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	return nil, explainFailure(err, stderr.kept.String(), secrets)
+	return nil, explainFailure(err, stderr.String(), secrets)
 }
 
 // explainFailure returns the reason that a command gave, with its secrets masked, or else the error of waiting for it.
@@ -85,11 +85,13 @@ func reason(stderr string) string {
 	return cmp.Or(thrownError.FindString(stderr), lastLine)
 }
 
-// cappedBuffer keeps more than any true answer has, and drops the rest.
-type cappedBuffer struct{ kept bytes.Buffer }
+// CappedBuffer keeps more than any true answer has, and drops the rest.
+type CappedBuffer struct{ kept bytes.Buffer }
 
-func (b *cappedBuffer) Write(data []byte) (int, error) {
+func (b *CappedBuffer) Write(data []byte) (int, error) {
 	const limit = 16 << 20
 	b.kept.Write(data[:min(len(data), limit-b.kept.Len())])
 	return len(data), nil
 }
+
+func (b *CappedBuffer) String() string { return b.kept.String() }

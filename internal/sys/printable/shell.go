@@ -17,16 +17,21 @@ var shellPieces = regexp.MustCompile(`['\\]|[^'\\]+`)
 func Shell(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		switch {
-		case word == "":
-			quoted[i] = "''"
-		case word != Text(word):
+		if word == Text(word) {
+			quoted[i] = ShellWord(word)
+		} else {
 			quoted[i] = quoteControls(word)
-		default:
-			quoted[i] = shellPieces.ReplaceAllStringFunc(word, quotePiece)
 		}
 	}
 	return strings.Join(quoted, " ")
+}
+
+// ShellWord quotes a word for a shell that no person reads it for. Its control characters stay as they are.
+func ShellWord(word string) string {
+	if word == "" {
+		return "''"
+	}
+	return shellPieces.ReplaceAllStringFunc(word, quotePiece)
 }
 
 func quotePiece(piece string) string {
@@ -35,8 +40,8 @@ func quotePiece(piece string) string {
 	}
 	// Quote fails only for NUL, which no path, ID, argument or variable can hold.
 	quoted, _ := syntax.Quote(piece, syntax.LangBash)
-	// Quote does not know history expansion, and has only bash's $'…' for a character such as U+3000.
-	if quoted != piece || strings.Contains(piece, "!") {
+	// Quote does not know history expansion or fish's %self, and has only bash's $'…' for a character such as U+3000.
+	if quoted != piece || strings.Contains(piece, "!") || piece == "%self" {
 		return "'" + piece + "'"
 	}
 	return piece

@@ -16,6 +16,7 @@ import (
 // Columns are the columns of Cells.
 var Columns = []render.Column{
 	{Header: "ID"},
+	render.MachineColumn,
 	{Header: "AGENT", Min: 6, Max: 24},
 	{Header: "PROMPTS", Right: true, Optional: true},
 	{Header: "CALLS", Right: true, Optional: true},
@@ -32,6 +33,7 @@ func Cells(s *session.Session, counted stats.Stats) []render.Cell {
 	const unknown = "-"
 	return []render.Cell{
 		{Text: s.ShortID, Style: render.Yellow},
+		render.View{}.Machine(s.Machine()),
 		{Text: s.AgentLabel(), Style: render.Cyan},
 		{Text: strconv.Itoa(counted.Prompts)},
 		{Text: strconv.Itoa(counted.ToolCalls)},
@@ -48,7 +50,7 @@ func Cells(s *session.Session, counted stats.Stats) []render.Cell {
 func InFull(s *session.Session, counted stats.Stats) string {
 	var lines strings.Builder
 	for _, line := range [][2]string{
-		{"session", s.Ref() + "  " + s.TitleLabel()},
+		{"session", s.Ref() + s.OnMachine() + "  " + s.TitleLabel()},
 		{"models", strings.Join(counted.Models, ", ")},
 		{"prompts", strconv.Itoa(counted.Prompts)},
 		{"tool calls", strconv.Itoa(counted.ToolCalls)},

@@ -31,8 +31,9 @@ type listResult struct {
 func (l Launcher) newHistory() *history {
 	return &history{
 		picker: picker.Picker{
-			List:      l.Machine.List,
-			WatchOpen: l.Machine.WatchOpen,
+			List:      l.shown().List,
+			WatchOpen: l.shown().WatchOpen,
+			Absent:    l.shown().Absent,
 			Adapters:  l.Machine.Planner().Agents.Adapters(),
 			Render:    l.View,
 			Colour:    l.Colour,
@@ -45,7 +46,7 @@ func (l Launcher) newHistory() *history {
 			Query:     screen.Line{}.Insert(l.Filter),
 		},
 		pane: pane.Pane{
-			Subagents: l.Machine.Subagents,
+			Subagents: l.shown().Subagents,
 			Search:    l.Search,
 			Layout:    transcript.Layout{Colour: l.Colour, Location: time.Local},
 		},
@@ -130,6 +131,8 @@ func (m *model) leaveHistory(action picker.Action, target launch.Target) {
 	m.next = toGenerator
 	r := m.requestFor(target)
 	switch {
+	case action == picker.Choose && target.Far != nil:
+		m.finish(Launched{Checked: launch.Joining(m.ResumeThere(r))})
 	case action == picker.Choose:
 		m.try(r, toHistory)
 	case action == picker.Join:

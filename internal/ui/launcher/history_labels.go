@@ -35,7 +35,7 @@ func (m *model) withoutTarget() launch.Request {
 // sketchFor is requestFor as far as a label needs it, which costs no look at the other sessions.
 func (m *model) sketchFor(s *session.Session) launch.Request {
 	target := launch.Target{Row: session.Row{Session: s}}
-	if find := m.Launcher.View.Recipe; find != nil {
+	if find := m.Launcher.View.Recipe; find != nil && s.Far == nil {
 		target.Recipe = find(s)
 	}
 	return m.requestFor(target)
@@ -58,6 +58,9 @@ func (m *model) historyEnter(focused *session.Session) string {
 	if m.history.picker.Fork {
 		label = "fork focused"
 	}
+	if focused != nil {
+		label += focused.OnMachine()
+	}
 	if m.Pretend != "" {
 		label += " (" + m.Pretend + ")"
 	}
@@ -72,6 +75,8 @@ func describeSetup(r launch.Request) string {
 	switch found := r.Resume.Recipe; {
 	case r.AsCurrent:
 		return "with the current setup, for this run"
+	case r.Resume.Far != nil && r.Resume.Far.Launched != render.Launched(found):
+		return "as launched " + r.Resume.Far.Launched
 	case found.Recipe == nil && found.Fault == "":
 		return "launch's setup unknown, so the current one"
 	default:
@@ -82,10 +87,11 @@ func describeSetup(r launch.Request) string {
 // historyNote names the settings and the arguments that a session will get from the history, other than its recipe's.
 func (m *model) historyNote(focused *session.Session) string {
 	r := m.withoutTarget()
-	if focused != nil {
+	isFar := focused != nil && focused.Far != nil // This machine's dials do not go there.
+	if focused != nil && !isFar {
 		r = m.sketchFor(focused)
 	}
-	isCurrent := r.RecordedTuning() == nil
+	isCurrent := r.RecordedTuning() == nil && !isFar
 	var setup, notes []string
 	if isCurrent && r.Vault() != config.BuiltinVault || r.Changed.Vault != "" {
 		setup = append(setup, "vault "+r.Vault())

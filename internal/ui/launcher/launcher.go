@@ -25,6 +25,10 @@ import (
 // Launcher is what the screen works with.
 type Launcher struct {
 	Machine machine.Machine
+	// Everywhere is Machine together with others, for the history and the board. It is nil if there are none.
+	Everywhere machine.Machine
+	// ResumeThere returns the command with which another machine resumes or forks the session of a request.
+	ResumeThere func(launch.Request) child.Command
 	// Request is what is set to be launched when the screen opens.
 	Request launch.Request
 	// Search, if it is set, has a conversation open at its first match instead of at the end.
@@ -45,6 +49,9 @@ type Launcher struct {
 	// Join runs a command that leads from the board to an open session. It is nil if that is only to be shown.
 	Join func(child.Command) error
 }
+
+// shown returns the machine whose sessions the history and the board show.
+func (l Launcher) shown() machine.Machine { return cmp.Or(l.Everywhere, l.Machine) }
 
 // Launched is what the user has launched.
 type Launched struct {

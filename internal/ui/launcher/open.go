@@ -11,7 +11,7 @@ import (
 
 // NewMonitor returns the board's screen, for which leaving has a label such as "back".
 func (l Launcher) NewMonitor(leave string) *monitor.Monitor {
-	return &monitor.Monitor{Machine: l.Machine, Render: l.View, Colour: l.Colour, LeaveLabel: leave, Join: l.Join}
+	return &monitor.Monitor{Machine: l.shown(), Render: l.View, Colour: l.Colour, LeaveLabel: leave, Join: l.Join}
 }
 
 // watchOpen keeps the generator's list of open sessions current, until the function that it returns is called.
@@ -50,12 +50,15 @@ func (m *model) openLines(height int) []string {
 // It is not if the user has asked for a second agent on it, or for a fork.
 func (m *model) joinsOpen(s *session.Session) bool {
 	r := m.requestFor(launch.Target{Row: session.Row{Session: s}})
+	if s.Far != nil { // Its agent may be one that this machine does not know.
+		return !r.Running && !r.Fork
+	}
 	return !r.Running && !m.planner.Forks(r)
 }
 
 // joinFocused ends the visit with the command that leads to the session which has the focus in the history.
 func (m *model) joinFocused() {
-	way, err := m.Machine.WayTo(m.history.picker.FocusedOpen())
+	way, err := m.shown().WayTo(m.history.picker.FocusedOpen())
 	if err == nil {
 		m.finish(Launched{Checked: launch.Joining(way)})
 		return

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"ompkit/internal/board"
+	"ompkit/internal/machine"
 	"ompkit/internal/session/status"
 	"ompkit/internal/ui/screen"
 )
@@ -73,7 +74,9 @@ func (m *Monitor) take(entries []board.Entry) {
 	for _, e := range entries {
 		earlier := board.Same(m.entries, e.Identity())
 		wasWaiting := earlier != nil && earlier.State == status.Waiting && earlier.Since.Equal(e.Since)
-		if m.hasLooked && e.State == status.Waiting && !wasWaiting {
+		isItsMachine := func(a machine.Absence) bool { return a.Name == e.Machine() && a.IsAwaited }
+		isFirstLook := !m.hasLooked || slices.ContainsFunc(m.absent, isItsMachine)
+		if !isFirstLook && e.State == status.Waiting && !wasWaiting {
 			m.isBellDue = true
 		}
 	}
@@ -89,7 +92,9 @@ func (m *Monitor) take(entries []board.Entry) {
 	}
 	at := slices.IndexFunc(entries, func(e board.Entry) bool { return e.Identity() == focused.Identity() })
 	if at < 0 && !focused.InDaemon {
-		at = slices.IndexFunc(entries, func(e board.Entry) bool { return e.Process.PID == focused.Process.PID })
+		at = slices.IndexFunc(entries, func(e board.Entry) bool {
+			return e.Process.PID == focused.Process.PID && e.Machine() == focused.Machine()
+		})
 	}
 	if at < 0 {
 		m.focusOn(m.at)

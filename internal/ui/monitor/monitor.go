@@ -38,6 +38,7 @@ type Monitor struct {
 	// entries is nil until the first look, after which hasLooked is true.
 	entries   []board.Entry
 	hasLooked bool
+	absent    []machine.Absence
 	// at is the index of the focused entry, and top that of the first on the screen.
 	at, top int
 	// notice is a line for the footer, which lasts until the next key.
@@ -98,7 +99,11 @@ func (m *Monitor) run(on *screen.Screen) error {
 	m.peek.forget()
 	jobs.Go(func() {
 		for entries := range m.Machine.WatchOpen(ctx) {
-			jobs.Post(func() { m.take(entries) })
+			absent := m.Machine.Absent()
+			jobs.Post(func() {
+				m.take(entries)
+				m.absent = absent
+			})
 		}
 	})
 	err := on.Run(m)
@@ -139,7 +144,7 @@ func (m *Monitor) read(on *screen.Screen) error {
 // asListed returns an open session as a listing has it, with its short ID, or else as it is.
 func asListed(e *board.Entry, listing *machine.Listing) *session.Session {
 	for _, row := range listing.Rows {
-		if row.Path == e.Path && row.Agent == e.Agent {
+		if row.Address() == e.Address() && row.Agent == e.Agent {
 			return row.Session
 		}
 	}

@@ -16,8 +16,8 @@ import (
 
 // peek is the latest events of the focused session. They are dropped when the focus moves on.
 type peek struct {
-	// path and revision are those of the session as it was when its reading began.
-	path     string
+	// address and revision are those of the session as it was when its reading began.
+	address  string
 	revision int64
 
 	events []event.Event
@@ -38,7 +38,7 @@ func (m *Monitor) peekAtFocused() {
 	if focused := m.focused(); m.Peek && focused != nil && focused.Path != "" {
 		wanted = focused.Session
 	}
-	if wanted == nil || wanted.Path != k.path {
+	if wanted == nil || wanted.Address() != k.address {
 		if k.job != nil {
 			k.job()
 		}
@@ -47,12 +47,12 @@ func (m *Monitor) peekAtFocused() {
 	if !m.Peek {
 		k.reader = nil // It holds a listing of all the sessions.
 	}
-	if wanted == nil || k.job != nil || wanted.Path == k.path && wanted.Revision == k.revision {
+	if wanted == nil || k.job != nil || wanted.Address() == k.address && wanted.Revision == k.revision {
 		return
 	}
 
 	ctx, stop := context.WithCancel(m.jobs.Context)
-	k.path = wanted.Path
+	k.address = wanted.Address()
 	k.revision = wanted.Revision
 	k.job = stop
 	reader := k.reader

@@ -24,12 +24,16 @@ type layout struct {
 	firstRow, rows      int
 	// peekHeight includes the rule above the peek.
 	peekHeight int
+	// absences are the footer's lines about other machines.
+	absences []string
 }
 
 func (m *Monitor) layout() layout {
 	const heightForHeader, heightForRules, footerLines, minPeek = 8, 14, 2, 3
 	l := layout{hasRules: m.height >= heightForRules, hasHeader: m.height >= heightForHeader, firstRow: 1}
-	below := footerLines
+	const linesPerAbsenceLine = 6
+	l.absences = render.Absences(m.absent, m.room(), max(m.height/linesPerAbsenceLine, 1), m.Colour)
+	below := footerLines + len(l.absences)
 	if l.hasHeader {
 		l.firstRow++
 	}
@@ -63,6 +67,9 @@ func (m *Monitor) View() tea.View {
 	}
 	if l.hasRules {
 		lines = append(lines, rule)
+	}
+	for _, line := range l.absences {
+		lines = append(lines, indent+line)
 	}
 	lines = append(lines, indent+m.keyLine(), indent+m.enterLine())
 	lines = lines[max(len(lines)-m.height, 0):]

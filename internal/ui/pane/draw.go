@@ -119,6 +119,8 @@ func (m *model) states() (states []string) {
 	switch {
 	case m.stopped:
 		return append(states, "stopped")
+	case m.interrupted:
+		return append(states, "reconnecting…")
 	case m.prompt != nil && m.finder != nil:
 		return states // The query needs the room.
 	case !v.following:

@@ -22,7 +22,9 @@ type update struct {
 	from      *feed
 	events    []event.Event
 	isHistory bool
-	err       error
+	// interrupted says that the connection to the session's machine is lost for now.
+	interrupted bool
+	err         error
 }
 
 // startFeed follows a session from its last so many events, or from its start if last is nil.
@@ -34,10 +36,13 @@ func startFeed(events Events, s *session.Session, last *int) *feed {
 	go func() {
 		defer close(f.updates)
 		next := update{from: f, isHistory: true}
+		wasInterrupted := false
 		for batch, err := range events(ctx, s, options) {
 			next.events = append(next.events, batch.Events...)
 			next.err = err
-			ready := len(next.events) > 0
+			next.interrupted = batch.Interrupted != nil
+			ready := len(next.events) > 0 || next.interrupted != wasInterrupted
+			wasInterrupted = next.interrupted
 			if next.isHistory {
 				ready = batch.CaughtUp
 			}

@@ -32,6 +32,8 @@ type model struct {
 	whenLoaded func()
 	// stopped says that the tail has ended with an error.
 	stopped bool
+	// interrupted says that it is waiting for the session's machine to answer again.
+	interrupted bool
 	// notice takes the place of the keys in the footer until the next key.
 	notice string
 }
@@ -98,6 +100,7 @@ func (m *model) receive(u update) {
 		m.showHistory(u.events)
 	}
 	m.loading = false
+	m.interrupted = u.interrupted
 	m.stopped = u.err != nil
 	if m.stopped {
 		text := "the tail stopped: " + exit.From(u.err).Message

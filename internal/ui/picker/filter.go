@@ -28,8 +28,8 @@ func (p *Picker) filter() func(index int) bool {
 func (p *Picker) filterText(row session.Row) string {
 	line := p.Render.Line(row)
 	return printable.Text(strings.Join([]string{
-		line.ID.Text, line.Agent.Text, line.Note.Text, line.Title.Text, line.Place.Text, line.Branch.Text,
-		row.Ref(), row.Agent + ":" + row.ID, line.Directory.Text,
+		line.ID.Text, line.Machine.Text, line.Agent.Text, line.Note.Text, line.Title.Text, line.Place.Text,
+		line.Branch.Text, row.Ref(), row.Agent + ":" + row.ID, line.Directory.Text,
 	}, " "))
 }
 

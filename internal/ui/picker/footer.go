@@ -23,6 +23,10 @@ func (p *Picker) footer(l layout) []string {
 	if narrowed := p.list.listing.Narrowed; narrowed != "" {
 		add(printable.Clip("only sessions "+narrowed, width), render.Yellow)
 	}
+	const linesPerAbsenceLine = 6
+	for _, line := range render.Absences(p.absent, width, max(l.listHeight/linesPerAbsenceLine, 1), p.Colour) {
+		footer = append(footer, indent+line)
+	}
 	if p.Note != nil {
 		if note := p.Note(p.list.focusedSession()); note != "" {
 			add(printable.Clip(note, width), render.Faint)

@@ -23,8 +23,8 @@ type inspector struct {
 }
 
 func (i *inspector) follow(focused *session.Row) {
-	if focused != nil && focused.Path != i.path {
-		i.path = focused.Path
+	if focused != nil && focused.Address() != i.path {
+		i.path = focused.Address()
 		i.scrolled = 0
 	}
 }

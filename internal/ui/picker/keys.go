@@ -101,6 +101,8 @@ func (p *Picker) close(key string) bool {
 		}
 	case key == "ctrl+t":
 		onRow(Read)
+	case key == "ctrl+e" && !p.Standalone && p.list.focused() != nil && p.list.focused().Far != nil:
+		p.notice = "the dials are this machine's; flags can change a setup there"
 	case key == "ctrl+e" && !p.Standalone:
 		if p.judge() != screen.RowReplaced { // The generator is still to come, so an early key does no harm.
 			onRow(Customize)

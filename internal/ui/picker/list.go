@@ -174,7 +174,7 @@ func (l *list) surroundings() surroundings {
 		if index < 0 || index >= len(l.shown) {
 			return ""
 		}
-		return l.shown[index].Path
+		return l.shown[index].Address()
 	}
 	return surroundings{above: path(l.at - 1), focused: path(l.at), below: path(l.at + 1)}
 }

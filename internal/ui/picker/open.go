@@ -15,17 +15,17 @@ func (p *Picker) watchOpen() {
 	before := map[string]bool{}
 	for _, row := range p.list.listing.Rows {
 		if row.Running == session.Yes {
-			before[row.Path] = true
+			before[row.Address()] = true
 		}
 	}
 	jobs.Go(func() {
 		for entries := range p.WatchOpen(jobs.Context) {
-			jobs.Post(func() { p.Render.Open = entries })
-			now := map[string]bool{}
-			for _, e := range entries {
-				now[e.Path] = true
-			}
-			delete(now, "")
+			absent := p.Absent()
+			jobs.Post(func() {
+				p.Render.Open = entries
+				p.absent = absent
+			})
+			now := board.Addresses(entries)
 			if !maps.Equal(before, now) {
 				refresher.hurry()
 			}

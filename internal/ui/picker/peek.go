@@ -19,7 +19,7 @@ type peeks struct {
 	// focusedJob and promptsJob are set while that reading is under way.
 	focusedJob, promptsJob context.CancelFunc
 
-	// prompts has by path the first prompt of each untitled session on the screen that has been read.
+	// prompts has by its address the first prompt of each untitled session on the screen that has been read.
 	prompts map[string]string
 }
 
@@ -52,11 +52,11 @@ func (p *Picker) peekAt(visible []*session.Row) {
 		p.peekAtFocused(focused.Session)
 	}
 	isOffScreen := func(path, _ string) bool {
-		return !slices.ContainsFunc(visible, func(row *session.Row) bool { return row.Path == path })
+		return !slices.ContainsFunc(visible, func(row *session.Row) bool { return row.Address() == path })
 	}
 	maps.DeleteFunc(p.peeks.prompts, isOffScreen)
 	lacksPrompt := func(row *session.Row) bool {
-		_, isRead := p.peeks.prompts[row.Path]
+		_, isRead := p.peeks.prompts[row.Address()]
 		return row.Title == "" && !isRead
 	}
 	next := slices.IndexFunc(visible, lacksPrompt)
@@ -71,7 +71,7 @@ func (p *Picker) peekAtFocused(s *session.Session) {
 		k.focusedJob()
 	}
 	// What was read of a session that has only grown stays until the newer reading is there.
-	if k.focusedOf.path != s.Path {
+	if k.focusedOf.path != s.Address() {
 		k.focused = nil
 		k.fault = nil
 	}
@@ -116,5 +116,5 @@ func (k *peeks) notePrompt(s *session.Session, prompt string) {
 	if k.prompts == nil {
 		k.prompts = map[string]string{}
 	}
-	k.prompts[s.Path] = prompt
+	k.prompts[s.Address()] = prompt
 }

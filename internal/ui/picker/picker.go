@@ -49,6 +49,8 @@ type Picker struct {
 	List func() (*machine.Listing, error)
 	// WatchOpen tells what the open sessions are doing. It is called in the background.
 	WatchOpen func(context.Context) iter.Seq[[]board.Entry]
+	// Absent returns the other machines that have not answered. It is called in the background.
+	Absent func() []machine.Absence
 	// Adapters let a search pass over the files that cannot match.
 	Adapters []*adapter.Adapter
 	// Render is what the rows are shown relative to.
@@ -78,6 +80,7 @@ type Picker struct {
 	// Note returns a line for the footer, given the focused session. It may be nil.
 	Note func(*session.Session) string
 
+	absent    []machine.Absence
 	list      list
 	search    searchState
 	peeks     peeks

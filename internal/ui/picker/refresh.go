@@ -11,12 +11,8 @@ import (
 	"ompkit/internal/ui/screen"
 )
 
-const (
-	// lookEvery leaves time for a listing within the two seconds in which a change is to show.
-	lookEvery = 1200 * time.Millisecond
-	// agesEvery is how often the ages are brought up to date.
-	agesEvery = 20 * time.Second
-)
+// agesEvery is how often the ages are brought up to date.
+const agesEvery = 20 * time.Second
 
 // refresher is what the model shares with the job that keeps its listing current. A nil one ignores its calls.
 type refresher struct {
@@ -41,10 +37,12 @@ func (r *refresher) hurry() {
 	}
 }
 
-// sessions returns those that are on the screen.
+// sessions returns those of this machine that are on the screen.
 func (r *refresher) sessions() (sessions []*session.Session) {
 	for _, row := range *r.shown.Load() {
-		sessions = append(sessions, row.Session)
+		if row.Far == nil {
+			sessions = append(sessions, row.Session)
+		}
 	}
 	return sessions
 }
@@ -69,10 +67,11 @@ func (p *Picker) awaitNext(jobs *screen.Jobs, r *refresher, shown *machine.Listi
 	ctx, stopWatching := context.WithCancel(jobs.Context)
 	defer stopWatching()
 	outdated := shown.Watch(ctx)
-	look := time.NewTicker(lookEvery)
+	look := time.NewTicker(machine.LookEvery)
 	defer look.Stop()
 	ages := time.NewTicker(agesEvery)
 	defer ages.Stop()
+	superseded := shown.Superseded
 	for isDue := false; ; {
 		select {
 		case <-ctx.Done():
@@ -80,6 +79,9 @@ func (p *Picker) awaitNext(jobs *screen.Jobs, r *refresher, shown *machine.Listi
 		case <-ages.C:
 			jobs.Post(func() { p.Render.Now = p.now() })
 		case <-r.hurried:
+			isDue = true
+		case <-superseded:
+			superseded = nil
 			isDue = true
 		case <-look.C:
 			isDue = isDue || outdated(r.sessions())

@@ -11,9 +11,10 @@ import (
 	"ompkit/internal/ui/render"
 )
 
-// columns are the ID, the agent, the age, the title, the directory and the branch.
+// columns are the ID, the machine, the agent, the age, the title, the directory and the branch.
 var columns = []render.Column{
 	{},
+	render.MachineColumn,
 	{Min: 6, Max: 14},
 	{Right: true, Optional: true},
 	{Min: 28},
@@ -60,7 +61,7 @@ func (p *Picker) cells(row session.Row, showsPlace bool) []render.Cell {
 	const maxTitle = 200
 	line := p.Render.Line(row)
 	title := line.Title
-	if prompt := p.peeks.prompts[row.Path]; prompt != "" && row.Title == "" {
+	if prompt := p.peeks.prompts[row.Address()]; prompt != "" && row.Title == "" {
 		title = render.Cell{Text: prompt, Style: render.Faint}
 	}
 	title.Text = printable.Clip(title.Text, maxTitle)
@@ -70,7 +71,7 @@ func (p *Picker) cells(row session.Row, showsPlace bool) []render.Cell {
 	if !showsPlace {
 		line.Place = render.Cell{}
 	}
-	return []render.Cell{line.ID, line.Agent, line.Age, title, line.Place, line.Branch}
+	return []render.Cell{line.ID, line.Machine, line.Agent, line.Age, title, line.Place, line.Branch}
 }
 
 // marked returns a styled line with the matches of a pattern marked. The pattern may be nil.
@@ -93,7 +94,7 @@ func marked(line string, pattern *regexp.Regexp) string {
 // emptyNotice says why no row is shown, if the count does not.
 func (p *Picker) emptyNotice() string {
 	switch {
-	case p.search.running != nil:
+	case len(p.search.running) > 0:
 		return ""
 	case p.list.scripted > 0:
 		return "Only scripted runs; ctrl-x shows them."

@@ -17,10 +17,10 @@ type searchState struct {
 	words *search.Words
 	text  string
 
-	// verdicts has by path each session that has been searched for the words.
+	// verdicts has by its address each session that has been searched for the words.
 	verdicts map[string]verdict
-	// running is the job that is searching, or nil.
-	running *searchJob
+	// running has a job for each machine that is searching, so that a slow one holds up no other.
+	running map[string]*searchJob
 
 	// lines are those that match in the session linesOf. linesJob is set while they are being looked for.
 	lines    []search.Said
@@ -34,7 +34,7 @@ type version struct {
 	updated time.Time
 }
 
-func versionOf(s *session.Session) version { return version{path: s.Path, updated: s.Updated} }
+func versionOf(s *session.Session) version { return version{path: s.Address(), updated: s.Updated} }
 
 type verdict struct {
 	isHit   bool
@@ -42,7 +42,8 @@ type verdict struct {
 }
 
 type searchJob struct {
-	cancel context.CancelFunc
+	machine string
+	cancel  context.CancelFunc
 	// left are the sessions that the job has yet to answer for, in order.
 	left []*session.Session
 }
@@ -64,12 +65,12 @@ func (p *Picker) takeQuery() {
 
 // finds reports whether a session is known to have the words.
 func (s *searchState) finds(of *session.Session) bool {
-	return s.words == nil || s.verdicts[of.Path].isHit
+	return s.words == nil || s.verdicts[of.Address()].isHit
 }
 
 func (s *searchState) stop() {
-	if s.running != nil {
-		s.running.cancel()
+	for _, job := range s.running {
+		job.cancel()
 	}
 	s.running = nil
 }
@@ -97,18 +98,28 @@ func (p *Picker) searchWhatIsLeft() {
 		return
 	}
 	left := p.unsearched()
-	if s.running != nil && slices.Equal(s.running.left, left) {
-		return
+	for name, job := range s.running {
+		if !slices.Equal(job.left, left[name]) {
+			job.cancel()
+			delete(s.running, name)
+		}
 	}
-	s.stop()
-	if len(left) == 0 {
-		return
+	for name, sessions := range left {
+		if s.running[name] == nil {
+			p.startSearch(name, sessions)
+		}
 	}
+}
+
+func (p *Picker) startSearch(machine string, left []*session.Session) {
 	ctx, cancel := context.WithCancel(p.jobs.Context)
-	job := &searchJob{cancel: cancel, left: left}
-	s.running = job
+	job := &searchJob{machine: machine, cancel: cancel, left: left}
+	if p.search.running == nil {
+		p.search.running = map[string]*searchJob{}
+	}
+	p.search.running[machine] = job
 	jobs := p.jobs
-	searcher := p.searcher()
+	searcher := p.searcher(machine)
 	jobs.Go(func() {
 		defer cancel()
 		// The screen is told of each hit, and otherwise only often enough to show progress.
@@ -129,11 +140,12 @@ func (p *Picker) searchWhatIsLeft() {
 	})
 }
 
-// unsearched returns the sessions in the scope that have no verdict or have changed since, with the folded ones last.
-func (p *Picker) unsearched() []*session.Session {
+// unsearched returns, by machine, the sessions in the scope that have no verdict or have changed since.
+// The folded ones come last.
+func (p *Picker) unsearched() map[string][]*session.Session {
 	var own, folded []*session.Session
 	for _, row := range p.list.scope {
-		known, isKnown := p.search.verdicts[row.Path]
+		known, isKnown := p.search.verdicts[row.Address()]
 		switch {
 		case isKnown && known.updated.Equal(row.Updated):
 		case row.Headless == session.Yes && !p.Scripted:
@@ -142,16 +154,20 @@ func (p *Picker) unsearched() []*session.Session {
 			own = append(own, row.Session)
 		}
 	}
-	return append(own, folded...)
+	byMachine := map[string][]*session.Session{}
+	for _, s := range append(own, folded...) {
+		byMachine[s.Machine()] = append(byMachine[s.Machine()], s)
+	}
+	return byMachine
 }
 
 // takeVerdicts notes that a job's next so many sessions lack the words, and perhaps that the one after has them.
 func (p *Picker) takeVerdicts(job *searchJob, misses int, thenHit bool) {
-	if p.search.running != job {
+	if p.search.running[job.machine] != job {
 		return
 	}
 	take := func(isHit bool) {
-		p.search.verdicts[job.left[0].Path] = verdict{isHit: isHit, updated: job.left[0].Updated}
+		p.search.verdicts[job.left[0].Address()] = verdict{isHit: isHit, updated: job.left[0].Updated}
 		job.left = job.left[1:]
 	}
 	for range misses {
@@ -161,12 +177,15 @@ func (p *Picker) takeVerdicts(job *searchJob, misses int, thenHit bool) {
 		take(true)
 	}
 	if len(job.left) == 0 {
-		p.search.running = nil
+		delete(p.search.running, job.machine)
 	}
 	p.list.isStale = true
 }
 
-func (p *Picker) searcher() search.WordSearch {
+func (p *Picker) searcher(machine string) search.WordSearcher {
+	if machine != "" {
+		return p.list.listing.SearchOn(machine, p.search.text)
+	}
 	return search.NewWordSearch(p.list.listing.Reader, p.Adapters, p.search.words)
 }
 
@@ -179,13 +198,13 @@ func (p *Picker) findLines() {
 		return
 	}
 	s.stopLines()
-	if s.linesOf.path != focused.Path {
+	if s.linesOf.path != focused.Address() {
 		s.lines = nil
 	}
 	s.linesOf = versionOf(focused.Session)
 	ctx, cancel := context.WithCancel(p.jobs.Context)
 	s.linesJob = cancel
-	searcher := p.searcher()
+	searcher := p.searcher(focused.Machine())
 	p.jobs.Start(func() func() {
 		lines := searcher.Lines(ctx, focused.Session, enough)
 		return func() {

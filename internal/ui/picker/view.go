@@ -102,7 +102,7 @@ func (p *Picker) View() tea.View {
 func (p *Picker) promptLine(width int) (line string, cursor int) {
 	const minQuery = 8
 	count := fmt.Sprintf(" %d/%d ", len(p.list.shown), p.list.total)
-	if p.search.running != nil {
+	if len(p.search.running) > 0 {
 		count = " searching…" + count
 	}
 	label := p.scopeLabel() + "> "

@@ -18,8 +18,10 @@ type Fact struct{ Label, Value string }
 
 // Facts returns all that is known about a session, the most useful first. It has no line for what is not known.
 func (v View) Facts(row session.Row) []Fact {
+	v = v.on(row.Session)
 	facts := []Fact{
 		{"title", Title(row.Session).Text},
+		{"machine", row.Machine()},
 		{"agent", agentWithState(row)},
 		{"state", v.state(row)},
 		{"id", row.ID},
@@ -27,7 +29,9 @@ func (v View) Facts(row session.Row) []Fact {
 		{"branch", row.Branch},
 		{"updated", v.when(row.Updated)},
 	}
-	if v.Recipe != nil && row.Parent == "" {
+	if row.Far != nil {
+		facts = append(facts, Fact{"launched", row.Far.Launched})
+	} else if v.Recipe != nil && row.Parent == "" {
 		facts = append(facts, Fact{"launched", Launched(v.Recipe(row.Session))})
 	}
 	facts = append(facts, v.expiryFacts(row.Expiry)...)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ompkit/internal/board"
+	"ompkit/internal/machine"
 	"ompkit/internal/session/status"
 	"ompkit/internal/sys/printable"
 )
@@ -16,6 +17,7 @@ import (
 var OpenColumns = []Column{
 	{Header: "STATE"},
 	{Header: "FOR", Right: true, Optional: true},
+	MachineColumn,
 	{Header: "AGENT", Min: 8, Max: 24},
 	{Header: "BRANCH", Min: 8, Max: 24, Optional: true},
 	{Header: "PANE", Min: 6, Optional: true},
@@ -38,6 +40,7 @@ func (v View) OpenCells(entries []board.Entry, width int) [][]Cell {
 	const widthForBranch, maxPane = 90, 16
 	hasBranch := func(e board.Entry) bool { return e.Branch != "" }
 	showsBranch := (width == 0 || width >= widthForBranch) && slices.ContainsFunc(entries, hasBranch)
+	v.NamesMachines = slices.ContainsFunc(entries, func(e board.Entry) bool { return e.Far != nil })
 	rows := make([][]Cell, len(entries))
 	for i := range entries {
 		e := &entries[i]
@@ -52,7 +55,7 @@ func (v View) OpenCells(entries []board.Entry, width int) [][]Cell {
 		}
 		rows[i] = []Cell{
 			{Text: string(e.State), Style: stateStyles[e.State]}, {Text: v.lasted(e.Since), Style: Faint},
-			line.Agent, branch, pane, {Text: e.Reason}, v.openTitle(e, line), line.Place,
+			line.Machine, line.Agent, branch, pane, {Text: e.Reason}, v.openTitle(e, line), line.Place,
 		}
 	}
 	return rows
@@ -105,11 +108,42 @@ func Counts(entries []board.Entry, colour bool) string {
 func Joining(e *board.Entry) string {
 	switch {
 	case e.Job != "":
-		return "attach to its background job"
+		return "attach to its background job" + e.OnMachine()
 	case e.Pane == nil:
 		return ""
-	case e.Pane.IsNear():
+	case e.Far == nil && e.Pane.IsNear():
 		return "switch to " + e.Pane.Label
 	}
-	return "attach to " + e.Pane.Label
+	return "attach to " + e.Pane.Label + e.OnMachine()
+}
+
+// Absences returns at most so many lines that name the machines which have not answered, each with the cause.
+func Absences(absent []machine.Absence, width, maxLines int, colour bool) (lines []string) {
+	if len(absent) == 0 || maxLines == 0 {
+		return nil
+	}
+	if len(absent) > maxLines {
+		var names []string
+		for _, a := range absent[maxLines-1:] {
+			names = append(names, a.Name)
+		}
+		rest := machine.Absence{Why: "no answer from " + strings.Join(names, ", ")}
+		absent = slices.Concat(absent[:maxLines-1], []machine.Absence{rest})
+	}
+	const linesEach = 2
+	share := min(maxLines/len(absent), linesEach)
+	for _, a := range absent {
+		style := Yellow
+		if a.IsAwaited {
+			style = Faint
+		}
+		wrapped := printable.Wrap(printable.Text(a.Why), width)
+		if len(wrapped) > share {
+			wrapped = append(wrapped[:share-1], printable.Clip(strings.Join(wrapped[share-1:], " "), width))
+		}
+		for _, line := range wrapped {
+			lines = append(lines, style.PaintIf(colour, line))
+		}
+	}
+	return lines
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ompkit/internal/board"
+	"ompkit/internal/config"
 	"ompkit/internal/launch/recipe"
 	"ompkit/internal/session"
 	"ompkit/internal/session/status"
@@ -24,11 +25,33 @@ type View struct {
 	Recipe func(*session.Session) recipe.Found
 	// Open has the sessions whose state is known, if any are.
 	Open []board.Entry
+	// NamesMachines has this machine's rows say so, for a list that also has another's.
+	NamesMachines bool
+}
+
+// on returns the view for a session, in which the tilde stands for the home directory on its machine.
+func (v View) on(s *session.Session) View {
+	if s.Far != nil {
+		v.Home = s.Far.Home
+	}
+	return v
+}
+
+// MachineColumn is left out of a table while all its rows are of this machine.
+var MachineColumn = Column{Header: "MACHINE", Min: 7, Max: 16}
+
+// Machine returns the cell for the name of a machine, which is "" for this one.
+func (v View) Machine(name string) Cell {
+	if name == "" && v.NamesMachines {
+		return Cell{Text: config.ThisMachine, Style: Faint}
+	}
+	return Cell{Text: name, Style: Magenta}
 }
 
 // SessionColumns are the columns of Line.Cells.
 var SessionColumns = []Column{
 	{Header: "ID"},
+	MachineColumn,
 	{Header: "AGENT", Min: 8, Max: 24},
 	{Header: "AGE", Right: true, Optional: true},
 	{Header: "TITLE", Min: 16, Max: 72, Main: true},
@@ -39,7 +62,7 @@ var SessionColumns = []Column{
 
 // Line is what a list can show of a session. The table and the picker each arrange it their own way.
 type Line struct {
-	ID, Agent, Age, Title, Branch, Directory, Note Cell
+	ID, Machine, Agent, Age, Title, Branch, Directory, Note Cell
 	// Place is a short name for the directory, such as shop/sub. It suits a column with KeepEnd.
 	Place Cell
 
@@ -50,6 +73,7 @@ type Line struct {
 // Line returns a session's cells.
 func (v View) Line(row session.Row) Line {
 	const maxPlace = 28
+	v = v.on(row.Session)
 	place := v.place(row)
 	placeStyle := Faint
 	if row.Relation <= session.SameRepo {
@@ -57,6 +81,7 @@ func (v View) Line(row session.Row) Line {
 	}
 	line := Line{
 		ID:        Cell{Text: row.ShortID, Style: Yellow},
+		Machine:   v.Machine(row.Machine()),
 		Agent:     Cell{Text: row.AgentLabel(), Style: Cyan},
 		Age:       Cell{Text: printable.Age(row.Updated, v.Now), Style: Faint},
 		Title:     Title(row.Session),
@@ -81,7 +106,7 @@ func (v View) Line(row session.Row) Line {
 // Cells returns the line as a row of the table.
 func (l Line) Cells() []Cell {
 	l.Title.Brief = l.briefTitle
-	return []Cell{l.ID, l.Agent, l.Age, l.Title, l.Directory, l.Branch, l.Note}
+	return []Cell{l.ID, l.Machine, l.Agent, l.Age, l.Title, l.Directory, l.Branch, l.Note}
 }
 
 // Title returns a session's title, or says that it has none.

@@ -48,7 +48,7 @@ type Transcript struct {
 func (l Layout) Heading(s *session.Session) string {
 	const maxTitle = 120
 	id := l.paint(printable.Text(s.ShortID), render.Yellow)
-	agent := l.paint(printable.Text(s.AgentLabel()), render.Cyan)
+	agent := l.paint(printable.Text(s.AgentLabel()+s.OnMachine()), render.Cyan)
 	title := l.paint(printable.Clip(s.TitleLabel(), maxTitle), render.Bold)
 	return l.clip(id + "  " + agent + "  " + title)
 }

@@ -38,7 +38,7 @@ func (l *Live) ListOnly(sessions []*session.Session) { l.only = sessions }
 func (l *Live) List() (*machine.Listing, error) {
 	// The sessions that are fixed have only just been read.
 	if l.only != nil && l.last.CompareAndSwap(nil, l.first) {
-		return listing(l.first, l.only), nil
+		return Listing(l.first, l.only), nil
 	}
 	now, err := l.first.Reopen()
 	if err != nil {
@@ -46,9 +46,9 @@ func (l *Live) List() (*machine.Listing, error) {
 	}
 	defer l.last.Store(now)
 	if l.only != nil {
-		return listing(now, foundAgain(now, l.only)), nil
+		return Listing(now, foundAgain(now, l.only)), nil
 	}
-	return listing(now, now.Selected()), nil
+	return Listing(now, now.Selected()), nil
 }
 
 // foundAgain returns those of an earlier listing's sessions that a machine still has, as they are now.
@@ -65,7 +65,8 @@ func foundAgain(m *local.Machine, earlier []*session.Session) (found []*session.
 	return found
 }
 
-func listing(m *local.Machine, sessions []*session.Session) *machine.Listing {
+// Listing returns some of a machine's sessions as a screen shows them.
+func Listing(m *local.Machine, sessions []*session.Session) *machine.Listing {
 	rows, here := m.Rank(session.WithoutContinued(sessions), m.Env.Dir)
 	watch := func(ctx context.Context) machine.Outdated {
 		// The watch is set up at its first use, so that the first paint does not wait for it.
@@ -105,6 +106,9 @@ func (l *Live) WatchOpen(ctx context.Context) iter.Seq[[]board.Entry] {
 
 // WayTo returns the command that leads to an open session.
 func (l *Live) WayTo(e *board.Entry) (child.Command, error) { return l.first.WayTo(e) }
+
+// Absent returns nil, since this machine is always there.
+func (*Live) Absent() []machine.Absence { return nil }
 
 // Planner returns the planner of the machine as it was first opened.
 func (l *Live) Planner() *launch.Planner { return l.first.Planner() }

@@ -3,12 +3,14 @@
 package reading
 
 import (
-	"cmp"
+	"slices"
 
 	"ompkit/internal/conversation/rows"
+	"ompkit/internal/resolve"
+	"ompkit/internal/store"
+	"ompkit/internal/sys/exit"
 
 	"ompkit/internal/conversation"
-	"ompkit/internal/conversation/search"
 	"ompkit/internal/conversation/tail"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/session"
@@ -24,23 +26,24 @@ func NewReader(m *local.Machine) conversation.Reader {
 	}
 }
 
-// NewSearch returns a search of those sessions.
-func NewSearch(m *local.Machine, query search.Query) *search.Search {
-	return search.New(NewReader(m), m.Agents.Adapters(), query)
-}
-
-// PathQuery returns the query for the edits to a path that the user has given.
-func PathQuery(m *local.Machine, path string) search.Path {
-	resolved := map[string]string{}
-	ranked, _ := m.Rank(m.Catalog().Sessions, m.Env.Dir)
-	for _, row := range ranked {
-		resolved[row.Cwd] = row.Dir()
+// Resolve tells a session that never was from one that has been damaged, or has gone from under a cursor.
+// The cursor may be nil.
+func Resolve(m *local.Machine, ref resolve.Reference, after conversation.Cursor) (*session.Session, error) {
+	s, err := m.Resolver().ResolveReadable(ref)
+	if err == nil || resolve.IsLeftOut(err) {
+		return s, err
 	}
-	return search.Path{
-		Forms:    []string{m.Env.Abs(path), m.Env.Canonical(path)},
-		Home:     m.Env.Home,
-		Resolved: func(dir string) string { return cmp.Or(resolved[dir], dir) },
+	failure := exit.From(err)
+	isDamaged := func(skip store.Skip) bool { return skip.Kind == store.Damaged }
+	hasCursor := func(s *session.Session) bool { return after.IsOf(s.Agent, s.ID) }
+	switch {
+	case failure.Status != exit.Failure:
+	case slices.ContainsFunc(m.Resolver().Skipped(ref), isDamaged):
+		failure.Status = exit.Changed
+	case after != nil && !slices.ContainsFunc(m.Catalog().Sessions, hasCursor):
+		return nil, exit.Errorf(exit.Changed, "%s, and the one that the cursor belongs to is gone", failure.Message)
 	}
+	return nil, failure
 }
 
 // Subagents returns the sub-agents that a session has by now, with their own.

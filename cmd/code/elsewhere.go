@@ -1,0 +1,190 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-isatty"
+
+	"ompkit/internal/board"
+	"ompkit/internal/cli"
+	"ompkit/internal/cli/split"
+	"ompkit/internal/config"
+	"ompkit/internal/launch"
+	"ompkit/internal/launch/host"
+	"ompkit/internal/launch/records"
+	"ompkit/internal/remote"
+	"ompkit/internal/remote/protocol"
+	"ompkit/internal/session"
+	"ompkit/internal/sys/arguments"
+	"ompkit/internal/sys/child"
+	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
+)
+
+// This file has code run on another machine. Only what the command line says goes there, and none of the dials.
+
+// resumeThere returns the command that resumes or forks the session of a request on its own machine.
+func (c *command) resumeThere(r launch.Request) child.Command {
+	peer := c.machines.Peer(r.Resume.Machine())
+	args := []string{"--resume"}
+	if r.Fork {
+		args = []string{split.Fork}
+	}
+	args = append(args, peer.Naming(r.Resume.Session)...)
+	args = append(args, c.givenBut(slices.Concat(c.setupFlags(), c.resumeFlags(), c.windowFlag()), "as")...)
+	switch {
+	case r.AsCurrent:
+		args = append(args, "--as=current")
+	case r.AsRecorded:
+		args = append(args, "--as=recorded")
+	}
+	for i, run := range c.words.Forwarded {
+		if i > 0 { // A flag of ours stood here, and has kept a prompt from being the value of the flag before it.
+			args = append(args, "--dry-run=false")
+		}
+		args = append(args, c.maskedIfShown(run)...)
+	}
+	return peer.Code(hasTerminalOutput(), "", args...)
+}
+
+// givenBut returns those of some flags that were given, without some. A dry run is always this machine's own.
+func (c *command) givenBut(flags []cli.Flag, without ...string) []string {
+	staysHere := func(flag cli.Flag) bool { return flag.Name == "dry-run" || slices.Contains(without, flag.Name) }
+	return c.Given(slices.DeleteFunc(flags, staysHere))
+}
+
+// maskedIfShown masks secrets ahead of the quoting for ssh, after which a dry run could not find them.
+func (c *command) maskedIfShown(args []string) []string {
+	if c.order.DryRun {
+		return child.Mask(args)
+	}
+	return args
+}
+
+// hasTerminalOutput says whether to ask ssh for a terminal. With one, a pipe would get stderr and carriage returns.
+func hasTerminalOutput() bool { return isatty.IsTerminal(os.Stdout.Fd()) }
+
+// runThere runs a command of code's on another machine that needs no terminal, and prints its output as text.
+func (c *command) runThere(peer *remote.Peer, dir, stdin string, args ...string) error {
+	format := "--format=text"
+	if c.JSON() {
+		format = "--format=json"
+	}
+	const subcommandWords = 2
+	command := peer.Code(false, dir, slices.Insert(args, subcommandWords, format)...)
+	command.Stdin = stdin
+	if c.order.DryRun {
+		return c.start(launch.Joining(command))
+	}
+	c.CloseMachines()
+	var stdout, stderr child.CappedBuffer
+	status, err := child.Run(command, child.Streams{In: strings.NewReader(stdin), Out: &stdout, Err: &stderr})
+	for line := range strings.Lines(stdout.String()) {
+		fmt.Fprintln(c.Out, printable.Text(strings.TrimRight(line, "\n")))
+	}
+	for line := range strings.Lines(stderr.String()) {
+		c.Say("%s: %s", peer.Name, strings.TrimPrefix(strings.TrimSpace(line), c.Name+": "))
+	}
+	return cmp.Or(err, exit.Quietly(status))
+}
+
+// launchThere has the one selected machine launch what the command line says.
+func (c *command) launchThere() error {
+	switch {
+	case c.machines.HasHere || len(c.machines.Selected) > 1:
+		return c.Usagef("a launch is on one machine, and --on selects several")
+	case c.order.In == "":
+		return c.Usagef("a launch on another machine needs --in DIR, for the directory there")
+	}
+	peer := c.machines.Selected[0]
+	if err := peer.Reach(); err != nil {
+		return err
+	}
+	args := append([]string{"session", "launch"}, c.givenBut(c.launchFlags(), "prompt")...)
+	forwarded := append([]string{arguments.End}, c.maskedIfShown(c.Flags.Args())...)
+	task := c.order.Task
+	// A prompt goes on stdin wherever it can, since any user can list the arguments of ssh.
+	if needsNoTerminal := task.Headless || host.Named(strings.ToLower(c.order.Host)) != nil; needsNoTerminal {
+		if task.Prompt != "" {
+			args = append(args, "--prompt=-")
+		}
+		return c.runThere(peer, c.order.In, task.Prompt, slices.Concat(args, forwarded)...)
+	}
+	if task.Prompt != "" {
+		args = append(args, "--prompt="+task.Prompt)
+	}
+	return c.start(launch.Joining(peer.Code(hasTerminalOutput(), c.order.In, slices.Concat(args, forwarded)...)))
+}
+
+// machineOf returns the one selected machine on which a word names a launch or, if sessions count, a session.
+// It returns nil for this one.
+func (c *command) machineOf(word, subcommand string, sessionsCount bool) (*remote.Peer, error) {
+	switch selected := c.machines.Selected; {
+	case selected == nil:
+		return nil, nil
+	case len(selected) == 1 && !c.machines.HasHere:
+		return selected[0], selected[0].Reach()
+	}
+	all, err := c.launches(protocol.Launches{All: true})
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	isWhole := false
+	given := strings.TrimPrefix(word, host.WindowPrefix)
+	for _, l := range all.Items {
+		if _, err := records.Find([]records.Record{l.Record}, given); err == nil {
+			names = append(names, cmp.Or(l.Machine, config.ThisMachine))
+			isWhole = isWhole || strings.EqualFold(l.ID, given)
+		}
+	}
+	if sessionsCount {
+		s, err := c.resolveOpenAnywhere(word, subcommand)
+		if err != nil && fits(err) {
+			return nil, err
+		}
+		if err == nil {
+			names = append(names, cmp.Or(s.Machine(), config.ThisMachine))
+			isWhole = true // Resolving has refused an abbreviation that is in doubt.
+		}
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	failure := exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches on %d machines", word, len(names))
+	switch {
+	case len(names) == 0:
+		failure = exit.Errorf(exit.Failure, "nothing matches %s on any machine that has answered", word)
+	case len(names) == 1 && (isWhole || !all.IsPartial):
+		return c.machines.Peer(names[0]), nil
+	case len(names) == 1:
+		failure.Message = word + " may be ambiguous, since not every machine has answered"
+	}
+	failure = remote.WithCauses(failure, all.Faults)
+	for _, name := range names {
+		failure = failure.Hint("code %s %s", subcommand, printable.Shell(word, "--on", name))
+	}
+	return nil, failure
+}
+
+// joinForAnother leads the user of another machine to the open session with an agent, an ID and a process.
+func (c *command) joinForAnother(args []string) error {
+	const agent, id, pid, count = 0, 1, 2, 3
+	if len(args) != count {
+		return c.Usagef("this command is for code's own use")
+	}
+	if err := c.open(); err != nil {
+		return err
+	}
+	wanted := board.Entry{Row: session.Row{Session: &session.Session{Agent: args[agent], ID: args[id]}}}
+	wanted.Process.PID, _ = strconv.Atoi(args[pid]) // No process has the number that stands for a fault.
+	way, err := c.machine.WayTo(&wanted)
+	if err != nil {
+		return err
+	}
+	return c.start(launch.Joining(way))
+}

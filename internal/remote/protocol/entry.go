@@ -1,0 +1,64 @@
+package protocol
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"ompkit/internal/board"
+	"ompkit/internal/session/status"
+	"ompkit/internal/sys/process"
+	"ompkit/internal/sys/tmux"
+)
+
+// Entry is an open session.
+type Entry struct {
+	Row
+	State     status.State `json:"state"`
+	Reason    string       `json:"reason,omitzero"`
+	Since     time.Time    `json:"since,omitzero"`
+	PID       int          `json:"pid,omitzero"`
+	Pane      string       `json:"pane,omitzero"`
+	PaneLabel string       `json:"pane_label,omitzero"`
+	Terminal  string       `json:"terminal,omitzero"`
+	InDaemon  bool         `json:"in_daemon,omitzero"`
+	Revision  int64        `json:"revision,omitzero"`
+}
+
+// EntryOf returns an open session of this machine for another.
+func EntryOf(e *board.Entry) *Entry {
+	entry := &Entry{
+		Row: RowOf(e.Row), State: e.State, Reason: e.Reason, Since: e.Since, PID: e.Process.PID,
+		Terminal: e.Terminal, InDaemon: e.InDaemon, Revision: e.Revision,
+	}
+	if e.Pane != nil {
+		entry.Pane = e.Pane.ID
+		entry.PaneLabel = e.Pane.Label
+	}
+	return entry
+}
+
+// On returns an entry that has been checked as that of a machine with a name and a home directory.
+// Its pane has no socket, and so leads nowhere on this machine.
+func (e *Entry) On(machine, home string) board.Entry {
+	entry := board.Entry{
+		Row:     e.Session(machine, home).FarRow(),
+		Status:  status.Status{State: e.State, Reason: e.Reason, Since: e.Since},
+		Process: process.Info{PID: e.PID}, InDaemon: e.InDaemon, Terminal: e.Terminal,
+	}
+	entry.Revision = e.Revision
+	if e.Pane != "" {
+		entry.Pane = &tmux.Pane{ID: e.Pane, Label: e.PaneLabel}
+	}
+	return entry
+}
+
+func (e *Entry) check() error {
+	if e == nil {
+		return nil
+	}
+	if !slices.Contains(status.OfOpen, e.State) {
+		return errors.New("an open session in an unknown state")
+	}
+	return e.Row.check()
+}
