@@ -6,7 +6,8 @@ import "ompkit/internal/testkit"
 
 // Copilot takes a provider only from its environment, so each script sets COPILOT_PROVIDER_BASE_URL too.
 var copilotSettings = map[string]string{
-	"config.json":   `{"trustedFolders": ["{home}/app"]}`,
+	// Under a program named code, Copilot takes the terminal for VS Code's, and offers to set that up.
+	"config.json":   `{"trustedFolders": ["{home}/app"], "askedSetupTerminals": ["vscode"]}`,
 	"settings.json": `{"banner": "never"}`,
 }
 

@@ -36,6 +36,7 @@ func cmdHold(ts *testscript.TestScript, neg bool, args []string) {
 	ready := filepath.Join(dir, "pid")
 	standIn := filepath.Join(ts.Getenv("TESTDATA"), "bin", s.Agent)
 	argv := s.Holding(standIn, homeOf(ts, s.Agent), ready, own...)
+	argv = append(strings.Fields(ts.Getenv("THERE")), argv...)
 
 	switch args[0] {
 	case "nowhere":

@@ -51,6 +51,7 @@ func TestRealAgents(t *testing.T) {
 		t.Fatal("OMPKIT_AGENTS is not set; run .ci/real-agents")
 	}
 	requireLoopbackOnly(t)
+	hasOnlyLoopback = true
 	patience = 2 * time.Minute
 	commands["board"] = cmdBoard
 	commands["configure"] = cmdConfigure

@@ -20,6 +20,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"ompkit/internal/testkit"
+	"ompkit/internal/testkit/sshd"
 )
 
 // patience is how long a script waits for a condition before it fails.
@@ -40,6 +41,7 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"grow":         cmdGrow,
 	"hold":         cmdHold,
 	"install":      cmdInstall,
+	"machines":     cmdMachines,
 	"mark":         cmdMark,
 	"private-tmux": cmdPrivateTmux,
 	"record":       cmdRecord,
@@ -129,6 +131,7 @@ type stateKey struct{}
 type state struct {
 	terminal *testkit.Terminal
 	follower *follower
+	sshd     *sshd.Server
 	database *sql.DB         // database is the connection that "database open" keeps.
 	session  testkit.Session // session is the last one that "session" made.
 	unsaid   []byte          // unsaid is the rest of a record that "say" has cut.

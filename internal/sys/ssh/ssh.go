@@ -54,7 +54,8 @@ func (h Host) Foreground(withTerminal bool, program string, args ...string) chil
 func (h Host) command(options []string, program string, args []string) child.Command {
 	words := []string{printable.ShellWord(path.Join(h.Bin, program))}
 	if environ.HasTilde(h.Bin) {
-		words[0] = "~" + printable.ShellWord(path.Join("/", h.Bin[len("~"):], program))
+		// A shell expands the tilde only if the slash behind it is not quoted either.
+		words[0] = "~/" + printable.ShellWord(path.Join(".", h.Bin[len("~"):], program))
 	}
 	for _, arg := range args {
 		words = append(words, printable.ShellWord(arg))
