@@ -89,12 +89,8 @@ func (p *Peer) close() {
 	}
 }
 
-// greet returns a link once the machine has answered on it, and the user's home directory there.
-func (p *Peer) greet(ctx context.Context) (_ *link.Client, home string, _ error) {
-	if err := ctx.Err(); err != nil {
-		return nil, "", err
-	}
-	connection := p.connection()
+// greet waits for the machine to answer on a link, and returns the user's home directory there.
+func (p *Peer) greet(ctx context.Context, connection *link.Client) (home string, _ error) {
 	greeting, banner, err := connection.Greeting(ctx)
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -103,25 +99,32 @@ func (p *Peer) greet(ctx context.Context) (_ *link.Client, home string, _ error)
 		const message = "%s: its login prints text (%q), which is passed over"
 		p.group.note(exit.Errorf(exit.OK, message, p.Name, banner).Hint(link.BannerHint))
 	}
-	return connection, greeting.Home, err
+	return greeting.Home, err
 }
 
 // Reach returns an error unless the machine has an ompkit that answers.
 func (p *Peer) Reach() error {
-	_, _, err := p.greet(p.group.ctx)
+	_, err := p.greet(p.group.ctx, p.connection())
 	return err
 }
 
-// taker is given each answer and the user's home directory there, and reports whether it wants more.
-type taker func(answer *protocol.Answer, home string) bool
+// taker is given each answer with what makes sessions of its rows, and reports whether it wants more.
+type taker func(answer *protocol.Answer, origin *protocol.Origin) bool
 
 // ask puts a question whose first answer may take any time, as long as the machine shows signs of life.
 func (p *Peer) ask(ctx context.Context, question protocol.Question, take taker) error {
-	connection, home, err := p.greet(ctx)
-	if err != nil {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return connection.Ask(ctx, question, func(answer *protocol.Answer) bool { return take(answer, home) })
+	connection := p.connection()
+	var origin *protocol.Origin
+	return connection.Ask(ctx, question, func(answer *protocol.Answer) bool {
+		if origin == nil {
+			home, _ := p.greet(ctx, connection) // The greeting has come ahead of any answer.
+			origin = &protocol.Origin{Machine: p.Name, Home: home}
+		}
+		return take(answer, origin)
+	})
 }
 
 // askPromptly is ask for a question that a machine in good order answers at once.
@@ -130,9 +133,9 @@ func (p *Peer) askPromptly(ctx context.Context, question protocol.Question, take
 	defer giveUp(nil)
 	tooLate := time.AfterFunc(ssh.Patience, func() { giveUp(link.Silence(p.Name)) })
 	defer tooLate.Stop()
-	return p.ask(ctx, question, func(answer *protocol.Answer, home string) bool {
+	return p.ask(ctx, question, func(answer *protocol.Answer, origin *protocol.Origin) bool {
 		tooLate.Stop()
-		return take(answer, home)
+		return take(answer, origin)
 	})
 }
 

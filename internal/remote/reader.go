@@ -92,7 +92,8 @@ func (s *stream) Events(ctx context.Context) iter.Seq2[conversation.Batch, error
 
 func (s *stream) readOn(ctx context.Context, take func(conversation.Batch) bool) error {
 	var events []event.Event
-	return s.peer.ask(ctx, protocol.Question{Read: new(s.asked)}, func(answer *protocol.Answer, _ string) bool {
+	question := protocol.Question{Read: new(s.asked)}
+	return s.peer.ask(ctx, question, func(answer *protocol.Answer, _ *protocol.Origin) bool {
 		s.peer.noteSkip(answer)
 		if answer.Event != nil {
 			answer.Event.Machine = s.peer.Name

@@ -24,19 +24,39 @@ func (g *Group) List(asked protocol.List, here func() ([]session.Row, error)) (G
 	if g.Selected == nil {
 		return all, err
 	}
-	var families [][]session.Row
-	for start, end := 0, 1; start < len(all.Items); end++ {
-		if end == len(all.Items) || all.Items[end].Parent == "" {
-			families = append(families, all.Items[start:end])
+	all.Items = merged(all.Items, asked.Limit)
+	return all, err
+}
+
+// merged puts in order some rows that are in order for each machine, and keeps each sub-agent behind its session.
+// It stops at a limit on the sessions, unless that is nil.
+func merged(rows []session.Row, limit *uint) []session.Row {
+	var lists [][]session.Row
+	for start, end := 0, 1; start < len(rows); end++ {
+		if end == len(rows) || rows[end].Machine() != rows[start].Machine() {
+			lists = append(lists, rows[start:end])
 			start = end
 		}
 	}
-	slices.SortFunc(families, func(a, b []session.Row) int { return session.CompareRank(a[0], b[0]) })
-	if asked.Limit != nil {
-		families = families[:min(*asked.Limit, uint(len(families)))]
+	all := make([]session.Row, 0, len(rows))
+	for sessions := uint(0); len(lists) > 0 && (limit == nil || sessions < *limit); sessions++ {
+		first := 0
+		for i := 1; i < len(lists); i++ {
+			if session.CompareRank(lists[i][0], lists[first][0]) < 0 {
+				first = i
+			}
+		}
+		list := lists[first]
+		length := 1
+		for length < len(list) && list[length].Parent != "" {
+			length++
+		}
+		all = append(all, list[:length]...)
+		if lists[first] = list[length:]; length == len(list) {
+			lists = slices.Delete(lists, first, first+1)
+		}
 	}
-	all.Items = slices.Concat(families...)
-	return all, err
+	return all
 }
 
 func (p *Peer) list(asked protocol.List) ([]session.Row, error) {
@@ -44,10 +64,10 @@ func (p *Peer) list(asked protocol.List) ([]session.Row, error) {
 }
 
 func (p *Peer) rows(question protocol.Question) (rows []session.Row, _ error) {
-	err := p.askPromptly(p.group.ctx, question, func(answer *protocol.Answer, home string) bool {
+	err := p.askPromptly(p.group.ctx, question, func(answer *protocol.Answer, from *protocol.Origin) bool {
 		p.noteSkip(answer)
 		if answer.Row != nil {
-			rows = append(rows, answer.Row.Session(p.Name, home).FarRow())
+			rows = append(rows, from.Row(answer.Row))
 		}
 		return len(rows) <= maxRows
 	})
@@ -72,10 +92,11 @@ func (p *Peer) Subagents(s *session.Session) []*session.Session {
 func (p *Peer) WatchRows(ctx context.Context, take func([]session.Row)) error {
 	known := map[uint64]session.Row{}
 	question := protocol.Question{List: &protocol.List{Watch: true}}
-	err := p.askPromptly(ctx, question, func(answer *protocol.Answer, home string) bool {
+	err := p.askPromptly(ctx, question, func(answer *protocol.Answer, from *protocol.Origin) bool {
 		switch {
 		case answer.Row != nil:
-			known[answer.Row.Handle] = answer.Row.Session(p.Name, home).FarRow()
+			row := from.Row(answer.Row)
+			known[protocol.HandleOf(row.Session)] = row
 		case answer.Mark != nil:
 			take(slices.Collect(maps.Values(known)))
 		default:
@@ -118,9 +139,10 @@ func (p *Peer) looks(ctx context.Context, asked protocol.Open, take func([]board
 	const maxEntries = 10_000
 	var look []board.Entry
 	goesOn := true
-	err := p.askPromptly(ctx, protocol.Question{Open: &asked}, func(answer *protocol.Answer, home string) bool {
+	question := protocol.Question{Open: &asked}
+	err := p.askPromptly(ctx, question, func(answer *protocol.Answer, from *protocol.Origin) bool {
 		if answer.Entry != nil {
-			look = append(look, answer.Entry.On(p.Name, home))
+			look = append(look, from.Entry(answer.Entry))
 		}
 		if answer.Mark != nil {
 			goesOn = take(look)
@@ -137,7 +159,8 @@ func (p *Peer) looks(ctx context.Context, asked protocol.Open, take func([]board
 // Launches returns the selected machines' launches, newest first.
 func (g *Group) Launches(asked protocol.Launches, here func() []records.Listed) (Gathered[records.Listed], error) {
 	there := func(p *Peer) (launches []records.Listed, _ error) {
-		err := p.askPromptly(g.ctx, protocol.Question{Launches: &asked}, func(answer *protocol.Answer, _ string) bool {
+		question := protocol.Question{Launches: &asked}
+		err := p.askPromptly(g.ctx, question, func(answer *protocol.Answer, _ *protocol.Origin) bool {
 			p.noteSkip(answer)
 			if answer.Launch != nil {
 				answer.Launch.Machine = p.Name

@@ -111,11 +111,12 @@ func (p *Peer) surveyor(task survey.Task) survey.Run {
 	return func(ctx context.Context, sessions []*session.Session) iter.Seq[survey.Finding] {
 		return func(yield func(survey.Finding) bool) {
 			for _, s := range sessions {
-				asked.Handles = append(asked.Handles, s.Far.Handle)
+				asked.Handles = append(asked.Handles, protocol.HandleOf(s))
 			}
 			at := 0
 			isWanted := true
-			err := p.ask(ctx, protocol.Question{Survey: &asked}, func(answer *protocol.Answer, _ string) bool {
+			question := protocol.Question{Survey: &asked}
+			err := p.ask(ctx, question, func(answer *protocol.Answer, _ *protocol.Origin) bool {
 				p.noteSkip(answer)
 				if found := answer.Finding; found != nil && found.At >= at && found.At < len(sessions) {
 					at = found.At
@@ -194,7 +195,7 @@ func (w wordSearch) Verdicts(ctx context.Context, sessions []*session.Session) i
 func (w wordSearch) Lines(ctx context.Context, of *session.Session, count int) (lines []search.Said) {
 	question := protocol.Question{Lines: &protocol.Lines{Session: resolve.RowOf(of), Words: w.words, Count: count}}
 	// The screen names a machine that fails.
-	_ = w.peer.ask(ctx, question, func(answer *protocol.Answer, _ string) bool {
+	_ = w.peer.ask(ctx, question, func(answer *protocol.Answer, _ *protocol.Origin) bool {
 		if answer.Event != nil {
 			lines = append(lines, search.Said{Event: *answer.Event, Match: answer.Match})
 		}

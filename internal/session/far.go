@@ -7,8 +7,6 @@ import "ompkit/internal/sys/repo"
 type Far struct {
 	// Machine is the configured name, and Home the user's home directory there.
 	Machine, Home string
-	// Handle is what that machine knows the session by, in a question about many.
-	Handle uint64
 	// Label names the agent and the account. Launched says what the recipe has, or is "" if that was not asked.
 	Label, Launched string
 

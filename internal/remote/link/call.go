@@ -11,6 +11,9 @@ import (
 
 // call is a question that is being answered.
 type call struct {
+	// repeats is used only by the goroutine that reads the link.
+	repeats protocol.Repeats
+
 	mu      sync.Mutex
 	replies []sizedReply
 	// unread is how many bytes have come that the machine has not been told were read.

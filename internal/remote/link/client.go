@@ -59,12 +59,14 @@ func (c *Client) Close() {
 func (c *Client) Greeting(ctx context.Context) (greeting protocol.Greeting, banner string, _ error) {
 	select {
 	case <-c.greeted:
-		return c.greeting, c.banner, nil
 	case <-c.ended:
-		return greeting, "", c.failure
 	case <-ctx.Done():
 		return greeting, "", context.Cause(ctx)
 	}
+	if !c.hasGreeted() {
+		return greeting, "", c.failure
+	}
+	return c.greeting, c.banner, nil
 }
 
 // Ending returns why and when the link has ended, and how long it had lasted. The failure is nil while it has not.
@@ -114,14 +116,13 @@ func (c *Client) run(ctx context.Context) {
 
 // converse reads until the link ends. It returns a Failure, unless the output has just ended.
 func (c *Client) converse(process *child.Piped, tooLate *time.Timer, done <-chan struct{}) error {
+	go c.out.run(process.In, done)
 	in := newReceiver(process.Out)
 	if err := c.awaitGreeting(in); err != nil {
 		return err
 	}
 	tooLate.Stop()
 	close(c.greeted)
-	// Nothing is sent sooner, since a shell's start-up files may read it.
-	go c.out.run(process.In, done)
 	go func() {
 		if keepAlive(in, c.out, ssh.Patience, done) {
 			c.stop(Silence(c.name))
@@ -171,6 +172,11 @@ func (c *Client) take(line []byte) error {
 	c.mu.Unlock()
 	if asked == nil { // The call has been cancelled.
 		return nil
+	}
+	if r.Answer != nil && r.Answer.Row != nil {
+		if err := asked.repeats.PutBack(r.Answer.Row); err != nil {
+			return err
+		}
 	}
 	if r.Answer != nil {
 		if err := r.Answer.Check(); err != nil {

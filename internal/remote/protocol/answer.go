@@ -93,7 +93,7 @@ func (f *Fault) Of(machine string) error {
 // Check returns what is wrong with an answer. What passes can be shown as anything from a session's file is.
 func (a *Answer) Check() error {
 	switch {
-	case a.Row != nil && (a.Row.ID == "" || a.Row.Root == ""):
+	case a.Row != nil && (a.Row.ID == "" || a.Row.Root.Dir == ""):
 		return errors.New("a row with no ID or no root")
 	case a.Mark != nil && !isCursor(a.Mark.Cursor):
 		return errors.New("a malformed cursor")

@@ -38,11 +38,11 @@ func EntryOf(e *board.Entry) *Entry {
 	return entry
 }
 
-// On returns an entry that has been checked as that of a machine with a name and a home directory.
+// Entry returns an entry that has been checked as that of an open session.
 // Its pane has no socket, and so leads nowhere on this machine.
-func (e *Entry) On(machine, home string) board.Entry {
+func (o *Origin) Entry(e *Entry) board.Entry {
 	entry := board.Entry{
-		Row:     e.Session(machine, home).FarRow(),
+		Row:     o.Row(&e.Row),
 		Status:  status.Status{State: e.State, Reason: e.Reason, Since: e.Since},
 		Process: process.Info{PID: e.PID}, InDaemon: e.InDaemon, Terminal: e.Terminal,
 	}

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -27,7 +28,8 @@ func wholeRow() session.Row {
 		Agent: "claude", ID: "aaaa-1111", ShortID: "1111", Title: "Title", Created: at, Updated: at.Add(time.Hour),
 		Archived: true, Headless: session.No, Life: session.Life{Running: session.Yes}, Parent: "bbbb",
 		Recorded: session.Recorded[string]{Cwd: "/link", ContinuedIn: "cccc", Branch: "main"},
-		Expiry:   session.Expiry{Expires: at.AddDate(0, 1, 0)}, Path: "/root/all.db/aaaa-1111", Container: "/root/all.db",
+		Expiry:   session.Expiry{Expires: at.AddDate(0, 1, 0)},
+		Path:     "/root/all.db/aaaa-1111", Container: "/root/all.db",
 		Roots: []*roots.Root{{Agent: "claude", Dir: "/root", Profile: "work"}},
 	}
 	place := &repo.Place{Path: "/app/sub", State: repo.Present, Repo: "/main", Worktree: "/app"}
@@ -35,12 +37,13 @@ func wholeRow() session.Row {
 }
 
 // rowOfVersion1 is wholeRow as every release with that version has to write it.
-const rowOfVersion1 = `{"row":{"provider":"claude","id":"aaaa-1111","short_id":"1111","title":"Title","cwd":"/link",` +
-	`"continued_in":"cccc","branch":"main","canonical":"/app/sub","cwd_missing":false,"repo":"/main",` +
-	`"worktree":"/app","root":"/root","profile":"work","path":"/root/all.db/aaaa-1111",` +
-	`"created":"2026-01-01T12:00:00Z","updated":"2026-01-01T13:00:00Z","running":true,"archived":true,` +
-	`"headless":false,"parent":"bbbb","expires":"2026-02-01T12:00:00Z","handle":11027504944998582935,` +
-	`"near":true,"label":"claude/work","container":"/root/all.db"}}`
+const rowOfVersion1 = `{"row":{"place":{"cwd":"/link","canonical":"/app/sub","cwd_missing":false,"repo":"/main",` +
+	`"worktree":"/app","near":true},"root":{"provider":"claude","dir":"/root","profile":"work",` +
+	`"label":"claude/work","container":"/root/all.db"},"id":"aaaa-1111","short_id":"1111","title":"Title",` +
+	`"continued_in":"cccc","branch":"main","path":"all.db/aaaa-1111","created":1767268800000,` +
+	`"updated":1767272400000,"expires":1769947200000,"running":true,"headless":false,"archived":true,"parent":"bbbb"}}`
+
+var devbox = &Origin{Machine: "devbox"}
 
 func TestEveryKeyOfARowArrives(t *testing.T) {
 	sent := wholeRow()
@@ -52,14 +55,14 @@ func TestEveryKeyOfARowArrives(t *testing.T) {
 	if err := cmp.Or(json.Unmarshal(line, &answer), answer.Check()); err != nil {
 		t.Fatal(err)
 	}
-	got := answer.Row.Session("devbox", "/home").FarRow()
+	got := devbox.Row(answer.Row)
 	for _, field := range session.Fields {
 		valueIn := func(row *session.Row) string {
 			switch {
 			case field.Text != nil:
 				return field.Text(row)
 			case field.Time != nil:
-				return field.Time(row).String()
+				return field.Time(row).UTC().String()
 			}
 			return fmt.Sprint(field.Answer(row))
 		}
@@ -73,13 +76,30 @@ func TestEveryKeyOfARowArrives(t *testing.T) {
 	}
 }
 
+func TestWhatIsLeftOutOfARowComesBack(t *testing.T) {
+	var sender, receiver Repeats
+	for i, cwd := range []string{"/a", "/b", "/a", "", "/b", ""} {
+		row := Row{Place: Place{Cwd: cwd}, Root: Root{Agent: "claude"}}
+		sender.LeaveOut(&row)
+		if isRepeat := i > 0; (row.Root == Root{}) != isRepeat {
+			t.Errorf("row %d is sent as %+v", i, row)
+		}
+		if err := receiver.PutBack(&row); err != nil || row.Place.Cwd != cwd || row.Root.Agent != "claude" {
+			t.Errorf("row %d arrives as %+v: %v", i, row, err)
+		}
+	}
+	if receiver.PutBack(&Row{PlaceNumber: 9}) == nil {
+		t.Error("a number that no place has had passes")
+	}
+}
+
 // malformed has answers that could crash a screen, break a line of output, or be taken for a flag.
 var malformed = []string{
-	`{"row":{"provider":"-x","id":"a","root":"/r"}}`,
-	`{"row":{"provider":"p","id":"a b","root":"/r"}}`,
-	`{"row":{"provider":"p","id":"a","root":"r"}}`,
-	`{"row":{"provider":"p","root":"/r"}}`,
-	`{"entry":{"provider":"p","state":"closed"}}`,
+	`{"row":{"root":{"provider":"-x","dir":"/r"},"id":"a"}}`,
+	`{"row":{"root":{"provider":"p","dir":"/r"},"id":"a b"}}`,
+	`{"row":{"root":{"provider":"p","dir":"-r"},"id":"a"}}`,
+	`{"row":{"root":{"provider":"p","dir":"/r"}}}`,
+	`{"entry":{"root":{"provider":"p"},"state":"closed"}}`,
 	`{"entry":{"state":"idle"}}`,
 	`{"event":{"kind":"other"}}`,
 	`{"event":{"kind":"usage"}}`,
@@ -101,7 +121,8 @@ func TestAMalformedAnswerIsRefused(t *testing.T) {
 }
 
 func FuzzAnAnswerThatPassesCanBeShown(f *testing.F) {
-	for _, line := range append(malformed, rowOfVersion1, `{"entry":{"provider":"p","state":"idle","pane":"%1"}}`) {
+	const entry = `{"entry":{"root":{"provider":"p"},"state":"idle","pane":"%1"}}`
+	for _, line := range slices.Concat(malformed, []string{rowOfVersion1, entry}) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
@@ -114,11 +135,11 @@ func FuzzAnAnswerThatPassesCanBeShown(f *testing.F) {
 		var err error
 		switch {
 		case answer.Row != nil:
-			row := answer.Row.Session("devbox", "").FarRow()
+			row := devbox.Row(answer.Row)
 			shown.WriteString(render.View{}.Inspect(row))
 			err = wire.JSONRow(out, &row)
 		case answer.Entry != nil:
-			err = wire.JSONEntry(out, new(answer.Entry.On("devbox", "")))
+			err = wire.JSONEntry(out, new(devbox.Entry(answer.Entry)))
 		case answer.Event != nil:
 			shown.WriteString(transcript.Layout{Location: time.UTC}.Excerpt(answer.Event, answer.Match))
 			err = wire.JSONEvent(out, answer.Event)

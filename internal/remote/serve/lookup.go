@@ -36,7 +36,7 @@ func (s *server) resolve(asked *protocol.Lookup, send link.Send) error {
 		}
 		row = inspected(m, seen)
 		skips = m.Resolver().Unreadable(asked.Ref)
-		s.sent[row.Handle] = found
+		s.sent[protocol.HandleOf(found)] = found
 		return nil
 	})
 	if err != nil {

@@ -121,6 +121,10 @@ func (s *server) survey(ctx context.Context, asked *protocol.Survey, send link.S
 
 // sessionsOf returns the sessions that some handles stand for. The handles may be from an earlier connection.
 func (s *server) sessionsOf(m *local.Machine, handles []uint64) ([]*session.Session, error) {
+	for _, row := range s.listed {
+		s.sent[protocol.HandleOf(row.Session)] = row.Session
+	}
+	s.listed = nil
 	isUnknown := func(handle uint64) bool { return s.sent[handle] == nil }
 	if slices.ContainsFunc(handles, isUnknown) {
 		for _, listed := range m.Catalog().Sessions {

@@ -20,7 +20,8 @@ import (
 )
 
 // ranked returns those of some rows that the scope keeps, in their order for the user.
-func (s *server) ranked(m *local.Machine, rows []session.Row) (kept []session.Row) {
+func (s *server) ranked(m *local.Machine, rows []session.Row) []session.Row {
+	kept := make([]session.Row, 0, len(rows))
 	for _, row := range rows {
 		if row = s.seenFromThere(m, row); s.keeps(row) {
 			kept = append(kept, row)
@@ -36,15 +37,14 @@ func inspected(m *local.Machine, row session.Row) protocol.Row {
 	if row.Parent == "" {
 		whole.Launched = render.Launched(m.Recipe(row.Session))
 	}
-	if row.Retention != nil {
-		whole.Retention = *row.Retention
-	}
 	return whole
 }
 
 func sendRows(rows []session.Row, send link.Send) error {
+	var sent protocol.Row
 	for _, row := range rows {
-		if err := send(protocol.Answer{Row: new(protocol.RowOf(row))}); err != nil {
+		sent = protocol.RowOf(row)
+		if err := send(protocol.Answer{Row: &sent}); err != nil {
 			return err
 		}
 	}
@@ -56,7 +56,8 @@ func (s *server) list(asked *protocol.List, send link.Send) error {
 	if err != nil {
 		return err
 	}
-	rows, _ := m.Rank(m.Selected(), m.Env.Dir)
+	// From no directory, the rows are by age alone, which is nearly their order for the user.
+	rows, _ := m.Rank(m.Selected(), "")
 	rows = s.ranked(m, rows)
 	skips := m.Catalog().Faults()
 	if asked.Limit != nil {
@@ -70,7 +71,7 @@ func (s *server) list(asked *protocol.List, send link.Send) error {
 		skips = append(skips, m.Catalog().Subagents.Faults()...)
 	}
 	s.adopt(m, rows)
-	return cmp.Or(sendSkips(skips, send), sendRows(rows, send))
+	return cmp.Or(sendSkips(skips, send), sendRows(rows, send), send(protocol.Answer{Mark: &protocol.Mark{}}))
 }
 
 // watchRows sends the rows, and then for each later listing only what differs.
@@ -86,8 +87,7 @@ func (s *server) watchRows(ctx context.Context, send link.Send) error {
 		s.adopt(m, rows)
 		now := make(map[uint64]protocol.Row, len(rows))
 		for _, row := range rows {
-			whole := inspected(m, row)
-			now[whole.Handle] = whole
+			now[protocol.HandleOf(row.Session)] = inspected(m, row)
 		}
 		if err := sendDifference(told, now, send); err != nil {
 			return err

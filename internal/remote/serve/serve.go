@@ -44,8 +44,9 @@ type server struct {
 	mu       sync.Mutex
 	current  *local.Machine
 	listedAt time.Time
-	// sent has by its handle each session whose row has been sent.
-	sent map[uint64]*session.Session
+	// sent has by its handle each session whose row has been sent. Those in listed are added on demand.
+	listed []session.Row
+	sent   map[uint64]*session.Session
 }
 
 func (s *server) answer(ctx context.Context, q *protocol.Question, send link.Send) error {
@@ -113,9 +114,7 @@ func (s *server) adopt(m *local.Machine, rows []session.Row) {
 	defer s.mu.Unlock()
 	s.current = m
 	s.listedAt = time.Now()
-	for _, row := range rows {
-		s.sent[protocol.HandleOf(row.Session)] = row.Session
-	}
+	s.listed = rows
 }
 
 // seenFromThere returns a row with its relation to the user, who is near only by being in the same repository.
