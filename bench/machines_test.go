@@ -62,7 +62,6 @@ func BenchmarkMachines(b *testing.B) {
 	b.ReportMetric(sideBySide.millis(), "ssh-ms")
 	b.ReportMetric(alone.millis(), "paint-ms")
 	b.ReportMetric(float64(listed.peak)/1e6, "peak-MB")
-	b.Log(sideBySide.millis(), listed.millis(), alone.millis(), withMute.millis())
 	report(b, "list/ssh", listed.millis()/sideBySide.millis(), 1.3)
 	const sameWithNoise = 1.1
 	report(b, "paint-down/paint", withMute.millis()/alone.millis(), sameWithNoise)

@@ -89,9 +89,9 @@ func (p *Peer) close() {
 	}
 }
 
-// greet waits for the machine to answer on a link, and returns the user's home directory there.
-func (p *Peer) greet(ctx context.Context, connection *link.Client) (home string, _ error) {
-	greeting, banner, err := connection.Greeting(ctx)
+// greet waits for the machine to answer on a link.
+func (p *Peer) greet(ctx context.Context, connection *link.Client) error {
+	banner, err := connection.Greeting(ctx)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if banner != "" && !p.warned {
@@ -99,17 +99,14 @@ func (p *Peer) greet(ctx context.Context, connection *link.Client) (home string,
 		const message = "%s: its login prints text (%q), which is passed over"
 		p.group.note(exit.Errorf(exit.OK, message, p.Name, banner).Hint(link.BannerHint))
 	}
-	return greeting.Home, err
-}
-
-// Reach returns an error unless the machine has an ompkit that answers.
-func (p *Peer) Reach() error {
-	_, err := p.greet(p.group.ctx, p.connection())
 	return err
 }
 
-// taker is given each answer with what makes sessions of its rows, and reports whether it wants more.
-type taker func(answer *protocol.Answer, origin *protocol.Origin) bool
+// Reach returns an error unless the machine has an ompkit that answers.
+func (p *Peer) Reach() error { return p.greet(p.group.ctx, p.connection()) }
+
+// taker is given each answer, and reports whether it wants more.
+type taker func(*protocol.Answer) bool
 
 // ask puts a question whose first answer may take any time, as long as the machine shows signs of life.
 func (p *Peer) ask(ctx context.Context, question protocol.Question, take taker) error {
@@ -117,13 +114,11 @@ func (p *Peer) ask(ctx context.Context, question protocol.Question, take taker) 
 		return err
 	}
 	connection := p.connection()
-	var origin *protocol.Origin
+	// The greeting has come ahead of any answer, and so is only looked at for a banner.
+	noteBanner := sync.OnceFunc(func() { _ = p.greet(ctx, connection) })
 	return connection.Ask(ctx, question, func(answer *protocol.Answer) bool {
-		if origin == nil {
-			home, _ := p.greet(ctx, connection) // The greeting has come ahead of any answer.
-			origin = &protocol.Origin{Machine: p.Name, Home: home}
-		}
-		return take(answer, origin)
+		noteBanner()
+		return take(answer)
 	})
 }
 
@@ -133,9 +128,9 @@ func (p *Peer) askPromptly(ctx context.Context, question protocol.Question, take
 	defer giveUp(nil)
 	tooLate := time.AfterFunc(ssh.Patience, func() { giveUp(link.Silence(p.Name)) })
 	defer tooLate.Stop()
-	return p.ask(ctx, question, func(answer *protocol.Answer, origin *protocol.Origin) bool {
+	return p.ask(ctx, question, func(answer *protocol.Answer) bool {
 		tooLate.Stop()
-		return take(answer, origin)
+		return take(answer)
 	})
 }
 

@@ -93,7 +93,7 @@ func (s *stream) Events(ctx context.Context) iter.Seq2[conversation.Batch, error
 func (s *stream) readOn(ctx context.Context, take func(conversation.Batch) bool) error {
 	var events []event.Event
 	question := protocol.Question{Read: new(s.asked)}
-	return s.peer.ask(ctx, question, func(answer *protocol.Answer, _ *protocol.Origin) bool {
+	return s.peer.ask(ctx, question, func(answer *protocol.Answer) bool {
 		s.peer.noteSkip(answer)
 		if answer.Event != nil {
 			answer.Event.Machine = s.peer.Name

@@ -64,11 +64,9 @@ func (p *Peer) list(asked protocol.List) ([]session.Row, error) {
 }
 
 func (p *Peer) rows(question protocol.Question) (rows []session.Row, _ error) {
-	err := p.askPromptly(p.group.ctx, question, func(answer *protocol.Answer, from *protocol.Origin) bool {
+	err := p.askPromptly(p.group.ctx, question, func(answer *protocol.Answer) bool {
 		p.noteSkip(answer)
-		if answer.Row != nil {
-			rows = append(rows, from.Row(answer.Row))
-		}
+		rows = append(rows, answer.Sessions...)
 		return len(rows) <= maxRows
 	})
 	if len(rows) > maxRows {
@@ -92,15 +90,13 @@ func (p *Peer) Subagents(s *session.Session) []*session.Session {
 func (p *Peer) WatchRows(ctx context.Context, take func([]session.Row)) error {
 	known := map[uint64]session.Row{}
 	question := protocol.Question{List: &protocol.List{Watch: true}}
-	err := p.askPromptly(ctx, question, func(answer *protocol.Answer, from *protocol.Origin) bool {
-		switch {
-		case answer.Row != nil:
-			row := from.Row(answer.Row)
+	err := p.askPromptly(ctx, question, func(answer *protocol.Answer) bool {
+		for _, row := range answer.Sessions {
 			known[protocol.HandleOf(row.Session)] = row
-		case answer.Mark != nil:
+		}
+		delete(known, answer.Gone)
+		if answer.Mark != nil {
 			take(slices.Collect(maps.Values(known)))
-		default:
-			delete(known, answer.Gone)
 		}
 		return len(known) <= maxRows
 	})
@@ -140,9 +136,9 @@ func (p *Peer) looks(ctx context.Context, asked protocol.Open, take func([]board
 	var look []board.Entry
 	goesOn := true
 	question := protocol.Question{Open: &asked}
-	err := p.askPromptly(ctx, question, func(answer *protocol.Answer, from *protocol.Origin) bool {
-		if answer.Entry != nil {
-			look = append(look, from.Entry(answer.Entry))
+	err := p.askPromptly(ctx, question, func(answer *protocol.Answer) bool {
+		if answer.Open != nil {
+			look = append(look, *answer.Open)
 		}
 		if answer.Mark != nil {
 			goesOn = take(look)
@@ -160,7 +156,7 @@ func (p *Peer) looks(ctx context.Context, asked protocol.Open, take func([]board
 func (g *Group) Launches(asked protocol.Launches, here func() []records.Listed) (Gathered[records.Listed], error) {
 	there := func(p *Peer) (launches []records.Listed, _ error) {
 		question := protocol.Question{Launches: &asked}
-		err := p.askPromptly(g.ctx, question, func(answer *protocol.Answer, _ *protocol.Origin) bool {
+		err := p.askPromptly(g.ctx, question, func(answer *protocol.Answer) bool {
 			p.noteSkip(answer)
 			if answer.Launch != nil {
 				answer.Launch.Machine = p.Name

@@ -116,7 +116,7 @@ func (p *Peer) surveyor(task survey.Task) survey.Run {
 			at := 0
 			isWanted := true
 			question := protocol.Question{Survey: &asked}
-			err := p.ask(ctx, question, func(answer *protocol.Answer, _ *protocol.Origin) bool {
+			err := p.ask(ctx, question, func(answer *protocol.Answer) bool {
 				p.noteSkip(answer)
 				if found := answer.Finding; found != nil && found.At >= at && found.At < len(sessions) {
 					at = found.At
@@ -195,7 +195,7 @@ func (w wordSearch) Verdicts(ctx context.Context, sessions []*session.Session) i
 func (w wordSearch) Lines(ctx context.Context, of *session.Session, count int) (lines []search.Said) {
 	question := protocol.Question{Lines: &protocol.Lines{Session: resolve.RowOf(of), Words: w.words, Count: count}}
 	// The screen names a machine that fails.
-	_ = w.peer.ask(ctx, question, func(answer *protocol.Answer, _ *protocol.Origin) bool {
+	_ = w.peer.ask(ctx, question, func(answer *protocol.Answer) bool {
 		if answer.Event != nil {
 			lines = append(lines, search.Said{Event: *answer.Event, Match: answer.Match})
 		}

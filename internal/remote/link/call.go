@@ -11,8 +11,8 @@ import (
 
 // call is a question that is being answered.
 type call struct {
-	// repeats is used only by the goroutine that reads the link.
-	repeats protocol.Repeats
+	// origin is used only by the goroutine that reads the link.
+	origin protocol.Origin
 
 	mu      sync.Mutex
 	replies []sizedReply
@@ -62,7 +62,7 @@ func (c *call) noteRead(size int) {
 
 // Ask calls take with each answer to a question, until that returns false. All have come only if it returns nil.
 func (c *Client) Ask(ctx context.Context, question protocol.Question, take func(*protocol.Answer) bool) error {
-	asked := &call{arrived: make(chan struct{}, 1)}
+	asked := &call{origin: protocol.Origin{Machine: c.name}, arrived: make(chan struct{}, 1)}
 	id := c.begin(asked)
 	defer c.forget(id)
 	c.send(request{ID: id, Ask: &question})

@@ -55,18 +55,18 @@ func (c *Client) Close() {
 	<-c.gone
 }
 
-// Greeting waits for the machine. It also returns the start of any text that came ahead of the greeting.
-func (c *Client) Greeting(ctx context.Context) (greeting protocol.Greeting, banner string, _ error) {
+// Greeting waits for the machine. It returns the start of any text that came ahead of the greeting.
+func (c *Client) Greeting(ctx context.Context) (banner string, _ error) {
 	select {
 	case <-c.greeted:
 	case <-c.ended:
 	case <-ctx.Done():
-		return greeting, "", context.Cause(ctx)
+		return "", context.Cause(ctx)
 	}
 	if !c.hasGreeted() {
-		return greeting, "", c.failure
+		return "", c.failure
 	}
-	return c.greeting, c.banner, nil
+	return c.banner, nil
 }
 
 // Ending returns why and when the link has ended, and how long it had lasted. The failure is nil while it has not.
@@ -173,13 +173,9 @@ func (c *Client) take(line []byte) error {
 	if asked == nil { // The call has been cancelled.
 		return nil
 	}
-	if r.Answer != nil && r.Answer.Row != nil {
-		if err := asked.repeats.PutBack(r.Answer.Row); err != nil {
-			return err
-		}
-	}
 	if r.Answer != nil {
-		if err := r.Answer.Check(); err != nil {
+		asked.origin.Home = c.greeting.Home
+		if err := asked.origin.Take(r.Answer); err != nil {
 			return err
 		}
 	}

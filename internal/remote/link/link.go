@@ -32,7 +32,7 @@ const (
 	window = 4 << 20
 	// maxLine has room for an event from the longest record that a session may have.
 	maxLine = 128 << 20
-	// maxUnmarked is the most that the answers which belong together may take. That is about 400,000 rows.
+	// maxUnmarked is the most that the answers which belong together may take.
 	maxUnmarked = 256 << 20
 )
 
@@ -97,7 +97,7 @@ func (s *sender) run(out io.Writer, done <-chan struct{}) {
 		if _, err := out.Write(lines); err != nil {
 			return
 		}
-		time.Sleep(time.Millisecond) // The rows of a listing would otherwise each take a packet.
+		time.Sleep(time.Millisecond) // The events of a replay would otherwise each take a packet.
 	}
 }
 

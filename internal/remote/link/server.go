@@ -14,8 +14,7 @@ import (
 	"ompkit/internal/sys/exit"
 )
 
-// Send passes on one answer, whose row it may change.
-// It waits while the reader is behind, and fails once the answers are not wanted.
+// Send passes on one answer. It waits while the reader is behind, and fails once the answers are not wanted.
 type Send func(protocol.Answer) error
 
 // Answerer answers one question. It is called for several at once.
@@ -88,16 +87,12 @@ func (s *server) listen(ctx context.Context, from *receiver) error {
 func (s *server) start(ctx context.Context, id int, question *protocol.Question) *job {
 	ctx, cancel := context.WithCancel(ctx)
 	j := &job{cancel: cancel, read: make(chan struct{}, 1)}
-	var repeats protocol.Repeats
 	send := func(answer protocol.Answer) error {
 		for j.unread.Load() >= window && ctx.Err() == nil {
 			select {
 			case <-j.read:
 			case <-ctx.Done():
 			}
-		}
-		if answer.Row != nil {
-			repeats.LeaveOut(answer.Row)
 		}
 		line, err := encode(reply{ID: id, Answer: &answer})
 		if err := cmp.Or(ctx.Err(), err); err != nil {

@@ -1,7 +1,6 @@
 package protocol
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,11 +8,14 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"ompkit/internal/board"
 	"ompkit/internal/conversation/family"
 	"ompkit/internal/conversation/survey"
 	"ompkit/internal/launch/records"
 	"ompkit/internal/resolve"
+	"ompkit/internal/session"
 	"ompkit/internal/session/event"
+	"ompkit/internal/session/status"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/jsonl"
 	"ompkit/internal/sys/printable"
@@ -21,7 +23,7 @@ import (
 
 // Answer is one of the lines that answer a question.
 type Answer struct {
-	Row     *Row            `json:"row,omitzero"`
+	Rows    Rows            `json:"rows,omitzero"`
 	Entry   *Entry          `json:"entry,omitzero"`
 	Event   *event.Event    `json:"event,omitzero"`
 	Finding *survey.Finding `json:"finding,omitzero"`
@@ -35,6 +37,10 @@ type Answer struct {
 	Skip *Skip `json:"skip,omitzero"`
 	// Mark closes the answers that belong together: one look at the sessions, or one batch of events.
 	Mark *Mark `json:"mark,omitzero"`
+
+	// Sessions and Open are what an Origin has made of Rows and Entry.
+	Sessions []session.Row `json:"-"`
+	Open     *board.Entry  `json:"-"`
 }
 
 // Mark has, for a batch of events, the place after it.
@@ -90,11 +96,11 @@ func (f *Fault) Of(machine string) error {
 	return failure
 }
 
-// Check returns what is wrong with an answer. What passes can be shown as anything from a session's file is.
-func (a *Answer) Check() error {
+// check returns what is wrong with an answer, but for its rows.
+func (a *Answer) check() error {
 	switch {
-	case a.Row != nil && (a.Row.ID == "" || a.Row.Root.Dir == ""):
-		return errors.New("a row with no ID or no root")
+	case a.Entry != nil && !slices.Contains(status.OfOpen, a.Entry.State):
+		return errors.New("an open session in an unknown state")
 	case a.Mark != nil && !isCursor(a.Mark.Cursor):
 		return errors.New("a malformed cursor")
 	case a.Match.Start < 0 || a.Match.Start > a.Match.End || a.Match.End > len(a.Match.Text):
@@ -106,7 +112,7 @@ func (a *Answer) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(a.Row.check(), a.Entry.check(), checkEvent(a.Event))
+	return checkEvent(a.Event)
 }
 
 var kinds = []event.Kind{event.User, event.Assistant, event.Tool, event.Status, event.Error, event.Counted}

@@ -1,11 +1,10 @@
 package protocol
 
 import (
-	"errors"
-	"slices"
 	"time"
 
 	"ompkit/internal/board"
+	"ompkit/internal/session"
 	"ompkit/internal/session/status"
 	"ompkit/internal/sys/process"
 	"ompkit/internal/sys/tmux"
@@ -27,8 +26,10 @@ type Entry struct {
 
 // EntryOf returns an open session of this machine for another.
 func EntryOf(e *board.Entry) *Entry {
+	whole := WholeOf(e.Row)
 	entry := &Entry{
-		Row: RowOf(e.Row), State: e.State, Reason: e.Reason, Since: e.Since, PID: e.Process.PID,
+		Row:   Row{Place: &whole.Place, Root: &whole.Root, Own: whole.Own},
+		State: e.State, Reason: e.Reason, Since: e.Since, PID: e.Process.PID,
 		Terminal: e.Terminal, InDaemon: e.InDaemon, Revision: e.Revision,
 	}
 	if e.Pane != nil {
@@ -38,11 +39,10 @@ func EntryOf(e *board.Entry) *Entry {
 	return entry
 }
 
-// Entry returns an entry that has been checked as that of an open session.
-// Its pane has no socket, and so leads nowhere on this machine.
-func (o *Origin) Entry(e *Entry) board.Entry {
-	entry := board.Entry{
-		Row:     o.Row(&e.Row),
+// of returns the entry as that of its session. Its pane has no socket, and so leads nowhere on this machine.
+func (e *Entry) of(s *session.Session) *board.Entry {
+	entry := &board.Entry{
+		Row:     s.FarRow(),
 		Status:  status.Status{State: e.State, Reason: e.Reason, Since: e.Since},
 		Process: process.Info{PID: e.PID}, InDaemon: e.InDaemon, Terminal: e.Terminal,
 	}
@@ -51,14 +51,4 @@ func (o *Origin) Entry(e *Entry) board.Entry {
 		entry.Pane = &tmux.Pane{ID: e.Pane, Label: e.PaneLabel}
 	}
 	return entry
-}
-
-func (e *Entry) check() error {
-	if e == nil {
-		return nil
-	}
-	if !slices.Contains(status.OfOpen, e.State) {
-		return errors.New("an open session in an unknown state")
-	}
-	return e.Row.check()
 }

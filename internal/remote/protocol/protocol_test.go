@@ -37,25 +37,33 @@ func wholeRow() session.Row {
 }
 
 // rowOfVersion1 is wholeRow as every release with that version has to write it.
-const rowOfVersion1 = `{"row":{"place":{"cwd":"/link","canonical":"/app/sub","cwd_missing":false,"repo":"/main",` +
-	`"worktree":"/app","near":true},"root":{"provider":"claude","dir":"/root","profile":"work",` +
-	`"label":"claude/work","container":"/root/all.db"},"id":"aaaa-1111","short_id":"1111","title":"Title",` +
-	`"continued_in":"cccc","branch":"main","path":"all.db/aaaa-1111","created":1767268800000,` +
-	`"updated":1767272400000,"expires":1769947200000,"running":true,"headless":false,"archived":true,"parent":"bbbb"}}`
+const rowOfVersion1 = `{"rows":[{"in":1,"place":{"cwd":"/link","canonical":"/app/sub","cwd_missing":false,` +
+	`"repo":"/main","worktree":"/app","near":true},"of":1,"root":{"provider":"claude","dir":"/root",` +
+	`"profile":"work","label":"claude/work","container":"/root/all.db"},"id":"aaaa-1111","short_id":"1111",` +
+	`"title":"Title","continued_in":"cccc","branch":"main","path":"all.db/aaaa-1111","created":1767268800000,` +
+	`"updated":1767272400000,"expires":1769947200000,"running":true,"headless":false,"archived":true,` +
+	`"parent":"bbbb"}]}`
 
-var devbox = &Origin{Machine: "devbox"}
+// received returns a line as the first answer to a question.
+func received(line string) (*Answer, error) {
+	var answer Answer
+	if err := json.Unmarshal([]byte(line), &answer); err != nil {
+		return nil, err
+	}
+	return &answer, (&Origin{Machine: "devbox"}).Take(&answer)
+}
 
 func TestEveryKeyOfARowArrives(t *testing.T) {
 	sent := wholeRow()
-	line, err := json.Marshal(Answer{Row: new(RowOf(sent))})
+	line, err := json.Marshal(Answer{Rows: Rows{new(Packer).Pack(new(WholeOf(sent)))}})
 	if err != nil || string(line) != rowOfVersion1 {
 		t.Fatalf("the row is sent as %s: %v", line, err)
 	}
-	var answer Answer
-	if err := cmp.Or(json.Unmarshal(line, &answer), answer.Check()); err != nil {
+	answer, err := received(rowOfVersion1)
+	if err != nil {
 		t.Fatal(err)
 	}
-	got := devbox.Row(answer.Row)
+	got := answer.Sessions[0]
 	for _, field := range session.Fields {
 		valueIn := func(row *session.Row) string {
 			switch {
@@ -77,29 +85,38 @@ func TestEveryKeyOfARowArrives(t *testing.T) {
 }
 
 func TestWhatIsLeftOutOfARowComesBack(t *testing.T) {
-	var sender, receiver Repeats
+	var packer Packer
+	var origin Origin
 	for i, cwd := range []string{"/a", "/b", "/a", "", "/b", ""} {
-		row := Row{Place: Place{Cwd: cwd}, Root: Root{Agent: "claude"}}
-		sender.LeaveOut(&row)
-		if isRepeat := i > 0; (row.Root == Root{}) != isRepeat {
+		row := packer.Pack(&Whole{Place: Place{Cwd: cwd}, Root: Root{Agent: "claude", Dir: "/r"}, Own: Own{ID: "a"}})
+		if isRepeat := i > 0; (row.Root == nil) != isRepeat {
 			t.Errorf("row %d is sent as %+v", i, row)
 		}
-		if err := receiver.PutBack(&row); err != nil || row.Place.Cwd != cwd || row.Root.Agent != "claude" {
-			t.Errorf("row %d arrives as %+v: %v", i, row, err)
+		answer := Answer{Rows: Rows{row}}
+		if err := origin.Take(&answer); err != nil || answer.Sessions[0].Cwd != cwd {
+			t.Errorf("row %d arrives as %+v: %v", i, answer.Sessions, err)
 		}
 	}
-	if receiver.PutBack(&Row{PlaceNumber: 9}) == nil {
-		t.Error("a number that no place has had passes")
+}
+
+func TestAnAnswerHasOnlySoManyRows(t *testing.T) {
+	for count, passes := range map[int]bool{MaxRows: true, MaxRows + 1: false} {
+		const first = `{"in":1,"place":{},"of":1,"root":{"provider":"p","dir":"/r"},"id":"a"}`
+		_, err := received(`{"rows":[` + first + strings.Repeat(`,{"in":1,"of":1,"id":"a"}`, count-1) + `]}`)
+		if (err == nil) != passes {
+			t.Errorf("%d rows give %v", count, err)
+		}
 	}
 }
 
 // malformed has answers that could crash a screen, break a line of output, or be taken for a flag.
 var malformed = []string{
-	`{"row":{"root":{"provider":"-x","dir":"/r"},"id":"a"}}`,
-	`{"row":{"root":{"provider":"p","dir":"/r"},"id":"a b"}}`,
-	`{"row":{"root":{"provider":"p","dir":"-r"},"id":"a"}}`,
-	`{"row":{"root":{"provider":"p","dir":"/r"}}}`,
-	`{"entry":{"root":{"provider":"p"},"state":"closed"}}`,
+	`{"rows":[{"place":{},"root":{"provider":"-x","dir":"/r"},"id":"a"}]}`,
+	`{"rows":[{"place":{},"root":{"provider":"p","dir":"/r"},"id":"a b"}]}`,
+	`{"rows":[{"place":{},"root":{"provider":"p","dir":"-r"},"id":"a"}]}`,
+	`{"rows":[{"place":{},"root":{"provider":"p","dir":"/r"}}]}`,
+	`{"rows":[{"in":1,"root":{"provider":"p","dir":"/r"},"id":"a"}]}`,
+	`{"entry":{"place":{},"root":{"provider":"p"},"state":"closed"}}`,
 	`{"entry":{"state":"idle"}}`,
 	`{"event":{"kind":"other"}}`,
 	`{"event":{"kind":"usage"}}`,
@@ -113,33 +130,31 @@ var malformed = []string{
 
 func TestAMalformedAnswerIsRefused(t *testing.T) {
 	for _, line := range malformed {
-		var answer Answer
-		if err := json.Unmarshal([]byte(line), &answer); err != nil || answer.Check() == nil {
+		if answer, err := received(line); answer == nil || err == nil {
 			t.Errorf("%s passes, or is no answer at all: %v", line, err)
 		}
 	}
 }
 
 func FuzzAnAnswerThatPassesCanBeShown(f *testing.F) {
-	const entry = `{"entry":{"root":{"provider":"p"},"state":"idle","pane":"%1"}}`
+	const entry = `{"entry":{"place":{},"root":{"provider":"p"},"state":"idle","pane":"%1"}}`
 	for _, line := range slices.Concat(malformed, []string{rowOfVersion1, entry}) {
 		f.Add(line)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		var answer Answer
-		if json.Unmarshal([]byte(line), &answer) != nil || answer.Check() != nil {
+		answer, err := received(line)
+		if err != nil {
 			return
 		}
 		var shown bytes.Buffer
 		out := bufio.NewWriter(&shown)
-		var err error
 		switch {
-		case answer.Row != nil:
-			row := devbox.Row(answer.Row)
+		case len(answer.Sessions) > 0:
+			row := answer.Sessions[0]
 			shown.WriteString(render.View{}.Inspect(row))
 			err = wire.JSONRow(out, &row)
 		case answer.Entry != nil:
-			err = wire.JSONEntry(out, new(devbox.Entry(answer.Entry)))
+			err = wire.JSONEntry(out, answer.Open)
 		case answer.Event != nil:
 			shown.WriteString(transcript.Layout{Location: time.UTC}.Excerpt(answer.Event, answer.Match))
 			err = wire.JSONEvent(out, answer.Event)

@@ -1,31 +1,40 @@
 package protocol
 
 import (
-	"cmp"
 	"errors"
 	"hash/fnv"
 	"io"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/sys/repo"
 )
 
-// Row has what a public row has, and what a screen needs besides. It is kept short, since the bytes of a listing
-// cost more than its making. Two rows can be compared with ==.
+// Whole has what a public row has, and what a screen needs besides. Two can be compared with ==.
+type Whole struct {
+	Place Place
+	Root  Root
+	Own   Own
+}
+
+// Row is a Whole as it is sent. It is kept short, since the bytes of a listing cost more than its making.
 type Row struct {
 	// Place and Root are left out if an earlier answer to the same question has had them under the same number.
-	PlaceNumber int   `json:"in,omitzero"`
-	Place       Place `json:"place,omitzero"`
-	RootNumber  int   `json:"of,omitzero"`
-	Root        Root  `json:"root,omitzero"`
+	// The numbers count from 1, and 0 is for one that is not to be kept.
+	PlaceNumber int    `json:"in,omitzero"`
+	Place       *Place `json:"place,omitzero"`
+	RootNumber  int    `json:"of,omitzero"`
+	Root        *Root  `json:"root,omitzero"`
+	Own
+}
 
+// Own is what a session shares with no other.
+type Own struct {
 	ID      string `json:"id,omitzero"`
 	ShortID string `json:"short_id,omitzero"`
 	Title   string `json:"title,omitzero"`
@@ -72,21 +81,23 @@ type Root struct {
 	Retention session.Retention `json:"retention,omitzero"`
 }
 
-// RowOf returns a row of this machine for another.
-func RowOf(r session.Row) Row {
+// WholeOf returns a row of this machine for another.
+func WholeOf(r session.Row) Whole {
 	root := r.Root()
-	row := Row{
+	row := Whole{
 		Place: Place{
 			Cwd: r.Cwd, IsMissing: missingByState[r.Place.State], Repo: r.Place.Repo, Worktree: r.Place.Worktree,
 			IsNear: r.Relation == session.SameRepo,
 		},
 		Root: Root{Agent: r.Agent, Dir: root.Dir, Profile: root.Profile, Label: r.AgentLabel(), Container: r.Container},
-		ID:   r.ID, ShortID: r.ShortID, Title: r.Title, Recorded: r.Recorded, Path: r.Path,
-		Created: millisOf(r.Created), Updated: millisOf(r.Updated), Expires: millisOf(r.Expires),
-		Running: answer(r.Running), Headless: answer(r.Headless), Archived: r.Archived, Parent: r.Parent,
-		Size: r.Size, Link: r.Link, Job: r.Job, Empty: r.Empty, IsContinued: r.Successor != nil,
+		Own: Own{
+			ID: r.ID, ShortID: r.ShortID, Title: r.Title, Recorded: r.Recorded, Path: r.Path,
+			Created: millisOf(r.Created), Updated: millisOf(r.Updated), Expires: millisOf(r.Expires),
+			Running: answer(r.Running), Headless: answer(r.Headless), Archived: r.Archived, Parent: r.Parent,
+			Size: r.Size, Link: r.Link, Job: r.Job, Empty: r.Empty, IsContinued: r.Successor != nil,
+		},
 	}
-	row.Cwd = ""
+	row.Own.Cwd = ""
 	if r.Place.Path != r.Cwd {
 		row.Place.Canonical = r.Place.Path
 	}
@@ -94,7 +105,7 @@ func RowOf(r session.Row) Row {
 		row.Root.Retention = *r.Retention
 	}
 	if below, isBelow := strings.CutPrefix(r.Path, root.Dir); isBelow && root.Dir != "" && path.IsAbs(below) {
-		row.Path = below[len("/"):]
+		row.Own.Path = below[len("/"):]
 	}
 	return row
 }
@@ -109,88 +120,64 @@ func HandleOf(s *session.Session) uint64 {
 	return hash.Sum64()
 }
 
-// Origin makes sessions of one machine's rows. Those with the same place or root share it.
-type Origin struct {
-	// Machine is the configured name, and Home the user's home directory there.
-	Machine, Home string
+// MaxRows is the most rows in one answer.
+const MaxRows = 256
 
-	places map[Place]*repo.Place
-	roots  map[Root]*sharedRoot
-}
+// Rows refuses more than MaxRows, since an empty row takes a hundred times as much memory as it does text.
+type Rows []Row
 
-type sharedRoot struct {
-	roots     []*roots.Root
-	retention *session.Retention
-}
-
-// Row returns a row that has been checked as that of a session.
-func (o *Origin) Row(r *Row) session.Row {
-	s := &session.Session{
-		Agent: r.Root.Agent, ID: r.ID, ShortID: r.ShortID, Title: r.Title, Recorded: r.Recorded,
-		Created: r.Created.time(), Updated: r.Updated.time(), Size: r.Size, Archived: r.Archived, Empty: r.Empty,
-		Headless: session.Answer(r.Headless), Life: session.Life{Running: session.Answer(r.Running), Job: r.Job},
-		Expiry: session.Expiry{Expires: r.Expires.time()}, Parent: r.Parent, Link: r.Link,
-		Path: r.Path, Container: r.Root.Container,
+// UnmarshalJSONFrom reads an array of rows.
+func (rows *Rows) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '[' {
+		return errors.New("no array")
 	}
-	s.Cwd = r.Place.Cwd
-	if r.Path != "" && !path.IsAbs(r.Path) {
-		s.Path = r.Root.Dir + "/" + r.Path
-	}
-	s.Far = &session.Far{
-		Machine: o.Machine, Home: o.Home, Label: cmp.Or(r.Root.Label, s.Agent), Launched: r.Launched,
-		Relation: session.Elsewhere,
-	}
-	place, root := o.shared(r.Place, r.Root)
-	s.Far.Place = place
-	s.Roots = root.roots
-	s.Retention = root.retention
-	if r.Place.IsNear {
-		s.Far.Relation = session.SameRepo
-	}
-	if r.IsContinued {
-		s.Successor = &session.Session{Agent: s.Agent, ID: r.ContinuedIn}
-	}
-	return s.FarRow()
-}
-
-func (o *Origin) shared(p Place, r Root) (*repo.Place, *sharedRoot) {
-	if o.places == nil || len(o.places)+len(o.roots) > maxShared {
-		o.places = map[Place]*repo.Place{}
-		o.roots = map[Root]*sharedRoot{}
-	}
-	place := o.places[p]
-	if place == nil {
-		state := repo.State(slices.Index(missingByState[:], p.IsMissing))
-		place = &repo.Place{Path: cmp.Or(p.Canonical, p.Cwd), State: state, Repo: p.Repo, Worktree: p.Worktree}
-		o.places[p] = place
-	}
-	root := o.roots[r]
-	if root == nil {
-		root = &sharedRoot{roots: []*roots.Root{{Agent: r.Agent, Dir: r.Dir, Profile: r.Profile}}}
-		if r.Retention != (session.Retention{}) {
-			root.retention = new(r.Retention)
+	room := make(Rows, MaxRows)
+	count := 0
+	for ; decoder.PeekKind() != ']'; count++ {
+		if count == MaxRows {
+			return errors.New("too many rows")
 		}
-		o.roots[r] = root
+		if err := json.UnmarshalDecode(decoder, &room[count]); err != nil {
+			return err
+		}
 	}
-	return place, root
+	*rows = room[:count]
+	_, err := decoder.ReadToken()
+	return err
 }
 
-// check makes sure that nothing which goes back to the machine as an argument could be taken for a flag.
-func (r *Row) check() error {
-	if r == nil {
-		return nil
+// maxShared is how many places, and how many roots, may have a number.
+const maxShared = 100_000
+
+// Packer leaves out of the rows that answer one question what earlier ones have had.
+type Packer struct {
+	places numbers[Place]
+	roots  numbers[Root]
+}
+
+// Pack returns the next row to send.
+func (p *Packer) Pack(whole *Whole) Row {
+	row := Row{Own: whole.Own}
+	row.PlaceNumber, row.Place = p.places.pack(&whole.Place)
+	row.RootNumber, row.Root = p.roots.pack(&whole.Root)
+	return row
+}
+
+type numbers[T Place | Root] map[T]int
+
+// pack returns a value's number, and a copy of the value unless that has been sent.
+func (n *numbers[T]) pack(value *T) (number int, toSend *T) {
+	if number = (*n)[*value]; number != 0 {
+		return number, nil
 	}
-	isID := func(id string) bool { return id == "" || session.ValidID(id) }
-	isPath := func(name string) bool { return name == "" || path.IsAbs(name) && !strings.Contains(name, "\x00") }
-	root := &r.Root
-	switch {
-	case !session.ValidID(root.Agent) || root.Agent[0] == '-' || !isID(r.ID) || !isID(r.ShortID):
-		return errors.New("a row with a malformed provider or ID")
-	case !isPath(root.Dir) || !isPath(root.Container) || !isPath(r.Place.Repo) || !isPath(r.Place.Worktree),
-		strings.Contains(r.Path, "\x00"):
-		return errors.New("a row with a path that is not absolute")
+	if *n == nil {
+		*n = numbers[T]{}
 	}
-	return nil
+	if len(*n) < maxShared {
+		number = len(*n) + 1
+		(*n)[*value] = number
+	}
+	return number, new(*value)
 }
 
 // millis is a time as the milliseconds since 1970, or 0 for none.

@@ -16,7 +16,7 @@ import (
 )
 
 func (s *server) resolve(asked *protocol.Lookup, send link.Send) error {
-	var row protocol.Row
+	var whole protocol.Whole
 	var skips []store.Skip
 	err := s.withRecent(func(m *local.Machine) (err error) {
 		if asked.Among != nil {
@@ -34,7 +34,7 @@ func (s *server) resolve(asked *protocol.Lookup, send link.Send) error {
 			const message = "--here leaves out %s: its directory is %s"
 			return resolve.LeftOut(exit.Errorf(exit.Failure, message, asked.Ref, seen.Dir()))
 		}
-		row = inspected(m, seen)
+		whole = inspected(m, seen)
 		skips = m.Resolver().Unreadable(asked.Ref)
 		s.sent[protocol.HandleOf(found)] = found
 		return nil
@@ -42,7 +42,7 @@ func (s *server) resolve(asked *protocol.Lookup, send link.Send) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(sendSkips(skips, send), send(protocol.Answer{Row: &row}))
+	return cmp.Or(sendSkips(skips, send), send(protocol.Answer{Rows: protocol.Rows{new(protocol.Packer).Pack(&whole)}}))
 }
 
 func (s *server) find(m *local.Machine, asked *protocol.Lookup) (*session.Session, error) {

@@ -32,24 +32,33 @@ func (s *server) ranked(m *local.Machine, rows []session.Row) []session.Row {
 }
 
 // inspected returns a row with all that an inspection shows.
-func inspected(m *local.Machine, row session.Row) protocol.Row {
-	whole := protocol.RowOf(row)
+func inspected(m *local.Machine, row session.Row) protocol.Whole {
+	whole := protocol.WholeOf(row)
 	if row.Parent == "" {
-		whole.Launched = render.Launched(m.Recipe(row.Session))
+		whole.Own.Launched = render.Launched(m.Recipe(row.Session))
 	}
 	return whole
 }
 
-func sendRows(rows []session.Row, send link.Send) error {
-	var sent protocol.Row
-	for _, row := range rows {
-		sent = protocol.RowOf(row)
-		if err := send(protocol.Answer{Row: &sent}); err != nil {
+// sendRows sends what a function makes of each of some rows.
+func sendRows[Row session.Row | protocol.Whole](
+	rows []Row, wholeOf func(Row) protocol.Whole, packer *protocol.Packer, send link.Send,
+) error {
+	packed := make(protocol.Rows, 0, min(len(rows), protocol.MaxRows))
+	for some := range slices.Chunk(rows, protocol.MaxRows) {
+		packed = packed[:0]
+		for _, row := range some {
+			whole := wholeOf(row)
+			packed = append(packed, packer.Pack(&whole))
+		}
+		if err := send(protocol.Answer{Rows: packed}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+func asItIs(whole protocol.Whole) protocol.Whole { return whole }
 
 func (s *server) list(asked *protocol.List, send link.Send) error {
 	m, err := s.open()
@@ -71,12 +80,14 @@ func (s *server) list(asked *protocol.List, send link.Send) error {
 		skips = append(skips, m.Catalog().Subagents.Faults()...)
 	}
 	s.adopt(m, rows)
-	return cmp.Or(sendSkips(skips, send), sendRows(rows, send), send(protocol.Answer{Mark: &protocol.Mark{}}))
+	end := protocol.Answer{Mark: &protocol.Mark{}}
+	return cmp.Or(sendSkips(skips, send), sendRows(rows, protocol.WholeOf, &protocol.Packer{}, send), send(end))
 }
 
 // watchRows sends the rows, and then for each later listing only what differs.
 func (s *server) watchRows(ctx context.Context, send link.Send) error {
-	var told map[uint64]protocol.Row
+	var told map[uint64]protocol.Whole
+	var packer protocol.Packer
 	for ctx.Err() == nil {
 		m, err := s.open()
 		if err != nil {
@@ -85,11 +96,11 @@ func (s *server) watchRows(ctx context.Context, send link.Send) error {
 		listing := reading.Listing(m, m.Selected())
 		rows := s.ranked(m, listing.Rows)
 		s.adopt(m, rows)
-		now := make(map[uint64]protocol.Row, len(rows))
+		now := make(map[uint64]protocol.Whole, len(rows))
 		for _, row := range rows {
 			now[protocol.HandleOf(row.Session)] = inspected(m, row)
 		}
-		if err := sendDifference(told, now, send); err != nil {
+		if err := sendDifference(told, now, &packer, send); err != nil {
 			return err
 		}
 		told = now
@@ -98,23 +109,24 @@ func (s *server) watchRows(ctx context.Context, send link.Send) error {
 	return ctx.Err()
 }
 
-func sendDifference(told, now map[uint64]protocol.Row, send link.Send) error {
-	var news []protocol.Answer
-	for handle, row := range now {
-		if told[handle] != row {
-			news = append(news, protocol.Answer{Row: &row})
-		}
-	}
-	for handle := range told {
-		if _, isListed := now[handle]; !isListed {
-			news = append(news, protocol.Answer{Gone: handle})
-		}
-	}
-	if news == nil && told != nil {
+func sendDifference(told, now map[uint64]protocol.Whole, packer *protocol.Packer, send link.Send) error {
+	if told != nil && maps.Equal(told, now) {
 		return nil
 	}
-	for _, answer := range news {
-		if err := send(answer); err != nil {
+	var changed []protocol.Whole
+	for handle, whole := range now {
+		if told[handle] != whole {
+			changed = append(changed, whole)
+		}
+	}
+	if err := sendRows(changed, asItIs, packer, send); err != nil {
+		return err
+	}
+	for handle := range told {
+		if _, isListed := now[handle]; isListed {
+			continue
+		}
+		if err := send(protocol.Answer{Gone: handle}); err != nil {
 			return err
 		}
 	}
@@ -151,7 +163,7 @@ func (s *server) subagents(ref resolve.Reference, send link.Send) error {
 		}
 		return err
 	})
-	return cmp.Or(err, sendRows(rows, send))
+	return cmp.Or(err, sendRows(rows, protocol.WholeOf, &protocol.Packer{}, send))
 }
 
 func (s *server) openSessions(ctx context.Context, asked *protocol.Open, send link.Send) error {
