@@ -20,7 +20,7 @@ buildGoModule {
   src = lib.cleanSource ../.;
 
   # scripts/update-vendor-hash keeps this current.
-  vendorHash = "sha256-ipIJV47NstCrc1nnhMErJVzMlfKnjPrTbqfZqhV6ChY=";
+  vendorHash = "sha256-qZTRshME10z5yE2o84L8QfnP4+mPQ06UdNdXHOo7G4g=";
 
   env.CGO_ENABLED = 0;
   ldflags = [ "-s" "-w" ];

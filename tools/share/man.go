@@ -17,6 +17,7 @@ var manPages = map[string]string{
 	"launches":      "code-session.1",
 	"board":         "code-ps.1",
 	"recipes":       "code-recipes.7",
+	"machines":      "ompkit-machines.7",
 	"configuration": "ompkit-config.5",
 	"commands":      "ompkit.7",
 }
