@@ -21,10 +21,7 @@ func CodeCommand(env environ.Env, dir string, args []string) (child.Command, err
 	if dir, err = launch.ExistingDir(env, cmp.Or(dir, ".")); err != nil {
 		return child.Command{}, err
 	}
-	code := filepath.Join(filepath.Dir(self), "code")
-	line := "cd " + printable.ShellWord(dir) + " && exec " + printable.ShellWord(code)
-	for _, arg := range args {
-		line += " " + printable.ShellWord(arg)
-	}
+	code := append([]string{filepath.Join(filepath.Dir(self), "code")}, args...)
+	line := "cd " + printable.ForShell(dir) + " && exec " + printable.ForShell(code...)
 	return child.Command{Argv: []string{cmp.Or(env.Get("SHELL"), "/bin/sh"), "-l", "-c", line}}, nil
 }

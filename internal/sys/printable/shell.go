@@ -18,7 +18,7 @@ func Shell(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		if word == Text(word) {
-			quoted[i] = ShellWord(word)
+			quoted[i] = quote(word)
 		} else {
 			quoted[i] = quoteControls(word)
 		}
@@ -26,8 +26,16 @@ func Shell(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
-// ShellWord quotes a word for a shell that no person reads it for. Its control characters stay as they are.
-func ShellWord(word string) string {
+// ForShell is Shell for a line that only a shell reads. Its control characters stay as they are.
+func ForShell(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
+
+func quote(word string) string {
 	if word == "" {
 		return "''"
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"ompkit/internal/sys/child"
@@ -52,15 +51,14 @@ func (h Host) Foreground(withTerminal bool, program string, args ...string) chil
 
 // command quotes each word, since ssh gives them all as one line to the user's shell there.
 func (h Host) command(options []string, program string, args []string) child.Command {
-	words := []string{printable.ShellWord(path.Join(h.Bin, program))}
-	if environ.HasTilde(h.Bin) {
-		// A shell expands the tilde only if the slash behind it is not quoted either.
-		words[0] = "~/" + printable.ShellWord(path.Join(".", h.Bin[len("~"):], program))
+	var home string
+	dir := h.Bin
+	if environ.HasTilde(dir) {
+		home = "~/" // A shell expands the tilde only if the slash behind it is not quoted either.
+		dir = "." + dir[len("~"):]
 	}
-	for _, arg := range args {
-		words = append(words, printable.ShellWord(arg))
-	}
+	line := home + printable.ForShell(append([]string{path.Join(dir, program)}, args...)...)
 	// ssh refuses a command for a host whose config has one already.
-	rest := []string{"-o", "RemoteCommand=none", "--", h.Destination, strings.Join(words, " ")}
+	rest := []string{"-o", "RemoteCommand=none", "--", h.Destination, line}
 	return child.Command{Argv: slices.Concat([]string{"ssh"}, options, rest)}
 }
