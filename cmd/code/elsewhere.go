@@ -2,11 +2,12 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/mattn/go-isatty"
 
@@ -27,6 +28,16 @@ import (
 )
 
 // This file has code run on another machine. Only what the command line says goes there, and none of the dials.
+
+// shownMachines returns the other machines that the screens show. Without --on, none is added to a list whose
+// choice a script here reads, or that a path of this machine narrows.
+func (c *command) shownMachines() []*remote.Peer {
+	isForHere := c.print || c.Selector.Root != "" || c.Selector.SessionDir != ""
+	if isForHere && !cli.StdinIsPiped() {
+		return c.machines.Selected
+	}
+	return c.machines.Shown()
+}
 
 // resumeThere returns the command that resumes or forks the session of a request on its own machine.
 func (c *command) resumeThere(r launch.Request) child.Command {
@@ -69,14 +80,9 @@ func (c *command) maskedIfShown(args []string) []string {
 // hasTerminalOutput says whether to ask ssh for a terminal. With one, a pipe would get stderr and carriage returns.
 func hasTerminalOutput() bool { return isatty.IsTerminal(os.Stdout.Fd()) }
 
-// runThere runs a command of code's on another machine that needs no terminal, and prints its output as text.
-func (c *command) runThere(peer *remote.Peer, dir, stdin string, args ...string) error {
-	format := "--format=text"
-	if c.JSON() {
-		format = "--format=json"
-	}
-	const subcommandWords = 2
-	command := peer.Code(false, dir, slices.Insert(args, subcommandWords, format)...)
+// runThere runs a subcommand of code session on another machine, with no terminal, and prints any record from it.
+func (c *command) runThere(peer *remote.Peer, dir, stdin, subcommand string, args ...string) error {
+	command := peer.Code(false, dir, append([]string{"session", subcommand, "--format=json"}, args...)...)
 	command.Stdin = stdin
 	if c.order.DryRun {
 		return c.start(launch.Joining(command))
@@ -84,11 +90,17 @@ func (c *command) runThere(peer *remote.Peer, dir, stdin string, args ...string)
 	c.CloseMachines()
 	var stdout, stderr child.CappedBuffer
 	status, err := child.Run(command, child.Streams{In: strings.NewReader(stdin), Out: &stdout, Err: &stderr})
-	for line := range strings.Lines(stdout.String()) {
-		fmt.Fprintln(c.Out, printable.Text(strings.TrimRight(line, "\n")))
-	}
 	for line := range strings.Lines(stderr.String()) {
-		c.Say("%s: %s", peer.Name, strings.TrimPrefix(strings.TrimSpace(line), c.Name+": "))
+		said := strings.TrimPrefix(strings.TrimSpace(line), c.Name+": ")
+		c.Say("%s: %s", peer.Name, strings.TrimPrefix(said, peer.Name+": "))
+	}
+	// Any other line is a login's own text.
+	for line := range strings.Lines(stdout.String()) {
+		var started records.Listed
+		if json.Unmarshal([]byte(line), &started) == nil && started.Check() == nil {
+			started.Machine = peer.Name
+			err = cmp.Or(err, c.printRecords(started))
+		}
 	}
 	return cmp.Or(err, exit.Quietly(status))
 }
@@ -105,7 +117,7 @@ func (c *command) launchThere() error {
 	if err := peer.Reach(); err != nil {
 		return err
 	}
-	args := append([]string{"session", "launch"}, c.givenBut(c.launchFlags(), "prompt")...)
+	args := c.givenBut(c.launchFlags(), "prompt")
 	forwarded := append([]string{arguments.End}, c.maskedIfShown(c.Flags.Args())...)
 	task := c.order.Task
 	// A prompt goes on stdin wherever it can, since any user can list the arguments of ssh.
@@ -113,12 +125,13 @@ func (c *command) launchThere() error {
 		if task.Prompt != "" {
 			args = append(args, "--prompt=-")
 		}
-		return c.runThere(peer, c.order.In, task.Prompt, slices.Concat(args, forwarded)...)
+		return c.runThere(peer, c.order.In, task.Prompt, "launch", slices.Concat(args, forwarded)...)
 	}
 	if task.Prompt != "" {
 		args = append(args, "--prompt="+task.Prompt)
 	}
-	return c.start(launch.Joining(peer.Code(hasTerminalOutput(), c.order.In, slices.Concat(args, forwarded)...)))
+	args = slices.Concat([]string{"session", "launch"}, args, forwarded)
+	return c.start(launch.Joining(peer.Code(hasTerminalOutput(), c.order.In, args...)))
 }
 
 // machineOf returns the one selected machine on which a word names a launch or, if sessions count, a session.

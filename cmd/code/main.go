@@ -150,7 +150,7 @@ func (c *command) open() error {
 	if !c.order.DryRun {
 		c.launcher.Join = c.join
 	}
-	if shown := c.machines.Shown(); shown != nil {
+	if shown := c.shownMachines(); shown != nil {
 		c.everywhere = together.New(c.live, c.machines, shown)
 		c.launcher.Everywhere = c.everywhere
 		c.launcher.ResumeThere = c.resumeThere
@@ -189,6 +189,11 @@ func (c *command) takeOrder() (err error) {
 	if c.order.Host != "" && !slices.Contains(host.Names(), c.order.Host) {
 		return c.Usagef("unknown host %q; the hosts are %s", c.order.Host, strings.Join(host.Names(), ", "))
 	}
-	c.launcher.Request, err = c.launcher.Machine.Planner().Request(c.order)
+	order := c.order
+	if !remote.SelectsHere(c.On) { // These name another machine's, and go there as they were typed.
+		order.Preset = ""
+		order.Vault = ""
+	}
+	c.launcher.Request, err = c.launcher.Machine.Planner().Request(order)
 	return err
 }

@@ -21,7 +21,7 @@ func (c *command) runStop() error {
 		return err
 	}
 	if peer != nil {
-		return c.runThere(peer, "", "", "session", "stop", arguments.End, c.Flags.Arg(0))
+		return c.runThere(peer, "", "", "stop", arguments.End, c.Flags.Arg(0))
 	}
 	found, err := c.findLaunch(strings.TrimPrefix(c.Flags.Arg(0), host.WindowPrefix))
 	if err != nil {

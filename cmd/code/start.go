@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"ompkit/internal/launch/supervise"
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/ssh"
 	"ompkit/internal/wire"
 )
 
@@ -69,6 +71,11 @@ func (c *command) join(way child.Command) error {
 	status, err := child.Run(way, child.Streams{In: terminal, Out: terminal, Err: &said})
 	if err != nil || status == exit.OK {
 		return err
+	}
+	// What goes wrong on another machine is said on the terminal itself.
+	if said.Len() == 0 && way.Argv[0] == ssh.Program {
+		fmt.Fprint(terminal, "Press Enter to go back. ")
+		_, _ = bufio.NewReader(cmp.Or(c.terminal, terminal)).ReadString('\n') // Any end of the input will do.
 	}
 	reason := cmp.Or(strings.TrimSpace(said.String()), fmt.Sprint("status ", status))
 	return exit.Errorf(status, "%s: %s", way.Argv[0], reason)

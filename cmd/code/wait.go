@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"ompkit/internal/board"
@@ -45,17 +46,24 @@ func (c *command) runWait() error {
 		return err
 	}
 
-	ctx := context.Background()
-	if c.Flags.Changed("timeout") {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, c.timeout)
-		defer cancel()
-	}
+	ctx, timeOut := context.WithCancel(context.Background())
+	defer timeOut()
+	// The time runs from the first look, so that another machine has its say however short that is.
+	startClock := sync.OnceFunc(func() {
+		if c.Flags.Changed("timeout") {
+			time.AfterFunc(c.timeout, timeOut)
+		}
+	})
 	c.ExitWhenStdoutCloses()
 	last := board.Closed(c.machines.Row(s), time.Time{})
+	var fault error
 	for entries, err := range c.looksAt(ctx, s) {
-		if err != nil {
-			return err
+		startClock()
+		if err != nil && fault == nil {
+			c.Say("%v; reconnecting", err)
+		}
+		if fault = err; fault != nil {
+			continue
 		}
 		for _, last = range board.Following(last, entries) {
 			if slices.Contains(awaited, string(last.State)) {
@@ -63,11 +71,17 @@ func (c *command) runWait() error {
 			}
 		}
 	}
+	switch {
+	case fault != nil && ctx.Err() == nil:
+		return fault
+	case fault != nil:
+		return exit.Errorf(exit.TimedOut, "the state of %s is unknown after %v: %v", s.Ref(), c.timeout, fault)
+	}
 	return exit.Errorf(exit.TimedOut, "%s is still %s after %v", s.Ref(), last.State, c.timeout)
 }
 
 // looksAt yields the open sessions of a session's machine whenever they have changed, until the context ends.
-// A lost connection gives no look, so that it cannot be taken for the end of the session.
+// A lost connection gives an error and no look, so that it cannot be taken for the end of the session.
 func (c *command) looksAt(ctx context.Context, s *session.Session) iter.Seq2[[]board.Entry, error] {
 	return func(yield func([]board.Entry, error) bool) {
 		if s.Far == nil {
@@ -78,19 +92,9 @@ func (c *command) looksAt(ctx context.Context, s *session.Session) iter.Seq2[[]b
 		}
 		peer := c.machines.Peer(s.Machine())
 		for {
-			hasLooked := false
-			err := peer.WatchOpen(ctx, protocol.Open{WholeRows: true, Unfiltered: true}, func(look []board.Entry) bool {
-				hasLooked = true
-				return yield(look, nil)
-			})
-			if err == nil || ctx.Err() != nil {
-				return
-			}
-			if hasLooked {
-				c.Say("%v; reconnecting", err)
-			}
-			if !peer.AwaitRetry(ctx, err) && ctx.Err() == nil {
-				yield(nil, err)
+			asked := protocol.Open{WholeRows: true, Unfiltered: true}
+			err := peer.WatchOpen(ctx, asked, func(look []board.Entry) bool { return yield(look, nil) })
+			if err == nil || ctx.Err() != nil || !yield(nil, err) || !peer.AwaitRetry(ctx, err) {
 				return
 			}
 		}

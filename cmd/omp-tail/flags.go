@@ -33,12 +33,13 @@ type command struct {
 	last                 int
 	noFollow, ignoreCase bool
 
-	machines    *remote.Group
-	machine     *local.Machine
-	reader      conversation.Reader
-	cursorFile  *cursorFile
-	printed     bool // A session's heading has been printed, so the next needs a gap.
-	saidWhyNone bool // A message has said that the selectors keep no session.
+	machines      *remote.Group
+	machine       *local.Machine
+	reader        conversation.Reader
+	cursorFile    *cursorFile
+	printed       bool // A session's heading has been printed, so the next needs a gap.
+	missedMachine bool // A machine that was to be searched has not answered.
+	saidWhyNone   bool // A message has said that the selectors keep no session.
 }
 
 func commands(p *cli.Program) *cli.Command {

@@ -108,5 +108,7 @@ func (c *command) resolve(ref resolve.Reference) (*session.Session, error) {
 		c.machine.Resolver().Suggest = resolve.Suggesting(lookup.Command)
 		return reading.Resolve(c.machine, ref, c.options.After)
 	}
-	return c.machines.Resolve(ref, lookup)
+	s, err := c.machines.Resolve(ref, lookup)
+	c.missedMachine = c.missedMachine || remote.IsUnanswered(err)
+	return s, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation/survey"
+	"ompkit/internal/remote"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
@@ -15,7 +16,7 @@ import (
 	"ompkit/internal/ui/transcript"
 )
 
-// runSearch succeeds if anything matches.
+// runSearch succeeds if anything matches, and every machine has been searched.
 // Otherwise its status is that of the first fault, which may have hidden a match.
 func (c *command) runSearch(task survey.Task) error {
 	sessions, status, err := c.sessionsToSurvey()
@@ -25,7 +26,10 @@ func (c *command) runSearch(task survey.Task) error {
 	run := c.surveyor(task)
 	progress := c.Progress("searching", len(sessions))
 	defer c.ClearProgress()
-	fault := func(err error) { status = cmp.Or(status, c.Report(err)) }
+	fault := func(err error) {
+		status = cmp.Or(status, c.Report(err))
+		c.missedMachine = c.missedMachine || remote.IsUnanswered(err)
+	}
 
 	var found bool
 	if c.listOnly {
@@ -38,7 +42,7 @@ func (c *command) runSearch(task survey.Task) error {
 	}
 	status = cmp.Or(status, c.subagentFaults())
 	switch {
-	case found || err != nil:
+	case found && !c.missedMachine || err != nil:
 		return err
 	case status == exit.OK && !c.JSON() && !c.saidWhyNone:
 		return exit.Errorf(exit.Failure, "no match in %s", printable.Count(len(sessions), "session"))

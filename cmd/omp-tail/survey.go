@@ -53,6 +53,7 @@ func (c *command) allSessions() (_ []*session.Session, status exit.Status, _ err
 	if c.WarnOfMachines() {
 		status = exit.Changed
 	}
+	c.missedMachine = all.IsPartial
 	return session.SessionsOf(all.Items), cmp.Or(cli.Reported(c.Program, all), status), err
 }
 

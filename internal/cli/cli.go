@@ -20,6 +20,7 @@ import (
 	"ompkit/internal/cli/complete"
 	"ompkit/internal/machine/local"
 	"ompkit/internal/remote"
+	"ompkit/internal/remote/protocol"
 	"ompkit/internal/roots"
 	"ompkit/internal/session/filter"
 	"ompkit/internal/sys/environ"
@@ -50,6 +51,8 @@ type Program struct {
 	Operands complete.Source
 
 	machines *remote.Group
+	// askedAs is what the user calls this machine, if they are on another.
+	askedAs string
 	// given has each flag as it was read, in order.
 	given []givenFlag
 
@@ -80,6 +83,8 @@ func Main(name string, table func(*Program) *Command) {
 		warnedOf: map[string]bool{},
 	}
 	p.Flags.SetOutput(io.Discard)
+	p.askedAs = os.Getenv(protocol.NameVariable)
+	os.Unsetenv(protocol.NameVariable) // It does not hold for what an agent runs.
 
 	args := process.Arguments()
 	last := len(args) - 1
@@ -131,6 +136,7 @@ func (p *Program) ReportTo(w io.Writer, err error) exit.Status {
 	}
 	failure := exit.From(err)
 	if failure.Message != "" {
+		failure = p.forUser(failure)
 		p.ClearProgress()
 		stderr := bufio.NewWriter(w)
 		fmt.Fprintf(stderr, "%s: %s\n", p.Name, printable.Text(failure.Message))

@@ -9,6 +9,7 @@ import (
 	"ompkit/internal/remote"
 	"ompkit/internal/roots"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/printable"
 )
 
 // MachineFlag returns the selector of machines.
@@ -74,6 +75,34 @@ func Reported[T any](p *Program, all remote.Gathered[T]) exit.Status {
 		return exit.Failure
 	}
 	return exit.OK
+}
+
+// commandsWithOn are the starts of the suggested commands that take --on, each up to where that can stand.
+var commandsWithOn = []string{"code --resume ", "code fork ", "code session attach ", "code session stop ", "omp-tail "}
+
+// forUser words a message for a user who is on another machine, where a suggested command would mean another session.
+func (p *Program) forUser(failure *exit.Error) *exit.Error {
+	if p.askedAs == "" {
+		return failure
+	}
+	withOn := func(text string) (_ string, hasOn bool) {
+		for _, start := range commandsWithOn {
+			if before, after, found := strings.Cut(text, start); found {
+				return before + start + printable.Shell("--on", p.askedAs) + " " + after, true
+			}
+		}
+		return text, false
+	}
+	message, _ := withOn(failure.Message)
+	worded := exit.Errorf(failure.Status, "%s: %s", p.askedAs, message)
+	for _, hint := range failure.Hints {
+		hint, hasOn := withOn(hint)
+		if !hasOn {
+			hint = "on " + p.askedAs + ", " + hint
+		}
+		worded = worded.Hint("%s", hint)
+	}
+	return worded
 }
 
 // Release returns ompkit's version.

@@ -175,7 +175,13 @@ func together[T any](peers []*Peer, there func(*Peer) (T, error), here func() (T
 	far := make(chan []Result[T], 1)
 	go func() { far <- inParallel(peers, there) }()
 	value, err := here()
-	return append([]Result[T]{{Value: value, Err: err}}, <-far...)
+	results = []Result[T]{{Value: value, Err: err}}
+	for i, result := range <-far {
+		if !peers[i].IsHere() {
+			results = append(results, result)
+		}
+	}
+	return results
 }
 
 // Gathered is what the selected machines have, as far as they have answered.
@@ -211,8 +217,11 @@ func gather[T any](g *Group, there func(*Peer) ([]T, error), here func() ([]T, e
 	return Gathered[T]{Faults: all.Faults[:last]}, all.Faults[last]
 }
 
+// IsUnanswered reports whether an error is that of a machine which could not be asked.
+func IsUnanswered(err error) bool { return link.FailureIn(err) != nil }
+
 // isNoMatch reports whether an error is a machine's own word that it has nothing of the kind.
 func isNoMatch(err error) bool {
 	status := exit.From(err).Status
-	return link.FailureIn(err) == nil && (status == exit.Failure || status == exit.Untrusted)
+	return !IsUnanswered(err) && (status == exit.Failure || status == exit.Untrusted)
 }

@@ -135,7 +135,8 @@ func (g *Group) theOne(
 			found = append(found, result.Value)
 		case exit.From(err).Status == exit.Ambiguous:
 			ambiguous = append(ambiguous, err)
-		case !isNoMatch(err):
+		// Each machine that lacks the session says of a cursor that its session is gone.
+		case !isNoMatch(err) && exit.From(err).Status != exit.Changed:
 			unknown = append(unknown, err)
 		}
 	}

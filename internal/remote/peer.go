@@ -102,6 +102,13 @@ func (p *Peer) greet(ctx context.Context, connection *link.Client) error {
 	return err
 }
 
+// IsHere reports whether the machine has turned out to be this one, as in a config that several machines share.
+func (p *Peer) IsHere() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.link != nil && p.link.Identity() == protocol.IdentityOf(p.group.Here.Env.Home)
+}
+
 // Reach returns an error unless the machine has an ompkit that answers.
 func (p *Peer) Reach() error { return p.greet(p.group.ctx, p.connection()) }
 

@@ -167,7 +167,7 @@ type wordSearch struct {
 	words string
 }
 
-// Verdicts takes the sessions that a machine fails to answer for as having none of the words.
+// Verdicts ends early if the machine fails to answer.
 func (w wordSearch) Verdicts(ctx context.Context, sessions []*session.Session) iter.Seq2[*session.Session, bool] {
 	return func(yield func(*session.Session, bool) bool) {
 		next := 0
@@ -180,6 +180,9 @@ func (w wordSearch) Verdicts(ctx context.Context, sessions []*session.Session) i
 			return true
 		}
 		for found := range w.peer.surveyor(survey.Task{Words: w.words})(ctx, sessions) {
+			if found.Err != nil {
+				return
+			}
 			if !found.IsHit || found.At < next {
 				continue
 			}

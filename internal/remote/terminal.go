@@ -2,7 +2,6 @@ package remote
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"ompkit/internal/board"
@@ -14,7 +13,8 @@ import (
 // Code returns the command that runs code on the machine, in a directory there that may be "".
 // Nothing goes with it but its arguments.
 func (p *Peer) Code(withTerminal bool, dir string, args ...string) child.Command {
-	return p.host.Foreground(withTerminal, protocol.Program, slices.Concat([]string{protocol.CodeFlag, dir}, args)...)
+	args = append([]string{protocol.CodeFlag, p.Name, dir}, args...)
+	return p.host.Foreground(withTerminal, protocol.Program, args...)
 }
 
 // Join returns the command that leads to one of the machine's open sessions, wherever that is by then.

@@ -69,6 +69,14 @@ func (c *Client) Greeting(ctx context.Context) (banner string, _ error) {
 	return c.banner, nil
 }
 
+// Identity returns that of the machine, or "" if it has not answered.
+func (c *Client) Identity() string {
+	if !c.hasGreeted() {
+		return ""
+	}
+	return c.greeting.Identity
+}
+
 // Ending returns why and when the link has ended, and how long it had lasted. The failure is nil while it has not.
 func (c *Client) Ending() (_ *Failure, at time.Time, lasted time.Duration) {
 	select {
@@ -116,13 +124,14 @@ func (c *Client) run(ctx context.Context) {
 
 // converse reads until the link ends. It returns a Failure, unless the output has just ended.
 func (c *Client) converse(process *child.Piped, tooLate *time.Timer, done <-chan struct{}) error {
-	go c.out.run(process.In, done)
 	in := newReceiver(process.Out)
 	if err := c.awaitGreeting(in); err != nil {
 		return err
 	}
 	tooLate.Stop()
 	close(c.greeted)
+	// Nothing is sent sooner, since a start-up file may have put a shell in the place of ompkit.
+	go c.out.run(process.In, done)
 	go func() {
 		if keepAlive(in, c.out, ssh.Patience, done) {
 			c.stop(Silence(c.name))

@@ -6,7 +6,7 @@
 //	failure.go   what to tell the user when a link ends
 //	server.go    the side that answers
 //
-// The side that answers begins with a greeting, and the other with the scope. Neither waits for the other to do so.
+// The side that answers greets first, and is then sent the scope.
 // Each question has a number, which its answers repeat.
 // The answers to one question may run only so far ahead of their reader, so that a slow reader holds up no other.
 // Each side sends a line at least every few seconds, and ends the link if the other stays silent.

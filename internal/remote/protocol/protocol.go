@@ -4,10 +4,16 @@
 package protocol
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"syscall"
+
 	"ompkit/internal/conversation/family"
 	"ompkit/internal/conversation/survey"
 	"ompkit/internal/resolve"
 	"ompkit/internal/session/filter"
+	"ompkit/internal/sys/files"
 )
 
 // Version is that of the protocol. Two releases with the same one understand each other.
@@ -18,10 +24,13 @@ const (
 	Program = "omp-tail"
 	// ServeFlag has it answer questions on stdin.
 	ServeFlag = "--serve"
-	// CodeFlag has it run the code that lies beside it. A directory follows, and then code's arguments.
+	// CodeFlag has it run the code that lies beside it. The machine's name and a directory follow, and
+	// then code's arguments.
 	CodeFlag = "--run-code"
 	// JoinCommand is the subcommand of code that leads to an open session. Its agent, ID and process follow.
 	JoinCommand = "__join"
+	// NameVariable tells that code what the user calls its machine.
+	NameVariable = "OMPKIT_ASKED_AS"
 )
 
 // Greeting is the first line of the machine that answers. Its first two keys are the same in every version.
@@ -29,6 +38,18 @@ type Greeting struct {
 	Release string `json:"ompkit"`
 	Version int    `json:"protocol"`
 	Home    string `json:"home"`
+	// Identity is what IdentityOf gives there.
+	Identity string `json:"identity,omitzero"`
+}
+
+// IdentityOf returns a hash that tells a home directory on one machine from any other.
+// The name of the host alone would not do, since copies of a virtual machine share that.
+func IdentityOf(home string) string {
+	host, _ := os.Hostname()
+	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id") // Only Linux has one.
+	var info syscall.Stat_t
+	_ = syscall.Stat(home, &info) // The rest has to do for a home that is missing.
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, host, boot, files.Canonical(home), info.Ino)))
 }
 
 // Scope is the selectors, which hold for all the questions of one connection.

@@ -11,6 +11,7 @@ import (
 	"ompkit/internal/machine/local"
 	"ompkit/internal/remote/link"
 	"ompkit/internal/remote/protocol"
+	"ompkit/internal/resolve"
 	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/store"
@@ -23,6 +24,7 @@ import (
 // Run answers on stdin and stdout until the other machine has gone.
 func Run(env environ.Env, release string) error {
 	greeting := protocol.Greeting{Release: release, Version: protocol.Version, Home: files.Canonical(env.Home)}
+	greeting.Identity = protocol.IdentityOf(env.Home)
 	return link.Serve(os.Stdin, os.Stdout, greeting, func(scope protocol.Scope) link.Answerer {
 		s := &server{
 			env: env, scope: scope, sent: map[uint64]*session.Session{}, openChanged: make(chan struct{}, 1),
@@ -85,7 +87,10 @@ func (s *server) open() (*local.Machine, error) {
 	}
 	scope.Filter.Here = false
 	m.Narrow(scope.Filter)
-	return m, m.Roots.Check()
+	if err := m.Roots.Check(); err != nil {
+		return nil, resolve.LeftOut(err)
+	}
+	return m, nil
 }
 
 // withRecent calls use with a machine that has been listed lately, and if that fails with one that is listed now.

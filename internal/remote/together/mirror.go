@@ -12,6 +12,7 @@ import (
 	"ompkit/internal/remote"
 	"ompkit/internal/remote/link"
 	"ompkit/internal/remote/protocol"
+	"ompkit/internal/resolve"
 	"ompkit/internal/session"
 	"ompkit/internal/session/status"
 	"ompkit/internal/sys/exit"
@@ -29,7 +30,7 @@ type mirror struct {
 type told struct {
 	rows []session.Row
 	open []board.Entry
-	// awaitsRows is set from the first question until its answer, and hasLooked once the open sessions have come.
+	// awaitsRows is set from the first question until its answer, and hasLooked once the open ones have theirs.
 	awaitsRows, hasLooked bool
 	// rowsFault and openFault say why the rows and the open sessions are out of date.
 	rowsFault, openFault error
@@ -60,6 +61,16 @@ func (t told) absence(name string) (_ machine.Absence, isAbsent bool) {
 	return machine.Absence{Name: name, Why: name + ": asking…", IsAwaited: true}, t.awaitsRows || !t.hasLooked
 }
 
+func (k *mirror) repeatsHere() bool { return k.of.HasHere && k.peer.IsHere() }
+
+// worthTelling returns nil for a selector that fits nothing there, as long as it may be meant for another machine.
+func (k *mirror) worthTelling(err error) error {
+	if resolve.IsLeftOut(err) && (k.of.HasHere || len(k.of.mirrors) > 1) {
+		return nil
+	}
+	return err
+}
+
 // keepRows keeps the last rows of a machine that has gone, so that a short break moves nothing on the screen.
 func (k *mirror) keepRows(ctx context.Context) {
 	k.change(func(t *told) { t.awaitsRows = true })
@@ -67,12 +78,18 @@ func (k *mirror) keepRows(ctx context.Context) {
 		err := k.peer.WatchRows(ctx, func(rows []session.Row) {
 			k.change(func(t *told) {
 				t.rows = rows
+				if k.repeatsHere() {
+					t.rows = nil
+				}
 				t.rowsFault = nil
 				t.awaitsRows = false
 			})
 			k.of.rowsChanged.fire()
 		})
-		k.change(func(t *told) { t.rowsFault = err })
+		k.change(func(t *told) {
+			t.rowsFault = k.worthTelling(err)
+			t.awaitsRows = false
+		})
 		if !k.peer.AwaitRetry(ctx, err) {
 			return
 		}
@@ -84,6 +101,9 @@ func (k *mirror) keepOpen(ctx context.Context) {
 		err := k.peer.WatchOpen(ctx, protocol.Open{WholeRows: k.of.WholeRows}, func(open []board.Entry) bool {
 			k.change(func(t *told) {
 				t.open = open
+				if k.repeatsHere() {
+					t.open = nil
+				}
 				t.openFault = nil
 				t.hasLooked = true
 			})
@@ -91,7 +111,8 @@ func (k *mirror) keepOpen(ctx context.Context) {
 		})
 		k.change(func(t *told) {
 			t.open = outOfSight(t.open)
-			t.openFault = err
+			t.openFault = k.worthTelling(err)
+			t.hasLooked = true
 		})
 		if !k.peer.AwaitRetry(ctx, err) {
 			return

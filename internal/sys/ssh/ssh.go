@@ -12,6 +12,9 @@ import (
 	"ompkit/internal/sys/printable"
 )
 
+// Program is OpenSSH's client.
+const Program = "ssh"
+
 // Patience is how long a machine may stay silent.
 const Patience = 10 * time.Second
 
@@ -60,5 +63,5 @@ func (h Host) command(options []string, program string, args []string) child.Com
 	line := home + printable.ForShell(append([]string{path.Join(dir, program)}, args...)...)
 	// ssh refuses a command for a host whose config has one already.
 	rest := []string{"-o", "RemoteCommand=none", "--", h.Destination, line}
-	return child.Command{Argv: slices.Concat([]string{"ssh"}, options, rest)}
+	return child.Command{Argv: slices.Concat([]string{Program}, options, rest)}
 }

@@ -102,6 +102,9 @@ func (m *Monitor) run(on *screen.Screen) error {
 			absent := m.Machine.Absent()
 			jobs.Post(func() {
 				m.take(entries)
+				if len(absent) < len(m.absent) { // A peek may have failed for want of that machine.
+					m.peek.address = ""
+				}
 				m.absent = absent
 			})
 		}

@@ -23,6 +23,9 @@ func (p *Picker) footer(l layout) []string {
 	if narrowed := p.list.listing.Narrowed; narrowed != "" {
 		add(printable.Clip("only sessions "+narrowed, width), render.Yellow)
 	}
+	if failed := p.search.failed; failed != nil {
+		add(printable.Clip("not searched: "+strings.Join(failed, ", "), width), render.Yellow)
+	}
 	const linesPerAbsenceLine = 6
 	for _, line := range render.Absences(p.absent, width, max(l.listHeight/linesPerAbsenceLine, 1), p.Colour) {
 		footer = append(footer, indent+line)
@@ -67,7 +70,10 @@ func (p *Picker) keyHints(l layout) []string {
 	if p.Standalone {
 		keys = append(keys, "esc: leave")
 	} else {
-		keys = append(keys, "ctrl-e: customize", "tab: collapse")
+		if focused := p.list.focused(); focused == nil || focused.Far == nil {
+			keys = append(keys, "ctrl-e: customize")
+		}
+		keys = append(keys, "tab: collapse")
 		keys = append(keys, "ctrl-f: "+either(p.Fork, "fork", "resume"))
 		keys = append(keys, "ctrl-y: "+either(p.AsCurrent, "current setup", "as launched"))
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"ompkit/internal/board"
+	"ompkit/internal/machine"
 	"ompkit/internal/session"
 	"ompkit/internal/ui/render"
 )
@@ -23,7 +24,7 @@ func (p *Picker) watchOpen() {
 			absent := p.Absent()
 			jobs.Post(func() {
 				p.Render.Open = entries
-				p.absent = absent
+				p.takeAbsent(absent)
 			})
 			now := board.Addresses(entries)
 			if !maps.Equal(before, now) {
@@ -32,6 +33,17 @@ func (p *Picker) watchOpen() {
 			before = now
 		}
 	})
+}
+
+// takeAbsent has whatever failed for want of a machine read again, once one has come back.
+func (p *Picker) takeAbsent(absent []machine.Absence) {
+	if len(absent) < len(p.absent) {
+		p.peeks.clear()
+		p.search.failed = nil
+		p.search.linesOf = version{}
+		p.list.isStale = true
+	}
+	p.absent = absent
 }
 
 // FocusedOpen returns what is known of the focused session if that is open and Enter is not to choose it, or nil.

@@ -102,5 +102,6 @@ func (p *Picker) awaitNext(jobs *screen.Jobs, r *refresher, shown *machine.Listi
 func (p *Picker) Refresh(fresh *machine.Listing) {
 	p.Render.Now = p.now()
 	p.refreshFault = ""
+	p.search.failed = nil
 	p.SetListing(fresh)
 }

@@ -94,7 +94,7 @@ func marked(line string, pattern *regexp.Regexp) string {
 // emptyNotice says why no row is shown, if the count does not.
 func (p *Picker) emptyNotice() string {
 	switch {
-	case len(p.search.running) > 0:
+	case len(p.search.running)+len(p.search.failed) > 0:
 		return ""
 	case p.list.scripted > 0:
 		return "Only scripted runs; ctrl-x shows them."

@@ -21,6 +21,8 @@ type searchState struct {
 	verdicts map[string]verdict
 	// running has a job for each machine that is searching, so that a slow one holds up no other.
 	running map[string]*searchJob
+	// failed has the machines that have not answered. They are asked again once there is news of any.
+	failed []string
 
 	// lines are those that match in the session linesOf. linesJob is set while they are being looked for.
 	lines    []search.Said
@@ -84,6 +86,7 @@ func (s *searchState) stopLines() {
 
 // forgetJobs is for a new visit, before which all jobs have been cancelled.
 func (s *searchState) forgetJobs() {
+	s.failed = nil
 	s.running = nil
 	if s.linesJob != nil {
 		s.linesOf = version{}
@@ -105,7 +108,7 @@ func (p *Picker) searchWhatIsLeft() {
 		}
 	}
 	for name, sessions := range left {
-		if s.running[name] == nil {
+		if s.running[name] == nil && !slices.Contains(s.failed, name) {
 			p.startSearch(name, sessions)
 		}
 	}
@@ -137,7 +140,16 @@ func (p *Picker) startSearch(machine string, left []*session.Session) {
 				misses = 0
 			}
 		}
+		jobs.Post(func() { p.noteIfUnfinished(job) })
 	})
+}
+
+// noteIfUnfinished takes a job that has ended with sessions left for the failure of its machine.
+func (p *Picker) noteIfUnfinished(job *searchJob) {
+	if s := &p.search; s.running[job.machine] == job {
+		delete(s.running, job.machine)
+		s.failed = append(s.failed, job.machine)
+	}
 }
 
 // unsearched returns, by machine, the sessions in the scope that have no verdict or have changed since.
