@@ -63,16 +63,21 @@ func (p *Peer) list(asked protocol.List) ([]session.Row, error) {
 	return p.rows(protocol.Question{List: &asked})
 }
 
-func (p *Peer) rows(question protocol.Question) (rows []session.Row, _ error) {
+func (p *Peer) rows(question protocol.Question) ([]session.Row, error) {
+	var batches [][]session.Row
+	count := 0
 	err := p.askPromptly(p.group.ctx, question, func(answer *protocol.Answer) bool {
 		p.noteSkip(answer)
-		rows = append(rows, answer.Sessions...)
-		return len(rows) <= maxRows
+		if len(answer.Sessions) > 0 {
+			batches = append(batches, answer.Sessions)
+			count += len(answer.Sessions)
+		}
+		return count <= maxRows
 	})
-	if len(rows) > maxRows {
+	if count > maxRows {
 		return nil, p.tooManyRows()
 	}
-	return rows, err
+	return slices.Concat(batches...), err
 }
 
 func (p *Peer) tooManyRows() error {

@@ -39,7 +39,7 @@ func (c *call) add(r reply, size int) error {
 	}
 	c.unread += size
 	c.unmarked += size
-	if r.Answer != nil && r.Answer.Mark != nil {
+	if r.Answer.Mark != nil {
 		c.unmarked = 0
 	}
 	c.replies = append(c.replies, sizedReply{r, size})
@@ -80,7 +80,7 @@ func (c *Client) Ask(ctx context.Context, question protocol.Question, take func(
 			if r.End {
 				return r.Fault.Of(c.name)
 			}
-			if r.Answer != nil && !take(r.Answer) {
+			if !take(r.Answer) {
 				return nil
 			}
 			if read += r.size; read >= window/4 {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"ompkit/internal/remote/protocol"
 	"ompkit/internal/sys/child"
@@ -31,6 +33,9 @@ type Client struct {
 	// stop ends the link with its cause. gone is closed once ssh has ended.
 	stop context.CancelCauseFunc
 	gone chan struct{}
+
+	// roomForRows serves each answer in turn, since fresh memory costs a listing more than its decoding.
+	roomForRows protocol.Rows
 
 	mu     sync.Mutex
 	calls  map[int]*call
@@ -88,7 +93,7 @@ func (c *Client) Ending() (_ *Failure, at time.Time, lasted time.Duration) {
 }
 
 func (c *Client) send(r request) {
-	line, err := encode(r)
+	line, err := encode(&bytes.Buffer{}, r)
 	if err != nil {
 		c.stop(c.lasting("the question cannot be sent: %v", err))
 		return
@@ -172,21 +177,23 @@ func (c *Client) awaitGreeting(in *receiver) error {
 
 // take gives a line to the call that it is for.
 func (c *Client) take(line []byte) error {
-	var r reply
-	if json.Unmarshal(line, &r) != nil { // The decoder's own message would quote the line.
-		return errors.New("a line that is not an answer")
+	r := reply{Answer: &protocol.Answer{Rows: c.roomForRows[:0]}}
+	if json.Unmarshal(line, &r, jsontext.AllowDuplicateNames(true)) != nil {
+		return errors.New("a line that is not an answer") // The decoder's own message would quote the line.
 	}
+	if r.Answer == nil {
+		return nil
+	}
+	c.roomForRows = r.Answer.Rows
 	c.mu.Lock()
 	asked := c.calls[r.ID]
 	c.mu.Unlock()
 	if asked == nil { // The call has been cancelled.
 		return nil
 	}
-	if r.Answer != nil {
-		asked.origin.Home = c.greeting.Home
-		if err := asked.origin.Take(r.Answer); err != nil {
-			return err
-		}
+	asked.origin.Home = c.greeting.Home
+	if err := asked.origin.Take(r.Answer); err != nil {
+		return err
 	}
 	return asked.add(r, len(line))
 }

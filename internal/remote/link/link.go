@@ -14,6 +14,7 @@ package link
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -22,9 +23,9 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"ompkit/internal/remote/protocol"
+	"ompkit/internal/sys/jsonl"
 )
 
 const (
@@ -57,12 +58,15 @@ type reply struct {
 
 var errTooLong = errors.New("a line that is too long")
 
-func encode[Line request | reply | protocol.Greeting](value Line) ([]byte, error) {
-	line, err := json.Marshal(&value, jsontext.AllowInvalidUTF8(true))
-	if len(line) >= maxLine {
+// encode returns a line in a buffer, which it empties first.
+func encode[Line request | reply | protocol.Greeting](buffer *bytes.Buffer, value Line) ([]byte, error) {
+	buffer.Reset()
+	err := json.MarshalWrite(buffer, &value, jsonl.Lenient...)
+	if buffer.Len() >= maxLine {
 		return nil, fmt.Errorf("an event of more than %d MiB cannot be sent", maxLine>>20)
 	}
-	return append(line, '\n'), err
+	buffer.WriteByte('\n')
+	return buffer.Bytes(), err
 }
 
 // sender writes lines in the background, so that a line which is stuck holds up no caller.

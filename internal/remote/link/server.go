@@ -1,6 +1,7 @@
 package link
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -27,7 +28,7 @@ const patienceWithClient = time.Minute
 func Serve(in io.Reader, out io.Writer, greeting protocol.Greeting, begin func(protocol.Scope) Answerer) error {
 	ctx, stop := context.WithCancelCause(context.Background())
 	s := &server{out: newSender(), begin: begin, jobs: map[int]*job{}}
-	line, err := encode(greeting)
+	line, err := encode(&bytes.Buffer{}, greeting)
 	if err != nil {
 		stop(err)
 		return err
@@ -87,6 +88,7 @@ func (s *server) listen(ctx context.Context, from *receiver) error {
 func (s *server) start(ctx context.Context, id int, question *protocol.Question) *job {
 	ctx, cancel := context.WithCancel(ctx)
 	j := &job{cancel: cancel, read: make(chan struct{}, 1)}
+	var buffer bytes.Buffer
 	send := func(answer protocol.Answer) error {
 		for j.unread.Load() >= window && ctx.Err() == nil {
 			select {
@@ -94,7 +96,7 @@ func (s *server) start(ctx context.Context, id int, question *protocol.Question)
 			case <-ctx.Done():
 			}
 		}
-		line, err := encode(reply{ID: id, Answer: &answer})
+		line, err := encode(&buffer, reply{ID: id, Answer: &answer})
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
@@ -105,7 +107,7 @@ func (s *server) start(ctx context.Context, id int, question *protocol.Question)
 	answer := s.answer
 	go func() {
 		fault := protocol.FaultOf(answer(ctx, question, send))
-		line, _ := encode(reply{ID: id, End: true, Fault: fault}) // A few lines of text can always be encoded.
+		line, _ := encode(&buffer, reply{ID: id, End: true, Fault: fault}) // Some text can always be encoded.
 		s.out.send(line)
 	}()
 	return j

@@ -12,7 +12,7 @@ import (
 
 // Entry is an open session.
 type Entry struct {
-	Row
+	Row       Row          `json:"row"`
 	State     status.State `json:"state"`
 	Reason    string       `json:"reason,omitzero"`
 	Since     time.Time    `json:"since,omitzero"`

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path"
-	"slices"
 	"strings"
 
 	"ompkit/internal/roots"
@@ -66,30 +65,37 @@ func (o *Origin) session(r *Row) (*session.Session, error) {
 	if err := cmp.Or(placeErr, rootErr); err != nil {
 		return nil, err
 	}
+	own := &r.Own
 	isID := func(id string) bool { return id == "" || session.ValidID(id) }
-	if !isID(r.ID) || !isID(r.ShortID) || strings.Contains(r.Path, "\x00") {
+	isAnswer := func(number int64) bool { return number >= int64(session.Unknown) && number <= int64(session.No) }
+	if !isID(own.ID) || !isID(own.ShortID) || strings.Contains(own.Path, "\x00") {
 		return nil, errors.New("a row with a malformed ID or path")
 	}
-	s := &session.Session{
-		Agent: root.Agent, ID: r.ID, ShortID: r.ShortID, Title: r.Title, Recorded: r.Recorded,
-		Created: r.Created.time(), Updated: r.Updated.time(), Size: r.Size, Archived: r.Archived, Empty: r.Empty,
-		Headless: session.Answer(r.Headless), Life: session.Life{Running: session.Answer(r.Running), Job: r.Job},
-		Expiry: session.Expiry{Expires: r.Expires.time()}, Parent: r.Parent, Link: r.Link,
-		Path: r.Path, Container: root.Container, Roots: root.roots,
+	if !isAnswer(own.Running) || !isAnswer(own.Headless) {
+		return nil, errors.New("a row with an answer that is neither yes nor no")
 	}
+	s := &session.Session{
+		Agent: root.Agent, ID: own.ID, ShortID: own.ShortID, Title: own.Title, Recorded: own.Recorded,
+		Created: timeOf(own.Created), Updated: timeOf(own.Updated), Size: own.Size, Archived: own.Archived,
+		Empty: own.Empty, Headless: session.Answer(own.Headless), Parent: own.Parent, Link: own.Link,
+		Life:   session.Life{Running: session.Answer(own.Running), Job: own.Job},
+		Expiry: session.Expiry{Expires: timeOf(own.Expires)},
+		Path:   own.Path, Container: root.Container, Roots: root.roots,
+	}
+	s.Branch = own.Branch
 	s.Cwd = place.Cwd
-	if r.Path != "" && !path.IsAbs(r.Path) {
-		s.Path = root.Dir + "/" + r.Path
+	if own.Path != "" && !path.IsAbs(own.Path) {
+		s.Path = root.Dir + "/" + own.Path
 	}
 	s.Far = &session.Far{
-		Machine: o.Machine, Home: o.Home, Label: cmp.Or(root.Label, s.Agent), Launched: r.Launched,
+		Machine: o.Machine, Home: o.Home, Label: cmp.Or(root.Label, s.Agent), Launched: own.Launched,
 		Place: &place.place, Relation: session.Elsewhere,
 	}
 	if place.IsNear {
 		s.Far.Relation = session.SameRepo
 	}
-	if r.IsContinued {
-		s.Successor = &session.Session{Agent: s.Agent, ID: r.ContinuedIn}
+	if own.IsContinued {
+		s.Successor = &session.Session{Agent: s.Agent, ID: own.ContinuedIn}
 	}
 	if root.Retention.Setting != "" {
 		s.Retention = &root.Retention
@@ -99,16 +105,16 @@ func (o *Origin) session(r *Row) (*session.Session, error) {
 
 // unpack returns what share makes of a value that was sent, or has made of the one with its number.
 func unpack[T Place | Root, Shared sharedPlace | sharedRoot](
-	kept *[]*Shared, number int, sent *T, share func(*T) (*Shared, error),
+	kept *[]*Shared, number int64, sent *T, share func(*T) (*Shared, error),
 ) (*Shared, error) {
-	if sent == nil && (number < 1 || number > len(*kept)) {
+	if sent == nil && (number < 1 || number > int64(len(*kept))) {
 		return nil, errors.New("a row that refers to none before it")
 	}
 	if sent == nil {
 		return (*kept)[number-1], nil
 	}
 	shared, err := share(sent)
-	if number == len(*kept)+1 && number <= maxShared {
+	if number == int64(len(*kept)+1) && number <= maxShared {
 		*kept = append(*kept, shared)
 	}
 	return shared, err
@@ -124,8 +130,7 @@ func sharePlace(p *Place) (*sharedPlace, error) {
 	if !isPath(p.Repo) || !isPath(p.Worktree) {
 		return nil, errPath
 	}
-	state := repo.State(slices.Index(missingByState[:], p.IsMissing))
-	place := repo.Place{Path: cmp.Or(p.Canonical, p.Cwd), State: state, Repo: p.Repo, Worktree: p.Worktree}
+	place := repo.Place{Path: cmp.Or(p.Canonical, p.Cwd), State: p.State, Repo: p.Repo, Worktree: p.Worktree}
 	return &sharedPlace{Place: *p, place: place}, nil
 }
 

@@ -37,12 +37,19 @@ func wholeRow() session.Row {
 }
 
 // rowOfVersion1 is wholeRow as every release with that version has to write it.
-const rowOfVersion1 = `{"rows":[{"in":1,"place":{"cwd":"/link","canonical":"/app/sub","cwd_missing":false,` +
-	`"repo":"/main","worktree":"/app","near":true},"of":1,"root":{"provider":"claude","dir":"/root",` +
-	`"profile":"work","label":"claude/work","container":"/root/all.db"},"id":"aaaa-1111","short_id":"1111",` +
-	`"title":"Title","continued_in":"cccc","branch":"main","path":"all.db/aaaa-1111","created":1767268800000,` +
-	`"updated":1767272400000,"expires":1769947200000,"running":true,"headless":false,"archived":true,` +
-	`"parent":"bbbb"}]}`
+const rowOfVersion1 = `{"rows":[["aaaa-1111","1111","Title","main","all.db/aaaa-1111",` +
+	`1,1,1767268800000,1767272400000,1769947200000,0,1,2,` +
+	`{"place":{"cwd":"/link","canonical":"/app/sub","state":1,"repo":"/main","worktree":"/app","near":true},` +
+	`"root":{"provider":"claude","dir":"/root","profile":"work","label":"claude/work","container":"/root/all.db"},` +
+	`"continued_in":"cccc","archived":true,"parent":"bbbb"}]]}`
+
+// rowWith returns a first row with an ID, a provider and a root.
+func rowWith(id, provider, root string) string {
+	const row = `[%q,"","","","",1,1,0,0,0,0,0,0,{"place":{},"root":{"provider":%q,"dir":%q}}]`
+	return fmt.Sprintf(row, id, provider, root)
+}
+
+const laterRow = `["a","","","","",1,1,0,0,0,0,0,0]`
 
 // received returns a line as the first answer to a question.
 func received(line string) (*Answer, error) {
@@ -101,8 +108,7 @@ func TestWhatIsLeftOutOfARowComesBack(t *testing.T) {
 
 func TestAnAnswerHasOnlySoManyRows(t *testing.T) {
 	for count, passes := range map[int]bool{MaxRows: true, MaxRows + 1: false} {
-		const first = `{"in":1,"place":{},"of":1,"root":{"provider":"p","dir":"/r"},"id":"a"}`
-		_, err := received(`{"rows":[` + first + strings.Repeat(`,{"in":1,"of":1,"id":"a"}`, count-1) + `]}`)
+		_, err := received(`{"rows":[` + rowWith("a", "p", "/r") + strings.Repeat(","+laterRow, count-1) + `]}`)
 		if (err == nil) != passes {
 			t.Errorf("%d rows give %v", count, err)
 		}
@@ -111,12 +117,13 @@ func TestAnAnswerHasOnlySoManyRows(t *testing.T) {
 
 // malformed has answers that could crash a screen, break a line of output, or be taken for a flag.
 var malformed = []string{
-	`{"rows":[{"place":{},"root":{"provider":"-x","dir":"/r"},"id":"a"}]}`,
-	`{"rows":[{"place":{},"root":{"provider":"p","dir":"/r"},"id":"a b"}]}`,
-	`{"rows":[{"place":{},"root":{"provider":"p","dir":"-r"},"id":"a"}]}`,
-	`{"rows":[{"place":{},"root":{"provider":"p","dir":"/r"}}]}`,
-	`{"rows":[{"in":1,"root":{"provider":"p","dir":"/r"},"id":"a"}]}`,
-	`{"entry":{"place":{},"root":{"provider":"p"},"state":"closed"}}`,
+	`{"rows":[` + rowWith("a", "-x", "/r") + `]}`,
+	`{"rows":[` + rowWith("a b", "p", "/r") + `]}`,
+	`{"rows":[` + rowWith("a", "p", "-r") + `]}`,
+	`{"rows":[` + rowWith("", "p", "/r") + `]}`,
+	`{"rows":[` + laterRow + `]}`,
+	`{"rows":[` + strings.Replace(rowWith("a", "p", "/r"), "0,{", "3,{", 1) + `]}`,
+	`{"entry":{"row":` + rowWith("", "p", "") + `,"state":"closed"}}`,
 	`{"entry":{"state":"idle"}}`,
 	`{"event":{"kind":"other"}}`,
 	`{"event":{"kind":"usage"}}`,
@@ -137,7 +144,7 @@ func TestAMalformedAnswerIsRefused(t *testing.T) {
 }
 
 func FuzzAnAnswerThatPassesCanBeShown(f *testing.F) {
-	const entry = `{"entry":{"place":{},"root":{"provider":"p"},"state":"idle","pane":"%1"}}`
+	entry := `{"entry":{"row":` + rowWith("", "p", "") + `,"state":"idle","pane":"%1"}}`
 	for _, line := range slices.Concat(malformed, []string{rowOfVersion1, entry}) {
 		f.Add(line)
 	}

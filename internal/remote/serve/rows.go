@@ -19,9 +19,9 @@ import (
 	"ompkit/internal/ui/render"
 )
 
-// ranked returns those of some rows that the scope keeps, in their order for the user.
+// ranked leaves of some rows those that the scope keeps, in their order for the user.
 func (s *server) ranked(m *local.Machine, rows []session.Row) []session.Row {
-	kept := make([]session.Row, 0, len(rows))
+	kept := rows[:0]
 	for _, row := range rows {
 		if row = s.seenFromThere(m, row); s.keeps(row) {
 			kept = append(kept, row)
@@ -45,10 +45,11 @@ func sendRows[Row session.Row | protocol.Whole](
 	rows []Row, wholeOf func(Row) protocol.Whole, packer *protocol.Packer, send link.Send,
 ) error {
 	packed := make(protocol.Rows, 0, min(len(rows), protocol.MaxRows))
+	var whole protocol.Whole
 	for some := range slices.Chunk(rows, protocol.MaxRows) {
 		packed = packed[:0]
 		for _, row := range some {
-			whole := wholeOf(row)
+			whole = wholeOf(row)
 			packed = append(packed, packer.Pack(&whole))
 		}
 		if err := send(protocol.Answer{Rows: packed}); err != nil {
