@@ -34,7 +34,7 @@ type Client struct {
 	stop context.CancelCauseFunc
 	gone chan struct{}
 
-	// roomForRows serves each answer in turn, since fresh memory costs a listing more than its decoding.
+	// roomForRows serves each answer in turn, which spares a listing much fresh memory.
 	roomForRows protocol.Rows
 
 	mu     sync.Mutex

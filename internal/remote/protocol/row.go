@@ -86,8 +86,8 @@ func WholeOf(r session.Row) Whole {
 		Recorded: r.Recorded, Archived: r.Archived, Parent: r.Parent, Link: r.Link, Job: r.Job, Empty: r.Empty,
 		IsContinued: r.Successor != nil,
 	}
-	row.Own.Rare.Cwd = ""
-	row.Own.Rare.Branch = ""
+	row.Own.Cwd = ""
+	row.Own.Recorded.Branch = ""
 	if r.Place.Path != r.Cwd {
 		row.Place.Canonical = r.Place.Path
 	}
