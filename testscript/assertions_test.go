@@ -29,7 +29,7 @@ var (
 )
 
 // scriptDirs are the directories whose scripts some test runs.
-var scriptDirs = strings.Fields(`. follow installed shell
+var scriptDirs = strings.Fields(`. follow installed machines shell
 	real/every real/omp real/others real/pi real/opencode real/gemini real/copilot real/qwen`)
 
 // onLinux reports whether a line's conditions can hold on Linux, and whether they always do. Linux is where
