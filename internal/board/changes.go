@@ -1,6 +1,7 @@
 package board
 
 import (
+	"slices"
 	"time"
 
 	"ompkit/internal/session"
@@ -18,7 +19,10 @@ func (e *Entry) SaysSameAs(other *Entry) bool {
 // Changes returns the entries that are new or say something else than before, and then those that have closed.
 func Changes(before, now []Entry, at time.Time) (changed []Entry) {
 	for _, e := range now {
-		if earlier := Same(before, e.Identity()); earlier == nil || !earlier.SaysSameAs(&e) {
+		// The last word about a session must not be that of a process which has let go of it.
+		hasLetGo := func(other Entry) bool { return other.IsOn(e.Session) && Same(now, other.Identity()) == nil }
+		earlier := Same(before, e.Identity())
+		if earlier == nil || !earlier.SaysSameAs(&e) || slices.ContainsFunc(before, hasLetGo) {
 			changed = append(changed, e)
 		}
 	}
