@@ -62,7 +62,8 @@ func (c *command) runWait() error {
 		if err != nil && fault == nil {
 			c.Say("%v; reconnecting", err)
 		}
-		if fault = err; fault != nil {
+		fault = err
+		if fault != nil {
 			continue
 		}
 		for _, last = range board.Following(last, entries) {

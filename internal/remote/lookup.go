@@ -113,7 +113,8 @@ func (p *Peer) fromListing(ref resolve.Reference) *session.Session {
 	if !ref.Row {
 		return nil
 	}
-	if p.rowsAsked++; p.rowsAsked == many {
+	p.rowsAsked++
+	if p.rowsAsked == many {
 		rows, _ := p.list(protocol.List{}) // Each row is then looked up by itself, and gets the error.
 		p.listed = make(map[session.Key]*session.Session, len(rows))
 		for _, row := range rows {

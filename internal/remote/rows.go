@@ -52,7 +52,8 @@ func merged(rows []session.Row, limit *uint) []session.Row {
 			length++
 		}
 		all = append(all, list[:length]...)
-		if lists[first] = list[length:]; length == len(list) {
+		lists[first] = list[length:]
+		if length == len(list) {
 			lists = slices.Delete(lists, first, first+1)
 		}
 	}

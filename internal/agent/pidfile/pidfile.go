@@ -81,7 +81,8 @@ func (w *witness) readDirectory(dir string, found notice) {
 // take keeps a notice if the process that has written it is running.
 func (w *witness) take(found notice, pid int) {
 	var isRunning bool
-	if found.process, isRunning = process.Lookup(pid); !isRunning {
+	found.process, isRunning = process.Lookup(pid)
+	if !isRunning {
 		return
 	}
 	path, err := w.set.Trust.Admit(found.path)

@@ -16,7 +16,8 @@ func (st *stream) lastRecords(ctx context.Context, upTo, size int64) (records []
 			return nil, false, err
 		}
 		records = append(records, next)
-		if size -= int64(len(next.JSON)) + 1; size <= 0 {
+		size -= int64(len(next.JSON)) + 1
+		if size <= 0 {
 			break
 		}
 	}
@@ -38,7 +39,8 @@ func (st *stream) seekLast(ctx context.Context, n int) error {
 			return err
 		}
 		for _, next := range slices.Backward(records) {
-			if n -= len(next.events); n <= 0 {
+			n -= len(next.events)
+			if n <= 0 {
 				st.at.enter(next)
 				st.at.delivered = -n
 				return nil

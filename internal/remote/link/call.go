@@ -83,7 +83,8 @@ func (c *Client) Ask(ctx context.Context, question protocol.Question, take func(
 			if !take(r.Answer) {
 				return nil
 			}
-			if read += r.size; read >= window/4 {
+			read += r.size
+			if read >= window/4 {
 				asked.noteRead(read)
 				c.send(request{ID: id, Read: read})
 				read = 0

@@ -136,7 +136,8 @@ type numbers[T Place | Root] map[T]int64
 
 // pack returns a value's number, and a copy of the value unless that has been sent.
 func (n *numbers[T]) pack(value *T) (number int64, toSend *T) {
-	if number = (*n)[*value]; number != 0 {
+	number = (*n)[*value]
+	if number != 0 {
 		return number, nil
 	}
 	if *n == nil {

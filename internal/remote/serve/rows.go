@@ -23,7 +23,8 @@ import (
 func (s *server) ranked(m *local.Machine, rows []session.Row) []session.Row {
 	kept := rows[:0]
 	for _, row := range rows {
-		if row = s.seenFromThere(m, row); s.keeps(row) {
+		row = s.seenFromThere(m, row)
+		if s.keeps(row) {
 			kept = append(kept, row)
 		}
 	}

@@ -54,7 +54,8 @@ func LocatePaths(value string, locate func(path string) string) string {
 	}
 	parts := strings.Split(value, ",")
 	for i, part := range parts {
-		if parts[i] = locate(strings.TrimSpace(part)); parts[i] == "" {
+		parts[i] = locate(strings.TrimSpace(part))
+		if parts[i] == "" {
 			return ""
 		}
 	}
