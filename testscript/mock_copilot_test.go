@@ -26,6 +26,8 @@ var copilotTools = toolset{
 		"write":   {{tool: "create", input: `{"path": "{app}/new.txt", "file_text": "first\n\nlast\n"}`}},
 		"helper": {{tool: "task", input: `{"name": "helper", "description": "Help out", "prompt": "{task}",
 			"agent_type": "general-purpose", "mode": "sync"}`}},
+		"background": {{tool: "task", input: `{"name": "helper", "description": "Help out",
+			"prompt": "say-helper do-gate", "agent_type": "general-purpose", "mode": "background"}`}},
 		"ask": {{tool: "ask_user", input: `{"message": "Which ` + testkit.Canary + `?", "requestedSchema":
 			{"type": "object", "properties": {"colour": {"type": "string", "enum": ["Red", "Blue"]}}}}`}},
 	},

@@ -110,6 +110,8 @@ type Resume struct {
 	Restore []string
 	// Model is in the last record that has it, for an agent that would resume a session with another one.
 	Model *Value
+	// Routers matches the names that stand for no one model, but have the agent pick one for each turn.
+	Routers Pattern
 }
 
 // Dials says how to choose what the agent runs with.

@@ -623,7 +623,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"copilot.md": {
 			Name:    "copilot",
 			Path:    "copilot.md",
-			Digest:  0xd958ed17fc9136f2,
+			Digest:  0xf825f1eea1aee8c6,
 			Version: 1,
 			Command: "copilot",
 			Home:    Home{Default: "~/.copilot", Env: "COPILOT_HOME"},
@@ -700,6 +700,11 @@ func parsedBuiltins() map[string]*Adapter {
 					"skill",
 					"update",
 					"version",
+				},
+				Background: &Background{
+					ID:     "agentId",
+					Starts: Where{"type": {Text: "subagent.started"}},
+					Ends:   []Where{{"type": {Text: "subagent.completed"}}, {"type": {Text: "subagent.failed"}}},
 				},
 			},
 			Arguments: Arguments{
@@ -851,7 +856,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"gemini.md": {
 			Name:    "gemini",
 			Path:    "gemini.md",
-			Digest:  0x1f993b1c672a6b7f,
+			Digest:  0x67f759a24d2013e2,
 			Version: 1,
 			Command: "gemini",
 			Home:    Home{Default: "~/.gemini", Env: "GEMINI_CLI_HOME", BelowEnv: ".gemini"},
@@ -1006,6 +1011,8 @@ func parsedBuiltins() map[string]*Adapter {
 				OnlyNew:      []string{"--session-id", "--worktree", "-w"},
 				OwnDirectory: true,
 				Fork:         []string{"--session-file", "{path}"},
+				Model:        &Value{Where: Where{"type": {Text: "gemini"}}, Path: "model"},
+				Routers:      patternOf(`^auto`),
 			},
 			Recipe: Recipe{
 				Settings: []Setting{
@@ -1525,7 +1532,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"qwen.md": {
 			Name:    "qwen",
 			Path:    "qwen.md",
-			Digest:  0xe566b1876003004a,
+			Digest:  0xb2e904a5f4a17558,
 			Version: 1,
 			Command: "qwen",
 			Home:    Home{Default: "~/.qwen", Env: "QWEN_HOME", StoreEnv: "QWEN_RUNTIME_DIR"},
@@ -1606,6 +1613,7 @@ func parsedBuiltins() map[string]*Adapter {
 					"sessions",
 					"update",
 				},
+				Titles: &Titles{Working: patternOf(`^◐`), Approval: patternOf(`^✳`)},
 			},
 			Arguments: Arguments{
 				Grammar: arguments.Grammar{

@@ -62,6 +62,7 @@ func (a *Adapter) checkSessions() *fault {
 		a.checkStore(),
 		require(a.Resume.Model == nil || a.Dials.Model.Flags != nil && a.Database == nil,
 			"resume.model", "needs dials.model, and sessions that are files"),
+		require(!a.Resume.Routers.IsSet() || a.Resume.Model != nil, "resume.routers", "needs resume.model"),
 		a.Running.check(),
 		a.State.check(),
 		a.Resume.check(),

@@ -34,13 +34,6 @@ type Setting struct {
 	With []string
 }
 
-// ForgetsModel reports whether only a recipe brings a session's model back.
-func (a *Adapter) ForgetsModel() bool {
-	return slices.ContainsFunc(a.Recipe.Settings, func(s Setting) bool {
-		return s.Key == "" && !s.Kept && slices.Contains(a.Dials.Model.Flags, s.Flags[0])
-	})
-}
-
 // ValueKind says which of a setting's values may be stored.
 type ValueKind string
 

@@ -19,6 +19,26 @@ type State struct {
 	OtherCommands []string `toml:"other_commands"`
 	// Daemons are the subcommands of the processes that one window starts, and that others share.
 	Daemons []string
+	// Titles is nil for an agent whose terminal's title says nothing.
+	Titles *Titles
+	// Background is nil unless a sub-agent that is in its parent's file can outlast the parent's turn.
+	Background *Background
+}
+
+// Titles are the patterns of the titles that an agent gives its terminal.
+type Titles struct {
+	// Working is for an agent that can be interrupted without leaving a record.
+	Working Pattern
+	// Approval is the title while it asks for permission.
+	Approval Pattern
+}
+
+// Background describes the records between which a sub-agent is at work.
+type Background struct {
+	// ID is the path of the sub-agent's ID in all of them.
+	ID     string
+	Starts Where
+	Ends   []Where
 }
 
 // StateRecord is one kind of record that says something about a turn.
@@ -62,11 +82,28 @@ func (m Meaning) IsAboutCalls() bool { return m == MeansCall || m == MeansApprov
 
 func (s *State) check() (found *fault) {
 	if s.Records == nil {
-		return require(s.Time == "" && s.Asks == nil, "state", "needs state.records")
+		return require(s.Time == "" && s.Asks == nil && s.Titles == nil && s.Background == nil,
+			"state", "needs state.records")
 	}
-	found = checkPath(s.Time, "state.time")
+	found = cmp.Or(checkPath(s.Time, "state.time"), s.Background.check())
 	for _, record := range s.Records {
 		found = cmp.Or(found, record.check("state.records"))
+	}
+	return found
+}
+
+func (b *Background) check() (found *fault) {
+	const key = "state.background"
+	if b == nil {
+		return nil
+	}
+	found = cmp.Or(
+		require(b.ID != "" && b.Starts != nil && b.Ends != nil, key, "needs id, starts and ends"),
+		checkPath(b.ID, key),
+		b.Starts.check(key),
+	)
+	for _, end := range b.Ends {
+		found = cmp.Or(found, end.check(key))
 	}
 	return found
 }

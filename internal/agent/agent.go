@@ -35,6 +35,8 @@ type Agent interface {
 	AsGiven(args []string) []string
 	// Forks reports whether the user's own arguments make a resume go on in a copy.
 	Forks(args []string) bool
+	// CanFork reports whether the agent can be told to go on in a copy of a session.
+	CanFork() bool
 
 	// Destination returns the root in which a new session is to go, or nil for an agent without a store.
 	Destination(set *roots.Set) (*roots.Root, error)

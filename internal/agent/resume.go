@@ -6,7 +6,6 @@ import (
 
 	"ompkit/internal/sys/child"
 	"ompkit/internal/sys/exit"
-	"ompkit/internal/sys/jsonl"
 )
 
 // resume returns the command that opens the request's session, by the adapter's [resume].
@@ -46,16 +45,19 @@ func (p Plain) resume(request Request) (Invocation, error) {
 	return Invocation{Command: p.InAccount(request, args), NewID: newID, Clue: clue}, nil
 }
 
+// CanFork reports whether the adapter has a way to go on in a copy of a session.
+func (p Plain) CanFork() bool { return p.Spec.Resume.Fork != nil || p.Spec.Resume.Forks != nil }
+
 // naming returns the adapter's arguments that name a session by its ID and by its path, for a resume or a fork.
 func (p Plain) naming(request Request) (usual, byPath []string, _ error) {
 	resume := &p.Spec.Resume
 	switch {
 	case !request.Fork:
 		return resume.Args, resume.ByPath, nil
+	case !p.CanFork():
+		return nil, nil, p.lacks("fork a session", "resume.fork")
 	case resume.Fork != nil:
 		return resume.Fork, nil, nil
-	case resume.Forks == nil:
-		return nil, nil, p.lacks("fork a session", "resume.fork")
 	case resume.ByPath == nil:
 		return slices.Concat(resume.Args, resume.Forks[:1]), nil, nil
 	}
@@ -69,16 +71,6 @@ func (p Plain) ForChoice(request Request, forwarded Choice) []string {
 	}
 	alreadyGiven := func(arg string) bool { return slices.Contains(request.Args, arg) }
 	return slices.DeleteFunc(slices.Clone(p.Spec.Dials.Resume), alreadyGiven)
-}
-
-// Kept returns the model that the adapter's resume.model finds in a session's file.
-func (p Plain) Kept(path string) (kept Kept) {
-	if source := p.Spec.Resume.Model; source != nil {
-		modelIn := func(record []byte) string { return jsonl.Get(record, source.Path).Str }
-		hasModel := func(record []byte) bool { return source.Where.Holds(record) && modelIn(record) != "" }
-		kept.Choice.Model = modelIn(jsonl.LastWith(path, "", hasModel))
-	}
-	return kept
 }
 
 // Restore returns the command in the adapter's resume.restore, or nil if it has none.

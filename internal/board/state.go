@@ -30,7 +30,7 @@ func (b *Board) status(l *look, open catalog.Open, title func() string) status.S
 		Processes: l.survey.Processes,
 	}
 	seen.Recorded, seen.Calls = b.recorded(l, open)
-	now := seen.Recorded
+	now := byTitle(a.Adapter().State.Titles, seen)
 	if observer, observes := a.(agent.Observer); observes {
 		now = observer.Observe(seen)
 	}
@@ -94,6 +94,9 @@ func (b *Board) recorded(l *look, open catalog.Open) (status.Status, []store.Cal
 		return status.Status{State: status.Unknown}, nil
 	}
 
+	if turn.BackgroundSince.After(open.Began) {
+		turn.Status = status.Status{State: status.Working, Reason: "sub-agent", Since: turn.BackgroundSince}
+	}
 	calls := slices.Clone(turn.Calls)
 	for _, unit := range open.Subagents {
 		stamp, _ := a.Store().Stamp(unit) // The read fails too, and says so.

@@ -27,7 +27,11 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 	forgets := r.Resume == nil || p.Forks(r) || r.Resume.Headless == session.Yes
 
 	recorded, without := p.startingFlags(r, rules)
-	replay := rules.Replay(recorded, recipe.Terms{Given: given, Without: without, AgentForgets: forgets})
+	terms := recipe.Terms{Given: given, Without: without, AgentForgets: forgets}
+	if needsOwnModel(r, a) {
+		terms.Outdated = a.Dials().Model.Flags
+	}
+	replay := rules.Replay(recorded, terms)
 	if err := checkReplay(r, replay); err != nil {
 		return err
 	}
@@ -36,9 +40,7 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 			Hint("leave the prompt out, and type it in the session")
 	}
 	plan.MayLoseModel = replay.MayChooseModel
-	if r.Resume != nil && (replay.MayChooseModel || p.Forks(r) || p.forgetsModel(r)) {
-		plan.own = r.Resume.Kept.Choice
-	}
+	plan.own = p.ownChoice(r, a, replay.MayChooseModel)
 	if !r.Task.Headless {
 		replay.Args = append(replay.Args, rules.Needs(replay.Flags, plan.request.Args, forgets))
 	}
@@ -50,14 +52,9 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 		flag := &replay.Flags[i]
 		flag.Allowed = flag.Allowed || r.RememberBypass && rules.IsBypass(*flag)
 	}
-	plan.Recipe = &recipe.Recipe{Flags: replay.Flags}
+	plan.Recipe = &recipe.Recipe{Flags: slices.Concat(replay.Flags, p.ownModelFlags(r, a))}
 	plan.request.NeedsProof = replay.Flags != nil
 	return nil
-}
-
-// forgetsModel reports whether a request's agent has to be told a session's own model on every resume.
-func (p *Planner) forgetsModel(r Request) bool {
-	return r.Resume != nil && p.Agents.Named(r.Agent()).Adapter().Resume.Model != nil
 }
 
 // startingFlags returns the flags that a request takes from its origin, and the names of those to drop.

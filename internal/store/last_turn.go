@@ -24,7 +24,11 @@ func LastTurn(spec *adapter.State, fromEnd iter.Seq[jsonl.Record], isWhole func(
 			break
 		}
 	}
-	return round.turn(spec.Asks)
+	turn := round.turn(spec.Asks)
+	if turn.State == status.Idle && turn.Reason == "" && spec.Background != nil {
+		turn.BackgroundSince = backgroundSince(spec, fromEnd)
+	}
+	return turn
 }
 
 // sign is a record that says something about its turn.

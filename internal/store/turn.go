@@ -13,6 +13,8 @@ type Turn struct {
 	Calls []Call
 	// Settles says that another record may follow at once, and say something else.
 	Settles bool
+	// BackgroundSince is when a sub-agent in the same file began that has outlasted the turn, if there is one.
+	BackgroundSince time.Time
 }
 
 // Now returns the turn as far as it can be relied on by now.

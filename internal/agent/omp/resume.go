@@ -110,3 +110,6 @@ func hasLookalike(request agent.Request) bool {
 		return entry.Name() != filepath.Base(s.Path) && hasID(entry.Name())
 	})
 }
+
+// CanFork is true although the adapter has no arguments for it, because Invoke makes those of a resume itself.
+func (Agent) CanFork() bool { return true }

@@ -18,6 +18,8 @@ type Terms struct {
 	Without []string
 	// AgentForgets says that the agent will not bring back even what it keeps on a plain resume.
 	AgentForgets bool
+	// Outdated names the flags for which the session itself has a newer value. They stay in the recipe, unused.
+	Outdated []string
 }
 
 // Replay is what becomes of a recipe's flags.
@@ -50,7 +52,7 @@ func (r Rules) Replay(recorded []Flag, terms Terms) (replay Replay) {
 		case setting == nil || !r.isWellFormed(flag):
 			replay.Unknown = append(replay.Unknown, flag)
 		// The agent's own memory is the better one, since the user may have changed the setting in the session.
-		case setting.Kept && !r.IsBypass(flag) && !terms.AgentForgets:
+		case setting.Kept && !r.IsBypass(flag) && !terms.AgentForgets, slices.Contains(terms.Outdated, flag.Flag):
 			replay.Flags = append(replay.Flags, flag)
 		default:
 			r.bringBack(&replay, flag)

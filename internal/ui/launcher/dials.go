@@ -133,11 +133,8 @@ func blankIf(name, implied string) string {
 
 // unchosenLabel returns the label of the option that leaves a setting to the agent.
 func (m *model) unchosenLabel() string {
-	switch {
-	case m.request.Resume == nil:
+	if m.request.Resume == nil {
 		return "default"
-	case m.planner.Agents.Named(m.request.Agent()).Adapter().ForgetsModel():
-		return "as launched"
 	}
 	return "session's own"
 }

@@ -47,13 +47,22 @@ func (m *model) labelHistory() {
 	p.EnterLabel = m.historyEnter
 	p.Note = m.historyNote
 	p.Joins = m.joinsOpen
+	p.CanFork = m.canFork
 	p.Pending = nil
 	if m.request.Resume != nil {
 		p.Pending = m.request.Resume.Session
 	}
 }
 
+// canFork leaves it to another machine to say what its agents can do.
+func (m *model) canFork(s *session.Session) bool {
+	return s.Far != nil || m.planner.Agents.Named(s.Agent).CanFork()
+}
+
 func (m *model) historyEnter(focused *session.Session) string {
+	if focused != nil && m.history.picker.Fork && !m.canFork(focused) {
+		return "nothing, as " + focused.Agent + " cannot fork"
+	}
 	label := "resume focused"
 	if m.history.picker.Fork {
 		label = "fork focused"

@@ -70,11 +70,14 @@ func (p *Picker) keyHints(l layout) []string {
 	if p.Standalone {
 		keys = append(keys, "esc: leave")
 	} else {
-		if focused := p.list.focused(); focused == nil || focused.Far == nil {
+		focused := p.list.focused()
+		if focused == nil || focused.Far == nil {
 			keys = append(keys, "ctrl-e: customize")
 		}
 		keys = append(keys, "tab: collapse")
-		keys = append(keys, "ctrl-f: "+either(p.Fork, "fork", "resume"))
+		if focused == nil || p.Fork || p.CanFork(focused.Session) {
+			keys = append(keys, "ctrl-f: "+either(p.Fork, "fork", "resume"))
+		}
 		keys = append(keys, "ctrl-y: "+either(p.AsCurrent, "current setup", "as launched"))
 	}
 	if l.inspectionHeight == 0 {

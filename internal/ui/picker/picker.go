@@ -73,6 +73,8 @@ type Picker struct {
 	EnterLabel func(*session.Session) string
 	// Joins reports whether Enter is to lead to a session if that is open, instead of choosing it. It may be nil.
 	Joins func(*session.Session) bool
+	// CanFork reports whether a session's agent can make a copy of it. It is nil if the picker is standalone.
+	CanFork func(*session.Session) bool
 	// Standalone says that there is no generator to customize in or to collapse to.
 	Standalone bool
 	// Pending is the session that the launcher is set to resume, if there is one.
