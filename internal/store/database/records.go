@@ -43,13 +43,17 @@ const (
 func (s *Store) Records(ctx context.Context, unit store.Unit, page Page) ([]Record, error) {
 	const usualRecord = 256 // A page is given room for so many bytes to a record.
 	order := "position >= :from ORDER BY position"
+	direction := 1
 	if page.Backward {
 		order = "position <= :from ORDER BY position DESC"
+		direction = -1
 	}
+	limit := page.Bytes/usualRecord + 2
 	query := fmt.Sprintf("SELECT position, key, record FROM %s WHERE %s LIMIT %d",
-		subquery(s.Spec.Database.Records), order, page.Bytes/usualRecord+2)
+		subquery(s.Spec.Database.Records), order, limit)
 	return sqlite.Read(ctx, s.At(unit.Container), func(c sqlite.Connection) (records []Record, err error) {
-		rows, err := c.Query(query, sql.Named("id", idOf(unit)), sql.Named("from", page.From))
+		rows, err := c.Query(query, sql.Named("id", idOf(unit)), sql.Named("from", page.From),
+			sql.Named("direction", direction), sql.Named("limit", limit))
 		if err != nil {
 			return nil, err
 		}
