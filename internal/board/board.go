@@ -128,11 +128,21 @@ func (b *Board) look() *look {
 		}
 	})
 	l.entries = slices.DeleteFunc(l.entries, func(e Entry) bool { return e.Session == nil })
+	l.entries = slices.DeleteFunc(slices.Clone(l.entries), l.hasPassedItOn)
 	b.turns = l.turns
 	if b.WholeRows && len(l.entries) > 0 {
 		b.outline().Complete(l.open)
 	}
 	return l
+}
+
+// hasPassedItOn reports whether an entry is code's claim on a session that the agent which it has started now has.
+// A look at the very moment of a launch finds both.
+func (l *look) hasPassedItOn(e Entry) bool {
+	return e.State == status.Unknown && slices.ContainsFunc(l.entries, func(other Entry) bool {
+		isChild := e.Process.PID != 0 && other.Process.Parent == e.Process.PID
+		return isChild && other.IsOn(e.Session)
+	})
 }
 
 func (b *Board) takeProcesses() process.Table {

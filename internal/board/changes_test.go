@@ -23,11 +23,12 @@ func TestASessionIsToldOfAgainWhenOneOfItsTwoProcessesLetsGo(t *testing.T) {
 	}
 }
 
-func TestAWatchLeavesOutTheLauncherOfAnAgentThatItSees(t *testing.T) {
+func TestALookLeavesOutTheLauncherOfAnAgentThatItSees(t *testing.T) {
 	row := session.Row{Session: &session.Session{Agent: "pi", ID: "aaaa", Path: "/aaaa.jsonl"}}
 	agent := Entry{Row: row, Status: status.Status{State: status.Idle}, Process: process.Info{PID: 2, Parent: 1}}
 	launcher := Entry{Row: row, Status: status.Status{State: status.Unknown}, Process: process.Info{PID: 1}}
-	if shown := carryOver(nil, &look{entries: []Entry{launcher, agent}}); len(shown) != 1 || shown[0].Process.PID != 2 {
-		t.Errorf("it shows %+v", shown)
+	l := &look{entries: []Entry{launcher, agent}}
+	if !l.hasPassedItOn(launcher) || l.hasPassedItOn(agent) {
+		t.Error("it is not the launcher alone that has passed the session on")
 	}
 }

@@ -31,14 +31,7 @@ func isUnchanged(a, b Entry) bool { return a.SaysSameAs(&b) && a.Revision == b.R
 
 // carryOver returns a look's entries in order, with what only the look before can tell.
 func carryOver(before []Entry, l *look) []Entry {
-	// A look at the very moment of a launch can find the session with both code and the agent that it has started.
-	hasPassedItOn := func(e Entry) bool {
-		return slices.ContainsFunc(l.entries, func(other Entry) bool {
-			isChild := e.Process.PID != 0 && other.Process.Parent == e.Process.PID
-			return isChild && e.State == status.Unknown && other.IsOn(e.Session)
-		})
-	}
-	entries := slices.DeleteFunc(slices.Clone(l.entries), hasPassedItOn)
+	entries := slices.Clone(l.entries)
 	for i := range entries {
 		e := &entries[i]
 		earlier := Same(before, e.Identity())

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
 	"slices"
 	"sync"
 
@@ -244,4 +245,24 @@ func countLines(content io.ReaderAt, offset int64) (lines int) {
 		lines += bytes.Count(chunk[:n], []byte("\n"))
 	}
 	return lines
+}
+
+// upTo yields one by one the frames that end by limit, or ends with an error.
+func (f *framer) upTo(limit int64) iter.Seq2[frame, error] {
+	return func(yield func(frame, error) bool) {
+		for {
+			frames, err := f.next(limit)
+			if err != nil {
+				yield(frame{}, err)
+			}
+			if err != nil || len(frames) == 0 {
+				return
+			}
+			for _, line := range frames {
+				if !yield(line, nil) {
+					return
+				}
+			}
+		}
+	}
 }

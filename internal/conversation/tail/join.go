@@ -128,34 +128,28 @@ func (t *Tail) carryOver(f *file, at Cursor) (*Cursor, error) {
 	var found *Cursor
 	lines := newFramer(f, 0)
 	lines.takesUnfinished = true
-	for {
-		frames, err := lines.next(f.Length)
+	for line, err := range lines.upTo(f.Length) {
 		if err != nil {
 			return nil, err
 		}
-		if len(frames) == 0 {
-			break
+		// The records ahead of the chain's start are passed over without being decoded.
+		mark, _ := t.mark(line, xxhash.Sum64(line.bytes))
+		if retraced.first == 0 && mark != at.first {
+			continue
 		}
-		for _, line := range frames {
-			// The records ahead of the chain's start are passed over without being decoded.
-			mark, _ := t.mark(line, xxhash.Sum64(line.bytes))
-			if retraced.first == 0 && mark != at.first {
-				continue
-			}
-			r, _ := t.inspect(line)
-			// The search goes on past a match until the next mark. The cursor may be
-			// on damage after its last mark, which a rewrite drops and a copy keeps.
-			if found != nil && r.mark != 0 {
-				return found, nil
-			}
-			retraced.advance(&r)
-			// An agent adds to the records of a document, so one that has changed may have events that were not read.
-			isAsRead := at.names(&r) || f.lines == nil
-			if retraced.chain == at.chain && isAsRead && (found == nil || at.names(&r)) {
-				found = new(at)
-				found.offset = retraced.offset
-				found.hash = retraced.hash
-			}
+		r, _ := t.inspect(line)
+		// The search goes on past a match until the next mark. The cursor may be
+		// on damage after its last mark, which a rewrite drops and a copy keeps.
+		if found != nil && r.mark != 0 {
+			return found, nil
+		}
+		retraced.advance(&r)
+		// An agent adds to the records of a document, so one that has changed may have events that were not read.
+		isAsRead := at.names(&r) || f.lines == nil
+		if retraced.chain == at.chain && isAsRead && (found == nil || at.names(&r)) {
+			found = new(at)
+			found.offset = retraced.offset
+			found.hash = retraced.hash
 		}
 	}
 	if found == nil {

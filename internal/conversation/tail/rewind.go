@@ -15,29 +15,23 @@ func (t *Tail) afterRewind(f *file, at Cursor) (*Cursor, error) {
 		return &at, nil
 	}
 	var found *Cursor
-	lines := newFramer(f, 0)
-	for {
-		frames, err := lines.next(f.Length)
+	for line, err := range newFramer(f, 0).upTo(f.Length) {
 		if err != nil {
 			return nil, err
 		}
-		if len(frames) == 0 {
-			break
+		// A later record may be ahead of the place too, as a fork's header is ahead of what it has copied.
+		time := logfile.TimeOf(t.source.Adapter, line.bytes)
+		if time <= 0 || time > int64(at.chain) {
+			continue
 		}
-		for _, line := range frames {
-			// A later record may be ahead of the place too, as a fork's header is ahead of what it has copied.
-			if time := logfile.TimeOf(t.source.Adapter, line.bytes); time <= 0 || time > int64(at.chain) {
-				continue
-			}
-			// A rewind only takes records away, so a file that has other ones up to the cursor is another file.
-			if line.offset >= int64(at.offset) {
-				return nil, errLost
-			}
-			found = new(at)
-			found.offset = uint64(line.offset)
-			found.hash = xxhash.Sum64(line.bytes)
-			found.delivered = found.total
+		// A rewind only takes records away, so a file that has other ones up to the cursor is another file.
+		if line.offset >= int64(at.offset) {
+			return nil, errLost
 		}
+		found = new(at)
+		found.offset = uint64(line.offset)
+		found.hash = xxhash.Sum64(line.bytes)
+		found.delivered = found.total
 	}
 	if found == nil {
 		return nil, errLost
