@@ -64,7 +64,8 @@ func (p *Peer) untilRetry() time.Duration {
 // AwaitRetry waits until a question that has failed is worth asking again, and reports false if it never is.
 func (p *Peer) AwaitRetry(ctx context.Context, err error) bool {
 	pause := longestPause // The machine has answered with an error, which its user may put right.
-	if failure := link.FailureIn(err); failure != nil {
+	failure := link.FailureIn(err)
+	if failure != nil {
 		if failure.IsLasting {
 			return false
 		}
@@ -117,10 +118,13 @@ type taker func(*protocol.Answer) bool
 
 // ask puts a question whose first answer may take any time, as long as the machine shows signs of life.
 func (p *Peer) ask(ctx context.Context, question protocol.Question, take taker) error {
-	if err := ctx.Err(); err != nil {
-		return err
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
-	connection := p.connection()
+	return p.askOn(ctx, p.connection(), question, take)
+}
+
+func (p *Peer) askOn(ctx context.Context, connection *link.Client, question protocol.Question, take taker) error {
 	// The greeting has come ahead of any answer, and so is only looked at for a banner.
 	noteBanner := sync.OnceFunc(func() { _ = p.greet(ctx, connection) })
 	return connection.Ask(ctx, question, func(answer *protocol.Answer) bool {
@@ -131,11 +135,15 @@ func (p *Peer) ask(ctx context.Context, question protocol.Question, take taker) 
 
 // askPromptly is ask for a question that a machine in good order answers at once.
 func (p *Peer) askPromptly(ctx context.Context, question protocol.Question, take taker) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	connection := p.connection()
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	tooLate := time.AfterFunc(ssh.Patience, func() { giveUp(link.Silence(p.Name)) })
+	tooLate := time.AfterFunc(ssh.Patience, func() { giveUp(connection.Silence()) })
 	defer tooLate.Stop()
-	return p.ask(ctx, question, func(answer *protocol.Answer) bool {
+	return p.askOn(ctx, connection, question, func(answer *protocol.Answer) bool {
 		tooLate.Stop()
 		return take(answer)
 	})

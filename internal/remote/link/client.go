@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -29,6 +30,8 @@ type Client struct {
 	banner         string
 	failure        *Failure
 	began, endedAt time.Time
+	// isLoggingIn says that ompkit has started there, so that it is the login shell which a greeting waits for.
+	isLoggingIn atomic.Bool
 
 	// stop ends the link with its cause. gone is closed once ssh has ended.
 	stop context.CancelCauseFunc
@@ -114,12 +117,13 @@ func (c *Client) run(ctx context.Context) {
 		end(c.lasting("%v", err).hint("install OpenSSH's client"))
 		return
 	}
-	tooLate := time.AfterFunc(ssh.Patience, func() { c.stop(Silence(c.name)) })
+	tooLate := time.AfterFunc(ssh.Patience, func() { c.stop(c.Silence()) })
 	defer tooLate.Stop()
 	go func() { c.stop(c.converse(process, tooLate, ctx.Done())) }()
 
 	<-ctx.Done()
-	if failure, isOurs := errors.AsType[*Failure](context.Cause(ctx)); isOurs {
+	failure := FailureIn(context.Cause(ctx))
+	if failure != nil {
 		end(failure)
 		process.End(0)
 		return
@@ -139,7 +143,7 @@ func (c *Client) converse(process *child.Piped, tooLate *time.Timer, done <-chan
 	go c.out.run(process.In, done)
 	go func() {
 		if keepAlive(in, c.out, ssh.Patience, done) {
-			c.stop(Silence(c.name))
+			c.stop(c.Silence())
 		}
 	}()
 	for {
@@ -162,15 +166,20 @@ func (c *Client) awaitGreeting(in *receiver) error {
 	for room := maxBanner; ; {
 		line, err := in.line(room)
 		room -= len(line)
+		text := strings.TrimSpace(string(line))
+		var greeting protocol.Greeting
 		switch {
 		case errors.Is(err, errTooLong):
 			return c.lasting("it prints text with no end, and not ompkit's answer").hint(BannerHint)
 		case err != nil:
 			return err
-		case json.Unmarshal(line, &c.greeting) == nil && c.greeting.Release != "":
-			return c.checkVersion()
+		case text == protocol.LoggingIn:
+			c.isLoggingIn.Store(true)
+		case json.Unmarshal(line, &greeting) == nil && greeting.Release != "":
+			c.greeting = greeting
+			return c.checkGreeting()
 		case c.banner == "":
-			c.banner = printable.Clip(strings.TrimSpace(string(line)), shown)
+			c.banner = printable.Clip(text, shown)
 		}
 	}
 }

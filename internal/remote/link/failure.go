@@ -37,10 +37,15 @@ func FailureIn(err error) *Failure {
 }
 
 // Silence returns the failure of a machine that has been waited for long enough.
-func Silence(name string) *Failure {
-	return &Failure{cause: exit.Errorf(exit.Failure, "%s: no answer in %v", name, ssh.Patience)}
+func (c *Client) Silence() *Failure {
+	if c.isLoggingIn.Load() && !c.hasGreeted() {
+		const message = "its login shell has not got through its start-up files in %v"
+		return c.passing(message, ssh.Patience).hint(protocol.SlowLoginHint)
+	}
+	return c.passing("no answer in %v", ssh.Patience)
 }
 
+// passing returns a failure after which it is worth trying again, and lasting one after which it is not.
 func (c *Client) passing(format string, args ...any) *Failure {
 	return &Failure{cause: exit.Errorf(exit.Failure, "%s: %s", c.name, fmt.Sprintf(format, args...))}
 }
@@ -55,7 +60,7 @@ func (c *Client) unreadable(what error) *Failure {
 	return c.lasting("it has sent %v", what).hint("check that both machines have the same release of ompkit")
 }
 
-func (c *Client) checkVersion() error {
+func (c *Client) checkGreeting() error {
 	const maxRelease = 24
 	release := printable.Clip(c.greeting.Release, maxRelease)
 	switch {
@@ -63,6 +68,8 @@ func (c *Client) checkVersion() error {
 		return c.lasting("its ompkit %s is too old for this one", release).hint("update ompkit there")
 	case c.greeting.Version > protocol.Version:
 		return c.lasting("its ompkit %s is too new for this one", release).hint("update ompkit here")
+	case c.greeting.Fault != nil:
+		return &Failure{cause: exit.From(c.greeting.Fault.Of(c.name)), IsLasting: true}
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func Serve(in io.Reader, out io.Writer, greeting protocol.Greeting, begin func(p
 		stop(err)
 		return err
 	}
-	s.out.send(append([]byte("\n"), line...)) // A shell's own text may lack its last newline.
+	s.out.send(line)
 	go s.out.run(out, ctx.Done())
 	from := newReceiver(in)
 	go func() { stop(s.listen(ctx, from)) }()
@@ -43,6 +43,17 @@ func Serve(in io.Reader, out io.Writer, greeting protocol.Greeting, begin func(p
 		return err
 	}
 	return nil
+}
+
+// Refuse greets the other side with the reason why none of its questions can be answered.
+func Refuse(out io.Writer, release string, reason error) error {
+	greeting := protocol.Greeting{Release: release, Version: protocol.Version, Fault: protocol.FaultOf(reason)}
+	line, err := encode(&bytes.Buffer{}, greeting)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(line)
+	return err
 }
 
 type server struct {
@@ -69,7 +80,8 @@ func (s *server) listen(ctx context.Context, from *receiver) error {
 		if json.Unmarshal(line, &r) != nil {
 			return exit.Errorf(exit.Usage, "%s is for another ompkit to use, over ssh", protocol.ServeFlag)
 		}
-		switch asked := s.jobs[r.ID]; {
+		asked := s.jobs[r.ID]
+		switch {
 		case r.Scope != nil:
 			s.answer = s.begin(*r.Scope)
 		case r.Ask != nil && s.answer != nil:

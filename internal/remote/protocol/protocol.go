@@ -33,13 +33,21 @@ const (
 	NameVariable = "OMPKIT_ASKED_AS"
 )
 
-// Greeting is the first line of the machine that answers. Its first two keys are the same in every version.
+// LoggingIn is the line with which the machine that answers says that it now waits for the user's login shell.
+const LoggingIn = `{"logging_in":true}`
+
+// SlowLoginHint says what to do about a login shell that takes too long.
+const SlowLoginHint = "have its start-up files wait for input, or do slow work, only if [ -t 0 ]"
+
+// Greeting is the line that comes ahead of all answers. Its first two keys are the same in every version.
 type Greeting struct {
 	Release string `json:"ompkit"`
 	Version int    `json:"protocol"`
 	Home    string `json:"home"`
 	// Identity is what IdentityOf gives there.
 	Identity string `json:"identity,omitzero"`
+	// Fault says why the machine will answer nothing.
+	Fault *Fault `json:"fault,omitzero"`
 }
 
 // IdentityOf returns a hash that tells a home directory on one machine from any other.
