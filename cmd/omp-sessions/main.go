@@ -31,7 +31,7 @@ func commands(p *cli.Program) *cli.Command {
 		},
 		{Name: "limit", Short: "n", Value: "N", Help: "print only the first N", Into: cli.Uint(&o.limit)},
 		{Name: "subagents", Help: "list each session's sub-agents under it", Into: cli.Switch(&o.subagents)},
-		{Name: "roots", Help: "list the roots instead, and what each one skipped", Into: cli.Switch(&o.listRoots)},
+		{Name: "roots", Help: "say where it looks, and why a session may be missing", Into: cli.Switch(&o.listRoots)},
 	}
 	return &cli.Command{
 		Synopsis: []string{
@@ -42,11 +42,14 @@ func commands(p *cli.Program) *cli.Command {
 directory's first, then this repository's, each newest first. It prints a table
 on a terminal and JSON Lines in a pipe, and never any conversation.`,
 		Flags: slices.Concat(flags, p.SelectorFlags(), p.MachineFlag()),
+		Notes: `As text, --roots also names the agents' programs, the config in use, and any
+records in recent sessions that ompkit does not know. As JSON it is the roots.`,
 		Examples: []string{
 			"omp-sessions --here",
 			"omp-sessions --branch main --since 3d --interactive",
 			"omp-sessions --provider claude -n 5",
 			"omp-sessions --on all --running",
+			"omp-sessions --roots --provider claude",
 			"omp-sessions | jq -r 'select(.cwd_missing) | .path'",
 		},
 		Run: func() error { return run(p, o) },

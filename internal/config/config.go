@@ -51,9 +51,12 @@ type Agents struct {
 	All, Listed, WithSessionDirs []string
 }
 
+// Path returns where the config file is looked for.
+func Path(env environ.Env) string { return filepath.Join(env.ConfigDir(), "config.toml") }
+
 // Load reads the config file, which is optional. It may name only the given agents.
 func Load(env environ.Env, agents Agents) (*Config, error) {
-	path := filepath.Join(env.ConfigDir(), "config.toml")
+	path := Path(env)
 	text, err := files.ReadText(path, maxSize)
 	if files.Missing(err) {
 		// Going on without it would trust what it lists as untrusted.
