@@ -5,7 +5,8 @@ let
   toml = pkgs.formats.toml { };
   switchFor = shell: lib.mkOption {
     type = lib.types.bool;
-    default = true;
+    default = config.home.shell."enable${shell}Integration";
+    defaultText = lib.literalExpression "config.home.shell.enable${shell}Integration";
     description = "Whether ${shell} gets the omp function, the key for the history, and completions.";
   };
   # A file, where "code init" would start a process in each new shell.
@@ -25,9 +26,9 @@ in
       example.host.default = "tmux";
       description = "The content of code/config.toml. Anybody can read the Nix store, so name a token's file with a string.";
     };
-    enableBashIntegration = switchFor "bash";
-    enableZshIntegration = switchFor "zsh";
-    enableFishIntegration = switchFor "fish";
+    enableBashIntegration = switchFor "Bash";
+    enableZshIntegration = switchFor "Zsh";
+    enableFishIntegration = switchFor "Fish";
   };
 
   config = lib.mkIf cfg.enable {

@@ -10,7 +10,9 @@ with builtins;
 
   # For a module. What a condition leaves out is null.
   mkIf = condition: value: if condition then value else null;
-  mkOption = { type, default, description, example ? null }@option: deepSeq [ type description example ] (option // { inherit default; });
+  mkOption = { type, default, description, defaultText ? null, example ? null }@option:
+    deepSeq [ type description defaultText example ] (option // { inherit default; });
+  literalExpression = text: { inherit text; };
   mkEnableOption = _: { default = false; };
   types = { bool = "bool"; package = "package"; };
 }
