@@ -19,7 +19,7 @@ var (
 	runs = regexp.MustCompile(`^(! +)?(exec|status|await|shows|documented|(tui|follow) +start)\b`)
 	// assertion matches a command that checks a result. One that only has to succeed does not.
 	assertion = regexp.MustCompile(`^(! +)?(stdout|stderr|cmp|cmpenv|grep|exists|unchanged|opened|` +
-		`shows|board +shows|described|documented|status +[1-9]\d*|(tui|follow) +(wait|exit))\b`)
+		`shows|board +shows|documented|status +[1-9]\d*|(tui|follow) +(wait|exit))\b`)
 	// ending matches a command after which nothing in a script runs.
 	ending = regexp.MustCompile(`^(skip|stop)\b`)
 	// cannotFail matches a pattern that fits any text, and a negated grep, which a missing file satisfies

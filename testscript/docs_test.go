@@ -24,17 +24,47 @@ var (
 	builds = regexp.MustCompile(`\bgo (install|test) `)
 )
 
-// document returns the text of a file, by its path in the repository.
-func document(ts *testscript.TestScript, name string) string {
-	text, err := os.ReadFile(filepath.Join(ts.Getenv("TESTDATA"), "..", "..", name))
-	ts.Check(err)
-	return string(text)
+// anchor returns what a link calls a heading.
+func anchor(heading string) string {
+	words := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading), "")
+	return strings.ReplaceAll(words, " ", "-")
 }
 
-// documented FILE runs each command in a document of the repository, in bash on a terminal, and makes stdout
-// the commands and their screens. Each must succeed. A list gets an Enter, and one that goes on following a Ctrl-C.
+// document returns the text of a file, by its path in the repository. With #ANCHOR it returns only that section.
+func document(ts *testscript.TestScript, name string) string {
+	path, wanted, isSection := strings.Cut(name, "#")
+	text, err := os.ReadFile(filepath.Join(ts.Getenv("TESTDATA"), "..", "..", path))
+	ts.Check(err)
+	if !isSection {
+		return string(text)
+	}
+	for section := range strings.SplitSeq(string(text), "\n## ") {
+		title, _, _ := strings.Cut(section, "\n")
+		if anchor(title) == wanted {
+			return section
+		}
+	}
+	ts.Fatalf("%s has no such section", name)
+	return ""
+}
+
+// excerpt FILE[#ANCHOR] LANGUAGE TARGET writes a document's first block in that language to a file.
+func cmdExcerpt(ts *testscript.TestScript, neg bool, args []string) {
+	usage(ts, !neg && len(args) == 3, "excerpt file[#anchor] language target")
+	start := regexp.MustCompile("(?m)^(```+)" + args[1] + "\n((?s).*)").FindStringSubmatch(document(ts, args[0]))
+	if start == nil {
+		ts.Fatalf("%s has no %s block", args[0], args[1])
+	}
+	block, _, _ := strings.Cut(start[2], start[1]+"\n")
+	target := ts.MkAbs(args[2])
+	ts.Check(os.MkdirAll(filepath.Dir(target), 0o777))
+	ts.Check(os.WriteFile(target, []byte(block), 0o666))
+}
+
+// documented FILE[#ANCHOR] runs each command in a document of the repository, in bash on a terminal, and makes stdout
+// the commands and their screens. Each must succeed. A list gets an Enter, the board a q, and a follower a Ctrl-C.
 func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
-	usage(ts, !neg && len(args) == 1, "documented file")
+	usage(ts, !neg && len(args) == 1, "documented file[#anchor]")
 	bash := command(ts, []string{"bash", "-o", "pipefail", "-c"})
 	ran := 0
 	for _, block := range fenced.FindAllStringSubmatch(document(ts, args[0]), -1) {
@@ -55,8 +85,9 @@ func cmdDocumented(ts *testscript.TestScript, neg bool, args []string) {
 			terminal, err := testkit.StartTerminal(&cmd, 200, 60, "")
 			ts.Check(err)
 			ts.Defer(terminal.Close)
+			fmt.Fprintln(ts.Stdout(), "$", line)
 			attend(ts, terminal, line)
-			fmt.Fprintf(ts.Stdout(), "$ %s\n%s\n", line, strings.TrimSpace(terminal.Screen()))
+			fmt.Fprintln(ts.Stdout(), strings.TrimSpace(terminal.Screen()))
 			ran++
 		}
 	}
@@ -77,6 +108,9 @@ func attend(ts *testscript.TestScript, terminal *testkit.Terminal, line string) 
 		switch {
 		case terminal.Quiet() < 2*screen.ReactionTime || shown == "":
 			// A person would wait until the screen has come to rest.
+		case strings.Contains(shown, "▌") && strings.Contains(line, "code ps --watch"):
+			fmt.Fprintln(ts.Stdout(), shown) // The board leaves nothing on the screen.
+			ts.Check(terminal.Send("q"))
 		case strings.Contains(shown, "enter: "):
 			ts.Check(terminal.Send("\r"))
 		case strings.Contains(shown, "[code-"):
@@ -90,20 +124,5 @@ func attend(ts *testscript.TestScript, terminal *testkit.Terminal, line string) 
 	})
 	if status, _ := terminal.Status(); !ended || status != want {
 		ts.Fatalf("%s\nended %t with status %d:\n%s", line, ended, status, terminal.Screen())
-	}
-}
-
-// described FILE fails if a flag that stdout has at the start of a line is not in a document of the repository.
-func cmdDescribed(ts *testscript.TestScript, neg bool, args []string) {
-	flags := regexp.MustCompile(`(?m)^--[\w-]+`).FindAllString(ts.ReadFile("stdout"), -1)
-	usage(ts, !neg && len(args) > 0 && len(flags) > 0, "described file..., after a command that lists flags")
-	var text string
-	for _, name := range args {
-		text += document(ts, name)
-	}
-	for _, flag := range flags {
-		if !regexp.MustCompile(flag + `[^\w-]`).MatchString(text) {
-			ts.Fatalf("%s is not in %s", flag, args[0])
-		}
 	}
 }

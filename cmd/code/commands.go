@@ -183,7 +183,7 @@ TASK is one of --prompt, --skill and --workflow.`,
 func (c *command) initCommand() *cli.Command {
 	return &cli.Command{
 		Name:     "init",
-		Synopsis: []string{"code init bash|zsh|fish"},
+		Synopsis: []string{"code init bash|zsh|fish               print the shell integration"},
 		About: `Prints the shell integration: the omp function, a key for the history, and
 completions. The key is Alt-J, or OMPKIT_KEY in your shell's own notation.`,
 		Examples: []string{

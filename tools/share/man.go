@@ -20,6 +20,11 @@ var manPages = map[string]string{
 	"machines":      "ompkit-machines.7",
 	"configuration": "ompkit-config.5",
 	"commands":      "ompkit.7",
+	"howto":         "ompkit-howto.7",
+	"concepts":      "ompkit-concepts.7",
+	"agents":        "ompkit-agents.7",
+	"pipelines":     "ompkit-pipelines.7",
+	"adapters":      "ompkit-adapters.5",
 }
 
 var (
