@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-
 	"github.com/mattn/go-isatty"
 
 	"ompkit/internal/board"
@@ -27,10 +26,10 @@ import (
 	"ompkit/internal/sys/printable"
 )
 
-// This file has code run on another machine. Only what the command line says goes there, and none of the dials.
+// This file runs code on another machine. Only what the command line says goes there, and none of the dials.
 
-// shownMachines returns the other machines that the screens show. Without --on, none is added to a list whose
-// choice a script here reads, or that a path of this machine narrows.
+// shownMachines returns the other machines that the screens show. A script that reads the choice expects a session of
+// this machine, and a path in a selector is this machine's, so with either of them only --on or piped rows add others.
 func (c *command) shownMachines() []*remote.Peer {
 	isForHere := c.print || c.Selector.Root != "" || c.Selector.SessionDir != ""
 	if isForHere && !cli.StdinIsPiped() {
@@ -63,7 +62,8 @@ func (c *command) resumeThere(r launch.Request) child.Command {
 	return peer.Code(hasTerminalOutput(), "", args...)
 }
 
-// givenBut returns those of some flags that were given, without some. A dry run is always this machine's own.
+// givenBut returns the arguments for those of the flags that the user gave, except the ones named in without.
+// It never includes --dry-run, since a dry run shows the ssh command and does not start it.
 func (c *command) givenBut(flags []cli.Flag, without ...string) []string {
 	staysHere := func(flag cli.Flag) bool { return flag.Name == "dry-run" || slices.Contains(without, flag.Name) }
 	return c.Given(slices.DeleteFunc(flags, staysHere))
@@ -120,8 +120,9 @@ func (c *command) launchThere() error {
 	args := c.givenBut(c.launchFlags(), "prompt")
 	forwarded := append([]string{arguments.End}, c.maskedIfShown(c.Flags.Args())...)
 	task := c.order.Task
+	needsNoTerminal := task.Headless || host.Named(strings.ToLower(c.order.Host)) != nil
 	// A prompt goes on stdin wherever it can, since any user can list the arguments of ssh.
-	if needsNoTerminal := task.Headless || host.Named(strings.ToLower(c.order.Host)) != nil; needsNoTerminal {
+	if needsNoTerminal {
 		if task.Prompt != "" {
 			args = append(args, "--prompt=-")
 		}
@@ -137,7 +138,8 @@ func (c *command) launchThere() error {
 // machineOf returns the one selected machine on which a word names a launch or, if sessions count, a session.
 // It returns nil for this one.
 func (c *command) machineOf(word, subcommand string, sessionsCount bool) (*remote.Peer, error) {
-	switch selected := c.machines.Selected; {
+	selected := c.machines.Selected
+	switch {
 	case selected == nil:
 		return nil, nil
 	case len(selected) == 1 && !c.machines.HasHere:
@@ -148,12 +150,12 @@ func (c *command) machineOf(word, subcommand string, sessionsCount bool) (*remot
 		return nil, err
 	}
 	var names []string
-	isWhole := false
+	isFullID := false
 	given := strings.TrimPrefix(word, host.WindowPrefix)
 	for _, l := range all.Items {
 		if _, err := records.Find([]records.Record{l.Record}, given); err == nil {
 			names = append(names, cmp.Or(l.Machine, config.ThisMachine))
-			isWhole = isWhole || strings.EqualFold(l.ID, given)
+			isFullID = isFullID || strings.EqualFold(l.ID, given)
 		}
 	}
 	if sessionsCount {
@@ -163,25 +165,33 @@ func (c *command) machineOf(word, subcommand string, sessionsCount bool) (*remot
 		}
 		if err == nil {
 			names = append(names, cmp.Or(s.Machine(), config.ThisMachine))
-			isWhole = true // Resolving has refused an abbreviation that is in doubt.
+			isFullID = true // Resolving has refused an abbreviation that is in doubt.
 		}
 	}
 	slices.Sort(names)
 	names = slices.Compact(names)
-	failure := exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches on %d machines", word, len(names))
-	switch {
-	case len(names) == 0:
-		failure = exit.Errorf(exit.Failure, "nothing matches %s on any machine that has answered", word)
-	case len(names) == 1 && (isWhole || !all.IsPartial):
+	if len(names) == 1 && (isFullID || !all.IsPartial) {
 		return c.machines.Peer(names[0]), nil
-	case len(names) == 1:
-		failure.Message = word + " may be ambiguous, since not every machine has answered"
 	}
-	failure = remote.WithCauses(failure, all.Faults)
+	return nil, noSingleMachine(word, subcommand, names, all.Faults)
+}
+
+// noSingleMachine returns the error for a word that matches on the named machines, and may on those with faults.
+func noSingleMachine(word, subcommand string, names []string, faults []error) error {
+	var failure *exit.Error
+	switch len(names) {
+	case 0:
+		failure = exit.Errorf(exit.Failure, "nothing matches %s on any machine that has answered", word)
+	case 1:
+		failure = exit.Errorf(exit.Ambiguous, "%s may be ambiguous, since not every machine has answered", word)
+	default:
+		failure = exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches on %d machines", word, len(names))
+	}
+	failure = remote.WithCauses(failure, faults)
 	for _, name := range names {
 		failure = failure.Hint("code %s %s", subcommand, printable.Shell(word, "--on", name))
 	}
-	return nil, failure
+	return failure
 }
 
 // joinForAnother leads the user of another machine to the open session with an agent, an ID and a process.
@@ -194,7 +204,7 @@ func (c *command) joinForAnother(args []string) error {
 		return err
 	}
 	wanted := board.Entry{Row: session.Row{Session: &session.Session{Agent: args[agent], ID: args[id]}}}
-	wanted.Process.PID, _ = strconv.Atoi(args[pid]) // No process has the number that stands for a fault.
+	wanted.Process.PID, _ = strconv.Atoi(args[pid]) // A malformed number gives 0, which no process has.
 	way, err := c.machine.WayTo(&wanted)
 	if err != nil {
 		return err

@@ -37,7 +37,8 @@ type Group struct {
 	Selected []*Peer
 	// Configured has them all. A piped row can lead to any, unless --on was given.
 	Configured []*Peer
-	isNamed    bool
+	// isNamed says that --on was given.
+	isNamed bool
 
 	scope protocol.Scope
 	ctx   context.Context
@@ -167,7 +168,8 @@ func inParallel[T any](peers []*Peer, ask func(*Peer) (T, error)) []Result[T] {
 	return results
 }
 
-// together asks some other machines while here, unless it is nil, answers for this one. That answer comes first.
+// together asks some other machines, and meanwhile this one unless here is nil. This machine's answer comes first,
+// and a peer that turns out to be this machine is then left out.
 func together[T any](peers []*Peer, there func(*Peer) (T, error), here func() (T, error)) (results []Result[T]) {
 	if here == nil {
 		return inParallel(peers, there)

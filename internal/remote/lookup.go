@@ -94,7 +94,8 @@ func (g *Group) OnlyAmongCandidates() {
 }
 
 func (p *Peer) resolve(ref resolve.Reference, lookup Lookup) (*session.Session, error) {
-	if listed := p.fromListing(ref); listed != nil {
+	listed := p.fromListing(ref)
+	if listed != nil {
 		return listed, nil
 	}
 	rows, err := p.rows(protocol.Question{Resolve: &protocol.Lookup{
@@ -115,7 +116,7 @@ func (p *Peer) fromListing(ref resolve.Reference) *session.Session {
 	}
 	p.rowsAsked++
 	if p.rowsAsked == many {
-		rows, _ := p.list(protocol.List{}) // Each row is then looked up by itself, and gets the error.
+		rows, _ := p.list(protocol.List{}) // On an error, each row is looked up by itself and reports that.
 		p.listed = make(map[session.Key]*session.Session, len(rows))
 		for _, row := range rows {
 			p.listed[session.Key{Agent: row.Agent, Root: row.Root().Dir, ID: row.ID, Path: row.File()}] = row.Session
@@ -131,7 +132,8 @@ func (g *Group) theOne(
 	var found []*session.Session
 	var unknown, ambiguous []error
 	for _, result := range results {
-		switch err := result.Err; {
+		err := result.Err
+		switch {
 		case err == nil:
 			found = append(found, result.Value)
 		case exit.From(err).Status == exit.Ambiguous:
@@ -142,7 +144,8 @@ func (g *Group) theOne(
 		}
 	}
 	var failure *exit.Error
-	switch matching := len(found) + len(ambiguous); {
+	matching := len(found) + len(ambiguous)
+	switch {
 	case matching > 1:
 		failure = exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches on %d machines", ref, matching)
 	case ambiguous != nil:

@@ -53,8 +53,10 @@ type stream struct {
 	peer *Peer
 	// asked is the question that gives the events which have not been passed on yet.
 	asked protocol.Reading
-	// hasBegun says that a batch has come, and isAdrift that the place after the last one is not known.
-	hasBegun, isAdrift bool
+	// hasBegun says that a batch has come.
+	hasBegun bool
+	// hasLostPlace says that to ask again could repeat events or leave some out.
+	hasLostPlace bool
 }
 
 func (*stream) Close() {}
@@ -74,7 +76,7 @@ func (s *stream) Events(ctx context.Context) iter.Seq2[conversation.Batch, error
 				return
 			}
 			failure := link.FailureIn(err)
-			mayGoOn := failure != nil && !failure.IsLasting && s.hasBegun && !s.isAdrift
+			mayGoOn := failure != nil && !failure.IsLasting && s.hasBegun && !s.hasLostPlace
 			if !mayGoOn || !s.asked.Follow && batches == 0 {
 				yield(conversation.Batch{}, err)
 				return
@@ -123,7 +125,13 @@ func (s *stream) pass(batch conversation.Batch, progress *family.Progress) {
 	if batch.CaughtUp {
 		asked.Last = nil // A session with no cursor even now has had no event, and all that it gets is to be shown.
 	}
-	// The last so many events would be others by the time of a second reading.
-	lacksPlace := place == "" && len(batch.Events) > 0 && (asked.Family == nil || asked.Last != nil)
-	s.isAdrift = lacksPlace || s.isAdrift && place == "" || asked.Counting || asked.FirstBytes+asked.LastBytes > 0
+	switch {
+	case asked.Counting || asked.FirstBytes+asked.LastBytes > 0: // Such a reading cannot go on from a cursor.
+		s.hasLostPlace = true
+	case place != "":
+		s.hasLostPlace = false
+	// Sub-agents have places of their own, but the last so many events would be others at a second reading.
+	case len(batch.Events) > 0 && (asked.Family == nil || asked.Last != nil):
+		s.hasLostPlace = true
+	}
 }

@@ -14,7 +14,7 @@ import (
 	"ompkit/internal/sys/exit"
 )
 
-// maxRows is the most rows that a screen keeps of one machine.
+// maxRows is the most rows that one machine may send.
 const maxRows = 400_000
 
 // List returns the selected machines' rows in their order, with each one's sub-agents behind it if those are asked

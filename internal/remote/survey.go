@@ -15,8 +15,8 @@ import (
 	"ompkit/internal/sys/printable"
 )
 
-// Survey returns what does a task on the sessions of any machines, each where its files are.
-// The function here returns what does it on this one, and is called only if that has any of the sessions.
+// Survey returns a Run that does a task on each session's own machine.
+// The function here returns this machine's Run, and is called only if this machine has any of the sessions.
 func (g *Group) Survey(task survey.Task, here func() (survey.Run, error)) survey.Run {
 	return func(ctx context.Context, sessions []*session.Session) iter.Seq[survey.Finding] {
 		indexes := map[string][]int{}
@@ -107,9 +107,10 @@ func (q *queue) advance() (hasMore bool) {
 }
 
 func (p *Peer) surveyor(task survey.Task) survey.Run {
-	asked := p.group.forAnotherMachine(task)
+	forAnySessions := p.group.forAnotherMachine(task)
 	return func(ctx context.Context, sessions []*session.Session) iter.Seq[survey.Finding] {
 		return func(yield func(survey.Finding) bool) {
+			asked := forAnySessions
 			for _, s := range sessions {
 				asked.Handles = append(asked.Handles, protocol.HandleOf(s))
 			}
@@ -118,7 +119,8 @@ func (p *Peer) surveyor(task survey.Task) survey.Run {
 			question := protocol.Question{Survey: &asked}
 			err := p.ask(ctx, question, func(answer *protocol.Answer) bool {
 				p.noteSkip(answer)
-				if found := answer.Finding; found != nil && found.At >= at && found.At < len(sessions) {
+				found := answer.Finding
+				if found != nil && found.At >= at && found.At < len(sessions) {
 					at = found.At
 					isWanted = yield(p.own(*found, answer.Fault))
 				}
@@ -131,7 +133,7 @@ func (p *Peer) surveyor(task survey.Task) survey.Run {
 	}
 }
 
-// own marks a finding as this machine's.
+// own marks a finding as the peer's.
 func (p *Peer) own(found survey.Finding, fault *protocol.Fault) survey.Finding {
 	found.Err = fault.Of(p.Name)
 	if found.Event != nil {
@@ -153,7 +155,8 @@ func (g *Group) forAnotherMachine(task survey.Task) protocol.Survey {
 	env := g.Here.Env
 	path := env.Canonical(task.Touched[0])
 	asked.Task.Touched = []string{env.Abs(task.Touched[0]), printable.Tilde(path, files.Canonical(env.Home))}
-	if top := g.Here.Place(env.Dir).Worktree; top != "" && files.Within(top, path) {
+	top := g.Here.Place(env.Dir).Worktree
+	if top != "" && files.Within(top, path) {
 		asked.InCheckouts, _ = filepath.Rel(top, path)
 	}
 	return asked

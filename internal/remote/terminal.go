@@ -25,7 +25,8 @@ func (p *Peer) Join(e *board.Entry) child.Command {
 // Naming returns the arguments that name exactly one of its sessions to a machine's own code.
 func (p *Peer) Naming(s *session.Session) []string {
 	naming := []string{cmp.Or(s.Path, s.Agent+":"+s.ID)}
-	if scope := p.group.scope; scope.SessionDir != "" {
+	scope := p.group.scope
+	if scope.SessionDir != "" {
 		naming = append(naming, "--session-dir="+scope.SessionDir)
 		if scope.Profile != "" {
 			naming = append(naming, "--profile="+scope.Profile)

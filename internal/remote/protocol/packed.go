@@ -57,7 +57,7 @@ var errNoRow = errors.New("no row")
 
 // UnmarshalJSONFrom is the reverse of MarshalJSONTo.
 func (r *Row) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if token, _ := decoder.ReadToken(); token.Kind() != '[' { // A fault gives a token of no kind.
+	if !readsPast(decoder, '[') {
 		return errNoRow
 	}
 	for _, text := range r.texts() {
@@ -85,10 +85,16 @@ func (r *Row) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		r.Root = more.Root
 		r.Own.Rare = more.Rare
 	}
-	if token, _ := decoder.ReadToken(); token.Kind() != ']' {
+	if !readsPast(decoder, ']') {
 		return errNoRow
 	}
 	return nil
+}
+
+// readsPast reads a token, and reports whether it is of a kind.
+func readsPast(decoder *jsontext.Decoder, kind jsontext.Kind) bool {
+	token, err := decoder.ReadToken()
+	return err == nil && token.Kind() == kind
 }
 
 // MaxRows is the most rows in one answer.
@@ -99,10 +105,11 @@ type Rows []Row
 
 // UnmarshalJSONFrom reads an array of rows, into any room that the slice has.
 func (rows *Rows) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '[' {
+	if !readsPast(decoder, '[') {
 		return errors.New("no array")
 	}
-	for *rows = (*rows)[:0]; decoder.PeekKind() != ']'; {
+	*rows = (*rows)[:0]
+	for decoder.PeekKind() != ']' {
 		if len(*rows) == MaxRows {
 			return errors.New("too many rows")
 		}

@@ -98,9 +98,9 @@ type Purpose string
 // A session is looked up for one of these purposes.
 const (
 	ToResume Purpose = "resume"
-	ToShow   Purpose = "show"  // A sub-agent will do, and so will a file with no conversation.
-	ToRead   Purpose = "read"  // The same will do, and damage has a status of its own.
-	ToAwait  Purpose = "await" // An open session with no file will do.
+	ToShow   Purpose = "show"  // A sub-agent may be found, and so may a file with no conversation.
+	ToRead   Purpose = "read"  // This is ToShow, with an exit status of its own for a damaged file.
+	ToAwait  Purpose = "await" // An open session with no file may be found.
 )
 
 // Lookup asks for the one session that a reference names.

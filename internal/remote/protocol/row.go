@@ -94,7 +94,8 @@ func WholeOf(r session.Row) Whole {
 	if r.Retention != nil {
 		row.Root.Retention = *r.Retention
 	}
-	if below, isBelow := strings.CutPrefix(r.Path, root.Dir); isBelow && root.Dir != "" && path.IsAbs(below) {
+	below, isBelow := strings.CutPrefix(r.Path, root.Dir)
+	if isBelow && root.Dir != "" && path.IsAbs(below) {
 		row.Own.Path = below[len("/"):]
 	}
 	return row

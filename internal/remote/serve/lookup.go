@@ -20,7 +20,8 @@ func (s *server) resolve(asked *protocol.Lookup, send link.Send) error {
 	var skips []store.Skip
 	err := s.withRecent(func(m *local.Machine) (err error) {
 		if asked.Among != nil {
-			if m, err = s.open(); err != nil { // The candidates must not hold for the next question.
+			m, err = s.open() // The candidates must not hold for the next question.
+			if err != nil {
 				return err
 			}
 			m.Resolver().OnlyAmong(asked.Among)

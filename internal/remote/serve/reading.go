@@ -70,7 +70,8 @@ func toRead(m *local.Machine, asked *protocol.Reading) (*session.Session, error)
 	}
 	moved := asked.Session
 	moved.Path = ""
-	if found, err = chosen(m, moved); err != nil {
+	found, err = chosen(m, moved)
+	if err != nil {
 		return nil, exit.Errorf(exit.Changed, "%s", exit.From(err).Message)
 	}
 	return found, nil
@@ -90,7 +91,8 @@ func (s *server) survey(ctx context.Context, asked *protocol.Survey, send link.S
 	var sessions []*session.Session
 	var subagents *catalog.Subagents
 	err := s.withRecent(func(m *local.Machine) (err error) {
-		if sessions, err = s.sessionsOf(m, asked.Handles); err != nil {
+		sessions, err = s.sessionsOf(m, asked.Handles)
+		if err != nil {
 			return err
 		}
 		task := asked.Task

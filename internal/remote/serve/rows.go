@@ -19,7 +19,7 @@ import (
 	"ompkit/internal/ui/render"
 )
 
-// ranked leaves of some rows those that the scope keeps, in their order for the user.
+// ranked returns the rows that the scope keeps, in their order for the user. It reuses the slice.
 func (s *server) ranked(m *local.Machine, rows []session.Row) []session.Row {
 	kept := rows[:0]
 	for _, row := range rows {
@@ -125,7 +125,8 @@ func sendDifference(told, now map[uint64]protocol.Whole, packer *protocol.Packer
 		return err
 	}
 	for handle := range told {
-		if _, isListed := now[handle]; isListed {
+		_, isListed := now[handle]
+		if isListed {
 			continue
 		}
 		if err := send(protocol.Answer{Gone: handle}); err != nil {
@@ -199,8 +200,11 @@ func (s *server) openSessions(ctx context.Context, asked *protocol.Open, send li
 			return err
 		}
 		now := board.Addresses(entries)
-		if before != nil && !maps.Equal(before, now) && len(s.openChanged) == 0 {
-			s.openChanged <- struct{}{}
+		if before != nil && !maps.Equal(before, now) {
+			select {
+			case s.openChanged <- struct{}{}:
+			default: // A signal is waiting already.
+			}
 		}
 		before = now
 	}

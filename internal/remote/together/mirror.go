@@ -27,6 +27,7 @@ type mirror struct {
 	told
 }
 
+// told is what a machine has said so far.
 type told struct {
 	rows []session.Row
 	open []board.Entry
@@ -61,6 +62,7 @@ func (t told) absence(name string) (_ machine.Absence, isAbsent bool) {
 	return machine.Absence{Name: name, Why: name + ": asking…", IsAwaited: true}, t.awaitsRows || !t.hasLooked
 }
 
+// repeatsHere reports whether the peer has turned out to be this machine, whose sessions are shown already.
 func (k *mirror) repeatsHere() bool { return k.of.HasHere && k.peer.IsHere() }
 
 // worthTelling returns nil for a selector that fits nothing there, as long as it may be meant for another machine.

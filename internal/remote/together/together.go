@@ -41,9 +41,9 @@ func New(here machine.Machine, group *remote.Group, peers []*remote.Peer) *Machi
 	return m
 }
 
-// ListOnly makes those of some sessions that are on other machines the only such ones that are ever listed.
+// ListOnly limits the other machines' rows to the given sessions, and leaves out any machine that has none of them.
 func (m *Machine) ListOnly(sessions []*session.Session) {
-	m.startRows.Do(func() {})
+	m.startRows.Do(func() {}) // No machine is to be asked for its rows from now on.
 	m.mirrors = slices.DeleteFunc(m.mirrors, func(known *mirror) bool {
 		for _, s := range sessions {
 			if s.Machine() == known.peer.Name {
@@ -148,7 +148,8 @@ func sendAll(ctx context.Context, looks iter.Seq[[]board.Entry], to chan<- []boa
 // Absent returns the machines that are being asked, or have failed.
 func (m *Machine) Absent() (absent []machine.Absence) {
 	for _, known := range m.mirrors {
-		if why, isAbsent := known.snapshot().absence(known.peer.Name); isAbsent {
+		why, isAbsent := known.snapshot().absence(known.peer.Name)
+		if isAbsent {
 			absent = append(absent, why)
 		}
 	}
