@@ -203,7 +203,7 @@ func (c *command) waitFlags() []cli.Flag {
 	return []cli.Flag{
 		{
 			Name: "for", Value: "STATE,...", Help: "the states to wait for;\nby default " + defaultAwaited,
-			Into: cli.Text(&c.awaited), Complete: complete.Words(stateNames()...),
+			Into: cli.Text(&c.awaited), Complete: complete.Words(stateNames()...).Several(),
 		},
 		{
 			Name: "timeout", Value: "DURATION", Help: "give up after so long, such as 90s or 1h",

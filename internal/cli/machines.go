@@ -24,7 +24,7 @@ func (p *Program) MachineFlag() []Flag {
 	}
 	return []Flag{{
 		Name: "on", Value: "NAME,...", Help: "machines from the config, here for this one, or all",
-		Heading: selectors, Into: names, Complete: complete.Machines,
+		Heading: selectors, Into: names, Complete: complete.Machines.Several(),
 	}}
 }
 

@@ -23,6 +23,14 @@ type Candidate struct{ Value, Detail string }
 type Source struct {
 	List  func(m *local.Machine, typed string) []Candidate
 	Files bool // If no candidate fits, the shell is to offer file names.
+	// IsList says that the value may be several words with commas between them.
+	IsList bool
+}
+
+// Several returns the source for a list of such words.
+func (s Source) Several() Source {
+	s.IsList = true
+	return s
 }
 
 // Question is a word to complete, in its command line.
@@ -39,6 +47,9 @@ type Question struct {
 // Answer prints "files" or "words", and then a line for each candidate: its value, a tab and its detail.
 func (q Question) Answer(out io.Writer) error {
 	source, prefix := q.source()
+	if source.IsList {
+		prefix = q.Typed[:max(len(prefix), strings.LastIndex(q.Typed, ",")+1)]
+	}
 	var candidates []Candidate
 	if source.List != nil {
 		m, err := q.Open()

@@ -15,7 +15,6 @@ import (
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/jsonl"
-	"ompkit/internal/sys/printable"
 )
 
 // file is one of a session's files, open for reading. Holding it open keeps
@@ -113,12 +112,19 @@ func (t *Tail) identify(f *file, size int64) (err error) {
 	case f.ID != f.id:
 		return errForeign
 	case !t.source.Adapter.Tail.Knows(f.Version):
-		const shown = 24
-		version := printable.Clip(f.Version, shown)
-		return exit.Errorf(exit.Changed, "%s: its format has the unknown version %q", f.entry, version).
+		return exit.Errorf(exit.Changed, "%s: its format has %s", f.entry, unknownVersion(f.Version)).
 			Hint("a newer ompkit may know it, or your own copy of the adapter can")
 	}
 	return nil
+}
+
+// unknownVersion names a version only if it is one word, since any other text in its place could be conversation.
+func unknownVersion(version string) string {
+	const longest = 24
+	if len(version) > longest || !jsonl.IsPlainWord(version) {
+		return "an unknown version"
+	}
+	return fmt.Sprintf("the unknown version %q", version)
 }
 
 // content returns a new reader of the file's records.
