@@ -41,6 +41,8 @@ type Adapter struct {
 	Launch     *Launch
 	Dials      Dials
 	Tail       Changes
+	// Search is nil unless a record can be ruled out of a search by its bytes.
+	Search *Search
 }
 
 // HasSessions reports whether the adapter says where its agent keeps sessions. One that does not can only launch it.

@@ -12,7 +12,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"claude.md": {
 			Name:    "claude",
 			Path:    "claude.md",
-			Digest:  0xed615676f4401671,
+			Digest:  0x107270dd963b703a,
 			Version: 1,
 			Command: "claude",
 			Home:    Home{Default: "~/.claude", Env: "CLAUDE_CONFIG_DIR", Companions: []string{"CLAUDE_CODE_PROJECT_DIR_NAME"}},
@@ -303,11 +303,18 @@ func parsedBuiltins() map[string]*Adapter {
 				Thinking: Option{Flags: []string{"--effort"}, Values: []string{"low", "medium", "high", "xhigh", "max"}},
 			},
 			Tail: Changes{RecordID: "uuid"},
+			Search: &Search{
+				OwnTexts: map[string]string{
+					"(in progress)":        "in_progress",
+					"API error (retry of)": "api_error",
+					"[redacted]":           "redacted_thinking",
+				},
+			},
 		},
 		"codex.md": {
 			Name:    "codex",
 			Path:    "codex.md",
-			Digest:  0xe394ec4dd5f077fc,
+			Digest:  0xc9c040bed17113c9,
 			Version: 1,
 			Command: "codex",
 			Home:    Home{Default: "~/.codex", Env: "CODEX_HOME", Companions: []string{"CODEX_SQLITE_HOME"}},
@@ -619,11 +626,26 @@ func parsedBuiltins() map[string]*Adapter {
 				Base:          []Source{{In: "first", Path: "payload.history_base.thread_id"}},
 				BaseLength:    []Source{{In: "first", Path: "payload.history_base.end_byte_offset"}},
 			},
+			Search: &Search{
+				OwnTexts: map[string]string{
+					"(exit code)":               "xit",
+					"(in progress)":             "in_progress",
+					"/goal":                     "\"objective\"",
+					"/init":                     "AGENTS.md",
+					"/review":                   "\"custom\"",
+					"[audio]":                   "udio\"",
+					"[encrypted]":               "\"type\":\"encrypted_content\"",
+					"[image]":                   "mage",
+					"more output":               "write_stdin",
+					"the history was compacted": "\"compacted\"",
+					"undone":                    "thread_rolled_back",
+				},
+			},
 		},
 		"copilot.md": {
 			Name:    "copilot",
 			Path:    "copilot.md",
-			Digest:  0xf825f1eea1aee8c6,
+			Digest:  0x32e7a4ed08b8bd0e,
 			Version: 1,
 			Command: "copilot",
 			Home:    Home{Default: "~/.copilot", Env: "COPILOT_HOME"},
@@ -835,6 +857,13 @@ func parsedBuiltins() map[string]*Adapter {
 				KnownVersions: []string{"1"},
 				Rewinds:       true,
 			},
+			Search: &Search{
+				OwnTexts: map[string]string{
+					"the compaction failed":            "session.compaction_complete",
+					"the context was cleared":          "session.context_cleared",
+					"the oldest messages were dropped": "session.truncation",
+				},
+			},
 		},
 		"cursor.md": {
 			Name:    "cursor",
@@ -856,7 +885,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"gemini.md": {
 			Name:    "gemini",
 			Path:    "gemini.md",
-			Digest:  0x67f759a24d2013e2,
+			Digest:  0x733b53d3915068cc,
 			Version: 1,
 			Command: "gemini",
 			Home:    Home{Default: "~/.gemini", Env: "GEMINI_CLI_HOME", BelowEnv: ".gemini"},
@@ -1050,11 +1079,18 @@ func parsedBuiltins() map[string]*Adapter {
 				Model: Option{Flags: []string{"--model", "-m"}, Values: []string{"auto", "pro", "flash", "flash-lite"}},
 			},
 			Tail: Changes{RewritesKeep: "id"},
+			Search: &Search{
+				OwnTexts: map[string]string{
+					"(in progress)": "in_progress",
+					"the latest turns were undone; the session goes on from an earlier point": "$rewindTo",
+					"the unfinished turn was taken back, and the model will not see it":       "\"$",
+				},
+			},
 		},
 		"omp.md": {
 			Name:    "omp",
 			Path:    "omp.md",
-			Digest:  0xdef38891d03981cd,
+			Digest:  0x57a2fbb9806e994d,
 			Version: 1,
 			Command: "omp",
 			Home: Home{
@@ -1204,11 +1240,28 @@ func parsedBuiltins() map[string]*Adapter {
 				KnownVersions: []string{"", "1", "2", "3"},
 				RewritesKeep:  "id",
 			},
+			Search: &Search{
+				OwnTexts: map[string]string{
+					"(dropped)":               "abandoned",
+					"(in progress)":           "in_progress",
+					"/skill:":                 "\"skill-prompt\"",
+					"/tan":                    "background-tan-dispatch",
+					"OMP quit":                "session_exit",
+					"[image]":                 "\"image\"",
+					"[redacted]":              "redactedThinking",
+					"continue":                "userInitiated",
+					"default":                 "service_tier_change",
+					"interrupted":             "\"aborted\"",
+					"started":                 "\"task\"",
+					"the context was cleared": "reset_boundary",
+					"the request failed":      "\"error\"",
+				},
+			},
 		},
 		"opencode.md": {
 			Name:    "opencode",
 			Path:    "opencode.md",
-			Digest:  0xd07db745a953a08b,
+			Digest:  0x22aad05328041b3d,
 			Version: 1,
 			Command: "opencode",
 			Home: Home{
@@ -1346,11 +1399,18 @@ func parsedBuiltins() map[string]*Adapter {
 				},
 			},
 			Dials: Dials{Model: Option{Flags: []string{"--model", "-m"}}, OnlyNew: true},
+			Search: &Search{
+				OwnTexts: map[string]string{
+					"[image]":                      "image/",
+					"interrupted":                  "MessageAbortedError",
+					"the latest turns were undone": "\"revert\"",
+				},
+			},
 		},
 		"pi.md": {
 			Name:    "pi",
 			Path:    "pi.md",
-			Digest:  0xbe8904a3f5a0f0a8,
+			Digest:  0x98d3bec7675b5383,
 			Version: 1,
 			Command: "pi",
 			Home: Home{
@@ -1528,11 +1588,21 @@ func parsedBuiltins() map[string]*Adapter {
 				Version:       []Source{{In: "first", Where: Where{"type": {Text: "session"}}, Path: "version"}},
 				KnownVersions: []string{"", "1", "2", "3"},
 			},
+			Search: &Search{
+				OwnTexts: map[string]string{
+					"/skill:":            "<skill",
+					"[image]":            "\"image\"",
+					"[redacted]":         "\"redacted\"",
+					"interrupted":        "\"aborted\"",
+					"removed":            "\"label\"",
+					"the request failed": "\"error\"",
+				},
+			},
 		},
 		"qwen.md": {
 			Name:    "qwen",
 			Path:    "qwen.md",
-			Digest:  0xb2e904a5f4a17558,
+			Digest:  0xeddf70be46eead38,
 			Version: 1,
 			Command: "qwen",
 			Home:    Home{Default: "~/.qwen", Env: "QWEN_HOME", StoreEnv: "QWEN_RUNTIME_DIR"},
@@ -1722,6 +1792,13 @@ func parsedBuiltins() map[string]*Adapter {
 				Headless: &Headless{Args: []string{"--output-format", "stream-json"}, Stdin: true},
 			},
 			Dials: Dials{Model: Option{Flags: []string{"--model", "-m"}}},
+			Search: &Search{
+				OwnTexts: map[string]string{
+					"(in progress)":                "in_progress",
+					"[image] [document]":           "\"mimeType\"",
+					"the latest turns were undone": "\"rewind\"",
+				},
+			},
 		},
 	}
 }

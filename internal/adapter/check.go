@@ -67,6 +67,7 @@ func (a *Adapter) checkSessions() *fault {
 		a.State.check(),
 		a.Resume.check(),
 		a.Recipe.check(),
+		a.Search.check(),
 	)
 }
 

@@ -38,9 +38,12 @@ func newNeedle(text []byte) needle {
 	return needle{bytes: text, rarest: order[0], secondRarest: order[1]}
 }
 
-// in reports whether text contains the needle. It skips to the rarest byte for as long as that pays.
+// in reports whether text contains the needle.
+func (n needle) in(text []byte) bool { return n.index(text) >= 0 }
+
+// index returns where the needle first is in a text, or -1. It skips to the rarest byte for as long as that pays.
 // Where the skips are short, it tests a block of 32 places at a time for the two rarest bytes instead.
-func (n needle) in(text []byte) bool {
+func (n needle) index(whole []byte) int {
 	const (
 		block                = 32
 		worthSkipping        = 256
@@ -48,10 +51,11 @@ func (n needle) in(text []byte) bool {
 	)
 	first := ones * uint64(n.bytes[n.rarest])
 	second := ones * uint64(n.bytes[n.secondRarest])
+	text := whole
 	for len(text) >= len(n.bytes)+block {
 		skip := bytes.IndexByte(text[n.rarest:], n.bytes[n.rarest])
 		if skip < 0 {
-			return false
+			return -1
 		}
 		text = text[skip:]
 		blocks := 1
@@ -69,15 +73,20 @@ func (n needle) in(text []byte) bool {
 			}
 			promising := (both(0)|both(8)|both(16)|both(24))&highs != 0
 			if promising && bytes.Contains(text[:len(n.bytes)+block], n.bytes) {
-				return true
+				return len(whole) - len(text) + bytes.Index(text, n.bytes)
 			}
 			text = text[block:]
 		}
 	}
-	return bytes.Contains(text, n.bytes)
+	at := bytes.Index(text, n.bytes)
+	if at < 0 {
+		return -1
+	}
+	return len(whole) - len(text) + at
 }
 
 // fold appends text in a form in which letters that differ only in case are equal, as are some other bytes.
+// No part of it gets longer, so if the whole keeps its length then each byte keeps its place.
 func fold(to, text []byte) []byte {
 	const (
 		block = 32
@@ -106,7 +115,11 @@ func fold(to, text []byte) []byte {
 		// The next block is short or is not all ASCII, so it is folded a rune at a time.
 		for end := max(len(text)-block, 0); len(text) > end; {
 			r, size := utf8.DecodeRune(text)
-			to = utf8.AppendRune(to, foldRune(r))
+			if r == utf8.RuneError {
+				to = append(to, text[:size]...)
+			} else {
+				to = utf8.AppendRune(to, foldRune(r))
+			}
 			text = text[size:]
 		}
 	}

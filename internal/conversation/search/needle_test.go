@@ -18,10 +18,13 @@ func TestTheFastScansAgreeWithThePlainOnes(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		text := []byte(strings.Join(rapid.SliceOfN(run, 0, 20).Draw(t, "runs"), ""))
 		sought := []byte(rapid.StringOfN(rapid.RuneFrom([]rune("azqé")), 2, 5, -1).Draw(t, "sought"))
-		if got := newNeedle(sought).in(text); got != bytes.Contains(text, sought) {
-			t.Fatalf("it is found: %t", got)
+		got := newNeedle(sought).index(text)
+		if got != bytes.Index(text, sought) {
+			t.Fatalf("it is found at %d", got)
 		}
-		if !bytes.Equal(fold([]byte("x"), text), append([]byte("x"), bytes.Map(foldRune, text)...)) {
+		folded := fold([]byte("x"), text)
+		asRunes := []byte(string([]rune(string(folded))))
+		if len(folded) > 1+len(text) || !bytes.Equal(asRunes, append([]byte("x"), bytes.Map(foldRune, text)...)) {
 			t.Fatal("it is folded otherwise")
 		}
 	})

@@ -60,7 +60,7 @@ func (p Path) required(*adapter.Adapter) []*prefilter {
 	if err != nil {
 		return nil // The name is not valid UTF-8.
 	}
-	return newPrefilter(tree, "", "").alone()
+	return newPrefilter(tree, "", nil).alone()
 }
 
 // exempts a session whose directory or home lies below the path, since no record need then spell its name.

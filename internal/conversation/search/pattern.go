@@ -101,10 +101,13 @@ func (p *Pattern) Matches(e *event.Event) bool {
 	return found
 }
 
-func (p *Pattern) pick(_ *session.Session, e *event.Event) bool { return p.Matches(e) }
+// pick passes over a notice of an unknown record, since its text is made of the format's words.
+func (p *Pattern) pick(_ *session.Session, e *event.Event) bool {
+	return e.Type != event.Unsupported && p.Matches(e)
+}
 
 func (p *Pattern) recordFilter(spec *adapter.Adapter) *prefilter {
-	return newPrefilter(p.tree, spec.Program().Text, spec.Program().Text+builtinWords)
+	return newPrefilter(p.tree, spec.Program().Text, spec.Search.OwnTexts)
 }
 
 func (p *Pattern) required(spec *adapter.Adapter) []*prefilter { return p.recordFilter(spec).alone() }

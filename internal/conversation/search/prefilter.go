@@ -13,44 +13,46 @@ import (
 
 // prefilter passes each record that could give a match, judging by its bytes alone.
 //
-// A match needs one of a few words. JSON writes letters and digits as they are, or as \u escapes, and
-// a built-in adapter takes its words whole from the record or from its own program. So a record with
-// no such word and no such escape can be passed over. A nil prefilter passes everything.
+// A match needs one of a few words, and an adapter with a [search] table promises that a word in an event is
+// spelled out in its record. So a record with no such word can be passed over. A nil prefilter passes everything.
 type prefilter struct {
 	words []needle
 	// folded says that the words are case-folded, and so the records have to be.
 	folded bool
+	// signs mark the records that can give one of the words without spelling it out.
+	signs []needle
 	// borrowers mark the records whose events may have their words from an earlier record.
 	borrowers [][]byte
 }
 
-// looksBack matches where a program looks for earlier records by a fixed text. A built-in
-// adapter takes words from an earlier record only in that way, and only for a record that has the text too.
+// looksBack matches where a program looks for earlier records by a fixed text. An adapter with
+// a [search] table takes words from an earlier record only in that way, and only for a record that has that text.
 var looksBack = regexp.MustCompile(`\bearlier\(("(?:[^"\\]|\\[^(])+")\)`)
 
 const (
 	minWordLength = 3
 	maxWords      = 8
-	// builtinWords are those that jq and the tail themselves put into an event's text.
-	builtinWords = "record that is a JSON null true false boolean number string array object"
 )
 
-// newPrefilter returns the prefilter for a pattern and the records of an adapter with the given program. It takes
-// the words in added to be in any event, without being in its record. It returns nil if it could rule nothing out.
-func newPrefilter(tree *syntax.Regexp, program, added string) *prefilter {
-	adaptersOwn := string(fold(nil, []byte(added)))
+// These escapes can hide a word: a colour code in the middle of any, and a letter's own in one that is not ASCII.
+var (
+	colourEscape  = newNeedle([]byte(`\u001b`))
+	unicodeEscape = newNeedle([]byte(`\u`))
+)
+
+// newPrefilter returns the prefilter for a pattern and the records of an adapter with the given program, which adds
+// ownTexts as adapter.Search describes. It returns nil if it could rule nothing out.
+func newPrefilter(tree *syntax.Regexp, program string, ownTexts map[string]string) *prefilter {
 	needed := neededWords(tree, func(word string) bool {
 		// A number need not be in the record as it is shown, since it can be computed or spelled anew.
 		mayBeNumber := strings.Trim(word, "0123456789eE") == ""
-		if len(word) < minWordLength || mayBeNumber {
-			return false
-		}
-		return !strings.Contains(adaptersOwn, string(fold(nil, []byte(word))))
+		return len(word) >= minWordLength && !mayBeNumber
 	})
 	if needed == nil {
 		return nil
 	}
 	f := &prefilter{folded: slices.ContainsFunc(needed, func(l literal) bool { return l.folded })}
+	f.signs = signsOf(needed, ownTexts)
 	for _, word := range needed {
 		text := []byte(word.text)
 		if f.folded {
@@ -62,6 +64,22 @@ func newPrefilter(tree *syntax.Regexp, program, added string) *prefilter {
 		f.borrowers = append(f.borrowers, []byte(gjson.Parse(call[1]).Str))
 	}
 	return f
+}
+
+// signsOf returns what marks the records that can give one of some words without spelling it out.
+func signsOf(words []literal, ownTexts map[string]string) []needle {
+	signs := []needle{colourEscape}
+	for _, word := range words {
+		if strings.ContainsFunc(word.text, func(r rune) bool { return r > unicode.MaxASCII }) {
+			signs[0] = unicodeEscape
+		}
+		for text, sign := range ownTexts {
+			if bytes.Contains(fold(nil, []byte(text)), fold(nil, []byte(word.text))) {
+				signs = append(signs, newNeedle([]byte(sign)))
+			}
+		}
+	}
+	return signs
 }
 
 // alone returns a list of just the prefilter, which is empty if that passes everything.
@@ -129,8 +147,6 @@ func shortestLength(words []literal) int {
 	return len(shortest.text)
 }
 
-var unicodeEscape = newNeedle([]byte(`\u`))
-
 // passesRecord reports whether one record of a file that has passed could give a match, or is plainly damaged.
 func (f *prefilter) passesRecord(record []byte) bool {
 	marksRecord := func(borrower []byte) bool { return bytes.Contains(record, borrower) }
@@ -139,7 +155,7 @@ func (f *prefilter) passesRecord(record []byte) bool {
 
 // passes reports whether any of some whole lines could give a match, or is plainly damaged. It may overwrite scratch.
 func (f *prefilter) passes(lines []byte, scratch *[]byte) bool {
-	if f == nil || unicodeEscape.in(lines) {
+	if f == nil || slices.ContainsFunc(f.signs, func(sign needle) bool { return sign.in(lines) }) {
 		return true
 	}
 	for line := range bytes.Lines(lines) {
@@ -148,9 +164,26 @@ func (f *prefilter) passes(lines []byte, scratch *[]byte) bool {
 			return true
 		}
 	}
+	searched := lines
 	if f.folded {
 		*scratch = fold((*scratch)[:0], lines)
-		lines = *scratch
+		searched = *scratch
 	}
-	return slices.ContainsFunc(f.words, func(word needle) bool { return word.in(lines) })
+	return slices.ContainsFunc(f.words, func(word needle) bool { return isOutsideFormat(word, searched, lines) })
+}
+
+// isOutsideFormat reports whether a word is in searched, which is lines or their folded form, other than as part of
+// the format. Where folding has moved the bytes, it takes any place for such a one.
+func isOutsideFormat(word needle, searched, lines []byte) bool {
+	format := formatFinder{lines: lines}
+	for from := 0; ; {
+		at := word.index(searched[from:])
+		if at < 0 {
+			return false
+		}
+		if len(searched) != len(lines) || !format.has(from+at) {
+			return true
+		}
+		from += at + len(word.bytes)
+	}
 }

@@ -32,16 +32,16 @@ import (
 var pieces = []string{
 	"zebra", "ZEBRA", "zeb", "ra", "kiosk", "\u212aio\u017fk", "straße", "STRAẞE",
 	"σοφός", "ΣΟΦΌΣ", "привет", "ПРИВЕТ", "検索語", "𐐀𐐀", "𐐨𐐨",
-	`"`, `\`, `\n`, `\u0041`, "\n", "\t", " ", "/", "<", "\x1b[31m", "4242", "message", "role", "image",
+	`"`, `\`, `\n`, `\u0041`, "\n", "\t", " ", "/", "<", "\x1b[31m", "4242", "message", "role", "image", "type", "user",
 }
 
 func text(t *rapid.T, most int) string {
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, most).Draw(t, "pieces"), "")
 }
 
-// spell writes a string in one of the ways that JSON allows.
+// spell writes a string in one of the ways that JSON allows, and that an adapter with a [search] table does.
 func spell(t *rapid.T, s string) string {
-	escaped := rapid.SampledFrom([]string{"", "", "b", "éßσп検𐐀𐐨", "/"}).Draw(t, "escaped")
+	escaped := rapid.SampledFrom([]string{"", "", "éßσп検𐐀𐐨", "/"}).Draw(t, "escaped")
 	var spelled strings.Builder
 	for _, r := range s {
 		quoted, _ := json.Marshal(string(r))
@@ -63,6 +63,9 @@ var records = map[string][]string{
 			`"content":[{"type":"text","text":TEXT},{"type":"image"}]}}`,
 		`{"type":"message","id":"ID","message":{"role":"assistant",` +
 			`"content":[{"type":"toolCall","id":"c","name":"edit","arguments":{"zebra":[TEXT]}}]}}`,
+		`{"type":"message","id":"ID","message":{"role":"assistant",` +
+			`"content":[{"type":"toolCall","id":"c","name":"edit","arguments":{"type":TEXT}}]}}`,
+		`{"type":"message","id":"ID","message":{"role":TEXT}}`,
 	},
 	"claude": {
 		`{"type":"user","message":{"content":TEXT}}`,
@@ -177,7 +180,7 @@ func unfiltered(t *rapid.T, reader conversation.Reader, s *session.Session, patt
 			t.Fatal(err)
 		}
 		for _, e := range batch.Events {
-			if pattern.Matches(&e) {
+			if pattern.pick(s, &e) {
 				cursors = append(cursors, e.Cursor)
 			}
 		}

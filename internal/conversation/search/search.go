@@ -3,17 +3,16 @@ package search
 import (
 	"context"
 	"iter"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/conversation"
 	"ompkit/internal/session"
 	"ompkit/internal/session/event"
 	"ompkit/internal/sys/exit"
+	"ompkit/internal/sys/parallel"
 )
 
 // Query is what a search looks for: a Pattern or Words in what was said, or the edits to a Path.
@@ -46,8 +45,8 @@ func New(reader conversation.Reader, adapters []*adapter.Adapter, query Query) *
 		query: query, reader: reader, required: map[string][]*prefilter{}, recordFilters: map[string]*prefilter{},
 	}
 	for _, spec := range adapters {
-		// A user's adapter may put a word together from pieces, so none of its records can be ruled out.
-		if spec.Builtin {
+		// Any other adapter may put a word together from pieces, so none of its records can be ruled out.
+		if spec.Search != nil {
 			s.required[spec.Name] = query.required(spec)
 			s.recordFilters[spec.Name] = query.recordFilter(spec)
 		}
@@ -58,38 +57,43 @@ func New(reader conversation.Reader, adapters []*adapter.Adapter, query Query) *
 // Candidates yields in order the index of each session, and those
 // of it and its sub-agents that could have a match. Other cores read ahead.
 func (s *Search) Candidates(ctx context.Context, sessions []*session.Session) iter.Seq2[int, []*session.Session] {
-	return func(yield func(int, []*session.Session) bool) {
-		answers := make([]chan []*session.Session, len(sessions))
-		for i := range answers {
-			answers[i] = make(chan []*session.Session, 1)
-		}
-		var next atomic.Int64 // This is the index of the first session that no reader has taken.
-		var readers sync.WaitGroup
-		defer readers.Wait()
-		defer next.Store(int64(len(sessions))) // If the caller stops early, this leaves the readers no more to take.
-		const maxReaders = 8
-		for range min(runtime.GOMAXPROCS(0), maxReaders) {
-			readers.Go(func() {
-				buffer := make([]byte, 256<<10)
-				scratch := new([]byte)
-				for {
-					i := next.Add(1) - 1
-					if i >= int64(len(sessions)) {
-						return
-					}
-					cannotMatch := func(member *session.Session) bool {
-						return !s.mayMatch(ctx, member, buffer, scratch)
-					}
-					answers[i] <- slices.DeleteFunc(s.family(sessions[i]), cannotMatch)
-				}
-			})
-		}
-		for i, answer := range answers {
-			if !yield(i, <-answer) {
-				return
+	asTheyAre := func(_ int, candidates []*session.Session) []*session.Session { return candidates }
+	return withCandidates(ctx, s, sessions, asTheyAre)
+}
+
+// Verdict says whether a session has a match, and what went wrong before that was known.
+type Verdict struct {
+	IsHit  bool
+	Faults []error
+}
+
+// Verdicts yields in order the index of each session, and its verdict. It reads a session only up to its first match.
+func (s *Search) Verdicts(ctx context.Context, sessions []*session.Session) iter.Seq2[int, Verdict] {
+	return withCandidates(ctx, s, sessions, func(i int, candidates []*session.Session) (verdict Verdict) {
+		for _, err := range s.Events(ctx, sessions[i], candidates) {
+			if err == nil {
+				verdict.IsHit = true
+				break
 			}
+			verdict.Faults = append(verdict.Faults, err)
 		}
-	}
+		return verdict
+	})
+}
+
+// workspace is the memory in which one core rules sessions out.
+type workspace struct{ buffer, scratch []byte }
+
+var workspaces = sync.Pool{New: func() any { return &workspace{buffer: make([]byte, 256<<10)} }}
+
+// withCandidates yields in order what use makes of each session's candidates. It calls that on several cores.
+func withCandidates[T any](
+	ctx context.Context, s *Search, sessions []*session.Session, use func(index int, candidates []*session.Session) T,
+) iter.Seq2[int, T] {
+	return parallel.InOrder(len(sessions), func(i int) T {
+		cannotMatch := func(member *session.Session) bool { return !s.mayMatch(ctx, member) }
+		return use(i, slices.DeleteFunc(s.family(sessions[i]), cannotMatch))
+	})
 }
 
 // family returns a session and the sub-agents that are searched with it.
@@ -101,17 +105,19 @@ func (s *Search) family(head *session.Session) []*session.Session {
 }
 
 // mayMatch reports whether a session has to be decoded. Once ctx is done, it says so without reading on.
-func (s *Search) mayMatch(ctx context.Context, of *session.Session, buffer []byte, scratch *[]byte) bool {
+func (s *Search) mayMatch(ctx context.Context, of *session.Session) bool {
 	scanner, canScan := s.reader.(conversation.Scanner)
 	unmet := slices.Clone(s.required[of.Agent])
 	if !canScan || len(unmet) == 0 || s.query.exempts(of) {
 		return true
 	}
+	space := workspaces.Get().(*workspace)
+	defer workspaces.Put(space)
 	meetsAll := func(records []byte) bool {
-		unmet = slices.DeleteFunc(unmet, func(filter *prefilter) bool { return filter.passes(records, scratch) })
+		unmet = slices.DeleteFunc(unmet, func(filter *prefilter) bool { return filter.passes(records, &space.scratch) })
 		return len(unmet) == 0 || ctx.Err() != nil
 	}
-	return scanner.MayHave(of, meetsAll, buffer)
+	return scanner.MayHave(of, meetsAll, space.buffer)
 }
 
 // Events yields the matching events of a session's candidates, and any errors between them.

@@ -44,17 +44,18 @@ func NewWords(text string) *Words {
 // What was only put in front of the model does not, since much of that is the same in every session.
 func WasSaid(e *event.Event) bool { return e.Type != event.Context }
 
-func (w *Words) pick(_ *session.Session, e *event.Event) bool { return WasSaid(e) && w.Matches(e) }
+func (w *Words) pick(of *session.Session, e *event.Event) bool {
+	return WasSaid(e) && w.Pattern.pick(of, e)
+}
 
 // recordFilter takes no account of the words that an adapter itself puts into an event, which nobody said.
-// So a word such as "error" rules records out as any other does.
 func (w *Words) recordFilter(spec *adapter.Adapter) *prefilter {
-	return newPrefilter(w.tree, spec.Program().Text, "")
+	return newPrefilter(w.tree, spec.Program().Text, nil)
 }
 
 func (w *Words) required(spec *adapter.Adapter) (all []*prefilter) {
 	for _, word := range w.each {
-		all = append(all, newPrefilter(word.tree, spec.Program().Text, "").alone()...)
+		all = append(all, newPrefilter(word.tree, spec.Program().Text, nil).alone()...)
 	}
 	return all
 }
@@ -80,8 +81,10 @@ func NewWordSearch(reader conversation.Reader, adapters []*adapter.Adapter, word
 // A session that cannot be read counts as far as it can.
 func (s WordSearch) Verdicts(ctx context.Context, sessions []*session.Session) iter.Seq2[*session.Session, bool] {
 	return func(yield func(*session.Session, bool) bool) {
-		for i, candidates := range s.search.Candidates(ctx, sessions) {
-			hasAll := len(candidates) > 0 && s.hasAll(ctx, sessions[i])
+		judge := func(i int, candidates []*session.Session) bool {
+			return len(candidates) > 0 && s.hasAll(ctx, sessions[i])
+		}
+		for i, hasAll := range withCandidates(ctx, s.search, sessions, judge) {
 			if ctx.Err() != nil || !yield(sessions[i], hasAll) {
 				return
 			}

@@ -2,8 +2,9 @@ package tail
 
 import (
 	"bytes"
-	"io"
 	"strings"
+
+	"golang.org/x/sys/unix"
 
 	"ompkit/internal/adapter"
 	"ompkit/internal/session"
@@ -16,21 +17,26 @@ func (r *Reader) MayHave(of *session.Session, wanted func(records []byte) bool, 
 	if adapter.Compression(of.File()) != "" || spec.IsDocument(of.Entry) {
 		return true
 	}
-	file, _, err := files.Open(of.File())
+	// An os.File would add a tenth to the time of a search. What is no regular file gives an error, or no lines.
+	descriptor, err := unix.Open(of.File(), files.ReadOnly|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return true
 	}
-	defer file.Close()
+	defer unix.Close(descriptor)
 	for offset := int64(0); ; {
-		n, err := file.ReadAt(buffer, offset)
-		lines := buffer[:bytes.LastIndexByte(buffer[:n], '\n')+1]
+		n, err := unix.Pread(descriptor, buffer, offset)
 		if err != nil {
-			lines = buffer[:n] // The last record may lack its newline.
+			return true
+		}
+		isLast := n < len(buffer) && offset+int64(n) >= of.Size
+		lines := buffer[:n] // The last record may lack its newline.
+		if !isLast {
+			lines = lines[:bytes.LastIndexByte(lines, '\n')+1]
 		}
 		switch {
-		case err != nil && err != io.EOF, offset == 0 && r.mayContinue(of, lines), wanted(lines):
+		case offset == 0 && r.mayContinue(of, lines), wanted(lines):
 			return true
-		case err != nil:
+		case isLast:
 			return false
 		case len(lines) == 0: // a record longer than the buffer
 			return true

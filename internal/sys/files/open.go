@@ -18,10 +18,11 @@ var ErrNotRegular = errors.New("not a regular file")
 
 // Open opens a regular file read-only. Unlike os.Open it cannot block on a FIFO.
 func Open(path string) (*os.File, fs.FileInfo, error) {
-	return regular(os.OpenFile(path, readOnly, 0))
+	return regular(os.OpenFile(path, ReadOnly, 0))
 }
 
-const readOnly = os.O_RDONLY | syscall.O_NONBLOCK | syscall.O_NOCTTY
+// ReadOnly are the flags with which to open a file so that, whatever it is, that cannot block.
+const ReadOnly = os.O_RDONLY | syscall.O_NONBLOCK | syscall.O_NOCTTY
 
 // regular takes the results of opening a file. It passes a regular file on, and closes any other.
 func regular(file *os.File, err error) (*os.File, fs.FileInfo, error) {
@@ -62,7 +63,7 @@ func OpenConfined(dir string) (*os.Root, error) {
 
 // ReadTextIn is ReadText for a file in a directory that OpenConfined has opened.
 func ReadTextIn(root *os.Root, name string, limit int64) (string, error) {
-	file, info, err := regular(root.OpenFile(name, readOnly, 0))
+	file, info, err := regular(root.OpenFile(name, ReadOnly, 0))
 	if err != nil {
 		return "", err
 	}

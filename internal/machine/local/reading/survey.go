@@ -35,6 +35,9 @@ func NewSurvey(m *local.Machine, task survey.Task) (survey.Run, error) {
 		s.search = search.New(s.reader, adapters, pattern)
 	}
 	s.search.Subagents = s.subagentsOf
+	if task.OnlyHits {
+		return s.findHits, nil
+	}
 	return s.find, nil
 }
 
@@ -121,9 +124,6 @@ func (s surveyor) findIn(
 	ctx context.Context, at int, head *session.Session, candidates []*session.Session, yield func(survey.Finding) bool,
 ) bool {
 	for e, err := range s.search.Events(ctx, head, candidates) {
-		if err == nil && s.task.OnlyHits {
-			return yield(survey.Finding{At: at, IsHit: true})
-		}
 		found := survey.Finding{At: at, Err: err}
 		if err == nil {
 			found.Event = new(*e) // The reader uses a batch's memory again.
@@ -133,6 +133,25 @@ func (s surveyor) findIn(
 		}
 	}
 	return true
+}
+
+func (s surveyor) findHits(ctx context.Context, sessions []*session.Session) iter.Seq[survey.Finding] {
+	return func(yield func(survey.Finding) bool) {
+		covered := s.covered(sessions)
+		for i, verdict := range s.search.Verdicts(ctx, sessions) {
+			if covered[sessions[i].Path] {
+				continue
+			}
+			for _, fault := range verdict.Faults {
+				if !yield(survey.Finding{At: i, Err: fault}) {
+					return
+				}
+			}
+			if !yield(survey.Finding{At: i, IsHit: verdict.IsHit}) {
+				return
+			}
+		}
+	}
 }
 
 func (s surveyor) findWords(ctx context.Context, sessions []*session.Session) iter.Seq[survey.Finding] {
