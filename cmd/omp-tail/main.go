@@ -3,7 +3,6 @@ package main
 
 import (
 	"cmp"
-	"runtime/debug"
 
 	"ompkit/internal/cli"
 	"ompkit/internal/conversation/survey"
@@ -42,6 +41,7 @@ func (c *command) run() error {
 	c.reader = reading.NewReader(c.machine)
 	c.ExitWhenStdoutCloses()
 
+	cli.ExpectGarbage()
 	switch {
 	case c.pattern != nil:
 		return c.runSearch(survey.Task{Grep: c.grep, IgnoreCase: c.ignoreCase})
@@ -49,10 +49,6 @@ func (c *command) run() error {
 		c.subagents = true // An edit that a sub-agent has made is its session's.
 		return c.runSearch(survey.Task{Touched: []string{c.touched}})
 	}
-
-	// A replay keeps little and makes much garbage, so by default it would spend a third of its time collecting.
-	debug.SetGCPercent(1600)
-	debug.SetMemoryLimit(48 << 20)
 
 	switch {
 	case c.stats:

@@ -23,7 +23,7 @@ func serveAnother(args []string) error {
 	if len(args) > 0 {
 		return login.Report(args[0])
 	}
-	cli.PostponeCollection()
+	cli.PaceCollection()
 	fmt.Print("\n" + protocol.LoggingIn + "\n") // A shell's own text may lack its last newline.
 	env, err := loggedIn(login.EndDaemons)
 	if err != nil {

@@ -1,9 +1,9 @@
 package catalog
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -54,7 +54,11 @@ type cache struct {
 	path        string
 	fingerprint []byte
 	records     map[recordKey]*record
-	outdated    atomic.Bool
+	// size is how many records were loaded.
+	size int
+	// outdated says that the file has to be written anew. grown counts the sessions that have only gone on.
+	outdated atomic.Bool
+	grown    atomic.Int64
 }
 
 func newCache(dir string, trust roots.Trust, agents agent.Registry) *cache {
@@ -70,7 +74,7 @@ func newCache(dir string, trust roots.Trust, agents agent.Registry) *cache {
 }
 
 // recall returns a file's record, reading the file only if it has changed.
-func (c *cache) recall(f *file, trust *roots.Trust) (record, error) {
+func (c *cache) recall(f *file, trust *roots.Trust) (*record, error) {
 	known := c.records[recordKey{f.root.Agent, f.Entry}]
 	if f.Listed != nil {
 		return recordOfListed(f, known), nil
@@ -79,26 +83,31 @@ func (c *cache) recall(f *file, trust *roots.Trust) (record, error) {
 	now := time.Now()
 	stamp, err := f.store.Stamp(f.Unit)
 	if err != nil {
-		return record{}, err
+		return &record{}, err
 	}
 	if known != nil && known.Settled && known.Stamp == stamp {
-		return *known, nil
+		known.Entry = f.Entry // One copy of the text is enough.
+		return known, nil
 	}
-	current := record{Agent: f.root.Agent, Entry: f.Entry, Stamp: stamp, Settled: stamp.Settled(now)}
+	current := &record{Agent: f.root.Agent, Entry: f.Entry, Stamp: stamp, Settled: stamp.Settled(now)}
 	var searched store.Searched
 	if known != nil {
 		searched = known.Searched
 	}
 	current.Metadata, err = f.store.Read(f.Unit, stamp, searched, trust)
-	if err == nil {
+	switch {
+	case err != nil:
+	case known != nil && known.ID == current.ID && known.Title == current.Title && known.Cwd == current.Cwd:
+		c.grown.Add(1)
+	default:
 		c.outdated.Store(true)
 	}
 	return current, err
 }
 
 // recordOfListed leaves out the title, which is yet to be cleared. An earlier record may be nil.
-func recordOfListed(f *file, earlier *record) record {
-	listed := record{Agent: f.root.Agent, Entry: f.Entry, Stamp: f.Listed.Stamp, Metadata: f.Listed.Metadata}
+func recordOfListed(f *file, earlier *record) *record {
+	listed := &record{Agent: f.root.Agent, Entry: f.Entry, Stamp: f.Listed.Stamp, Metadata: f.Listed.Metadata}
 	listed.Title = ""
 	if earlier != nil {
 		listed.Cleared = earlier.Cleared
@@ -111,7 +120,7 @@ func (c *cache) keepOnly(all []*file) {
 	c.records = make(map[recordKey]*record, len(all))
 	for _, f := range all {
 		if f.err == nil {
-			c.records[recordKey{f.root.Agent, f.Entry}] = &f.known
+			c.records[recordKey{f.root.Agent, f.Entry}] = f.known
 		}
 	}
 }
@@ -137,24 +146,22 @@ func (c *cache) load() {
 			c.records[recordKey{batch[i].Agent, batch[i].Entry}] = &batch[i]
 		}
 	}
+	c.size = len(c.records)
 }
 
 // decode returns the records in a cache file, and reports whether the file is whole and has this run's fingerprint.
-func (c *cache) decode(file io.Reader, size int64) (batches [][]record, ok bool) {
-	if size < crc32.Size || size > maxCacheSize {
+func (c *cache) decode(file io.ReaderAt, size int64) (batches [][]record, ok bool) {
+	bodySize := size - crc32.Size
+	if bodySize < 0 || size > maxCacheSize || !hasItsSum(file, bodySize) {
 		return nil, false
 	}
-	data := make([]byte, size)
-	if _, err := io.ReadFull(file, data); err != nil {
+	body := bufio.NewReader(io.NewSectionReader(file, 0, bodySize))
+	fingerprint := make([]byte, len(c.fingerprint))
+	_, err := io.ReadFull(body, fingerprint)
+	if err != nil || !bytes.Equal(fingerprint, c.fingerprint) {
 		return nil, false
 	}
-	body := data[:size-crc32.Size]
-	sum := binary.BigEndian.Uint32(data[len(body):])
-	encoded, ours := bytes.CutPrefix(body, c.fingerprint)
-	if !ours || crc32.ChecksumIEEE(body) != sum {
-		return nil, false
-	}
-	decoder := gob.NewDecoder(bytes.NewReader(encoded))
+	decoder := gob.NewDecoder(body)
 	for {
 		var batch []record
 		if err := decoder.Decode(&batch); err != nil {
@@ -164,31 +171,47 @@ func (c *cache) decode(file io.Reader, size int64) (batches [][]record, ok bool)
 	}
 }
 
+// hasItsSum reports whether the first so many bytes of a file are followed by their CRC-32.
+func hasItsSum(file io.ReaderAt, bodySize int64) bool {
+	sum := crc32.NewIEEE()
+	_, bodyErr := io.Copy(sum, io.NewSectionReader(file, 0, bodySize))
+	stored := make([]byte, crc32.Size)
+	_, sumErr := file.ReadAt(stored, bodySize)
+	return bodyErr == nil && sumErr == nil && bytes.Equal(stored, sum.Sum(nil))
+}
+
 // save keeps exactly the given files, so that a deleted session's title goes too.
+// A few sessions that have gone on cost less to read again next time than the whole cache does to write.
 func (c *cache) save(all []*file) {
+	const recordsPerReread = 500
 	kept := slices.DeleteFunc(slices.Clone(all), func(f *file) bool { return f.err != nil })
-	if !c.outdated.Load() && len(kept) == len(c.records) {
+	if !c.outdated.Load() && len(kept) == c.size && c.grown.Load() <= int64(c.size/recordsPerReread) {
 		return
 	}
-	records := make([]*record, len(kept))
-	for i, f := range kept {
-		records[i] = &f.known
-		if f.Listed != nil { // All else is listed anew each time.
-			records[i] = &record{Agent: f.known.Agent, Entry: f.known.Entry, Cleared: f.known.Cleared}
+	if os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
+		_ = files.ReplaceWith(c.path, func(file io.Writer) error { return c.encode(file, kept) })
+	}
+}
+
+func (c *cache) encode(file io.Writer, all []*file) error {
+	sum := crc32.NewIEEE()
+	body := io.MultiWriter(file, sum)
+	if _, err := body.Write(c.fingerprint); err != nil {
+		return err
+	}
+	encoder := gob.NewEncoder(body)
+	for batch := range slices.Chunk(all, recordsPerBatch) {
+		records := make([]*record, len(batch))
+		for i, f := range batch {
+			records[i] = f.known
+			if f.Listed != nil { // All else is listed anew each time.
+				records[i] = &record{Agent: f.known.Agent, Entry: f.known.Entry, Cleared: f.known.Cleared}
+			}
+		}
+		if err := encoder.Encode(records); err != nil {
+			return err
 		}
 	}
-	data := bytes.NewBuffer(slices.Clone(c.fingerprint))
-	const usualRecordSize = 320
-	data.Grow(len(records) * usualRecordSize)
-	encoder := gob.NewEncoder(data)
-	for batch := range slices.Chunk(records, recordsPerBatch) {
-		if err := encoder.Encode(batch); err != nil {
-			return
-		}
-	}
-	if err := os.MkdirAll(filepath.Dir(c.path), 0o700); err != nil {
-		return
-	}
-	summed := binary.BigEndian.AppendUint32(data.Bytes(), crc32.ChecksumIEEE(data.Bytes()))
-	_ = files.Replace(c.path, summed)
+	_, err := file.Write(sum.Sum(nil))
+	return err
 }

@@ -37,7 +37,6 @@ func Load(set *roots.Set, agents agent.Registry, locator *repo.Locator) *Catalog
 	began := time.Now()
 	cached := newCache(set.Env.CacheDir(), set.Trust, agents)
 	var background sync.WaitGroup
-	defer background.Wait()
 
 	background.Go(cached.load)
 	found := find(set, agents)
@@ -48,6 +47,7 @@ func Load(set *roots.Set, agents agent.Registry, locator *repo.Locator) *Catalog
 	background.Go(func() { titles = readIndexes(set, agents) })
 	background.Go(func() { survey = running.Look(set, agents) })
 	inParallel(found.files, func(f *file) { f.known, f.err = cached.recall(f, &set.Trust) })
+	cached.records = nil // The files have the records that are still of use.
 	background.Wait()
 
 	c := &Catalog{Set: set, Skipped: append(found.skipped, titles.skipped...)}
@@ -57,6 +57,8 @@ func Load(set *roots.Set, agents agent.Registry, locator *repo.Locator) *Catalog
 	background.Go(func() { cached.save(found.files) })
 	kept := readRetentions(set, agents, sessionFiles, locator)
 	c.origin = origin{agents: agents, began: began, places: append(found.places, kept.places...), listed: found.listed}
+	background.Wait()
+	found.files = nil // This lets merge free each file once it has its session.
 
 	c.Sessions = merge(sessionFiles, kept.expiry)
 	for _, s := range c.Sessions {

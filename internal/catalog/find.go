@@ -21,7 +21,7 @@ type file struct {
 	rivals []*file
 
 	// known is what was read or recalled, and err is why the file could not be read.
-	known record
+	known *record
 	err   error
 	// indexed is the file's title in the agent's index or database.
 	indexed string

@@ -35,20 +35,27 @@ func readIndexes(set *roots.Set, agents agent.Registry) indexes {
 // An agent may fall back on the first prompt for a title, and not mark that.
 func (all indexes) giveTitles(sessionFiles []*file, trust *roots.Trust, cached *cache) {
 	giveListedTitles(sessionFiles, cached)
-	byID := map[session.Key][]*file{}
 	var unchecked []*file
 	for _, f := range sessionFiles {
 		titles := all.titles[f.root]
 		if f.Listed != nil || titles == nil && f.known.Cleared == "" {
 			continue
 		}
-		byID[f.key()] = append(byID[f.key()], f)
 		f.indexed = titles[f.known.ID]
 		if f.indexed != f.known.Cleared {
 			unchecked = append(unchecked, f)
 		}
 	}
 
+	if unchecked == nil {
+		return
+	}
+	byID := map[session.Key][]*file{}
+	for _, f := range sessionFiles {
+		if all.titles[f.root] != nil {
+			byID[f.key()] = append(byID[f.key()], f)
+		}
+	}
 	inParallel(unchecked, func(f *file) {
 		if f.indexed != "" && repeatsPrompt(f.indexed, lineage(f, byID), trust) {
 			f.indexed = ""

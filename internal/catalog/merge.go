@@ -10,7 +10,7 @@ import (
 )
 
 // merge makes one session of each file and the files that it supersedes. Any others that share an
-// ID stay apart, so that the ID is ambiguous instead of leading to either.
+// ID stay apart, so that the ID is ambiguous instead of leading to either. It empties the list.
 func merge(all []*file, expiry func(*file) session.Expiry) []*session.Session {
 	// Few files share an ID, so only those get a list.
 	firstWithID := make(map[string]*file, len(all))
@@ -28,7 +28,8 @@ func merge(all []*file, expiry func(*file) session.Expiry) []*session.Session {
 	}
 
 	sessions := make([]*session.Session, 0, len(all))
-	for _, f := range all {
+	for i, f := range all {
+		all[i] = nil
 		group := sharing[f.known.ID]
 		if slices.ContainsFunc(group, func(other *file) bool { return supersedes(other, f) }) {
 			continue

@@ -70,12 +70,12 @@ func (r *OpenReader) Read(set *roots.Set, agents agent.Registry, openings []agen
 	return all
 }
 
-func (r *OpenReader) identify(f *file, opening agent.Opening, trust *roots.Trust) (record, error) {
+func (r *OpenReader) identify(f *file, opening agent.Opening, trust *roots.Trust) (*record, error) {
 	if !r.NamesOnly || f.Listed != nil || opening.ID == "" || opening.MayBeSubagent {
 		return r.cached.recall(f, trust)
 	}
 	stamp, err := f.store.Stamp(f.Unit)
-	return record{Stamp: stamp, Metadata: store.Metadata{ID: opening.ID}}, err
+	return &record{Stamp: stamp, Metadata: store.Metadata{ID: opening.ID}}, err
 }
 
 func (f *file) holdsNoSession() bool { return f.err != nil || f.known.ID == "" || f.known.Foreign }

@@ -31,7 +31,7 @@ func ReadOutline(set *roots.Set, agents agent.Registry, locator *repo.Locator) *
 	background.Wait()
 	inParallel(found, func(f *file) {
 		if known := cached.records[recordKey{f.root.Agent, f.Entry}]; known != nil && known.ID != "" {
-			f.known = *known
+			f.known = known
 		} else {
 			f.known, f.err = cached.recall(f, &set.Trust)
 		}

@@ -118,7 +118,7 @@ func (s *Subagents) readOnce(root *roots.Root, unit store.Unit) *file {
 		return nil
 	}
 	f := &file{Unit: unit, store: from, root: root, parent: found.Parent, link: found.Link}
-	f.known.Metadata = found.Metadata
+	f.known = &record{Metadata: found.Metadata}
 	f.known.Stamp, _ = from.Stamp(unit) // The stamp only dates a transcript whose records have no time.
 	// The side file of a transcript that is being written may be yet to come, so that is read again next time.
 	const sideFileFollowsWithin = 10 * time.Second

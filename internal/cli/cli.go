@@ -103,7 +103,7 @@ func (p *Program) Completing() bool { return p.question != nil }
 
 // Open returns the user's machine, narrowed as the flags say.
 func (p *Program) Open() (*local.Machine, error) {
-	PostponeCollection()
+	PaceCollection()
 	env, err := environ.Current()
 	if err != nil {
 		return nil, err

@@ -38,16 +38,17 @@ func (entries index) startingWith(prefix string) (found []*session.Session) {
 // indexes are built when they are first needed.
 type indexes struct {
 	byStart, byEnd, byName index
-	// buildByStart is there because a reader in the background calls SameID.
-	buildByStart sync.Once
-	askedBefore  bool
-	byFile       map[string][]*session.Session
+	sharingID              map[string][]*session.Session
+	// groupOnce is there because a reader in the background calls SameID.
+	groupOnce   sync.Once
+	askedBefore bool
+	byFile      map[string][]*session.Session
 }
 
 func (r *Resolver) startingWith(id string) []*session.Session {
-	r.buildByStart.Do(func() {
+	if r.byStart == nil {
 		r.byStart = newIndex(r.Catalog.Sessions, func(s *session.Session) string { return session.Fold(s.ID) })
-	})
+	}
 	return r.byStart.startingWith(session.Fold(id))
 }
 
@@ -79,9 +80,24 @@ func reversed(id string) string {
 
 // SameID returns the agent's other sessions that have this one's ID.
 func (r *Resolver) SameID(s *session.Session) []*session.Session {
-	return slices.DeleteFunc(r.startingWith(s.ID), func(other *session.Session) bool {
-		return other.Path == s.Path || other.Agent != s.Agent || len(other.ID) != len(s.ID)
+	r.groupOnce.Do(func() { r.sharingID = groupByID(r.Catalog.Sessions) })
+	return slices.DeleteFunc(slices.Clone(r.sharingID[session.Fold(s.ID)]), func(other *session.Session) bool {
+		return other.Path == s.Path || other.Agent != s.Agent
 	})
+}
+
+// groupByID returns the sessions by their folded ID.
+func groupByID(sessions []*session.Session) map[string][]*session.Session {
+	byID := make(map[string][]*session.Session, len(sessions))
+	for i, s := range sessions {
+		id := session.Fold(s.ID)
+		if byID[id] == nil {
+			byID[id] = sessions[i : i+1 : i+1] // Nearly every ID has one session, which then needs no list of its own.
+		} else {
+			byID[id] = append(byID[id], s)
+		}
+	}
+	return byID
 }
 
 // Lookalikes returns the agent's other sessions whose ID, or the ID in whose

@@ -85,21 +85,29 @@ func parseRow(line string) (Reference, error) {
 	if !jsonl.Valid([]byte(line)) {
 		return Reference{}, exit.Errorf(exit.Usage, "not a whole JSON row")
 	}
-	ref := Reference{
-		Agent:   strings.ToLower(gjson.Get(line, "provider").Str),
-		ID:      gjson.Get(line, "id").Str,
-		Path:    gjson.Get(line, "path").Str,
-		Row:     true,
-		Root:    gjson.Get(line, "root").Str,
-		Profile: gjson.Get(line, "profile").Str,
+	ref := Reference{Row: true}
+	isRecord := false
+	for key, value := range gjson.Parse(line).ForEach {
+		switch key.Str {
+		case "provider":
+			ref.Agent = strings.ToLower(value.Str)
+		case "id":
+			ref.ID = value.Str
+		case "path":
+			ref.Path = value.Str
+		case "root":
+			ref.Root = value.Str
+		case "profile":
+			ref.Profile = value.Str
+		case "machine":
+			ref.IsHere = value.Type == gjson.Null
+			ref.Machine = strings.ToLower(value.String())
+		case "type": // An agent's own record can have an id too, but it also has a type, which no row has.
+			isRecord = true
+		}
 	}
-	machine := gjson.Get(line, "machine")
-	ref.IsHere = machine.Exists() && machine.Type == gjson.Null
-	ref.Machine = strings.ToLower(machine.String())
 	namesNothing := ref.ID == "" && ref.Path == ""
 	hasBadID := ref.ID != "" && !session.ValidID(ref.ID)
-	// An agent's own record can have an id too, but it also has a type, which no row has.
-	isRecord := gjson.Get(line, "type").Exists()
 	if namesNothing || hasBadID || isRecord {
 		return Reference{}, exit.Errorf(exit.Usage, "JSON, but not a session's row").
 			Hint("a row has an id or a path, as from omp-sessions")

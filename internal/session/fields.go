@@ -36,7 +36,7 @@ type Field struct {
 }
 
 // Answer is a yes or a no that may not be known.
-type Answer int
+type Answer int8
 
 // An Answer is Unknown unless it is set.
 const (

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,20 @@ import (
 // Replace writes one of our own files atomically. Only the user can read the file.
 func Replace(path string, data []byte) error {
 	return renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(filepath.Dir(path)))
+}
+
+// ReplaceWith is Replace for a file that is too large to hold in memory.
+func ReplaceWith(path string, write func(io.Writer) error) error {
+	beside := renameio.WithTempDir(filepath.Dir(path))
+	file, err := renameio.NewPendingFile(path, renameio.WithPermissions(0o600), beside)
+	if err != nil {
+		return err
+	}
+	defer file.Cleanup() //nolint:errcheck // RemoveLeftovers gets what this misses.
+	if err := write(file); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
 }
 
 // RemoveLeftovers removes the temporary files that a killed Replace left for a path, unless they are younger than age.
