@@ -4,7 +4,6 @@ package wire
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,7 +29,13 @@ func JSON(w *bufio.Writer, value any) error {
 
 // JSONEvent writes an event. Scripts depend on exactly these keys.
 func JSONEvent(w *bufio.Writer, e *event.Event) error {
-	line := object(w.AvailableBuffer()).
+	const otherKeys = 1 << 10
+	buffer := w.AvailableBuffer()
+	size := len(e.Text) + len(e.Input)
+	if size > w.Size() { // To grow by steps would take several times a long event's size.
+		buffer = make([]byte, 0, size+size/16+otherKeys)
+	}
+	line := object(buffer).
 		text("provider", e.Agent).
 		text("session", e.Session).
 		text("kind", string(e.Kind)).
@@ -45,7 +50,7 @@ func JSONEvent(w *bufio.Writer, e *event.Event) error {
 		line = line.
 			text("tool", e.Tool).
 			text("call_id", e.CallID).
-			literal("input", cmp.Or(string(e.Input), "null")).
+			json("input", e.Input).
 			literal("failed", failed).
 			changes("changes", e.Changes).
 			text("subagent", e.Subagent)
@@ -70,6 +75,14 @@ func (o object) literal(key, value string) object {
 	o = append(o, key...)
 	o = append(o, `":`...)
 	return append(o, value...)
+}
+
+// json adds a value that is already JSON, or null for none.
+func (o object) json(key string, value []byte) object {
+	if len(value) == 0 {
+		return o.literal(key, "null")
+	}
+	return append(o.literal(key, ""), value...)
 }
 
 // text adds a string, or null for "", which stands for an unknown value.

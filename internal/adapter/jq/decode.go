@@ -22,6 +22,8 @@ type Record struct {
 	value  any
 	offset int64
 	size   int
+	// unbuilt has the parts of a dense record that the program has been given a stand-in for.
+	unbuilt []unbuilt
 }
 
 func (r Record) isObject() bool {
@@ -32,25 +34,50 @@ func (r Record) isObject() bool {
 // Decode returns a line's record, which refers to the line's bytes. Its error is worded
 // to follow a subject such as "the record", and never quotes the line.
 func Decode(from jsonl.Record) (Record, error) {
-	line := from.Bytes
-	if tooDeep(line) {
-		return Record{}, errTooDeep
+	return decode(from, readsAll)
+}
+
+// Decode is the package's Decode, but may leave out of a dense record what the program does not read.
+func (p *Program) Decode(from jsonl.Record) (Record, error) {
+	return decode(from, p.mayRead)
+}
+
+func decode(from jsonl.Record, mayRead reading) (record Record, err error) {
+	record = Record{offset: from.Offset, size: len(from.Bytes)}
+	var cost int
+	if mayBeDeepOrDense(from.Bytes) {
+		cost, err = costOf(from.Bytes)
 	}
-	record := Record{offset: from.Offset, size: len(line)}
-	if !hasLongNumber(line) {
-		if err := json.UnmarshalWithOption(line, &record.value, json.DecodeNoCopyString()); err == nil {
-			return record, nil
+	switch {
+	case err != nil:
+	case cost > denseCost:
+		record.value, record.unbuilt, err = decodeDense(from, mayRead)
+	default:
+		record.value, err = decodeValue(from.Bytes)
+	}
+	if err != nil {
+		return Record{}, err
+	}
+	return record, nil
+}
+
+// decodeValue returns a value that refers to the text's bytes.
+func decodeValue(text []byte) (any, error) {
+	if !hasLongNumber(text) {
+		var value any
+		if json.UnmarshalWithOption(text, &value, json.DecodeNoCopyString()) == nil {
+			return value, nil
 		}
-		record.value = nil // The failed attempt may have left part of a value.
 	}
 	// This decoder takes twice as long, but keeps whole the numbers
 	// that a float cannot hold, such as an ID in a tool's input.
-	exact := json.NewDecoder(bytes.NewReader(line))
+	exact := json.NewDecoder(bytes.NewReader(text))
 	exact.UseNumber()
-	if err := exact.Decode(&record.value); err != nil || exact.InputOffset() != int64(len(line)) {
-		return Record{}, errMalformed
+	var value any
+	if exact.Decode(&value) != nil || exact.InputOffset() != int64(len(text)) {
+		return nil, errMalformed
 	}
-	return record, nil
+	return value, nil
 }
 
 // hasLongNumber reports whether a line may have an integer that a float would round.
@@ -76,16 +103,42 @@ func hasLongNumber(line []byte) bool {
 	return false
 }
 
-// tooDeep reports whether a line is nested deeper than maxDepth. Counting brackets spares most lines the parse.
-func tooDeep(line []byte) bool {
-	if bytes.Count(line, []byte("{"))+bytes.Count(line, []byte("[")) <= maxDepth {
+// mayBeDeepOrDense counts a line's punctuation, which spares most lines the parse that costOf needs.
+func mayBeDeepOrDense(line []byte) bool {
+	if len(line) <= maxDepth {
 		return false
 	}
-	tokens := jsonl.Tokens(line)
-	for tokens.StackDepth() <= maxDepth {
-		if _, err := tokens.ReadToken(); err != nil {
-			return false
+	brackets := bytes.Count(line, []byte("{")) + bytes.Count(line, []byte("["))
+	return brackets > maxDepth || bytes.Count(line, []byte(",")) > denseCost/(2*valueCost)
+}
+
+// These are about the bytes of memory that a decoded value takes, and those that an object takes on top.
+const (
+	valueCost  = 40
+	objectCost = 300
+)
+
+// costOf returns about how much memory a text takes once it is decoded.
+func costOf(text []byte) (cost int, _ error) {
+	tokens := jsonl.Tokens(text)
+	for {
+		token, err := tokens.ReadToken()
+		switch {
+		case err != nil:
+			return 0, errMalformed
+		case tokens.StackDepth() > maxDepth:
+			return 0, errTooDeep
+		case token.Kind() == '{':
+			cost += valueCost + objectCost
+		case token.Kind() != '}' && token.Kind() != ']':
+			cost += valueCost
 		}
+		if tokens.StackDepth() > 0 {
+			continue
+		}
+		if tokens.InputOffset() != int64(len(text)) {
+			return 0, errMalformed
+		}
+		return cost, nil
 	}
-	return true
 }

@@ -76,10 +76,6 @@ func toEvent(output any, dir string) (event.Event, error) {
 			return e, fmt.Errorf("its %s is of type %s", key, gojq.TypeOf(value))
 		}
 	}
-	if e.Type == event.Call && fields["text"] == nil {
-		e.Text = summarise(e.Input)
-		e.TextIsInput = true
-	}
 	// The strings point into the chunk that the record was read in. Without copies, they would keep it all in memory.
 	e.Text = strings.Clone(e.Text)
 	e.Tool = strings.Clone(e.Tool)
@@ -87,6 +83,10 @@ func toEvent(output any, dir string) (event.Event, error) {
 	e.Type = strings.Clone(e.Type)
 	e.Subagent = strings.Clone(e.Subagent)
 	e.SubagentLink = strings.Clone(e.SubagentLink)
+	if e.Type == event.Call && fields["text"] == nil {
+		e.Text = summarise(e.Input)
+		e.TextIsInput = true
+	}
 	return e, checkShape(&e)
 }
 

@@ -3,6 +3,7 @@ package jq
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"runtime"
 	"strings"
@@ -120,8 +121,13 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, line []byte) {
 		line = bytes.TrimSpace(line)
-		if _, err := Decode(jsonl.Record{Bytes: line}); (err == nil) != json.Valid(line) && !tooDeep(line) {
+		record, err := Decode(jsonl.Record{Bytes: line})
+		if (err == nil) != json.Valid(line) && !errors.Is(err, errTooDeep) {
 			t.Errorf("%q: %v", line, err)
+		}
+		_, costErr := costOf(line)
+		if err == nil && costErr != nil {
+			t.Errorf("%q, of which the value is %v: %v", line, record.value, costErr)
 		}
 	})
 }

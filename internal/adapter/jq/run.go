@@ -59,6 +59,10 @@ func (p *Program) run(ctx context.Context, setting Setting, records []Record) ([
 		if err != nil {
 			return all[:i], err
 		}
+		scope.unbuilt = append(scope.unbuilt, record.unbuilt...)
+		for j := range events {
+			putBack(&events[j], scope.unbuilt)
+		}
 		all[i] = events
 	}
 	return all, nil

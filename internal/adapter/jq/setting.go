@@ -65,6 +65,8 @@ type scope struct {
 	records []Record
 	// index is that of the record that the program is on.
 	index int
+	// unbuilt are the parts left out of the records so far, since a look back can pass one on too.
+	unbuilt []unbuilt
 	// stops end the searches for earlier records, which gojq abandons without a word.
 	stops []func()
 }

@@ -1,6 +1,7 @@
 package jq
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -9,7 +10,8 @@ import (
 // summarise returns a tool's input as one line of "key: value" pairs, for a call that has no main argument.
 func summarise(input []byte) string {
 	var line strings.Builder
-	writeSummary(&line, gjson.ParseBytes(input), 0)
+	line.Grow(len(input) + bytes.Count(input, []byte(","))) // To grow by steps would take four times a long one's size.
+	writeSummary(&line, gjson.Parse(stringOf(input)), 0)
 	return line.String()
 }
 

@@ -90,7 +90,7 @@ func (r *run) classify(ctx context.Context, page []database.Record) ([]record, e
 	for i, next := range page {
 		isWanted[i] = r.options.Wanted == nil || len(next.JSON) == 0 || r.options.Wanted(next.JSON)
 		if isWanted[i] {
-			decoded[i], damage[i] = jq.Decode(jsonl.Record{Offset: r.offset, Bytes: next.JSON})
+			decoded[i], damage[i] = r.program.Decode(jsonl.Record{Offset: r.offset, Bytes: next.JSON})
 		}
 		r.offset += int64(len(next.JSON)) + 1
 		r.seen = next.Position

@@ -60,7 +60,7 @@ func (t *Tail) inspect(f frame) (r record, decoded jq.Record) {
 	case t.options.Wanted != nil && !t.options.Wanted(f.bytes):
 		r.unwanted = true
 	default:
-		decoded, r.damage = jq.Decode(jsonl.Record{Offset: f.offset, Bytes: f.bytes})
+		decoded, r.damage = t.source.Program.Decode(jsonl.Record{Offset: f.offset, Bytes: f.bytes})
 	}
 	// Damage has no mark if the agent writes the file anew from memory, which drops it.
 	// It has one if the agent only copies the file, which keeps it.
