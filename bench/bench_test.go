@@ -48,9 +48,9 @@ func BenchmarkMixed(b *testing.B) {
 	b.ReportMetric(float64(c.bytes)/1e6, "corpus-MB")
 	b.ReportMetric(find.millis(), "find-ms")
 	b.ReportMetric(cat.millis(), "cat-ms")
-	report(b, "list/find", cached.millis()/find.millis(), 4)
-	report(b, "list-active/find", active.millis()/find.millis(), 4)
-	report(b, "resolve/find", resolved.millis()/find.millis(), 4)
+	report(b, "list/find", cached.millis()/find.millis(), 2)
+	report(b, "list-active/find", active.millis()/find.millis(), 2)
+	report(b, "resolve/find", resolved.millis()/find.millis(), 2)
 	report(b, "uncached/cat", cold.millis()/cat.millis(), 1)
 	report(b, "peak-MB", float64(max(cached.peak, resolved.peak, active.peak, cold.peak))/1e6, 64)
 }
@@ -71,6 +71,7 @@ func BenchmarkTenfold(b *testing.B) {
 	b.ReportMetric(cached[1].millis(), "100k-cached-ms")
 	b.ReportMetric(cold[1].millis(), "100k-uncached-ms")
 	b.ReportMetric(find[1].millis()/find[0].millis(), "find-growth")
+	report(b, "100k-peak-MB", float64(max(cached[1].peak, cold[1].peak))/1e6, 150)
 	report(b, "cached-growth", cached[1].millis()/cached[0].millis(), linearWithNoise)
 	report(b, "uncached-growth", cold[1].millis()/cold[0].millis(), linearWithNoise)
 }

@@ -102,3 +102,40 @@ func BenchmarkDatabase(b *testing.B) {
 		report(b, "idle-%", idle, 0.1)
 	})
 }
+
+// repeatLog gives the sample with the longest log 100 MB of that, in which each copy has IDs of its own.
+const repeatLog = `
+	CREATE TEMP TABLE longest AS SELECT * FROM event
+		WHERE aggregate_id = (SELECT aggregate_id FROM event GROUP BY 1 ORDER BY count(*) DESC LIMIT 1);
+	WITH RECURSIVE copy(n) AS (
+		SELECT 1 UNION ALL SELECT n + 1 FROM copy WHERE n < (SELECT 100e6 / sum(length(data)) FROM longest))
+	INSERT INTO event SELECT n || id, aggregate_id, seq + 10000 * n, type, replace(data, '"prt_', '"prt_' || n)
+		FROM copy CROSS JOIN longest;`
+
+// BenchmarkReplayDatabase reads a session of 100 MB from opencode's database.
+func BenchmarkReplayDatabase(b *testing.B) {
+	c := &corpus{home: b.TempDir()}
+	c.makeProjects(b, 1)
+	path := filepath.Join(c.home, ".local/share/opencode/opencode.db")
+	samples, err := os.ReadFile("../testscript/testdata/opencode.sql")
+	check(b, err)
+	db, err := owner.Open(path)
+	check(b, err)
+	_, err = db.Exec(string(samples) + repeatLog)
+	check(b, err)
+	var id string
+	check(b, db.QueryRow("SELECT aggregate_id FROM event ORDER BY seq DESC LIMIT 1").Scan(&id))
+	check(b, db.Close())
+
+	replay := c.job(filepath.Join(testkit.Build(b), "omp-tail"), "--no-follow", id)
+	const fewest = 10_000
+	if replay.events(b) < fewest {
+		b.Fatal("events are missing")
+	}
+	query := "SELECT data FROM event WHERE aggregate_id = '" + id + "' ORDER BY seq"
+	jq := c.job("sh", "-c", `sqlite3 "$0" "$1" | jq -c .`, path, query)
+	measure(b, 1, replay, jq)
+	b.ReportMetric(jq.millis(), "jq-ms")
+	report(b, "replay/jq", replay.millis()/jq.millis(), replayLimit)
+	report(b, "peak-MB", float64(replay.peak)/1e6, 64)
+}

@@ -1,28 +1,62 @@
 package bench
 
 import (
-	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
-
-	"golang.org/x/sys/unix"
 
 	"ompkit/internal/testkit"
 )
 
-// tailSamples names the longest sample of each agent. Their records are short, which costs the tail most for
-// each byte.
-var tailSamples = []struct{ agent, glob string }{
-	{"claude", ".claude/projects/*/11111111-*.jsonl"},
-	{"codex", ".codex/sessions/*/*/*/*b8d0ff.jsonl"},
-	{"omp", ".omp/agent/sessions/*/*015b.jsonl"},
+// sample is an agent's longest session among the scripts' data. Its records are short, which costs most for each byte.
+type sample struct {
+	agent string
+	// glob finds the file in the scripts' data, and path is its place in a home if that is not the same.
+	home, glob, path string
+	// output matches up to where the output of a tool begins.
+	output string
+}
+
+const ompOutput = `"toolName":"\w+","content":\[\{"type":"text","text":"`
+
+var tailSamples = []sample{
+	{
+		agent: "claude", home: "home", glob: ".claude/projects/*/11111111-*.jsonl",
+		output: `"tool_result","content":"|"stdout":"`,
+	},
+	{agent: "codex", home: "home", glob: ".codex/sessions/*/*/*/*b8d0ff.jsonl", output: `Output:\\n|"stdout":"`},
+	{agent: "omp", home: "home", glob: ".omp/agent/sessions/*/*015b.jsonl", output: ompOutput},
+	{agent: "pi", home: "pi", glob: "sample.jsonl", path: ".pi/agent/sessions/app/sample.jsonl", output: ompOutput},
+	{agent: "gemini", home: "homes/gemini", glob: ".gemini/tmp/demo/chats/*11111111.jsonl", output: `Output: `},
+	{
+		agent: "copilot", home: "homes/copilot", glob: ".copilot/session-state/11111111-*/events.jsonl",
+		output: `"result":\{"content":"`,
+	},
+	{agent: "qwen", home: "homes/qwen", glob: ".qwen/projects/*/chats/11111111-*.jsonl", output: `Output: `},
+}
+
+// toolOutput returns 4 KB of numbered source code, as the inside of a JSON string.
+func toolOutput() string {
+	lines := []string{
+		`func (c *Cart) Total(rates map[string]float64) (Money, error) {`,
+		`\tif err := c.check(\"total\"); err != nil {`,
+		`\t\treturn Money{}, fmt.Errorf(\"cart %s: %w\\n\", c.ID, err)`,
+		`\t}`,
+		`\t// A discount applies before tax — never after it.`,
+		``,
+	}
+	var text strings.Builder
+	for i := 0; text.Len() < 4<<10; i++ {
+		fmt.Fprintf(&text, `%6d\t%s\n`, i+1, lines[i%len(lines)])
+	}
+	return text.String()
 }
 
 // repeated is a home with one session, made of a sample's records over and over.
@@ -33,18 +67,23 @@ type repeated struct {
 }
 
 // repeat makes a session of a little more than size bytes, and so of one copy for a size of 0.
-func repeat(b *testing.B, glob string, size int) repeated {
-	const samples = "../testscript/testdata/home"
-	paths, _ := filepath.Glob(filepath.Join(samples, glob))
-	sample, err := os.ReadFile(paths[0])
+// It puts a text, which may be empty, ahead of each tool's output.
+func repeat(b *testing.B, from sample, size int, output string) repeated {
+	home := filepath.Join("../testscript/testdata", from.home)
+	paths, _ := filepath.Glob(filepath.Join(home, from.glob))
+	plain, err := os.ReadFile(paths[0])
 	check(b, err)
-	r := repeated{corpus: &corpus{home: b.TempDir()}, copies: 1 + size/len(sample)}
+	records := regexp.MustCompile(from.output).ReplaceAll(plain, []byte("${0}"+output))
+	if len(records) < len(plain)+len(output) {
+		b.Fatalf("%s's sample has no tool's output", from.agent)
+	}
+	r := repeated{corpus: &corpus{home: b.TempDir()}, copies: 1 + size/len(records)}
 	r.makeProjects(b, 1)
-	r.path = r.home + strings.TrimPrefix(paths[0], samples)
+	r.path = filepath.Join(r.home, cmp.Or(from.path, strings.TrimPrefix(paths[0], home)))
 	check(b, os.MkdirAll(filepath.Dir(r.path), 0o777))
 	for i := range r.copies {
 		// Each copy gets IDs of its own, since a record that repeats another is not delivered.
-		own := bytes.ReplaceAll(sample, []byte(`"uuid":"`), fmt.Appendf(nil, `"uuid":"%d`, i))
+		own := bytes.ReplaceAll(records, []byte(`"uuid":"`), fmt.Appendf(nil, `"uuid":"%d`, i))
 		check(b, testkit.Append(r.path, own))
 	}
 	return r
@@ -71,38 +110,65 @@ func (j *job) events(b *testing.B) int {
 	return count
 }
 
+// replayLimit has a replay be five times as fast as jq.
+const replayLimit = 0.2
+
 // BenchmarkReplay reads a session of 100 MB, and the end of one.
 func BenchmarkReplay(b *testing.B) {
 	bin := testkit.Build(b)
 	for _, sample := range tailSamples {
-		b.Run(sample.agent, func(b *testing.B) {
-			tiny := repeat(b, sample.glob, 0)
-			large := repeat(b, sample.glob, 100e6)
-			replay := large.tail(bin, "--no-follow")
-			jq := large.job("jq", "-c", ".", large.path)
-			lastOfTiny := tiny.tail(bin, "--no-follow", "-n", "20")
-			lastOfLarge := large.tail(bin, "--no-follow", "-n", "20")
-			requireEvents(b, replay, large.copies*tiny.tail(bin, "--no-follow").events(b))
-			requireEvents(b, lastOfLarge, 20)
-			// The quick jobs take more turns, for as steady a median.
-			measure(b, 3, append(slices.Repeat([]*job{lastOfTiny, lastOfLarge}, 7), replay, jq)...)
-
-			b.ReportMetric(jq.millis(), "jq-ms")
-			b.ReportMetric(lastOfTiny.millis(), "tiny-ms")
-			report(b, "replay/jq", replay.millis()/jq.millis(), 1.0/3)
-			report(b, "last-20/tiny", lastOfLarge.millis()/lastOfTiny.millis(), 3)
-			report(b, "peak-MB", float64(replay.peak)/1e6, 64)
-		})
+		b.Run(sample.agent, func(b *testing.B) { timeReplay(b, bin, sample, "") })
+		b.Run(sample.agent+"-with-output", func(b *testing.B) { timeReplay(b, bin, sample, toolOutput()) })
 	}
+}
+
+func timeReplay(b *testing.B, bin string, from sample, output string) {
+	tiny := repeat(b, from, 0, output)
+	large := repeat(b, from, 100e6, output)
+	replay := large.tail(bin, "--no-follow")
+	jq := large.job("jq", "-c", ".", large.path)
+	lastOfTiny := tiny.tail(bin, "--no-follow", "-n", "20")
+	lastOfLarge := large.tail(bin, "--no-follow", "-n", "20")
+	requireEvents(b, replay, large.copies*tiny.tail(bin, "--no-follow").events(b))
+	requireEvents(b, lastOfLarge, 20)
+	// The quick jobs take more turns, for as steady a median.
+	measure(b, 3, append(slices.Repeat([]*job{lastOfTiny, lastOfLarge}, 7), replay, jq)...)
+
+	b.ReportMetric(jq.millis(), "jq-ms")
+	b.ReportMetric(lastOfTiny.millis(), "tiny-ms")
+	report(b, "replay/jq", replay.millis()/jq.millis(), replayLimit)
+	report(b, "last-20/tiny", lastOfLarge.millis()/lastOfTiny.millis(), 3)
+	report(b, "peak-MB", float64(replay.peak)/1e6, 64)
+}
+
+// BenchmarkDenseRecord replays a call whose input is nothing but tiny values.
+func BenchmarkDenseRecord(b *testing.B) {
+	bin := testkit.Build(b)
+	peakFor := func(b *testing.B, size int) float64 {
+		var jobs []*job
+		for _, value := range []string{`0`, `{}`, `""`, `{"a":1}`} {
+			session := repeat(b, tailSamples[0], 0, "")
+			replay := session.tail(bin, "--no-follow")
+			others := replay.events(b)
+			values := strings.Repeat(value+",", size/len(value+",")) + value
+			call := `{"type":"tool_use","name":"Plot","input":{"samples_to_plot":[` + values + `]}}`
+			check(b, testkit.Append(session.path, []byte(`{"type":"assistant","message":{"content":[`+call+"]}}\n")))
+			requireEvents(b, replay, others+1)
+			jobs = append(jobs, replay)
+		}
+		measure(b, 1, jobs...)
+		return float64(slices.MaxFunc(jobs, func(a, b *job) int { return cmp.Compare(a.peak, b.peak) }).peak)
+	}
+	b.Run("8MiB", func(b *testing.B) { report(b, "peak-MB", peakFor(b, 8<<20)/1e6, 128) })
+	b.Run("32MiB", func(b *testing.B) { report(b, "peak/size", peakFor(b, 32<<20)/(32<<20), 12) })
 }
 
 // BenchmarkReplayTenfold shows how memory and time grow from 100 MB to 1 GB.
 func BenchmarkReplayTenfold(b *testing.B) {
 	bin := testkit.Build(b)
-	glob := tailSamples[0].glob
-	eventsPerCopy := repeat(b, glob, 0).tail(bin, "--no-follow").events(b)
+	eventsPerCopy := repeat(b, tailSamples[0], 0, "").tail(bin, "--no-follow").events(b)
 	replayOf := func(size int) *job {
-		session := repeat(b, glob, size)
+		session := repeat(b, tailSamples[0], size, "")
 		replay := session.tail(bin, "--no-follow")
 		requireEvents(b, replay, session.copies*eventsPerCopy)
 		return replay
@@ -113,70 +179,4 @@ func BenchmarkReplayTenfold(b *testing.B) {
 	report(b, "time-growth", huge.millis()/large.millis(), linearWithNoise)
 	report(b, "memory-growth", float64(huge.peak)/float64(large.peak), 1.25)
 	report(b, "peak-MB", float64(huge.peak)/1e6, 64)
-}
-
-// BenchmarkFollow appends to a session of 100 MB, and then leaves it alone.
-func BenchmarkFollow(b *testing.B) {
-	bin := testkit.Build(b)
-	for _, sample := range tailSamples {
-		b.Run(sample.agent, func(b *testing.B) {
-			large := repeat(b, sample.glob, 100e6)
-			// A follower of Codex has all of a year's directories to keep an eye on.
-			for day := range 365 {
-				date := time.Date(2026, 1, 1+day, 0, 0, 0, 0, time.UTC)
-				check(b, os.MkdirAll(large.home+"/.codex/sessions/"+date.Format("2006/01/02"), 0o777))
-			}
-			s := testkit.Session{Agent: sample.agent, ID: strings.TrimSuffix(filepath.Base(large.path), ".jsonl")}
-			say := func(text string) error { return testkit.Append(large.path, s.Prompt(text)) }
-			p95, idle := timeFollower(b, large.tail(bin, "-n", "1"), say)
-			report(b, "p95-ms", p95, 20)
-			report(b, "idle-%", idle, 0.1)
-		})
-	}
-}
-
-// timeFollower returns the delay from a prompt to its event in milliseconds, and the follower's idle share of a core.
-func timeFollower(b *testing.B, follower *job, say func(text string) error) (p95, idle float64) {
-	cmd := follower.corpus.command(follower.argv)
-	stdout, err := cmd.StdoutPipe()
-	check(b, err)
-	check(b, cmd.Start())
-	defer func() {
-		_ = cmd.Process.Kill()
-		_ = cmd.Wait()
-	}()
-	lines := bufio.NewScanner(stdout)
-	lines.Scan()
-
-	var delays []time.Duration
-	for b.Loop() {
-		for i := range 200 {
-			time.Sleep(10 * time.Millisecond) // The pause lets each prompt find the follower asleep.
-			text := fmt.Sprint("prompt ", i)
-			start := time.Now()
-			check(b, say(text))
-			if !lines.Scan() || !bytes.Contains(lines.Bytes(), []byte(text)) {
-				b.Fatalf("%s did not come", text)
-			}
-			delays = append(delays, time.Since(start))
-		}
-	}
-	b.ReportMetric(0, "ns/op")
-	return percentile95(delays), idlePercent(b, cmd.Process.Pid)
-}
-
-// idlePercent leaves a process alone for a while, and returns the share of a core that it has used.
-func idlePercent(b *testing.B, pid int) float64 {
-	const idle = 20 * time.Second
-	before := timeOnCPU(b, pid)
-	time.Sleep(idle)
-	return 100 * float64(timeOnCPU(b, pid)-before) / float64(idle)
-}
-
-// timeOnCPU reads a process's clock, which counts nanoseconds where /proc/PID/stat counts hundredths of a second.
-func timeOnCPU(b *testing.B, pid int) time.Duration {
-	const scheduler = 2 // Linux names a process's clock by its inverted ID, shifted above this kind of clock.
-	var used unix.Timespec
-	check(b, unix.ClockGettime(int32(^pid<<3|scheduler), &used))
-	return time.Duration(used.Nano())
 }

@@ -22,7 +22,8 @@ func list(values ...string) string {
 
 func TestADenseRecordHasTheValueOfAPlainDecoding(t *testing.T) {
 	values := []string{
-		`0`, `-1.5`, `12345678901234567890`, `""`, `"a\n\u00e9"`, `true`, `null`, `[]`, `{}`, `{"a":[1,{"a":2}]}`, ` [ 1 ] `,
+		`0`, `-1.5`, `12345678901234567890`, `""`, `"a\n\u00e9"`, `true`, `null`, `[]`, `{}`,
+		`{"a":[1,{"a":2}]}`, ` [ 1 ] `,
 	}
 	seeded.Check(t, func(t *rapid.T) {
 		some := rapid.SliceOfN(rapid.SampledFrom(values), 1, 4).Draw(t, "values")

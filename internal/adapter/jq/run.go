@@ -31,13 +31,21 @@ func (p *Program) run(ctx context.Context, setting Setting, records []Record) ([
 	defer scope.close()
 
 	objects := make([]any, 0, len(records))
+	longest := 0
 	for _, record := range records {
+		longest = max(longest, record.size)
 		if record.isObject() {
 			objects = append(objects, record.value)
 		}
 	}
+	// To heed a context costs gojq a tenth of its time, and a built-in program is soon done with ordinary records.
+	const longestOrdinary = 256 << 10
+	var limits context.Context = watchdog
+	if p.spec.Builtin && longest <= longestOrdinary {
+		limits = context.Background()
+	}
 	// The program gives one result for each object: an array of its outputs, or an error.
-	results := p.code.RunWithContext(watchdog, objects, scope.variables()...)
+	results := p.code.RunWithContext(limits, objects, scope.variables()...)
 	all := make([][]event.Event, len(records))
 	for i, record := range records {
 		if !record.isObject() {
