@@ -87,7 +87,7 @@ func openOf(opening agent.Opening, candidates []*file) (Open, bool) {
 	}
 	isOthers := func(f *file) bool { return f.holdsNoSession() || opening.IsGuess && f.known.ID != opening.ID }
 	own := slices.DeleteFunc(slices.Clone(candidates), isOthers)
-	sessions := merge(own, func(*file) session.Expiry { return session.Expiry{} })
+	sessions := merge(slices.Clone(own), func(*file) session.Expiry { return session.Expiry{} })
 	if len(sessions) != 1 { // Of two files with one ID, neither is proven to be the one that is open.
 		return WithoutFile(opening), opening.ID != "" && (opening.Root != nil || opening.IsClaim)
 	}
