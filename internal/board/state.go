@@ -94,8 +94,11 @@ func (b *Board) recorded(l *look, open catalog.Open) (status.Status, []store.Cal
 		return status.Status{State: status.Unknown}, nil
 	}
 
-	if turn.BackgroundSince.After(open.Began) {
-		turn.Status = status.Status{State: status.Working, Reason: "sub-agent", Since: turn.BackgroundSince}
+	switch {
+	case turn.State != status.Waiting && turn.Background.Asked.After(open.Began):
+		turn.Status = status.Status{State: status.Waiting, Reason: "permission prompt", Since: turn.Background.Asked}
+	case turn.IsDone() && turn.Background.Started.After(open.Began):
+		turn.Status = status.Status{State: status.Working, Reason: "sub-agent", Since: turn.Background.Started}
 	}
 	calls := slices.Clone(turn.Calls)
 	for _, unit := range open.Subagents {

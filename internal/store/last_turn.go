@@ -25,8 +25,13 @@ func LastTurn(spec *adapter.State, fromEnd iter.Seq[jsonl.Record], isWhole func(
 		}
 	}
 	turn := round.turn(spec.Asks)
-	if turn.State == status.Idle && turn.Reason == "" && spec.Background != nil {
-		turn.BackgroundSince = backgroundSince(spec, fromEnd)
+	if spec.Background == nil {
+		return turn
+	}
+	turn.Background = readBackground(spec, fromEnd, turn.IsDone())
+	// An agent takes up a sub-agent's result at once, so the turn has to settle anew.
+	if turn.IsDone() && turn.Background.ended.After(turn.Since) {
+		turn.Since = turn.Background.ended
 	}
 	return turn
 }
@@ -111,6 +116,12 @@ type lastRound struct {
 
 func (r *lastRound) isUnanswered(call Call) bool { return !r.answered[call.ID] }
 
+func (r *lastRound) answer(calls []Call) {
+	for _, call := range calls {
+		r.answered[call.ID] = true
+	}
+}
+
 // take adds the sign before those that it has, and reports whether an earlier one could still matter.
 func (r *lastRound) take(earlier sign) bool {
 	switch {
@@ -139,9 +150,7 @@ func (r *lastRound) take(earlier sign) bool {
 		r.hasCalls = true
 		return true
 	case adapter.MeansResult:
-		for _, call := range earlier.calls {
-			r.answered[call.ID] = true
-		}
+		r.answer(earlier.calls)
 		return !r.hasCalls // A result ahead of a call is of the round before.
 	case adapter.MeansWorking, adapter.MeansIdle, adapter.MeansFailed, adapter.MeansUnknown:
 		// An agent may close the calls of a turn that has ended, with results that no model will read.

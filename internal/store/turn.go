@@ -13,9 +13,12 @@ type Turn struct {
 	Calls []Call
 	// Settles says that another record may follow at once, and say something else.
 	Settles bool
-	// BackgroundSince is when a sub-agent in the same file began that has outlasted the turn, if there is one.
-	BackgroundSince time.Time
+	// Background has the sub-agents in the same file, which can outlast the turn.
+	Background Background
 }
+
+// IsDone reports whether the turn has come to its end by itself.
+func (t Turn) IsDone() bool { return t.State == status.Idle && t.Reason == "" }
 
 // Now returns the turn as far as it can be relied on by now.
 func (t Turn) Now() Turn {
