@@ -28,9 +28,10 @@ func (p Plain) Kept(path string) (kept Kept) {
 		}
 		return len(latestFirst) >= wanted
 	})
-	// One change of model is taken for the user's.
+	// A change of model is taken for the user's, unless it leads back to an earlier one.
 	runs := slices.Compact(latestFirst)
-	if len(runs) == 1 || len(runs) == 2 {
+	models := slices.Compact(slices.Sorted(slices.Values(runs)))
+	if len(runs) > 0 && len(runs) == len(models) {
 		kept.Choice.Model = runs[0]
 	}
 	return kept

@@ -1,6 +1,8 @@
 package launch
 
 import (
+	"slices"
+
 	"ompkit/internal/agent"
 	"ompkit/internal/launch/recipe"
 )
@@ -10,7 +12,7 @@ func (p *Planner) ownChoice(r Request, a agent.Agent, flagMayChooseModel bool) a
 	switch {
 	case r.Resume == nil:
 		return agent.Choice{}
-	case needsOwnModel(r, a):
+	case p.needsOwnModel(r):
 		return r.Resume.Kept.Choice
 	case a.Adapter().Resume.Model == nil && (flagMayChooseModel || p.Forks(r)):
 		return r.Resume.Kept.Choice
@@ -23,19 +25,30 @@ func (p *Planner) forgetsModel(r Request) bool {
 	return r.Resume != nil && p.Agents.Named(r.Agent()).Adapter().Resume.Model != nil
 }
 
-// needsOwnModel reports whether a request's agent has to be told the model of the session's last reply.
-// It is not told where the recipe shows that a router may have picked that model, for that one turn.
-func needsOwnModel(r Request, a agent.Agent) bool {
-	spec := a.Adapter().Resume
-	if r.Resume == nil || spec.Model == nil || r.Resume.Kept.Choice.Model == "" {
+// GoesByLastReply reports whether a request is to get the model of its session's last reply, if Check finds one.
+// It is not where the user has chosen one, or the recipe shows that a router may have picked that one for one turn.
+func (p *Planner) GoesByLastReply(r Request) bool {
+	if !p.forgetsModel(r) || r.Chosen().Model != "" || p.Forwarded(r).Model != "" {
 		return false
 	}
+	a := p.Agents.Named(r.Agent())
+	routers := a.Adapter().Resume.Routers
 	recorded := r.Resume.Recipe.Recipe
-	if !spec.Routers.IsSet() || recorded == nil {
+	if !routers.IsSet() || recorded == nil {
 		return true
 	}
+	isDropped := slices.ContainsFunc(r.Without, func(name string) bool { return isModelFlag(a, name) })
 	launchedWith := recordedModel(recorded, a)
-	return launchedWith != "" && !spec.Routers.Matches(launchedWith)
+	return !isDropped && launchedWith != "" && !routers.Matches(launchedWith)
+}
+
+// needsOwnModel reports whether a request's agent has to be told the model of the session's last reply.
+func (p *Planner) needsOwnModel(r Request) bool {
+	return p.GoesByLastReply(r) && r.Resume.Kept.Choice.Model != ""
+}
+
+func isModelFlag(a agent.Agent, name string) bool {
+	return slices.Contains(a.Dials().Model.Flags, name)
 }
 
 // recordedModel returns the model among a recipe's flags, or "" if the launch left that to the agent.
@@ -47,11 +60,16 @@ func recordedModel(recorded *recipe.Recipe, a agent.Agent) string {
 	return a.Forwarded(words).Model
 }
 
-// ownModelFlags returns what a session's first recipe has to say of its model, lest that be taken for a router's later.
-func (p *Planner) ownModelFlags(r Request, a agent.Agent) []recipe.Flag {
-	isChosen := r.Chosen().Model != "" || p.Forwarded(r).Model != ""
-	if !needsOwnModel(r, a) || isChosen || r.Resume.Recipe.Recipe != nil {
-		return nil
+// withOwnModel returns a recipe's flags with the model that the launch gets from the session's last reply.
+// The recipe so says what is run, and that model is not taken for a router's later.
+func (p *Planner) withOwnModel(flags []recipe.Flag, r Request, a agent.Agent) []recipe.Flag {
+	if !p.needsOwnModel(r) {
+		return flags
 	}
-	return Rules(a).Take(r.Resume.Kept.Choice.Args(a.Dials()), recipe.Locator(p.Env))
+	own := Rules(a).Take(r.Resume.Kept.Choice.Args(a.Dials()), recipe.Locator(p.Env))
+	at := slices.IndexFunc(flags, func(flag recipe.Flag) bool { return isModelFlag(a, flag.Flag) })
+	if at < 0 {
+		return slices.Concat(flags, own)
+	}
+	return slices.Concat(flags[:at], own, flags[at+1:])
 }
