@@ -6,6 +6,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,6 +64,22 @@ func TestEachWordOfAnEventIsFoundInItsRecord(t *testing.T) {
 		}
 		if checked < 20 {
 			t.Errorf("%s: only %d words", spec.Name, checked)
+		}
+	}
+}
+
+func TestWordsFindACommandThatItsRecordHasOnlyAsAKey(t *testing.T) {
+	specs, err := adapter.Builtin()
+	if err != nil {
+		t.Fatal(err)
+	}
+	codex := specs[slices.IndexFunc(specs, func(spec *adapter.Adapter) bool { return spec.Name == "codex" })]
+	words := NewWords("/goal")
+	const typed = `{"type":"event_msg","payload":{"type":"thread_goal_updated","goal":{"objective":"Ship it"}}}`
+	const other = `{"type":"event_msg","payload":{"type":"user_message","message":"Ship it"}}`
+	for _, filter := range append(words.required(codex), words.recordFilter(codex)) {
+		if !filter.passesRecord([]byte(typed)) || filter.passesRecord([]byte(other)) {
+			t.Error("a search for /goal does not pass just the record of that command")
 		}
 	}
 }

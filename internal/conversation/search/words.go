@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"iter"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,14 +49,20 @@ func (w *Words) pick(of *session.Session, e *event.Event) bool {
 	return WasSaid(e) && w.Pattern.pick(of, e)
 }
 
-// recordFilter takes no account of the words that an adapter itself puts into an event, which nobody said.
+// typedTexts returns the commands among an adapter's own texts. The user has typed those, but nobody said the others.
+func typedTexts(spec *adapter.Adapter) map[string]string {
+	texts := maps.Clone(spec.Search.OwnTexts)
+	maps.DeleteFunc(texts, func(text, _ string) bool { return !strings.HasPrefix(text, "/") })
+	return texts
+}
+
 func (w *Words) recordFilter(spec *adapter.Adapter) *prefilter {
-	return newPrefilter(w.tree, spec.Program().Text, nil)
+	return newPrefilter(w.tree, spec.Program().Text, typedTexts(spec))
 }
 
 func (w *Words) required(spec *adapter.Adapter) (all []*prefilter) {
 	for _, word := range w.each {
-		all = append(all, newPrefilter(word.tree, spec.Program().Text, nil).alone()...)
+		all = append(all, newPrefilter(word.tree, spec.Program().Text, typedTexts(spec)).alone()...)
 	}
 	return all
 }
