@@ -6,6 +6,7 @@
 //	login.go     which shells are asked, and what is taken from the answer
 //	shell.go     one run of a shell
 //	report.go    what that shell is made to run, and what comes back
+//	limits.go    what ulimit has set there
 //	orphans.go   ending what the start-up files have left running
 package login
 
@@ -17,7 +18,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"ompkit/internal/remote/protocol"
@@ -47,7 +47,7 @@ var ofEachShell = []string{"PWD", "OLDPWD", "SHLVL", "_"}
 // inMultiplexer is how a shell tells that it is in a pane already. No server can listen at that socket.
 var inMultiplexer = variables{"TMUX": "/dev/null/none,0,0", "STY": "0.none", "ZELLIJ": "0", "TERM": "screen"}
 
-// Enter gives this process the variables and the umask of an interactive login. It must have no child yet.
+// Enter gives this process the variables, umask and limits of an interactive login. It must have no child yet.
 func Enter(daemons Daemons) error {
 	ctx, stopListening := process.UntilSignal(context.Background())
 	ctx, cancel := context.WithTimeout(ctx, patience)
@@ -94,7 +94,7 @@ func ask(ctx context.Context, lent variables, daemons Daemons) (*report, error) 
 		// That shell had no terminal, and so has not read its own interactive start-up files yet.
 		next.argv = texts(found.Shell)
 		next.env = parse(texts(found.Variables))
-		syscall.Umask(found.Umask)
+		found.impose()
 	}
 	return nil, errors.New("starts one shell after another")
 }
@@ -130,7 +130,7 @@ func adopt(found *report, lent variables) {
 	for name, value := range changed(env, restored) {
 		_ = os.Setenv(name, value) // Only an entry with no name is refused.
 	}
-	syscall.Umask(found.Umask)
+	found.impose()
 }
 
 // changed sets some variables in an environment, takes away those that are "", and returns that environment.

@@ -31,8 +31,15 @@ const (
 type report struct {
 	Variables [][]byte
 	Umask     int
+	Limits    limits
 	// Shell is the command line of the shell that was handed over to, if there is one.
 	Shell [][]byte
+}
+
+// impose gives this process what a child inherits other than variables.
+func (r *report) impose() {
+	syscall.Umask(r.Umask)
+	r.Limits.impose()
 }
 
 // reporter returns the command with which a shell has this program call Report.
@@ -41,7 +48,7 @@ func reporter(self, word string) string { return printable.ForShell(self, protoc
 // Report tells the process that is in Enter of this one's environment.
 func Report(word string) error {
 	misuse := exit.Errorf(exit.Usage, "%s is for another ompkit to use, over ssh", protocol.ServeFlag)
-	found := report{Variables: bytesOf(os.Environ()), Umask: syscall.Umask(0)}
+	found := report{Variables: bytesOf(os.Environ()), Umask: syscall.Umask(0), Limits: inheritedLimits()}
 	switch word {
 	case asked:
 	case handedOver:
