@@ -24,14 +24,24 @@ func (g Grammar) Join(line Line) (words []string) {
 		if !slices.ContainsFunc(rest, startsWithDash) {
 			return slices.Concat(words, []string{End}, rest)
 		}
-		// The run's first words go ahead of all the flags instead.
+		// The run's first words go ahead of the last flags instead, but stay behind any earlier word.
 		end := slices.IndexFunc(run, startsWithDash)
 		if end < 0 {
 			end = len(run)
 		}
-		words = slices.Concat(run[:end], words, run[end:])
+		at := g.endOfLastWord(words)
+		words = slices.Concat(words[:at], run[:end], words[at:], run[end:])
 	}
 	return words
+}
+
+// endOfLastWord returns the index behind the last word that is neither a flag nor a flag's value, or 0.
+func (g Grammar) endOfLastWord(words []string) int {
+	args := g.Parse(words)
+	for len(args) > 0 && !args[len(args)-1].IsWord() {
+		args = args[:len(args)-1]
+	}
+	return len(args.Words())
 }
 
 func startsWithDash(word string) bool { return strings.HasPrefix(word, "-") }
