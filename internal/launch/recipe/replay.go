@@ -185,7 +185,9 @@ func (r Rules) laxity(flag Flag) int {
 
 // isWellFormed reports whether the agent would read a flag's words as that one flag, and none as another or a prompt.
 func (r Rules) isWellFormed(flag Flag) bool {
-	return flag.Withheld || len(r.Grammar.Parse(flag.Words())) == 1
+	// A flag that lacks its value would take the next flag for it.
+	followed := r.Grammar.Parse(append(flag.Words(), "--next"))
+	return flag.Withheld || len(followed) == 2 && followed[1].Flag == "--next"
 }
 
 func (r Rules) isNamed(flag Flag, name string) bool {
