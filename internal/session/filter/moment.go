@@ -51,7 +51,19 @@ type sentMoment struct {
 
 // MarshalJSON writes the moment for another machine.
 func (m Moment) MarshalJSON() ([]byte, error) {
-	return json.Marshal(sentMoment{Text: m.text, Start: m.start, End: m.end})
+	return json.Marshal(sentMoment{Text: m.text, Start: writable(m.start), End: writable(m.end)})
+}
+
+// writable returns the nearest time that RFC 3339 can write, which lacks some years and some zones.
+func writable(t time.Time) time.Time {
+	t = t.UTC()
+	switch {
+	case t.Year() < 0:
+		return time.Date(0, time.January, 1, 0, 0, 0, 0, time.UTC)
+	case t.Year() > 9999:
+		return time.Date(9999, time.December, 31, 23, 59, 59, 0, time.UTC)
+	}
+	return t
 }
 
 // UnmarshalJSON is the reverse of MarshalJSON.
