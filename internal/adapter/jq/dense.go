@@ -93,7 +93,8 @@ func (d *denseDecoder) object(part gjson.Result, depth int) (any, error) {
 		if !d.spend(2 * valueCost) {
 			return nil, errTooDense
 		}
-		name := strings.ToValidUTF8(key.Str, "\uFFFD")
+		// Map replaces each invalid byte, as the usual decoder does.
+		name := strings.Map(func(r rune) rune { return r }, key.Str)
 		if isDense(member.Raw) && !d.mayRead(name, member.Raw) {
 			members[name] = d.leaveOut(member.Raw)
 			continue
