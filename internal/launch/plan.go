@@ -60,7 +60,7 @@ func (p *Planner) Plan(r Request) (Plan, error) {
 	plan := Plan{Agent: a.Name(), Host: r.host(), Workflow: r.Workflow}
 	plan.request = agent.Request{
 		Program: p.Program(a), Env: p.Env, Dir: p.Env.Dir, ReadText: p.Roots.Trust.ReadText,
-		Args: a.Grammar().Join(r.Args), Task: r.Task, Fork: r.Fork, ForkHere: r.ForkHere,
+		Args: a.Grammar().Join(r.Args), Task: r.Task,
 	}
 	if r.Resume != nil {
 		err = p.aimAtSession(&plan, r, a)
@@ -122,6 +122,8 @@ func (p *Planner) aimAtSession(plan *Plan, r Request, a agent.Agent) (err error)
 	plan.request.Session = target.Session
 	plan.request.Lookalikes = target.Lookalikes
 	plan.request.Moved = target.LacksDirectory()
+	plan.request.Fork = r.Fork
+	plan.request.ForkHere = r.ForkHere
 	if p.Forks(r) {
 		plan.Parent = target.ID
 		plan.request.ID = p.newID
