@@ -108,7 +108,6 @@ func (m *model) presetDial() dial {
 }
 
 func (m *model) selectPreset(name string) {
-	name = blankIf(name, config.NoPreset)
 	if m.request.Resume != nil {
 		// A preset for a resumed session is not remembered.
 		m.request = m.planner.WithPreset(m.request, name)
@@ -118,7 +117,7 @@ func (m *model) selectPreset(name string) {
 	agentName := m.request.Agent()
 	m.flagged.Preset = ""
 	m.change(func(d dials.Dials) dials.Dials {
-		d.Preset = name
+		d.Preset = blankIf(name, config.NoPreset)
 		return d.WithChoice(agentName, agent.Choice{})
 	})
 }
