@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 
 	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/records"
@@ -11,6 +13,7 @@ import (
 	"ompkit/internal/machine/local/reading"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/printable"
+	"ompkit/internal/sys/process"
 	"ompkit/internal/ui/checklist"
 )
 
@@ -85,8 +88,11 @@ func (c *command) chooseToRestore(offers []*restore.Offer) (map[string]checklist
 	return marks, nil
 }
 
-// restoreMarked goes on past a session that cannot be reopened, which stays on offer.
+// restoreMarked goes on past a session that cannot be reopened, which stays on offer. It stops at a signal.
 func (c *command) restoreMarked(survey *restore.Survey, marks map[string]checklist.Mark) error {
+	// An error cannot tell of a signal, since a question that the user cancels has the status of SIGINT too.
+	signals := process.EndingSignals()
+	defer signal.Stop(signals)
 	var started []records.Record
 	var failure error
 	for _, offer := range survey.Offers {
@@ -104,8 +110,11 @@ func (c *command) restoreMarked(survey *restore.Survey, marks map[string]checkli
 		if err == nil && !c.order.DryRun {
 			err = survey.Dismiss(offer)
 		}
-		if err != nil && exit.From(err).Status > exit.Cancelled {
-			return err // A signal has asked for an end to all of it.
+		if len(signals) > 0 {
+			c.Report(err)
+			sig := <-signals
+			failure = exit.Quietly(exit.Signalled(sig.(syscall.Signal)))
+			break
 		}
 		if err != nil {
 			c.Report(err)
