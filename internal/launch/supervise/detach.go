@@ -67,6 +67,9 @@ func (j *Job) detach(ctx context.Context, window host.Host, worktree string) err
 	j.update(func(r *records.Record) { r.HostHandle = records.Word(handle) })
 	if err == nil {
 		j.awaitSupervisor()
+		if j.Record.PID == nil { // The host is slow, and this process is about to end.
+			j.handClaimTo(offer.Pid)
+		}
 		return nil
 	}
 	// A record with a process shows that the window is there, in spite of the host's error.
@@ -76,6 +79,11 @@ func (j *Job) detach(ctx context.Context, window host.Host, worktree string) err
 		return j.fail(err)
 	}
 	return nil
+}
+
+// handClaimTo keeps the session from being resumed a second time while its job is on the way to the supervisor.
+func (j *Job) handClaimTo(pid int) {
+	_ = j.Claims.HandTo(pid, j.Claim) // A failure to store a claim was told when this one was taken.
 }
 
 // awaitSupervisor lets the record that is printed say "running", unless the host is slow.
@@ -163,6 +171,8 @@ func Take(fifo string, loadAgents func(environ.Env) (agent.Registry, error), war
 			Hint("run code session launch again")
 	}
 	job := &offered.Job
+	job.handClaimTo(os.Getpid())
+	defer job.Claims.Release()
 	window := host.Named(string(job.Record.Host))
 	adoptEnvironment(offered.Environ, window)
 	job.warn = warn

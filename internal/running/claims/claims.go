@@ -129,12 +129,23 @@ func (s Store) Lock() (unlock func(), err error) {
 }
 
 // Write stores a claim that this process holds, in place of any that it had.
-func (s Store) Write(c Claim) error { return state.Write(s.ownPath(), c) }
+func (s Store) Write(c Claim) error { return state.Write(s.pathOf(os.Getpid()), c) }
+
+// HandTo has one process hold a claim by itself, so that the claim outlasts the process that took it.
+// It does nothing with a claim that was never taken, as for a new session.
+func (s Store) HandTo(pid int, c Claim) error {
+	if c.Processes == nil {
+		return nil
+	}
+	handed := Claim{Key: c.Key}
+	handed.Add(pid)
+	return state.Write(s.pathOf(pid), handed)
+}
 
 // Release removes this process's claim.
-func (s Store) Release() { os.Remove(s.ownPath()) }
+func (s Store) Release() { os.Remove(s.pathOf(os.Getpid())) }
 
-func (s Store) ownPath() string {
+func (s Store) pathOf(pid int) string {
 	domain := sha256.Sum256([]byte(process.Domain()))
-	return filepath.Join(string(s), fmt.Sprintf("%d-%.4x.json", os.Getpid(), domain))
+	return filepath.Join(string(s), fmt.Sprintf("%d-%.4x.json", pid, domain))
 }
