@@ -39,7 +39,7 @@ func (c *command) runAttach() error {
 }
 
 func (c *command) attachHere(word string) error {
-	finder, launchErr := c.findLaunch(strings.TrimPrefix(word, host.WindowPrefix))
+	finder, launchErr := c.findLaunch(word, "session attach")
 	if launchErr == nil && strings.EqualFold(word, host.WindowPrefix+finder.ID) {
 		return c.attachToLaunch(finder)
 	}
@@ -126,14 +126,15 @@ func (c *command) attachToLaunch(finder attach.Finder) error {
 }
 
 // findLaunch looks in other repositories only if this one has no such launch.
-func (c *command) findLaunch(given string) (finder attach.Finder, err error) {
+func (c *command) findLaunch(word, subcommand string) (finder attach.Finder, err error) {
+	given := strings.TrimPrefix(word, host.WindowPrefix)
 	finder = attach.Finder{
 		Planner: c.machine.Planner(), Resolver: c.machine.Resolver,
 		Last: c.last, Force: c.order.Force,
 	}
 	for _, everywhere := range []bool{false, true} {
 		finder.Others = c.records(everywhere)
-		finder.Record, err = records.Find(finder.Others, given)
+		finder.Record, err = records.Find(finder.Others, given, subcommand)
 		if err == nil || exit.From(err).Status != exit.Failure {
 			break
 		}

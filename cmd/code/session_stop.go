@@ -1,9 +1,6 @@
 package main
 
 import (
-	"strings"
-
-	"ompkit/internal/launch/host"
 	"ompkit/internal/launch/restore"
 	"ompkit/internal/launch/supervise"
 	"ompkit/internal/sys/arguments"
@@ -23,7 +20,7 @@ func (c *command) runStop() error {
 	if peer != nil {
 		return c.runThere(peer, "", "", "stop", arguments.End, c.Flags.Arg(0))
 	}
-	found, err := c.findLaunch(strings.TrimPrefix(c.Flags.Arg(0), host.WindowPrefix))
+	found, err := c.findLaunch(c.Flags.Arg(0), "session stop")
 	if err != nil {
 		return err
 	}

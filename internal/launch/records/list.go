@@ -91,7 +91,8 @@ func matching(all []Record, given string) []Record {
 }
 
 // Find returns the one record whose ID is given, or else begins or ends with what is.
-func Find(all []Record, given string) (Record, error) {
+// Among several, its error suggests a subcommand of code for each.
+func Find(all []Record, given, subcommand string) (Record, error) {
 	given = strings.ToLower(given)
 	matches := matching(all, given)
 	switch len(matches) {
@@ -103,7 +104,7 @@ func Find(all []Record, given string) (Record, error) {
 	}
 	failure := exit.Errorf(exit.Ambiguous, "%s is ambiguous: it matches %d launches", given, len(matches))
 	for _, r := range matches {
-		failure = failure.Hint("code session attach %s  # %s in %s", r.ID, r.Agent, r.Cwd)
+		failure = failure.Hint("code %s %s  # %s in %s", subcommand, r.ID, r.Agent, r.Cwd)
 	}
 	return Record{}, failure
 }
