@@ -112,9 +112,11 @@ func (p Plain) Destination(set *roots.Set) (*roots.Root, error) {
 		root.Account.Env = map[string]string{variable: env.Abs(home)}
 		root.Profile = set.ProfileOf(root)
 		root.Origin = "$" + variable
+		root.ByVariable = true
 		root.Why = "from $" + variable
 	}
 	if apart := cmp.Or(p.sessionDirRoot(env, root.Account), p.storeRoot(env, root.Account)); apart != nil {
+		apart.ByVariable = true
 		apart.Why = "from " + apart.Origin
 		return apart, nil
 	}

@@ -76,7 +76,7 @@ func (p *Planner) withoutOutranked(d dials.Dials) dials.Dials {
 			continue
 		}
 		usual := p.UsualAccount(a)
-		if p.Roots.Selector.NamesRoot() || usual == nil || strings.Contains(usual.Why, "from $") {
+		if p.Roots.Selector.NamesRoot() || usual == nil || usual.ByVariable {
 			d = d.WithAccount(name, "")
 		}
 	}

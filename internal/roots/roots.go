@@ -29,9 +29,10 @@ type Root struct {
 	Profile string
 	// Origin says how the root was found.
 	Origin string
-	// Why says what in the caller's environment has placed a new session here.
+	// ByVariable says that a variable of the caller's has placed a new session here.
+	ByVariable bool
+	// Why names that variable for a message, or else one that was passed over.
 	Why string
-
 	// Dir is canonical, and is what a row calls its root.
 	Dir string
 	// Home is the canonical directory where the adapter's globs start, or "" if the files lie directly in Dir.

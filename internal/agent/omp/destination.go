@@ -32,15 +32,17 @@ func (a Agent) Destination(set *roots.Set) (*roots.Root, error) {
 // It has the account of home, unless another account owns the directory and the user has named none.
 func flatDestination(set *roots.Set, env environ.Env, home *roots.Root) *roots.Root {
 	flat := &roots.Root{
-		Agent:   Name,
-		Origin:  roots.FromFlag,
-		Dir:     set.Selector.SessionDir,
-		Account: home.Account,
-		Why:     home.Why,
+		Agent:      Name,
+		Origin:     roots.FromFlag,
+		Dir:        set.Selector.SessionDir,
+		Account:    home.Account,
+		ByVariable: home.ByVariable,
+		Why:        home.Why,
 	}
 	if dir := env.Get(sessionDirVar); flat.Dir == "" && dir != "" {
 		flat.Origin = "$" + sessionDirVar
 		flat.Dir = env.Canonical(dir)
+		flat.ByVariable = true
 		flat.Why = strings.TrimPrefix(home.Why+" and from "+flat.Origin, " and ")
 	}
 	if flat.Dir == "" {
@@ -50,7 +52,7 @@ func flatDestination(set *roots.Set, env environ.Env, home *roots.Root) *roots.R
 	owned := func(known *roots.Root) bool {
 		return known.Agent == Name && known.Dir == flat.Dir && known.Home == "" && known.Only == nil && !known.Unowned
 	}
-	accountWasNamed := set.Selector.Profile != "" || strings.HasPrefix(home.Why, "from ")
+	accountWasNamed := set.Selector.Profile != "" || home.ByVariable
 	if i := slices.IndexFunc(set.Roots, owned); i >= 0 && !accountWasNamed {
 		flat.Account = set.Roots[i].Account
 	}
@@ -76,6 +78,7 @@ func (a Agent) homeDestination(set *roots.Set, env environ.Env) (*roots.Root, er
 
 	root := a.HomeRoot(cmp.Or(l.xdgData(), l.settingsDir()), l.profile, roots.FromProfile, l.account())
 	root.Why = whyChosen(l, selected != "")
+	root.ByVariable = root.Why != ""
 	if l.configDir != defaultConfigDir {
 		root.Origin = "$" + configDirVar
 	}
