@@ -62,11 +62,10 @@ type Seen struct {
 
 // WrittenIn returns an opening for each file in an agent's roots that is open for writing, sorted by path.
 func WrittenIn(set *roots.Set, name string, writing map[string]int) (openings []Opening) {
+	readable := set.Readable(name)
 	for _, path := range slices.Sorted(maps.Keys(writing)) {
-		holds := func(root *roots.Root) bool {
-			return root.Agent == name && root.Excluded == "" && files.Within(root.Dir, path)
-		}
-		if !slices.ContainsFunc(set.Roots, holds) || set.Trust.Refuses(path) {
+		holds := func(root *roots.Root) bool { return files.Within(root.Dir, path) }
+		if !slices.ContainsFunc(readable, holds) || set.Trust.Refuses(path) {
 			continue
 		}
 		if writer, isRunning := process.Lookup(writing[path]); isRunning {

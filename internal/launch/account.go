@@ -53,9 +53,9 @@ func (p *Planner) destinationOf(r Request, a agent.Agent) (*roots.Root, error) {
 
 // Accounts returns the roots of an agent's profiles and homes, which a new session can be started in.
 func (p *Planner) Accounts(a agent.Agent) (accounts []*roots.Root) {
-	for _, root := range p.Roots.Roots {
+	for _, root := range p.Roots.Readable(a.Name()) {
 		isKnown := slices.ContainsFunc(accounts, func(known *roots.Root) bool { return known.Dir == root.Dir })
-		if root.Agent == a.Name() && root.Home != "" && root.Excluded == "" && !isKnown {
+		if root.Home != "" && !isKnown {
 			accounts = append(accounts, root)
 		}
 	}

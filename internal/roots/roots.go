@@ -129,10 +129,20 @@ func Resolve[L Locator](env environ.Env, cfg *config.Config, locators []L, selec
 	return set
 }
 
-// Homes returns those of an agent's homes that may be read.
-func (s *Set) Homes(provider string) (homes []string) {
+// Readable returns those of an agent's roots that may be read, in order.
+func (s *Set) Readable(agent string) (readable []*Root) {
 	for _, root := range s.Roots {
-		if root.Agent == provider && root.Home != "" && root.Excluded == "" {
+		if root.Agent == agent && root.Excluded == "" {
+			readable = append(readable, root)
+		}
+	}
+	return readable
+}
+
+// Homes returns those of an agent's homes that may be read.
+func (s *Set) Homes(agent string) (homes []string) {
+	for _, root := range s.Readable(agent) {
+		if root.Home != "" {
 			homes = append(homes, root.Home)
 		}
 	}
@@ -140,10 +150,9 @@ func (s *Set) Homes(provider string) (homes []string) {
 }
 
 // AtHome returns the root that an agent has in a home, or nil. One that the selector wants goes ahead of any other.
-func (s *Set) AtHome(provider, home string) (found *Root) {
-	for _, root := range s.Roots {
-		isThere := root.Agent == provider && root.Home == home && root.Excluded == ""
-		if isThere && (found == nil || s.Selector.Admits(root) && !s.Selector.Admits(found)) {
+func (s *Set) AtHome(agent, home string) (found *Root) {
+	for _, root := range s.Readable(agent) {
+		if root.Home == home && (found == nil || s.Selector.Admits(root) && !s.Selector.Admits(found)) {
 			found = root
 		}
 	}

@@ -53,14 +53,13 @@ func (s *Survey) openingOf(claim *claims.Claim, pid int) (agent.Opening, bool) {
 	if claim.Root == "" { // The agent has no store.
 		return opening, isRunning
 	}
-	at := slices.IndexFunc(s.set.Roots, func(root *roots.Root) bool {
-		return root.Agent == claim.Agent && root.Dir == claim.Root && root.Excluded == ""
-	})
+	readable := s.set.Readable(claim.Agent)
+	at := slices.IndexFunc(readable, func(root *roots.Root) bool { return root.Dir == claim.Root })
 	if at < 0 {
 		return opening, false
 	}
-	opening.Root = s.set.Roots[at]
-	claimed := &session.Session{Agent: claim.Agent, ID: claim.ID, Path: claim.Path, Roots: s.set.Roots[at : at+1]}
+	opening.Root = readable[at]
+	claimed := &session.Session{Agent: claim.Agent, ID: claim.ID, Path: claim.Path, Roots: []*roots.Root{opening.Root}}
 	return opening, isRunning && !s.witnessOf(claim.Agent).Left(claim, claimed)
 }
 

@@ -50,10 +50,7 @@ type breadcrumbs struct {
 
 func breadcrumbsIn(set *roots.Set) breadcrumbs {
 	b := breadcrumbs{trust: set.Trust}
-	for _, root := range set.Roots {
-		if root.Agent != Name || root.Excluded != "" {
-			continue
-		}
+	for _, root := range set.Readable(Name) {
 		for _, dir := range breadcrumbDirs(set.Env, root.Account) {
 			if !slices.Contains(b.allDirs, dir) {
 				b.allDirs = append(b.allDirs, dir)

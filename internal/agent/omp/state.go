@@ -24,9 +24,10 @@ func (w witness) openingOf(crumb breadcrumb, running process.Info) agent.Opening
 	if w.written[crumb.file] == 0 {
 		opening.Switched = crumb.written
 	}
-	for _, root := range w.set.Roots {
-		if opening.Root == nil && root.Agent == Name && root.Excluded == "" && files.Within(root.Dir, crumb.file) {
+	for _, root := range w.set.Readable(Name) {
+		if files.Within(root.Dir, crumb.file) {
 			opening.Root = root
+			break
 		}
 	}
 	opening.IsGuess = opening.Root == nil // A symlink may lead there from a root.

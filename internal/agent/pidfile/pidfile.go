@@ -38,8 +38,8 @@ type notice struct {
 func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
 	w := &witness{spec: a.Spec, set: set}
 	w.locks = sync.OnceValue(func() *process.Locks { return process.NewLocks(processes.OpenFiles()) })
-	for _, root := range set.Roots {
-		if root.Agent == a.Name() && root.Excluded == "" && !slices.Contains(w.homes, root.Account.Dir) {
+	for _, root := range set.Readable(a.Name()) {
+		if !slices.Contains(w.homes, root.Account.Dir) {
 			w.homes = append(w.homes, root.Account.Dir)
 			w.readHome(root.Account.Dir)
 		}
