@@ -191,3 +191,6 @@ func archivedError(target *Target, a agent.Agent, request agent.Request) error {
 	}
 	return failure.Hint("restore it first: %s", strings.Join(steps, " && "))
 }
+
+// IsBackgroundJob reports whether the command has a Backgrounder start a job, and then returns.
+func (p Plan) IsBackgroundJob() bool { return p.request.Background }

@@ -55,7 +55,6 @@ func (s Supervisor) Start(checked launch.Checked) (*records.Record, error) {
 		job.save(s.Stores(place.Repo))
 	}
 
-	jobs, hasJobs := job.agent.(agent.Backgrounder)
 	switch {
 	case checked.Host == "":
 		s.sayWayBack(job)
@@ -63,8 +62,8 @@ func (s Supervisor) Start(checked launch.Checked) (*records.Record, error) {
 		if err != nil && job.Record.LogPath != "" {
 			s.sayf("%s failed; its output is in %s", checked.Agent, job.Record.LogPath)
 		}
-	case hasJobs && checked.Host == checked.Agent && checked.Reopens == nil && checked.Parent == "":
-		err = job.runInBackground(jobs)
+	case checked.IsBackgroundJob():
+		err = job.runInBackground(job.agent.(agent.Backgrounder))
 	case window != nil:
 		if err := job.detach(context.Background(), window, place.Worktree); err != nil {
 			return nil, err
