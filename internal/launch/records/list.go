@@ -5,13 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/parallel"
 )
 
 // Skip is a record, or a whole store, that could not be read.
@@ -58,16 +57,7 @@ func list(store string) (found []Record, skipped []Skip) {
 func readAll(root *os.Root, entries []fs.DirEntry) ([]Record, []error) {
 	records := make([]Record, len(entries))
 	errs := make([]error, len(entries))
-	readerCount := runtime.GOMAXPROCS(0)
-	var readers sync.WaitGroup
-	for first := range readerCount {
-		readers.Go(func() {
-			for i := first; i < len(entries); i += readerCount {
-				records[i], errs[i] = read(root, entries[i].Name())
-			}
-		})
-	}
-	readers.Wait()
+	parallel.Each(len(entries), func(i int) { records[i], errs[i] = read(root, entries[i].Name()) })
 	return records, errs
 }
 

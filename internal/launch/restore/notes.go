@@ -14,7 +14,6 @@ import (
 
 	"ompkit/internal/running/claims"
 	"ompkit/internal/sys/environ"
-	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/process"
 	"ompkit/internal/sys/state"
 )
@@ -100,14 +99,4 @@ func (n Notes) all() (all []Note) {
 }
 
 // Lock keeps any other restore waiting until unlock is called, so that no session is opened twice.
-func (n Notes) Lock() (unlock func(), err error) {
-	if err := os.MkdirAll(string(n), 0o700); err != nil {
-		return nil, err
-	}
-	dir, err := os.Open(string(n))
-	if err != nil {
-		return nil, err
-	}
-	files.Lock(dir)
-	return func() { dir.Close() }, nil
-}
+func (n Notes) Lock() (unlock func(), err error) { return state.Lock(string(n)) }

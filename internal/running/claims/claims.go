@@ -112,20 +112,16 @@ func (s Store) read() map[string]Claim {
 
 // Lock keeps other launches from taking a claim until unlock is called, and removes the claims that have died.
 func (s Store) Lock() (unlock func(), err error) {
-	if err := os.MkdirAll(string(s), 0o700); err != nil {
-		return nil, err
-	}
-	dir, err := os.Open(string(s))
+	unlock, err = state.Lock(string(s))
 	if err != nil {
 		return nil, err
 	}
-	files.Lock(dir)
 	for path, c := range s.read() {
 		if c.Holders() == nil {
 			os.Remove(path)
 		}
 	}
-	return func() { dir.Close() }, nil
+	return unlock, nil
 }
 
 // Write stores a claim that this process holds, in place of any that it had.

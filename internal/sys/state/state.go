@@ -75,3 +75,16 @@ func write[T any](path string, value T) error {
 	files.RemoveLeftovers(path, time.Minute)
 	return files.Replace(path, data)
 }
+
+// Lock makes a directory of state if need be, and keeps any other process that locks it waiting until unlock is called.
+func Lock(dir string) (unlock func(), err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	locked, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	files.Lock(locked)
+	return func() { locked.Close() }, nil
+}
