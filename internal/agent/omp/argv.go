@@ -30,6 +30,15 @@ var utilities = strings.Fields(`agents auth-broker auth-gateway bench browser-re
 // ResumeFlags are the spellings of --resume.
 var ResumeFlags = []string{"--resume", "-r", "--session"}
 
+// ContinueFlags are the spellings of --continue.
+var ContinueFlags = []string{"--continue", "-c"}
+
+// RootFlags are those that choose where OMP keeps a session.
+var RootFlags = []string{"--profile", "--session-dir"}
+
+// headlessFlags are those with which OMP shows no screen.
+var headlessFlags = []string{"--print", "-p", "--mode"}
+
 // Grammar returns OMP's grammar, with any flags that the adapter adds.
 func (a Agent) Grammar() arguments.Grammar { return grammar.Overriding(a.Spec.Arguments.Grammar) }
 

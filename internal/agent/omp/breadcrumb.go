@@ -80,7 +80,10 @@ func (b breadcrumbs) openSince(terminal string, since time.Time) (open breadcrum
 
 // lastSince returns the last breadcrumb that was left on a terminal after some time, or the zero one.
 func (b breadcrumbs) lastSince(terminal string, since time.Time) breadcrumb {
-	all := append([]breadcrumb{{}}, b.allSince(terminal, since)...)
+	all := b.allSince(terminal, since)
+	if all == nil {
+		return breadcrumb{}
+	}
 	return all[len(all)-1]
 }
 

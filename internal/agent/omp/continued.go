@@ -18,7 +18,7 @@ import (
 
 // Continues reports whether arguments in which FindReference finds nothing leave it to OMP to choose a session.
 func Continues(args arguments.Args) bool {
-	return args.Has("--continue", "-c") && !args.Has(ResumeFlags...) &&
+	return args.Has(ContinueFlags...) && !args.Has(ResumeFlags...) &&
 		!args.Has("--no-session") && !opensNoSession(args)
 }
 

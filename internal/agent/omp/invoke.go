@@ -18,7 +18,7 @@ func (a Agent) invoke(request agent.Request, own []string, forwarded arguments.A
 	if model, given := forwarded.Last("--model"); given && model == "" { // It would undo our choice.
 		return child.Command{}, exit.Errorf(exit.Usage, "--model needs a name, and this one is empty")
 	}
-	forwarded = anchorLaunchPaths(forwarded.Without("--profile", "--session-dir"), request.Env)
+	forwarded = anchorLaunchPaths(forwarded.Without(RootFlags...), request.Env)
 	forwarded = request.AnchorPaths(forwarded, slices.Concat(otherPathFlags, a.Spec.Arguments.Paths))
 	own = slices.Concat([]string{"--profile", request.Account().Profile}, own, request.Choice.Args(a.Dials()))
 	if request.Overlay != nil { // The last --config wins, and ours has what the screen showed.

@@ -33,7 +33,7 @@ func FindReference(args arguments.Args) (Reference, bool) {
 	if opensNoSession(args) {
 		return Reference{}, false
 	}
-	rest := args.Without(ResumeFlags...).Without("--fork", "--continue", "-c")
+	rest := args.Without(ResumeFlags...).Without(ContinueFlags...).Without("--fork")
 	if value, _ := args.Last("--fork"); value != "" {
 		return Reference{Value: value, Fork: true, Rest: rest}, true
 	}
@@ -46,7 +46,7 @@ func FindReference(args arguments.Args) (Reference, bool) {
 // continuedByID finds the full UUID that turns --continue into --resume: the only
 // message, or the word right after the flag. Anything shorter is a prompt.
 func continuedByID(args arguments.Args) (Reference, bool) {
-	flag := slices.IndexFunc(args, func(arg arguments.Arg) bool { return arg.Flag == "--continue" || arg.Flag == "-c" })
+	flag := slices.IndexFunc(args, func(arg arguments.Arg) bool { return slices.Contains(ContinueFlags, arg.Flag) })
 	if flag < 0 {
 		return Reference{}, false
 	}
@@ -64,6 +64,6 @@ func continuedByID(args arguments.Args) (Reference, bool) {
 	if !slices.Contains(messages, at) || !uuid.MatchString(strings.TrimSpace(args[at].Value)) {
 		return Reference{}, false
 	}
-	rest := slices.Concat(args[:at], args[at+1:]).Without("--continue", "-c")
+	rest := slices.Concat(args[:at], args[at+1:]).Without(ContinueFlags...)
 	return Reference{Value: strings.TrimSpace(args[at].Value), Rest: rest}, true
 }

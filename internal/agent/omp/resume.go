@@ -41,7 +41,7 @@ func (a Agent) resume(request agent.Request) (child.Command, error) {
 		// directory's bucket. Without it, OMP searches the whole root, or wherever a
 		// project's .env says, and then asks a question that it cannot ask headless.
 		byPath = byPath || request.Twin() != nil || dotenvMentions(request, request.Dir, sessionDirSuffix) ||
-			forwarded.Has("--print", "-p", "--mode")
+			forwarded.Has(headlessFlags...)
 	} else {
 		own = append(own, "--session-dir", filepath.Dir(s.Path))
 	}
@@ -111,5 +111,5 @@ func hasLookalike(request agent.Request) bool {
 	})
 }
 
-// CanFork is true although the adapter has no arguments for it, because Invoke makes those of a resume itself.
+// CanFork is true although the adapter has no arguments for it, because resume makes those itself.
 func (Agent) CanFork() bool { return true }

@@ -16,8 +16,9 @@ import (
 // start pins a new session to its root.
 func (a Agent) start(request agent.Request) (agent.Invocation, error) {
 	grammar := a.Grammar()
-	if rootFlags := grammar.Parse(request.Args).Only("--profile", "--session-dir"); len(rootFlags) > 0 {
-		flag := rootFlags[0].Flag
+	misplaced := grammar.Parse(request.Args).Only(RootFlags...)
+	if len(misplaced) > 0 {
+		flag := misplaced[0].Flag
 		return agent.Invocation{}, exit.Errorf(exit.Usage, "%s is code's own, and goes ahead of the --", flag)
 	}
 	start, err := a.StartArgs(request, grammar)

@@ -43,7 +43,7 @@ func (w witness) Openings() []agent.Opening {
 	}
 	openings := slices.Concat(w.named, slices.DeleteFunc(agent.WrittenIn(w.set, Name, w.written), isNamed))
 	for i := range openings {
-		openings[i].IsScripted = w.grammar.Parse(openings[i].Process.Args()).Has("-p", "--print", "--mode")
+		openings[i].IsScripted = w.grammar.Parse(openings[i].Process.Args()).Has(headlessFlags...)
 	}
 	return openings
 }

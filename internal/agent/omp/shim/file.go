@@ -63,7 +63,7 @@ func checkContinued(args arguments.Args, reporter Reporter) (*resumption, error)
 	if m.Roots.Trust.Refuses(path) { // The user has named that account, as one does inside its sandbox.
 		return nil, nil
 	}
-	return takeFile(m, omp.Reference{Value: path, Rest: args.Without("--continue", "-c")}, reporter)
+	return takeFile(m, omp.Reference{Value: path, Rest: args.Without(omp.ContinueFlags...)}, reporter)
 }
 
 // takeFile plans the launch of a file that has a recipe. It claims any other, or returns why that cannot be opened now.

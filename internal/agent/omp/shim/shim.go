@@ -85,5 +85,5 @@ func open(args arguments.Args) (*local.Machine, error) {
 
 // withoutSelectors returns the arguments that a command which names the session exactly still needs.
 func withoutSelectors(args arguments.Args) arguments.Line {
-	return arguments.Line{omp.Join(args.Without("--profile", "--session-dir"))}
+	return arguments.Line{omp.Join(args.Without(omp.RootFlags...))}
 }
