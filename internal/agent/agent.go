@@ -42,6 +42,9 @@ type Agent interface {
 	Destination(set *roots.Set) (*roots.Root, error)
 	// Command returns the complete command that starts, resumes or forks exactly the requested session.
 	Command(request Request) (Invocation, error)
+	// WatchClue is called before a command with a Clue starts.
+	// The function that it returns gives the new session's ID, or "" for now.
+	WatchClue(clue Clue) func() string
 	// InAccount returns the agent's program with just these arguments, in the request's account.
 	InAccount(request Request, args []string) child.Command
 	// Restore returns the commands that take a session out of the archive, if any are known.
@@ -109,7 +112,7 @@ type Invocation struct {
 	child.Command
 	// NewID is the ID that a new session will have, or "" if that is not known ahead.
 	NewID string
-	// Clue is how a ClueReader can learn it later.
+	// Clue is how WatchClue can learn it later.
 	Clue Clue
 }
 

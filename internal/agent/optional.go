@@ -45,12 +45,6 @@ type EndedRun struct {
 	Root    *roots.Root
 }
 
-// ClueReader is an agent whose new session can be told from where its file appears.
-type ClueReader interface {
-	// WatchClue is called before the agent starts. The function that it returns gives the session's ID, or "" for now.
-	WatchClue(clue Clue) func() string
-}
-
 // LeavesTraces is an agent that leaves a note behind of a session that it had open when it was killed.
 type LeavesTraces interface {
 	// Traces returns those notes, for the sessions that a person was using.

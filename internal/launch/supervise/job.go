@@ -90,8 +90,8 @@ func (j *Job) runInteractive(stdin *os.File) error {
 	if identifier, tellsID := j.agent.(agent.Identifier); tellsID {
 		learn = identifier.WatchID(j.env, j.Account, string(j.Record.Root), stdin)
 	}
-	if reader, readsClues := j.agent.(agent.ClueReader); readsClues && j.Clue != (agent.Clue{}) {
-		learn = reader.WatchClue(j.Clue)
+	if j.Clue != (agent.Clue{}) {
+		learn = j.agent.WatchClue(j.Clue)
 	}
 	return j.run(child.Streams{In: stdin, Out: os.Stdout, Err: os.Stderr}, learn, stdin)
 }
