@@ -14,8 +14,8 @@ import (
 
 // Prober is an agent that leaves proof behind of which sessions it has open.
 type Prober interface {
-	// Witness gathers that proof without the agent noticing.
-	Witness(set *roots.Set, processes process.Table) Witness
+	// Gather collects that proof without the agent noticing.
+	Gather(set *roots.Set, processes process.Table) Evidence
 }
 
 // Observer is an agent that shows more of what it is doing than its records do.

@@ -5,8 +5,8 @@ import (
 	"ompkit/internal/session"
 )
 
-// Witness is what an agent's own files and processes showed at one moment.
-type Witness interface {
+// Evidence is what an agent's own files and processes showed at one moment.
+type Evidence interface {
 	// Life says whether the evidence proves a session to be open, or rules that out.
 	Life(s *session.Session) session.Life
 	// Left reports whether the agent that has a claim on a session is seen on another.
@@ -18,8 +18,8 @@ type Witness interface {
 	Places() []string
 }
 
-// Strongest asks each home that reaches a session. One proof is enough, and it takes them all to rule it out.
-func Strongest(s *session.Session, ask func(home string) session.Life) session.Life {
+// LifeInHomes asks each home that reaches a session. One proof is enough, and it takes them all to rule it out.
+func LifeInHomes(s *session.Session, ask func(home string) session.Life) session.Life {
 	strongest := session.Life{Running: session.No}
 	for _, root := range s.Roots {
 		life := ask(root.Home)

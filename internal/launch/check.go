@@ -18,11 +18,12 @@ type Checked struct {
 	// Consents are what the user has newly allowed, to be remembered once the launch goes ahead.
 	Consents []consent.Consent
 
-	request Request
+	// source is what was planned and checked.
+	source Request
 }
 
 // Restores reports whether the launch reopens a session that was cut off.
-func (c Checked) Restores() bool { return c.request.Restores }
+func (c Checked) Restores() bool { return c.source.Restores }
 
 // CheckAtOnce is Check for a caller with no screen, where a signal cancels it.
 func (p *Planner) CheckAtOnce(r Request) (Checked, error) {
@@ -88,7 +89,7 @@ func (p *Planner) Review(r Request) (Checked, error) {
 	if err != nil {
 		return Checked{}, err
 	}
-	checked := Checked{Plan: plan, request: r}
+	checked := Checked{Plan: plan, source: r}
 	for _, check := range []func(*Checked) error{p.checkPrompt, p.checkHome, p.checkProfile, p.checkBroker} {
 		if err := check(&checked); err != nil {
 			return Checked{}, err
@@ -116,11 +117,11 @@ func (p *Planner) checkSession(r Request) *Stop {
 // checkPrompt refuses a project's prompt that the user has not allowed.
 // Its error is no Stop, since no menu could show the whole prompt.
 func (*Planner) checkPrompt(c *Checked) error {
-	asked := c.request.ProjectPrompt
+	asked := c.source.ProjectPrompt
 	if asked == nil {
 		return nil
 	}
-	if !c.request.ProjectTask {
+	if !c.source.ProjectTask {
 		return exit.Errorf(exit.Failure, "that prompt is new or has changed, so nothing was started").
 			Hint("--allow-prompt runs it, and is remembered until it changes")
 	}
@@ -140,7 +141,7 @@ func (p *Planner) checkHome(c *Checked) error {
 		Subject: c.Agent + ":" + c.Account.Dir,
 		Content: strconv.FormatBool(certain),
 	}
-	allowed := p.obtainConsent(c, asked, c.request.SharedHome)
+	allowed := p.obtainConsent(c, asked, c.source.SharedHome)
 	if allowed {
 		return nil
 	}
@@ -153,7 +154,7 @@ func (p *Planner) checkHome(c *Checked) error {
 
 // checkProfile stops a launch that would make an account, as a mistyped name does.
 func (p *Planner) checkProfile(c *Checked) error {
-	if c.request.Resume != nil || c.request.NewProfile || !c.CreatesProfile() {
+	if c.source.Resume != nil || c.source.NewProfile || !c.CreatesProfile() {
 		return nil
 	}
 	title := p.Agents.Named(c.Agent).Title()
@@ -165,13 +166,13 @@ func (p *Planner) checkProfile(c *Checked) error {
 
 // checkBroker stops a launch in which a project would choose where the agent gets its logins.
 func (p *Planner) checkBroker(c *Checked) error {
-	tuner := p.Tuner(c.request)
+	tuner := p.Tuner(c.source)
 	if tuner == nil {
 		return nil
 	}
-	for _, broker := range tuner.ProjectBrokers(c.Plan.request, c.Command) {
+	for _, broker := range tuner.ProjectBrokers(c.request, c.Command) {
 		asked := consent.Consent{Kind: "broker", Subject: broker.Dir, Content: broker.Content}
-		allowed := p.obtainConsent(c, asked, c.request.ProjectBroker)
+		allowed := p.obtainConsent(c, asked, c.source.ProjectBroker)
 		if !allowed {
 			const message = "%s, so the project would have a say in %s's logins, and could get your broker's token"
 			cause := exit.Errorf(exit.Failure, message, broker.Summary, tuner.Title()).

@@ -21,12 +21,12 @@ func (p *Planner) Claim(c Checked, warn func(error)) (claims.Claim, error) {
 		}
 		return claims.Claim{Key: key}, nil
 	}
-	claim, taken := p.ClaimSession(c.Reopens, c.request.Running, warn)
+	claim, taken := p.ClaimSession(c.Reopens, c.source.Running, warn)
 	switch {
 	case taken:
 		return claim, nil
-	case c.request.Resume != nil:
-		return claim, AlreadyRunning(c.request)
+	case c.source.Resume != nil:
+		return claim, AlreadyRunning(c.source)
 	}
 	const message = "the chat %s is running, and a second agent on it could mix up its turns"
 	return claim, exit.Errorf(exit.Failure, message, c.SessionID).Hint("--force goes ahead")

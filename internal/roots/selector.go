@@ -81,13 +81,13 @@ func (s *Set) Check() error {
 }
 
 // Only returns the first of an agent's roots that the selector wants, for a new session to go in.
-func (s *Set) Only(provider string) (*Root, error) {
+func (s *Set) Only(agent string) (*Root, error) {
 	for _, root := range s.Roots {
-		if root.Agent == provider && root.Only == nil && s.Selector.Admits(root) {
+		if root.Agent == agent && root.Only == nil && s.Selector.Admits(root) {
 			return root, nil
 		}
 	}
-	return nil, exit.Errorf(exit.Failure, "%s has no root that matches %s", provider, s.Selector).
+	return nil, exit.Errorf(exit.Failure, "%s has no root that matches %s", agent, s.Selector).
 		Hint("omp-sessions --roots lists the roots")
 }
 

@@ -122,8 +122,8 @@ func gatherEvidence(locator Locator, search Search, dir string, trust Trust) evi
 
 // EnvOf returns the caller's environment as it applies to a new session of an agent, which is without a variable
 // that was set for another agent. It then also returns a few words that say so.
-func (s *Set) EnvOf(provider string) (env environ.Env, passedOver string) {
-	home := s.shared[provider]
+func (s *Set) EnvOf(agent string) (env environ.Env, passedOver string) {
+	home := s.shared[agent]
 	if home.standing < guest {
 		return s.Env, ""
 	}

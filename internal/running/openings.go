@@ -15,10 +15,10 @@ import (
 
 // Openings returns each session that is proven to be open, by an agent's evidence or else by a claim of ours.
 func (s *Survey) Openings() (openings []agent.Opening) {
-	names := slices.Sorted(maps.Keys(s.witnesses))
-	byAgent := make([][]agent.Opening, len(names))
-	parallel.Each(len(names), func(i int) { byAgent[i] = s.witnesses[names[i]].Openings() })
-	openings = slices.Concat(byAgent...)
+	names := slices.Sorted(maps.Keys(s.byAgent))
+	found := make([][]agent.Opening, len(names))
+	parallel.Each(len(names), func(i int) { found[i] = s.byAgent[names[i]].Openings() })
+	openings = slices.Concat(found...)
 	var claimed []agent.Opening
 	for i := range s.claims {
 		claim := &s.claims[i]
@@ -60,14 +60,14 @@ func (s *Survey) openingOf(claim *claims.Claim, pid int) (agent.Opening, bool) {
 	}
 	opening.Root = readable[at]
 	claimed := &session.Session{Agent: claim.Agent, ID: claim.ID, Path: claim.Path, Roots: []*roots.Root{opening.Root}}
-	return opening, isRunning && !s.witnessOf(claim.Agent).Left(claim, claimed)
+	return opening, isRunning && !s.evidenceOf(claim.Agent).Left(claim, claimed)
 }
 
 // Places returns the paths at which new evidence would appear.
 func (s *Survey) Places() []string {
 	places := []string{string(claims.StoreOf(s.set.Env))}
-	for _, witness := range s.witnesses {
-		places = append(places, witness.Places()...)
+	for _, evidence := range s.byAgent {
+		places = append(places, evidence.Places()...)
 	}
 	return places
 }

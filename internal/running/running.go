@@ -18,7 +18,7 @@ import (
 
 // Survey is the evidence as it was at one moment.
 type Survey struct {
-	witnesses map[string]agent.Witness
+	byAgent   map[string]agent.Evidence
 	claims    []claims.Claim
 	Processes process.Table
 	set       *roots.Set
@@ -32,17 +32,17 @@ func Look(set *roots.Set, agents agent.Registry) *Survey {
 // LookAt is Look with a table of processes that the caller has.
 func LookAt(set *roots.Set, agents agent.Registry, processes process.Table) *Survey {
 	// The claims are read first. An agent whose claim ends meanwhile has ended too.
-	s := &Survey{set: set, witnesses: map[string]agent.Witness{}, claims: claims.StoreOf(set.Env).Live()}
+	s := &Survey{set: set, byAgent: map[string]agent.Evidence{}, claims: claims.StoreOf(set.Env).Live()}
 	s.Processes = processes
-	witnesses := make([]agent.Witness, len(agents))
+	gathered := make([]agent.Evidence, len(agents))
 	parallel.Each(len(agents), func(i int) {
 		if prober, canProve := agents[i].(agent.Prober); canProve {
-			witnesses[i] = prober.Witness(set, s.Processes)
+			gathered[i] = prober.Gather(set, s.Processes)
 		}
 	})
-	for i, witness := range witnesses {
-		if witness != nil {
-			s.witnesses[agents[i].Name()] = witness
+	for i, evidence := range gathered {
+		if evidence != nil {
+			s.byAgent[agents[i].Name()] = evidence
 		}
 	}
 	return s
@@ -50,21 +50,21 @@ func LookAt(set *roots.Set, agents agent.Registry, processes process.Table) *Sur
 
 // Life says whether a session is open.
 func (s *Survey) Life(of *session.Session) session.Life {
-	witness := s.witnessOf(of.Agent)
-	life := witness.Life(of)
+	evidence := s.evidenceOf(of.Agent)
+	life := evidence.Life(of)
 	for i := range s.claims {
-		if life.Running != session.Yes && s.claims[i].IsOn(of) && !witness.Left(&s.claims[i], of) {
+		if life.Running != session.Yes && s.claims[i].IsOn(of) && !evidence.Left(&s.claims[i], of) {
 			life.Running = session.Yes
 		}
 	}
 	return life
 }
 
-func (s *Survey) witnessOf(agentName string) agent.Witness {
-	if witness := s.witnesses[agentName]; witness != nil {
-		return witness
+func (s *Survey) evidenceOf(agentName string) agent.Evidence {
+	if evidence := s.byAgent[agentName]; evidence != nil {
+		return evidence
 	}
-	return noWitness{}
+	return noEvidence{}
 }
 
 // ErrOpen is the error for taking a session that is open.
@@ -89,10 +89,10 @@ func Take(set *roots.Set, agents agent.Registry, s *session.Session, force bool)
 	return claim, store.Write(claim)
 }
 
-// noWitness stands for an agent that leaves no evidence behind, so that its claims last as long as their processes.
-type noWitness struct{}
+// noEvidence stands for an agent that leaves no evidence behind, so that its claims last as long as their processes.
+type noEvidence struct{}
 
-func (noWitness) Openings() []agent.Opening                 { return nil }
-func (noWitness) Places() []string                          { return nil }
-func (noWitness) Life(*session.Session) session.Life        { return session.Life{} }
-func (noWitness) Left(*claims.Claim, *session.Session) bool { return false }
+func (noEvidence) Openings() []agent.Opening                 { return nil }
+func (noEvidence) Places() []string                          { return nil }
+func (noEvidence) Life(*session.Session) session.Life        { return session.Life{} }
+func (noEvidence) Left(*claims.Claim, *session.Session) bool { return false }

@@ -20,7 +20,7 @@ import (
 	"ompkit/internal/sys/process"
 )
 
-type witness struct {
+type evidence struct {
 	set *roots.Set
 	// files are those that each Claude keeps under its process ID, by home. A home of an older Claude has no entry.
 	files map[string][]statusFile
@@ -44,17 +44,17 @@ type statusFile struct {
 	isTorn bool
 }
 
-// Witness reads each home's status files and lists its jobs. A status file outlives a Claude that is killed,
+// Gather reads each home's status files and lists its jobs. A status file outlives a Claude that is killed,
 // so it counts only if its process started at the time that it notes.
-func (a Agent) Witness(set *roots.Set, _ process.Table) agent.Witness {
-	w := witness{set: set, files: a.statusFiles(set), jobs: map[string]bool{}}
+func (a Agent) Gather(set *roots.Set, _ process.Table) agent.Evidence {
+	e := evidence{set: set, files: a.statusFiles(set), jobs: map[string]bool{}}
 	for _, home := range set.Homes(a.Name()) {
 		jobs, _ := os.ReadDir(filepath.Join(home, "jobs"))
 		for _, job := range jobs {
-			w.jobs[filepath.Join(home, "jobs", job.Name())] = true
+			e.jobs[filepath.Join(home, "jobs", job.Name())] = true
 		}
 	}
-	return w
+	return e
 }
 
 func (a Agent) statusFiles(set *roots.Set) map[string][]statusFile {
@@ -78,22 +78,22 @@ func (a Agent) statusFiles(set *roots.Set) map[string][]statusFile {
 }
 
 // Life also names the job of a session that is not running, since to attach to a job starts it again.
-func (w witness) Life(s *session.Session) session.Life {
-	life := w.lifeOfProcess(s)
+func (e evidence) Life(s *session.Session) session.Life {
+	life := e.lifeOfProcess(s)
 	const jobIDLength = 8
 	job := s.ID[:min(len(s.ID), jobIDLength)]
-	if life.Running != session.Yes && len(w.jobs) > 0 && w.jobs[filepath.Join(s.Root().Home, "jobs", job)] {
+	if life.Running != session.Yes && len(e.jobs) > 0 && e.jobs[filepath.Join(s.Root().Home, "jobs", job)] {
 		life.Job = job
 	}
 	return life
 }
 
-func (w witness) lifeOfProcess(s *session.Session) session.Life {
-	return agent.Strongest(s, func(home string) (life session.Life) {
-		if w.files[home] != nil {
+func (e evidence) lifeOfProcess(s *session.Session) session.Life {
+	return agent.LifeInHomes(s, func(home string) (life session.Life) {
+		if e.files[home] != nil {
 			life.Running = session.No
 		}
-		for _, file := range w.files[home] {
+		for _, file := range e.files[home] {
 			switch {
 			case file.session == s.ID && file.life.Running == session.Yes:
 				return file.life
@@ -106,17 +106,17 @@ func (w witness) lifeOfProcess(s *session.Session) session.Life {
 }
 
 // Left goes by the file of the claim's own Claude, which follows /clear and /resume.
-func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
+func (e evidence) Left(claim *claims.Claim, s *session.Session) bool {
 	elsewhere := func(file statusFile) bool {
 		return file.life.Running == session.Yes && file.session != "" && claim.Covers(file.pid)
 	}
 	// A file that cannot be read may be that of the claim's Claude. A file that names another session
 	// could then belong to a second Claude, which the first has started.
-	if w.Life(s).Running != session.No {
+	if e.Life(s).Running != session.No {
 		return false
 	}
 	return slices.ContainsFunc(s.Roots, func(root *roots.Root) bool {
-		return slices.ContainsFunc(w.files[root.Home], elsewhere)
+		return slices.ContainsFunc(e.files[root.Home], elsewhere)
 	})
 }
 

@@ -16,16 +16,16 @@ import (
 )
 
 // Openings returns one for each status file whose process is running.
-func (w witness) Openings() (openings []agent.Opening) {
-	for _, home := range slices.Sorted(maps.Keys(w.files)) {
-		for _, file := range w.files[home] {
+func (e evidence) Openings() (openings []agent.Opening) {
+	for _, home := range slices.Sorted(maps.Keys(e.files)) {
+		for _, file := range e.files[home] {
 			isProof := file.life.Running == session.Yes && session.ValidID(file.session) && !file.isSpare
 			running, isRunning := process.Lookup(file.pid)
 			if !isRunning || !isProof && !file.isTorn {
 				continue
 			}
 			openings = append(openings, agent.Opening{
-				Agent: Name, ID: file.session, Root: w.set.AtHome(Name, home), Cwd: file.cwd,
+				Agent: Name, ID: file.session, Root: e.set.AtHome(Name, home), Cwd: file.cwd,
 				Files:   []string{filepath.Join(home, "projects", projectName(file.cwd), file.session+".jsonl")},
 				IsGuess: true, Otherwise: []string{filepath.Join(home, "projects", "*", file.session+".jsonl")},
 				Process: running, Began: running.Started, Job: file.life.Job, Told: file.told, IsTorn: file.isTorn,
@@ -36,10 +36,10 @@ func (w witness) Openings() (openings []agent.Opening) {
 }
 
 // Places returns the directories of the status files, and the files themselves for where a directory cannot be watched.
-func (w witness) Places() (places []string) {
-	for _, home := range w.set.Homes(Name) {
+func (e evidence) Places() (places []string) {
+	for _, home := range e.set.Homes(Name) {
 		places = append(places, filepath.Join(home, "sessions"))
-		for _, file := range w.files[home] {
+		for _, file := range e.files[home] {
 			if file.life.Running == session.Yes {
 				places = append(places, filepath.Join(home, "sessions", strconv.Itoa(file.pid)+".json"))
 			}

@@ -16,7 +16,7 @@ import (
 
 const locksDir = "thread-writer-locks"
 
-type witness struct {
+type evidence struct {
 	grammar arguments.Grammar
 	set     *roots.Set
 	// held has the locks by home and thread. A home whose locks cannot be seen has no entry.
@@ -29,10 +29,10 @@ type threadLock struct {
 	made   time.Time
 }
 
-// Witness asks the kernel about each thread's lock. To try the lock itself could make Codex's own try fail.
-func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
-	w := witness{grammar: a.Grammar(), set: set, written: processes.OpenFiles().Writing}
-	w.held = map[string]map[string]threadLock{}
+// Gather asks the kernel about each thread's lock. To try the lock itself could make Codex's own try fail.
+func (a Agent) Gather(set *roots.Set, processes process.Table) agent.Evidence {
+	e := evidence{grammar: a.Grammar(), set: set, written: processes.OpenFiles().Writing}
+	e.held = map[string]map[string]threadLock{}
 	locks := process.NewLocks(processes.OpenFiles())
 	for _, home := range set.Homes(a.Name()) {
 		dir, err := set.Trust.Admit(filepath.Join(home, locksDir))
@@ -43,9 +43,9 @@ func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
 		if err != nil {
 			continue
 		}
-		w.held[home] = heldLocks(locks, dir, entries)
+		e.held[home] = heldLocks(locks, dir, entries)
 	}
-	return w
+	return e
 }
 
 // heldLocks returns by thread those of a directory's entries on which a process has a lock. It never returns nil.
@@ -65,12 +65,12 @@ func heldLocks(locks *process.Locks, dir string, entries []os.DirEntry) map[stri
 }
 
 // Life takes a thread's lock for proof, or else a descriptor on its file, which is all that an older Codex has.
-func (w witness) Life(s *session.Session) session.Life {
-	return agent.Strongest(s, func(home string) (life session.Life) {
-		_, locked := w.held[home][s.ID]
-		if locked || w.written[s.Path] != 0 {
+func (e evidence) Life(s *session.Session) session.Life {
+	return agent.LifeInHomes(s, func(home string) (life session.Life) {
+		_, locked := e.held[home][s.ID]
+		if locked || e.written[s.Path] != 0 {
 			life.Running = session.Yes
-		} else if w.held[home] != nil {
+		} else if e.held[home] != nil {
 			life.Running = session.No
 		}
 		return life
@@ -79,9 +79,9 @@ func (w witness) Life(s *session.Session) session.Life {
 
 // Left looks for a thread that has been opened since the claim. The daemon does not say for which of its windows,
 // but it keeps a thread for a minute after /new, so by then the claim's Codex has long had time to load its own.
-func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
+func (e evidence) Left(claim *claims.Claim, s *session.Session) bool {
 	const daemonKeeps = time.Minute
-	for _, lock := range w.held[s.Root().Home] {
+	for _, lock := range e.held[s.Root().Home] {
 		if !lock.made.Before(claim.Since) && (claim.Covers(lock.holder) || time.Since(claim.Since) > daemonKeeps) {
 			return true
 		}

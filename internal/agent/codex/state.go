@@ -17,11 +17,11 @@ import (
 )
 
 // Openings returns one for each lock, and one for each file that an older Codex writes without any.
-func (w witness) Openings() (openings []agent.Opening) {
-	unlocked := agent.WrittenIn(w.set, Name, w.written)
-	for _, home := range slices.Sorted(maps.Keys(w.held)) {
-		for _, thread := range slices.Sorted(maps.Keys(w.held[home])) {
-			opening, isHeld := w.openingOf(home, thread)
+func (e evidence) Openings() (openings []agent.Opening) {
+	unlocked := agent.WrittenIn(e.set, Name, e.written)
+	for _, home := range slices.Sorted(maps.Keys(e.held)) {
+		for _, thread := range slices.Sorted(maps.Keys(e.held[home])) {
+			opening, isHeld := e.openingOf(home, thread)
 			if !isHeld {
 				continue
 			}
@@ -38,7 +38,7 @@ func (w witness) Openings() (openings []agent.Opening) {
 	}
 	openings = append(openings, unlocked...)
 	for i := range openings {
-		command := w.subcommand(openings[i].Process)
+		command := e.subcommand(openings[i].Process)
 		openings[i].InDaemon = command == "app-server" || command == "mcp-server"
 		openings[i].IsScripted = command == "exec" || command == "e" || command == "review"
 		if !openings[i].InDaemon {
@@ -48,10 +48,10 @@ func (w witness) Openings() (openings []agent.Opening) {
 	return openings
 }
 
-func (w witness) openingOf(home, thread string) (agent.Opening, bool) {
-	lock := w.held[home][thread]
+func (e evidence) openingOf(home, thread string) (agent.Opening, bool) {
+	lock := e.held[home][thread]
 	holder, isRunning := process.Lookup(lock.holder)
-	opening := agent.Opening{Agent: Name, ID: thread, Root: w.set.AtHome(Name, home), Process: holder}
+	opening := agent.Opening{Agent: Name, ID: thread, Root: e.set.AtHome(Name, home), Process: holder}
 	opening.MayBeSubagent = true
 	opening.Otherwise = placesOfNew(home, thread, holder.Started)
 	// A lock that a killed Codex has left is taken as it is, and so may be older than its holder.
@@ -59,13 +59,13 @@ func (w witness) openingOf(home, thread string) (agent.Opening, bool) {
 
 	// A holder's further thread may be a sub-agent's, which only its file will show.
 	const fileLag = time.Second
-	for _, other := range w.held[home] {
+	for _, other := range e.held[home] {
 		if other.holder == lock.holder && other.made.Before(lock.made) && time.Since(lock.made) < fileLag {
 			opening.Told.State = status.Unknown
 		}
 	}
 	// A file that is being written has had a turn, even if it has been moved out of the home.
-	for path := range w.written {
+	for path := range e.written {
 		if strings.Contains(path, thread) {
 			opening.Told.State = status.Unknown
 		}
@@ -92,8 +92,8 @@ func placesOfNew(home, thread string, since time.Time) (places []string) {
 	return places
 }
 
-func (w witness) subcommand(p process.Info) string {
-	args := w.grammar.Parse(p.Args())
+func (e evidence) subcommand(p process.Info) string {
+	args := e.grammar.Parse(p.Args())
 	if at := args.FirstWord(); at >= 0 {
 		return args[at].Value
 	}
@@ -101,9 +101,9 @@ func (w witness) subcommand(p process.Info) string {
 }
 
 // Places returns the directories of the locks, and those in which a thread of today would get its file.
-func (w witness) Places() (places []string) {
+func (e evidence) Places() (places []string) {
 	today := time.Now().Format("2006/01/02")
-	for _, home := range w.set.Homes(Name) {
+	for _, home := range e.set.Homes(Name) {
 		places = append(places, filepath.Join(home, locksDir), filepath.Join(home, "sessions", today))
 	}
 	return places

@@ -12,9 +12,9 @@ import (
 	"ompkit/internal/sys/process"
 )
 
-// witness has two proofs. OMP holds a descriptor on its file only from an append until the next
+// evidence has two proofs. OMP holds a descriptor on its file only from an append until the next
 // rewrite, and at other times the breadcrumb of its terminal has to tell.
-type witness struct {
+type evidence struct {
 	grammar arguments.Grammar
 	set     *roots.Set
 	written map[string]int
@@ -25,23 +25,23 @@ type witness struct {
 	named []agent.Opening
 }
 
-// Witness takes a breadcrumb for proof if it is newer than the only OMP on its terminal.
-func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
-	w := witness{grammar: a.Grammar(), set: set, crumbs: breadcrumbsIn(set)}
-	if len(w.crumbs.dirs) > 0 {
-		w.onTerminal = byTerminal(processes.Named(Name))
+// Gather takes a breadcrumb for proof if it is newer than the only OMP on its terminal.
+func (a Agent) Gather(set *roots.Set, processes process.Table) agent.Evidence {
+	e := evidence{grammar: a.Grammar(), set: set, crumbs: breadcrumbsIn(set)}
+	if len(e.crumbs.dirs) > 0 {
+		e.onTerminal = byTerminal(processes.Named(Name))
 	}
-	w.written = processes.OpenFiles().Writing
-	for _, terminal := range slices.Sorted(maps.Keys(w.onTerminal)) {
-		all := w.onTerminal[terminal]
+	e.written = processes.OpenFiles().Writing
+	for _, terminal := range slices.Sorted(maps.Keys(e.onTerminal)) {
+		all := e.onTerminal[terminal]
 		if len(all) != 1 {
 			continue
 		}
-		if crumb := w.crumbs.openSince(terminal, all[0].Started); crumb.file != "" {
-			w.named = append(w.named, w.openingOf(crumb, all[0]))
+		if crumb := e.crumbs.openSince(terminal, all[0].Started); crumb.file != "" {
+			e.named = append(e.named, e.openingOf(crumb, all[0]))
 		}
 	}
-	return w
+	return e
 }
 
 // byTerminal counts a wrapper script and the OMP that it has started as one.
@@ -63,25 +63,25 @@ func byTerminal(all []process.Info) map[string][]process.Info {
 }
 
 // Life rules nothing out, since an OMP without a terminal has no breadcrumb.
-func (w witness) Life(s *session.Session) (life session.Life) {
+func (e evidence) Life(s *session.Session) (life session.Life) {
 	namesIt := func(named agent.Opening) bool { return named.Files[0] == s.Path }
-	if w.written[s.Path] != 0 || slices.ContainsFunc(w.named, namesIt) {
+	if e.written[s.Path] != 0 || slices.ContainsFunc(e.named, namesIt) {
 		life.Running = session.Yes
 	}
 	return life
 }
 
 // Left goes by the breadcrumb of the claim's terminal, unless another OMP there may have written that.
-func (w witness) Left(claim *claims.Claim, s *session.Session) bool {
+func (e evidence) Left(claim *claims.Claim, s *session.Session) bool {
 	holders := claim.Holders()
 	if holders == nil {
 		return false
 	}
 	terminal := process.TerminalOf(holders[len(holders)-1])
 	isOther := func(p process.Info) bool { return !claim.Covers(p.PID) }
-	if terminal == "" || slices.ContainsFunc(w.onTerminal[terminal], isOther) {
+	if terminal == "" || slices.ContainsFunc(e.onTerminal[terminal], isOther) {
 		return false
 	}
-	file := w.crumbs.openSince(terminal, claim.Since).file
+	file := e.crumbs.openSince(terminal, claim.Since).file
 	return file != "" && file != s.Path
 }

@@ -13,7 +13,7 @@ import (
 	"ompkit/internal/sys/process"
 )
 
-func (w witness) openingOf(crumb breadcrumb, running process.Info) agent.Opening {
+func (e evidence) openingOf(crumb breadcrumb, running process.Info) agent.Opening {
 	opening := agent.Opening{
 		Agent: Name, Files: []string{crumb.file}, Cwd: crumb.cwd, Process: running, Began: running.Started,
 	}
@@ -21,10 +21,10 @@ func (w witness) openingOf(crumb breadcrumb, running process.Info) agent.Opening
 		opening.ID = crumb.id
 	}
 	// Without a descriptor, the process has not appended to the file since it came to it or last rewrote it.
-	if w.written[crumb.file] == 0 {
+	if e.written[crumb.file] == 0 {
 		opening.Switched = crumb.written
 	}
-	for _, root := range w.set.Readable(Name) {
+	for _, root := range e.set.Readable(Name) {
 		if files.Within(root.Dir, crumb.file) {
 			opening.Root = root
 			break
@@ -35,24 +35,24 @@ func (w witness) openingOf(crumb breadcrumb, running process.Info) agent.Opening
 }
 
 // Openings returns one for each breadcrumb that is proof, and one for each other file that is being written.
-func (w witness) Openings() []agent.Opening {
+func (e evidence) Openings() []agent.Opening {
 	isNamed := func(written agent.Opening) bool {
-		return slices.ContainsFunc(w.named, func(named agent.Opening) bool {
+		return slices.ContainsFunc(e.named, func(named agent.Opening) bool {
 			return named.Files[0] == written.Files[0] && process.DescendsFrom(written.Process.PID, named.Process.PID)
 		})
 	}
-	openings := slices.Concat(w.named, slices.DeleteFunc(agent.WrittenIn(w.set, Name, w.written), isNamed))
+	openings := slices.Concat(e.named, slices.DeleteFunc(agent.WrittenIn(e.set, Name, e.written), isNamed))
 	for i := range openings {
-		openings[i].IsScripted = w.grammar.Parse(openings[i].Process.Args()).Has(headlessFlags...)
+		openings[i].IsScripted = e.grammar.Parse(openings[i].Process.Args()).Has(headlessFlags...)
 	}
 	return openings
 }
 
 // Places returns the directories of the breadcrumbs, and those of the OMPs' terminals, which are rewritten in place.
-func (w witness) Places() []string {
-	places := slices.Clone(w.crumbs.allDirs)
-	for terminal := range w.onTerminal {
-		for _, dir := range w.crumbs.dirs {
+func (e evidence) Places() []string {
+	places := slices.Clone(e.crumbs.allDirs)
+	for terminal := range e.onTerminal {
+		for _, dir := range e.crumbs.dirs {
 			places = append(places, filepath.Join(dir, breadcrumbName(terminal)))
 		}
 	}

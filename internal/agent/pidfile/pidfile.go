@@ -34,36 +34,36 @@ type notice struct {
 	written      time.Time
 }
 
-// Witness reads the files of the processes that are still running.
-func (a Agent) Witness(set *roots.Set, processes process.Table) agent.Witness {
-	w := &witness{spec: a.Spec, set: set}
-	w.locks = sync.OnceValue(func() *process.Locks { return process.NewLocks(processes.OpenFiles()) })
+// Gather reads the files of the processes that are still running.
+func (a Agent) Gather(set *roots.Set, processes process.Table) agent.Evidence {
+	e := &evidence{spec: a.Spec, set: set}
+	e.locks = sync.OnceValue(func() *process.Locks { return process.NewLocks(processes.OpenFiles()) })
 	for _, root := range set.Readable(a.Name()) {
-		if !slices.Contains(w.homes, root.Account.Dir) {
-			w.homes = append(w.homes, root.Account.Dir)
-			w.readHome(root.Account.Dir)
+		if !slices.Contains(e.homes, root.Account.Dir) {
+			e.homes = append(e.homes, root.Account.Dir)
+			e.readHome(root.Account.Dir)
 		}
 	}
-	return w
+	return e
 }
 
-func (w *witness) readHome(home string) {
-	above, below, hasID := w.spec.Running.Directories()
+func (e *evidence) readHome(home string) {
+	above, below, hasID := e.spec.Running.Directories()
 	top := filepath.Join(home, above)
-	w.places = append(w.places, top)
+	e.places = append(e.places, top)
 	if !hasID {
-		w.readDirectory(top, notice{home: home})
+		e.readDirectory(top, notice{home: home})
 		return
 	}
 	entries, _ := os.ReadDir(top) // Most homes belong to an agent that is not installed.
 	for _, entry := range entries {
-		w.readDirectory(filepath.Join(top, entry.Name(), below), notice{home: home, session: entry.Name()})
+		e.readDirectory(filepath.Join(top, entry.Name(), below), notice{home: home, session: entry.Name()})
 	}
 }
 
 // readDirectory takes in the files in a directory, given what its place says of them.
-func (w *witness) readDirectory(dir string, found notice) {
-	prefix, suffix, _ := strings.Cut(filepath.Base(w.spec.Running.File), adapter.PIDPlaceholder)
+func (e *evidence) readDirectory(dir string, found notice) {
+	prefix, suffix, _ := strings.Cut(filepath.Base(e.spec.Running.File), adapter.PIDPlaceholder)
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		digits, hasPrefix := strings.CutPrefix(entry.Name(), prefix)
@@ -73,19 +73,19 @@ func (w *witness) readDirectory(dir string, found notice) {
 		}
 		if pid, err := strconv.ParseUint(digits, 10, 31); err == nil {
 			found.path = filepath.Join(dir, entry.Name())
-			w.take(found, int(pid))
+			e.take(found, int(pid))
 		}
 	}
 }
 
 // take keeps a notice if the process that has written it is running.
-func (w *witness) take(found notice, pid int) {
+func (e *evidence) take(found notice, pid int) {
 	var isRunning bool
 	found.process, isRunning = process.Lookup(pid)
 	if !isRunning {
 		return
 	}
-	path, err := w.set.Trust.Admit(found.path)
+	path, err := e.set.Trust.Admit(found.path)
 	if err != nil {
 		return
 	}
@@ -93,10 +93,10 @@ func (w *witness) take(found notice, pid int) {
 	found.written = time.Unix(0, stamp.Modified)
 	// A process that has started after the file was written has only been given the same ID.
 	const clockSlack = 2 * time.Second
-	if found.process.Started.After(found.written.Add(clockSlack)) || !w.holdsLock(path, pid) {
+	if found.process.Started.After(found.written.Add(clockSlack)) || !e.holdsLock(path, pid) {
 		return
 	}
-	spec := w.spec.Running
+	spec := e.spec.Running
 	if spec.ID+spec.Cwd+spec.Start != "" {
 		const maxSize = 64 << 10
 		text, _ := files.ReadText(path, maxSize)
@@ -109,16 +109,16 @@ func (w *witness) take(found notice, pid int) {
 			return
 		}
 	}
-	w.notices = append(w.notices, found)
-	w.places = append(w.places, found.path, filepath.Dir(found.path))
+	e.notices = append(e.notices, found)
+	e.places = append(e.places, found.path, filepath.Dir(found.path))
 }
 
 // holdsLock is also true if the agent takes no lock, or the system does not show it.
-func (w *witness) holdsLock(beside string, pid int) bool {
-	if w.spec.Running.Lock == "" || w.locks() == nil {
+func (e *evidence) holdsLock(beside string, pid int) bool {
+	if e.spec.Running.Lock == "" || e.locks() == nil {
 		return true
 	}
-	name := strings.ReplaceAll(w.spec.Running.Lock, adapter.PIDPlaceholder, strconv.Itoa(pid))
-	_, isHeld := w.locks().Holder(filepath.Join(filepath.Dir(beside), name))
+	name := strings.ReplaceAll(e.spec.Running.Lock, adapter.PIDPlaceholder, strconv.Itoa(pid))
+	_, isHeld := e.locks().Holder(filepath.Join(filepath.Dir(beside), name))
 	return isHeld
 }

@@ -37,7 +37,7 @@ type stored struct {
 }
 
 // Choice returns what an agent's new sessions run with.
-func (d Dials) Choice(provider string) agent.Choice { return agent.Choice(d.Models[provider]) }
+func (d Dials) Choice(agentName string) agent.Choice { return agent.Choice(d.Models[agentName]) }
 
 // AdvisorState returns "on" or "off", or "" if that is left to OMP.
 func AdvisorState(advisor *bool) string {
@@ -51,21 +51,21 @@ func AdvisorState(advisor *bool) string {
 }
 
 // WithChoice returns the dials with another choice for an agent. It copies the map, which other dials may share.
-func (d Dials) WithChoice(provider string, c agent.Choice) Dials {
+func (d Dials) WithChoice(agentName string, c agent.Choice) Dials {
 	models := map[string]choice{}
 	maps.Copy(models, d.Models)
-	models[provider] = choice(c)
+	models[agentName] = choice(c)
 	d.Models = models
 	return d
 }
 
 // WithAccount returns the dials with another root for an agent, or with none for "".
-func (d Dials) WithAccount(provider, root string) Dials {
+func (d Dials) WithAccount(agentName, root string) Dials {
 	accounts := map[string]string{}
 	maps.Copy(accounts, d.Accounts)
-	accounts[provider] = root
+	accounts[agentName] = root
 	if root == "" {
-		delete(accounts, provider)
+		delete(accounts, agentName)
 	}
 	d.Accounts = accounts
 	return d

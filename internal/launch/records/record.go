@@ -55,11 +55,11 @@ func (t Text) MarshalJSONTo(encoder *jsontext.Encoder) error {
 }
 
 // New returns the record of a launch that starts now.
-func New(engine, host, cwd string) Record {
+func New(agent, host, cwd string) Record {
 	return Record{
 		Version:   version,
 		ID:        strings.ToLower(rand.Text()[:10]),
-		Agent:     engine,
+		Agent:     agent,
 		Host:      Text(host),
 		Cwd:       cwd,
 		StartedAt: now(),

@@ -79,9 +79,9 @@ func (f *follower) sessionIfChanged() string {
 	}
 
 	set := &roots.Set{Env: f.job.env, Roots: []*roots.Root{f.job.Root}}
-	witness := f.prober.Witness(set, process.NewTable())
-	f.stamps = files.StampsOf(witness.Places())
-	own := slices.DeleteFunc(witness.Openings(), func(opening agent.Opening) bool { return !f.isOwn(opening) })
+	evidence := f.prober.Gather(set, process.NewTable())
+	f.stamps = files.StampsOf(evidence.Places())
+	own := slices.DeleteFunc(evidence.Openings(), func(opening agent.Opening) bool { return !f.isOwn(opening) })
 	open := f.reader.Read(set, agent.Registry{f.job.agent}, own)
 	if open == nil {
 		return ""

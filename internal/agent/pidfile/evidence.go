@@ -13,7 +13,7 @@ import (
 	"ompkit/internal/sys/process"
 )
 
-type witness struct {
+type evidence struct {
 	spec  *adapter.Adapter
 	set   *roots.Set
 	locks func() *process.Locks
@@ -24,11 +24,11 @@ type witness struct {
 }
 
 // Life rules a session out only if every run keeps a file, and each of those can be read.
-func (w *witness) Life(s *session.Session) (life session.Life) {
-	if w.spec.Running.Always {
+func (e *evidence) Life(s *session.Session) (life session.Life) {
+	if e.spec.Running.Always {
 		life.Running = session.No
 	}
-	for _, found := range w.notices {
+	for _, found := range e.notices {
 		switch {
 		case !isInHome(s, found.home):
 		case found.session == s.ID:
@@ -45,8 +45,8 @@ func isInHome(s *session.Session, home string) bool {
 }
 
 // Left reports whether the claim's own process names another session, as it does after a /clear.
-func (w *witness) Left(claim *claims.Claim, s *session.Session) bool {
-	return slices.ContainsFunc(w.notices, func(found notice) bool {
+func (e *evidence) Left(claim *claims.Claim, s *session.Session) bool {
+	return slices.ContainsFunc(e.notices, func(found notice) bool {
 		// An agent that the claim's own has started as a tool has no terminal.
 		isOwn := claim.Covers(found.process.PID) && process.TerminalOf(found.process.PID) != ""
 		return isOwn && found.session != "" && found.session != s.ID
@@ -54,10 +54,10 @@ func (w *witness) Left(claim *claims.Claim, s *session.Session) bool {
 }
 
 // Openings returns one for each file.
-func (w *witness) Openings() (openings []agent.Opening) {
-	for _, found := range w.notices {
+func (e *evidence) Openings() (openings []agent.Opening) {
+	for _, found := range e.notices {
 		opening := agent.Opening{
-			Agent: w.spec.Name, Root: w.rootOf(found), Cwd: cmp.Or(found.cwd, process.Dir(found.process.PID)),
+			Agent: e.spec.Name, Root: e.rootOf(found), Cwd: cmp.Or(found.cwd, process.Dir(found.process.PID)),
 			Process: found.process, Began: found.process.Started,
 		}
 		opening.IsTorn = !session.ValidID(found.session)
@@ -66,7 +66,7 @@ func (w *witness) Openings() (openings []agent.Opening) {
 			opening.IsGuess = true
 		}
 		// A file in a session's own directory is made when the process takes that session up.
-		if _, _, hasID := w.spec.Running.Directories(); hasID {
+		if _, _, hasID := e.spec.Running.Directories(); hasID {
 			opening.Began = found.written
 			opening.Otherwise = []string{filepath.Join(filepath.Dir(found.path), "*")}
 		}
@@ -76,14 +76,14 @@ func (w *witness) Openings() (openings []agent.Opening) {
 }
 
 // rootOf returns the root that a process keeps its sessions in, or nil if that is none of ours.
-func (w *witness) rootOf(found notice) *roots.Root {
-	if apart := process.Variable(found.process.PID, w.spec.Home.StoreEnv); apart != "" {
-		theirs := w.set.Env
+func (e *evidence) rootOf(found notice) *roots.Root {
+	if apart := process.Variable(found.process.PID, e.spec.Home.StoreEnv); apart != "" {
+		theirs := e.set.Env
 		theirs.Dir = cmp.Or(process.Dir(found.process.PID), theirs.Dir)
-		return w.set.AtHome(w.spec.Name, theirs.Canonical(apart))
+		return e.set.AtHome(e.spec.Name, theirs.Canonical(apart))
 	}
-	return w.set.AtHome(w.spec.Name, found.home)
+	return e.set.AtHome(e.spec.Name, found.home)
 }
 
 // Places returns the directories in which the files appear, and those files that count.
-func (w *witness) Places() []string { return w.places }
+func (e *evidence) Places() []string { return e.places }
