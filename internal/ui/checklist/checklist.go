@@ -71,20 +71,29 @@ func (c *Checklist) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		c.width = msg.Width
 		c.height = msg.Height
 	case tea.KeyPressMsg:
-		press := screen.Press{Launches: msg.String() == "enter", Letter: msg.Text != ""}
-		if !c.isDone && c.guard.Judge(press, time.Now()) == screen.Meant && !c.press(msg.String()) && press.Letter {
-			c.guard.BeginWord(time.Now())
-		}
+		c.press(msg)
 	}
 	if c.isDone {
 		return c, tea.Quit
 	}
-	c.top = max(min(c.top, c.at, len(c.Rows)-c.rowCount()), c.at-c.rowCount()+1, 0)
+	c.top = screen.ScrolledTop(c.top, c.at, len(c.Rows), c.rowCount())
 	return c, nil
 }
 
-// press obeys a key, and reports whether it has a meaning.
-func (c *Checklist) press(key string) bool {
+// press obeys a key, if the guard finds that it was meant.
+func (c *Checklist) press(key tea.KeyPressMsg) {
+	press := screen.Press{Launches: key.String() == "enter", Letter: key.Text != ""}
+	if c.isDone || c.guard.Judge(press, time.Now()) != screen.Meant {
+		return
+	}
+	hasMeaning := c.obey(key.String())
+	if press.Letter && !hasMeaning {
+		c.guard.BeginWord(time.Now())
+	}
+}
+
+// obey does what a key says, and reports whether it has a meaning.
+func (c *Checklist) obey(key string) bool {
 	switch key {
 	case "up", "k", "ctrl+p":
 		c.at = max(c.at-1, 0)

@@ -58,7 +58,7 @@ func (c *Checklist) rowLines(width int) []string {
 	for i, line := range lines {
 		lines[i] = indent + line
 		if i == c.at {
-			lines[i] = render.BoldMagenta.PaintIf(c.Colour, "▌ ") + render.Emphasised(c.Colour, line)
+			lines[i] = render.Focused(c.Colour, line)
 		}
 	}
 	return lines

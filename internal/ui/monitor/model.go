@@ -37,15 +37,14 @@ func (m *Monitor) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.MouseClickMsg:
 		m.click(msg)
 	case tea.MouseWheelMsg:
-		m.focusOn(m.at + map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[msg.Button])
+		m.focusOn(m.at + screen.WheelStep(msg))
 	case tea.KeyPressMsg:
 		m.press(msg)
 	}
 	if m.action != stay {
 		return m, tea.Quit
 	}
-	rows := m.layout().rows
-	m.top = max(min(m.top, m.at, len(m.entries)-rows), m.at-max(rows, 1)+1, 0)
+	m.top = screen.ScrolledTop(m.top, m.at, len(m.entries), m.layout().rows)
 	m.peekAtFocused()
 	return m, tea.Batch(m.bell(), m.nextTick())
 }
@@ -140,7 +139,7 @@ func (m *Monitor) press(key tea.KeyPressMsg) {
 	name := key.String()
 	verdict := m.guard.Judge(screen.Press{Launches: name == "enter", Letter: key.Text != ""}, time.Now())
 	if verdict == screen.RowReplaced {
-		m.notice = "the list changed just then, so that key was ignored"
+		m.notice = screen.ListChanged
 	}
 	if verdict != screen.Meant {
 		return

@@ -13,10 +13,7 @@ import (
 	"ompkit/internal/ui/render"
 )
 
-const (
-	indent  = "  "
-	pointer = "▌ "
-)
+const indent = "  "
 
 // layout is how the lines of the screen are shared, from the top: a heading, the table, the peek and a footer.
 type layout struct {
@@ -31,8 +28,7 @@ type layout struct {
 func (m *Monitor) layout() layout {
 	const heightForHeader, heightForRules, footerLines, minPeek = 8, 14, 2, 3
 	l := layout{hasRules: m.height >= heightForRules, hasHeader: m.height >= heightForHeader, firstRow: 1}
-	const linesPerAbsenceLine = 6
-	l.absences = render.Absences(m.absent, m.room(), max(m.height/linesPerAbsenceLine, 1), m.Colour)
+	l.absences = render.Absences(m.absent, m.room(), m.height, m.Colour)
 	below := footerLines + len(l.absences)
 	if l.hasHeader {
 		l.firstRow++
@@ -128,7 +124,7 @@ func (m *Monitor) table(l layout) (lines []string) {
 	}
 	for at := m.top; at < min(m.top+l.rows, len(rows)); at++ {
 		if at == m.at {
-			lines = append(lines, m.paint(pointer, render.BoldMagenta)+render.Emphasised(m.Colour, rows[at]))
+			lines = append(lines, render.Focused(m.Colour, rows[at]))
 		} else {
 			lines = append(lines, indent+rows[at])
 		}

@@ -26,8 +26,7 @@ func (p *Picker) footer(l layout) []string {
 	if failed := p.search.failed; failed != nil {
 		add(printable.Clip("not searched: "+strings.Join(failed, ", "), width), render.Yellow)
 	}
-	const linesPerAbsenceLine = 6
-	for _, line := range render.Absences(p.absent, width, max(l.listHeight/linesPerAbsenceLine, 1), p.Colour) {
+	for _, line := range render.Absences(p.absent, width, l.listHeight, p.Colour) {
 		footer = append(footer, indent+line)
 	}
 	if p.Note != nil {

@@ -123,7 +123,7 @@ func (p *Picker) close(key string) bool {
 func (p *Picker) judge() screen.Verdict {
 	verdict := p.guard.Judge(screen.Press{Launches: true}, p.now())
 	if verdict == screen.RowReplaced {
-		p.notice = "the list changed just then, so that key was ignored"
+		p.notice = screen.ListChanged
 	}
 	return verdict
 }
@@ -203,7 +203,7 @@ func (p *Picker) click(click tea.MouseClickMsg) {
 }
 
 func (p *Picker) wheel(wheel tea.MouseWheelMsg) {
-	step := map[tea.MouseButton]int{tea.MouseWheelUp: -1, tea.MouseWheelDown: 1}[wheel.Button]
+	step := screen.WheelStep(wheel)
 	if l := p.layout(); wheel.X >= l.listWidth || wheel.Y >= l.listHeight {
 		p.scrollInspection(step)
 	} else {

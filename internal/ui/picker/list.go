@@ -6,6 +6,7 @@ import (
 
 	"ompkit/internal/machine"
 	"ompkit/internal/session"
+	"ompkit/internal/ui/screen"
 )
 
 // list is the rows that are shown, and the user's place among them.
@@ -155,10 +156,7 @@ func (l *list) forgetFocus() {
 }
 
 // scrollTo brings the focus within a window of so many rows.
-func (l *list) scrollTo(rows int) {
-	l.top = min(l.top, l.at, max(len(l.shown)-rows, 0))
-	l.top = max(l.top, l.at-max(rows, 1)+1)
-}
+func (l *list) scrollTo(rows int) { l.top = screen.ScrolledTop(l.top, l.at, len(l.shown), rows) }
 
 // visible returns the rows in a window of so many.
 func (l *list) visible(rows int) []*session.Row {

@@ -22,8 +22,6 @@ var columns = []render.Column{
 	{Min: 8, Max: 28, Optional: true},
 }
 
-const pointer = "▌ "
-
 // rowLines returns the rows that are on the screen, or a line that says why there are none.
 func (p *Picker) rowLines(l layout) []string {
 	visible := p.list.visible(l.rows)
@@ -51,7 +49,7 @@ func (p *Picker) rowLines(l layout) []string {
 	for i, line := range lines {
 		lines[i] = indent + marked(line, marks)
 		if p.list.top+i == p.list.at {
-			lines[i] = p.paint(pointer, render.BoldMagenta) + render.Emphasised(p.Colour, marked(line, marks))
+			lines[i] = render.Focused(p.Colour, marked(line, marks))
 		}
 	}
 	return lines

@@ -117,11 +117,14 @@ func Joining(e *board.Entry) string {
 	return "attach to " + e.Pane.Label + e.OnMachine()
 }
 
-// Absences returns at most so many lines that name the machines which have not answered, each with the cause.
-func Absences(absent []machine.Absence, width, maxLines int, colour bool) (lines []string) {
-	if len(absent) == 0 || maxLines == 0 {
+// Absences returns the lines that name the machines which have not answered, each with the cause.
+// They take only a small share of a list of some height.
+func Absences(absent []machine.Absence, width, height int, colour bool) (lines []string) {
+	if len(absent) == 0 {
 		return nil
 	}
+	const listLinesPerLine = 6
+	maxLines := max(height/listLinesPerLine, 1)
 	if len(absent) > maxLines {
 		var names []string
 		for _, a := range absent[maxLines-1:] {

@@ -77,11 +77,12 @@ func (s Style) Paint(text string) string {
 	return "\x1b[" + string(s) + "m" + text + ansi.ResetStyle
 }
 
-// Emphasised returns a styled line in bold, where colour is wanted.
-func Emphasised(colour bool, line string) string {
+// Focused returns a list's styled row behind a pointer of two columns, and in bold where colour is wanted.
+func Focused(colour bool, line string) string {
+	const pointer = "▌ "
 	if !colour {
-		return line
+		return pointer + line
 	}
 	bold := ansi.NewStyle().Bold().String()
-	return bold + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+bold) + ansi.ResetStyle
+	return BoldMagenta.Paint(pointer) + bold + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+bold) + ansi.ResetStyle
 }
