@@ -21,7 +21,8 @@ func (m *model) aboveItems(items, height int) []line {
 	leaving := func(lines int) []line { return text[:min(len(text), max(height-lines, 0))] }
 	if m.menu.hasQuery() {
 		const queryAndOneItem = 2
-		return append(leaving(queryAndOneItem), m.queryLine())
+		query := m.menu.query.Behind(m.paint(m.menu.prompt+"> ", render.Cyan), m.room())
+		return append(leaving(queryAndOneItem), line{text: query})
 	}
 	const fewItems = 3
 	text = leaving(min(items, fewItems))
@@ -29,18 +30,6 @@ func (m *model) aboveItems(items, height int) []line {
 		text = append(text, line{})
 	}
 	return text
-}
-
-// queryLine keeps the cursor in view, with some of what follows it, however long the query is.
-func (m *model) queryLine() line {
-	const cursor = "▏"
-	query := m.menu.query
-	prompt := m.menu.prompt + "> "
-	room := max(m.room()-printable.Width(prompt+cursor), 1)
-	before := printable.Text(query.Text[:query.Cursor])
-	after := printable.Clip(query.Text[query.Cursor:], max(room-printable.Width(before), room/3))
-	before = printable.ClipStart(before, max(room-printable.Width(after), 1))
-	return line{text: m.paint(prompt, render.Cyan) + before + cursor + after}
 }
 
 func (m *model) itemLines(items []item) []line {

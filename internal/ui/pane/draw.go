@@ -77,7 +77,7 @@ func (m *model) footer() string {
 // promptLine returns the query, and its keys if there is room.
 func (m *model) promptLine(width int) string {
 	const keys = "  enter: keep · esc: cancel"
-	line := m.prompt.line(width)
+	line := m.prompt.query.Behind(" /", width)
 	// The keys stay in one column while the query grows towards them.
 	const queryWidth = 24
 	padded := printable.Pad(line, queryWidth)

@@ -1,11 +1,6 @@
 package pane
 
 import (
-	"cmp"
-	"strings"
-
-	"github.com/charmbracelet/x/ansi"
-
 	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/render"
 )
@@ -47,42 +42,5 @@ func (f *finder) highlighted(line int) string {
 			mark(at, other)
 		}
 	}
-	return overpaint(v.lines[line], styles)
-}
-
-// overpaint gives each byte of a line's plain text the style that is listed for it, and leaves its own where none is.
-func overpaint(line string, styles []render.Style) string {
-	var painted strings.Builder
-	own := "" // This is the sequences that give the line its own style at this point.
-	over := render.Plain
-	for line != "" {
-		piece, width, size, _ := ansi.DecodeSequence(line, ansi.NormalState, nil)
-		line = line[size:]
-		if piece[0] == ansi.ESC {
-			own += piece
-			if piece == ansi.ResetStyle {
-				own = ""
-			}
-			if over == render.Plain {
-				painted.WriteString(piece)
-			}
-			continue
-		}
-		// A character is never divided, nor parted from an accent that follows it.
-		if style := cmp.Or(styles[:size]...); style != over && width > 0 {
-			over = style
-			painted.WriteString(ansi.ResetStyle)
-			if over == render.Plain {
-				painted.WriteString(own)
-			} else {
-				painted.WriteString(strings.TrimSuffix(over.Paint(""), ansi.ResetStyle))
-			}
-		}
-		painted.WriteString(piece)
-		styles = styles[size:]
-	}
-	if over != render.Plain {
-		painted.WriteString(ansi.ResetStyle)
-	}
-	return painted.String()
+	return render.Overpaint(v.lines[line], styles)
 }

@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"ompkit/internal/sys/printable"
 	"ompkit/internal/ui/screen"
 )
 
@@ -81,14 +80,4 @@ func expression(text string) *regexp.Regexp {
 		source = "(?i)" + source
 	}
 	return regexp.MustCompile(source)
-}
-
-// line keeps the cursor in view, with some of what follows it, however long the query is.
-func (p *prompt) line(width int) string {
-	const start, cursor = " /", "▏"
-	room := max(width-printable.Width(start+cursor), 1)
-	before := printable.Text(p.query.Text[:p.query.Cursor])
-	after := printable.Clip(p.query.Text[p.query.Cursor:], max(room-printable.Width(before), room/3))
-	before = printable.ClipStart(before, max(room-printable.Width(after), 1))
-	return start + before + cursor + after
 }

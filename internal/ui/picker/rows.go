@@ -2,9 +2,6 @@ package picker
 
 import (
 	"regexp"
-	"strings"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"ompkit/internal/session"
 	"ompkit/internal/sys/printable"
@@ -77,16 +74,15 @@ func marked(line string, pattern *regexp.Regexp) string {
 	if pattern == nil {
 		return line
 	}
-	plain := ansi.Strip(line)
-	var result strings.Builder
-	column := 0
+	mark := render.BoldGreen.With(render.Underline)
+	plain := printable.WithoutColour(line)
+	styles := make([]render.Style, len(plain))
 	for _, match := range pattern.FindAllStringIndex(plain, -1) {
-		start := printable.Width(plain[:match[0]])
-		result.WriteString(ansi.Cut(line, column, start))
-		result.WriteString(render.BoldGreen.With(render.Underline).Paint(plain[match[0]:match[1]]))
-		column = printable.Width(plain[:match[1]])
+		for i := match[0]; i < match[1]; i++ {
+			styles[i] = mark
+		}
 	}
-	return result.String() + ansi.TruncateLeft(line, column, "")
+	return render.Overpaint(line, styles)
 }
 
 // emptyNotice says why no row is shown, if the count does not.

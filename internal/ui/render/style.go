@@ -2,6 +2,7 @@
 package render
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -85,4 +86,41 @@ func Focused(colour bool, line string) string {
 	}
 	bold := ansi.NewStyle().Bold().String()
 	return BoldMagenta.Paint(pointer) + bold + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+bold) + ansi.ResetStyle
+}
+
+// Overpaint gives each byte of a line's plain text the style that is listed for it, and leaves its own where none is.
+func Overpaint(line string, styles []Style) string {
+	var painted strings.Builder
+	own := "" // This is the sequences that give the line its own style at this point.
+	over := Plain
+	for line != "" {
+		piece, width, size, _ := ansi.DecodeSequence(line, ansi.NormalState, nil)
+		line = line[size:]
+		if piece[0] == ansi.ESC {
+			own += piece
+			if piece == ansi.ResetStyle {
+				own = ""
+			}
+			if over == Plain {
+				painted.WriteString(piece)
+			}
+			continue
+		}
+		// A character is never divided, nor parted from an accent that follows it.
+		if style := cmp.Or(styles[:size]...); style != over && width > 0 {
+			over = style
+			painted.WriteString(ansi.ResetStyle)
+			if over == Plain {
+				painted.WriteString(own)
+			} else {
+				painted.WriteString(strings.TrimSuffix(over.Paint(""), ansi.ResetStyle))
+			}
+		}
+		painted.WriteString(piece)
+		styles = styles[size:]
+	}
+	if over != Plain {
+		painted.WriteString(ansi.ResetStyle)
+	}
+	return painted.String()
 }

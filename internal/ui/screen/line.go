@@ -5,11 +5,13 @@ import (
 	"strings"
 	"unicode"
 
+	"ompkit/internal/sys/printable"
+
 	tea "charm.land/bubbletea/v2"
 	"golang.org/x/term"
 )
 
-// Line is a line of text that the user edits. Its model draws it.
+// Line is a line of text that the user edits.
 //
 // The editing is that of golang.org/x/term. Bubbles' textinput would link Lip Gloss, which runs "tmux info" while it
 // is initialised, and a clipboard package that searches PATH. Every command would pay for both, screen or not.
@@ -56,6 +58,17 @@ func (l Line) Insert(text string) Line {
 		return l
 	}
 	return Line{Text: l.Text[:l.Cursor] + text + l.Text[l.Cursor:], Cursor: l.Cursor + len(text)}
+}
+
+// Behind draws the line in a width, behind a prompt that may be styled. It keeps the
+// cursor in view, with some of what follows it, however long the text is.
+func (l Line) Behind(prompt string, width int) string {
+	const cursor = "▏"
+	room := max(width-printable.Width(prompt+cursor), 1)
+	before := printable.Text(l.Text[:l.Cursor])
+	after := printable.Clip(l.Text[l.Cursor:], max(room-printable.Width(before), room/3))
+	before = printable.ClipStart(before, max(room-printable.Width(after), 1))
+	return prompt + before + cursor + after
 }
 
 // edit has an editor apply one key to the line. The editor gives access to its line only in a callback for keys that
