@@ -66,7 +66,8 @@ func (c *command) runWait() error {
 		if fault != nil {
 			continue
 		}
-		for _, last = range board.Following(last, entries) {
+		for _, entry := range board.Following(last, entries) {
+			last = entry
 			if slices.Contains(awaited, string(last.State)) {
 				return c.printEntries([]board.Entry{last}, true)
 			}

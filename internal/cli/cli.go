@@ -36,6 +36,9 @@ import (
 //go:embed VERSION
 var versionLine string
 
+// Release returns ompkit's version.
+func Release() string { return strings.TrimSpace(versionLine) }
+
 // Program is one run of one binary.
 type Program struct {
 	Name     string

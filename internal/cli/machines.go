@@ -104,6 +104,3 @@ func (p *Program) forUser(failure *exit.Error) *exit.Error {
 	}
 	return worded
 }
-
-// Release returns ompkit's version.
-func Release() string { return strings.TrimSpace(versionLine) }

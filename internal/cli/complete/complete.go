@@ -5,6 +5,7 @@ package complete
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -72,11 +73,12 @@ func (q Question) Answer(out io.Writer) error {
 
 // source returns what the word is one of, and the part of it that is a flag's name.
 func (q Question) source() (source Source, prefix string) {
+	if slices.Contains(q.Before, "--") {
+		return Files, ""
+	}
 	var last string
-	for _, last = range q.Before {
-		if last == "--" {
-			return Files, ""
-		}
+	if len(q.Before) > 0 {
+		last = q.Before[len(q.Before)-1]
 	}
 	name, _, joined := strings.Cut(q.Typed, "=")
 	switch {

@@ -12,8 +12,7 @@ import (
 	"ompkit/internal/sys/child"
 )
 
-// triedVar holds a process ID, and the programs that this process has already run as.
-// Another code on PATH may
+// triedVar holds a process ID, and the programs that this process has already run as. Another code on PATH may
 // be another copy of ours, or a script that runs it, and the two would pass the arguments back and forth.
 const triedVar = "OMPKIT_CODE_TRIED"
 

@@ -134,8 +134,8 @@ func (m *model) keyList() []keyHelp {
 			keyHelp{"v", "see, check and select vaults"},
 		)
 	}
-	if m.hasSandbox {
-		list = append(list, keyHelp{"u", "start a new session in the ompu sandbox"})
+	if m.sandbox != "" {
+		list = append(list, keyHelp{"u", "start a new session in the " + m.sandbox + " sandbox"})
 	}
 	return append(list, keyHelp{"q esc", "leave"})
 }

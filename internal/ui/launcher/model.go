@@ -40,8 +40,8 @@ type model struct {
 	open []board.Entry
 
 	installedAgents []string
-	hasSandbox      bool
-
+	// sandbox is the name of the sandbox's program, or "" if that is not installed.
+	sandbox       string
 	notice        string
 	width, height int
 	focusedDial   string
@@ -71,8 +71,10 @@ func (l Launcher) newModel(ctx context.Context, guard *screen.Guard, wake func()
 		installedAgents: planner.Installed(),
 		focusedDial:     modelDial,
 	}
-	_, err := planner.Sandbox()
-	m.hasSandbox = err == nil
+	sandbox, err := planner.Sandbox()
+	if err == nil {
+		m.sandbox = sandbox.Argv[0]
+	}
 	return m
 }
 

@@ -92,7 +92,10 @@ func (m *model) describe(start string, r launch.Request, end string) string {
 	if r.Resume != nil {
 		const minHead = 40 // This is enough for an ID and some of a title.
 		width := max(m.room()-printable.Width(" "+end), min(m.room(), minHead))
-		verb := map[bool]string{false: "Resume ", true: "Fork "}[r.Fork]
+		verb := "Resume "
+		if r.Fork {
+			verb = "Fork "
+		}
 		head = render.Titled(start+verb, r.Resume.Session, width)
 	}
 	const minEnd = 8

@@ -150,7 +150,11 @@ func (m *model) generatorHints() []string {
 		hints = append(hints, "x: clear")
 	}
 	if m.request.Resume != nil && m.request.Resume.Recipe.Path != "" {
-		hints = append(hints, map[bool]string{false: "c: current setup", true: "c: as launched"}[m.request.AsCurrent])
+		other := "current setup"
+		if m.request.AsCurrent {
+			other = "as launched"
+		}
+		hints = append(hints, "c: "+other)
 	}
 	hints = append(hints, "←→: turn", "b: board")
 	if m.canSearchModels() {
@@ -159,7 +163,7 @@ func (m *model) generatorHints() []string {
 	if m.isTuned() {
 		hints = append(hints, "v: vaults")
 	}
-	if m.hasSandbox {
+	if m.sandbox != "" {
 		hints = append(hints, "u: sandbox")
 	}
 	return append(hints, "q: quit")
@@ -213,9 +217,8 @@ func (m *model) whereabouts() []line {
 
 // describeRecipe says what the pending target was launched with, and what a change to that will do.
 func (m *model) describeRecipe() string {
-	said := describeSetup(m.request)
 	if m.request.RecordedTuning() != nil && m.request.Changed != (launch.Changed{}) {
 		return "as the dials say from now on; it was launched " + render.Launched(m.request.Resume.Recipe)
 	}
-	return said
+	return describeSetup(m.request)
 }

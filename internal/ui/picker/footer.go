@@ -54,16 +54,15 @@ func (p *Picker) footer(l layout) []string {
 
 // keyHints returns the keys in the order of their importance, since the last ones may not fit.
 func (p *Picker) keyHints(l layout) []string {
-	either := func(isOn bool, off, on string) string { return map[bool]string{false: off, true: on}[isOn] }
 	nearby := strings.Replace(p.nearLabel(), "repository", "repo", 1)
 	keys := []string{
-		"ctrl-r: " + either(p.All, fmt.Sprint("all ", len(p.list.listing.Rows)), nearby),
+		"ctrl-r: " + toggleLabel(p.All, fmt.Sprint("all ", len(p.list.listing.Rows)), nearby),
 		"ctrl-t: read",
-		"ctrl-s: " + either(p.search.isOn, "search", "filter"),
-		"ctrl-v: " + either(p.Peek, "peek", "no peek"),
+		"ctrl-s: " + toggleLabel(p.search.isOn, "search", "filter"),
+		"ctrl-v: " + toggleLabel(p.Peek, "peek", "no peek"),
 	}
 	if p.list.scripted > 0 {
-		fold := fmt.Sprintf("ctrl-x: %s %d scripted", either(p.Scripted, "show", "hide"), p.list.scripted)
+		fold := fmt.Sprintf("ctrl-x: %s %d scripted", toggleLabel(p.Scripted, "show", "hide"), p.list.scripted)
 		keys = slices.Insert(keys, 0, fold)
 	}
 	if p.Standalone {
@@ -75,12 +74,20 @@ func (p *Picker) keyHints(l layout) []string {
 		}
 		keys = append(keys, "tab: collapse")
 		if focused == nil || p.Fork || p.CanFork(focused.Session) {
-			keys = append(keys, "ctrl-f: "+either(p.Fork, "fork", "resume"))
+			keys = append(keys, "ctrl-f: "+toggleLabel(p.Fork, "fork", "resume"))
 		}
-		keys = append(keys, "ctrl-y: "+either(p.AsCurrent, "current setup", "as launched"))
+		keys = append(keys, "ctrl-y: "+toggleLabel(p.AsCurrent, "current setup", "as launched"))
 	}
 	if l.inspectionHeight == 0 {
 		keys = append(keys, "ctrl-o: inspect")
 	}
 	return keys
+}
+
+// toggleLabel returns what a key that switches something on and off will do next.
+func toggleLabel(isOn bool, turningOn, turningOff string) string {
+	if isOn {
+		return turningOff
+	}
+	return turningOn
 }
