@@ -4,6 +4,7 @@
 //	board.go      one look at all that is open
 //	unproven.go   the agents whose session cannot be proven
 //	state.go      from the records and the process to a state
+//	titles.go     what a pane's title adds to that
 //	watch.go      looking again whenever waker.go says that something may have changed
 //	entry.go      what is known of one session, and which entry of a later look is the same one
 //	changes.go    what differs between two looks

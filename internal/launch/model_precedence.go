@@ -18,7 +18,7 @@ import (
 //  1. the user's own arguments for the agent;
 //  2. for a resume, what was chosen for that session; for a new one, the dials;
 //  3. for a new session, the preset's default role;
-//  4. the session's own, or the agent's default.
+//  4. the session's own, or the agent's default. own_model.go says when an agent has to be told the former.
 
 // Chosen returns what the user has chosen for the request's session, which is step 2 above.
 func (r Request) Chosen() agent.Choice {
