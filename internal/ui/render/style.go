@@ -85,7 +85,8 @@ func Focused(colour bool, line string) string {
 		return pointer + line
 	}
 	bold := ansi.NewStyle().Bold().String()
-	return BoldMagenta.Paint(pointer) + bold + strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+bold) + ansi.ResetStyle
+	line = strings.ReplaceAll(line, ansi.ResetStyle, ansi.ResetStyle+bold)
+	return BoldMagenta.Paint(pointer) + bold + line + ansi.ResetStyle
 }
 
 // Overpaint gives each byte of a line's plain text the style that is listed for it, and leaves its own where none is.

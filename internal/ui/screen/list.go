@@ -15,10 +15,10 @@ func ScrolledTop(present, focused, count, height int) int {
 
 // WheelStep returns by how many rows a turn of the wheel moves down, which is 0 for a turn to the side.
 func WheelStep(wheel tea.MouseWheelMsg) int {
-	switch wheel.Button {
-	case tea.MouseWheelUp:
+	if wheel.Button == tea.MouseWheelUp {
 		return -1
-	case tea.MouseWheelDown:
+	}
+	if wheel.Button == tea.MouseWheelDown {
 		return 1
 	}
 	return 0
