@@ -103,6 +103,8 @@ func (c *command) checkAtOnce(r launch.Request) (launch.Checked, error) {
 	}
 	if r.Recipe() != nil && !r.Recipe().IsPlain() {
 		c.Say("%s", checked.Recipe.Since(r.Recipe()))
+	} else if planner.GoesByLastReply(r) && checked.Choice.Model != "" {
+		c.Say("with the model of its last reply: %s", checked.Choice.Model)
 	}
 	if r.Resume == nil && r.Handoff == nil && checked.Root != nil && checked.Root.Why != "" {
 		root := printable.Tilde(checked.Root.Dir, c.launcher.View.Home)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/session/status"
 	"ompkit/internal/sys/files"
 	"ompkit/internal/sys/notify"
 	"ompkit/internal/sys/process"
@@ -164,11 +165,20 @@ func (w *waker) isLookDue() bool {
 	if slices.ContainsFunc(w.last.entries, func(e Entry) bool { return e.Reason == starting }) {
 		return true
 	}
+	if slices.ContainsFunc(w.last.entries, w.hasOutlastedAnswer) {
+		return true
+	}
 	// An agent without a terminal shows only once it has opened its file, and nothing tells of that.
 	const longestFirstAnswer = 2 * time.Minute
 	return slices.ContainsFunc(w.last.survey.Processes.Named(w.programs...), func(p process.Info) bool {
 		return time.Since(p.Started) < longestFirstAnswer && !w.last.isAccountedFor(p)
 	})
+}
+
+// hasOutlastedAnswer reports whether a turn has, since the last look, come to be silent for too long.
+func (w *waker) hasOutlastedAnswer(e Entry) bool {
+	doubtedAt := e.Since.Add(usualAnswer)
+	return e.State == status.Working && w.lookedAt.Before(doubtedAt) && time.Now().After(doubtedAt)
 }
 
 // isNewAgent reports whether a process has an agent's name, and did not at the last look.

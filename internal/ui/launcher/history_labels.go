@@ -76,11 +76,19 @@ func (m *model) historyEnter(focused *session.Session) string {
 	if focused == nil {
 		return label
 	}
-	return label + " · " + describeSetup(m.sketchFor(focused))
+	return label + " · " + m.describeSetup(m.sketchFor(focused))
 }
 
-// describeSetup says whether a resume goes by its recipe, and what that has.
-func describeSetup(r launch.Request) string {
+// describeSetup says what a resume gets. The model in a recipe may be older than the session's own.
+func (m *model) describeSetup(r launch.Request) string {
+	if r.Resume.Far == nil && m.planner.GoesByLastReply(r) {
+		return "its last reply's model, otherwise " + describeOrigin(r)
+	}
+	return describeOrigin(r)
+}
+
+// describeOrigin says whether a resume goes by its recipe, and what that has.
+func describeOrigin(r launch.Request) string {
 	switch found := r.Resume.Recipe; {
 	case r.AsCurrent:
 		return "with the current setup, for this run"

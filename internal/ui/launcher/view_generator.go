@@ -220,5 +220,5 @@ func (m *model) describeRecipe() string {
 	if m.request.RecordedTuning() != nil && m.request.Changed != (launch.Changed{}) {
 		return "as the dials say from now on; it was launched " + render.Launched(m.request.Resume.Recipe)
 	}
-	return describeSetup(m.request)
+	return m.describeSetup(m.request)
 }
