@@ -12,7 +12,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"claude.md": {
 			Name:    "claude",
 			Path:    "claude.md",
-			Digest:  0x107270dd963b703a,
+			Digest:  0x8c8930e8414d2c69,
 			Version: 1,
 			Command: "claude",
 			Home:    Home{Default: "~/.claude", Env: "CLAUDE_CONFIG_DIR", Companions: []string{"CLAUDE_CODE_PROJECT_DIR_NAME"}},
@@ -645,7 +645,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"copilot.md": {
 			Name:    "copilot",
 			Path:    "copilot.md",
-			Digest:  0x32e7a4ed08b8bd0e,
+			Digest:  0x7b4624635d76ee99,
 			Version: 1,
 			Command: "copilot",
 			Home:    Home{Default: "~/.copilot", Env: "COPILOT_HOME"},
@@ -885,7 +885,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"gemini.md": {
 			Name:    "gemini",
 			Path:    "gemini.md",
-			Digest:  0x733b53d3915068cc,
+			Digest:  0x292bd22a78c8263d,
 			Version: 1,
 			Command: "gemini",
 			Home:    Home{Default: "~/.gemini", Env: "GEMINI_CLI_HOME", BelowEnv: ".gemini"},
@@ -1090,7 +1090,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"omp.md": {
 			Name:    "omp",
 			Path:    "omp.md",
-			Digest:  0x57a2fbb9806e994d,
+			Digest:  0xe92d2fd69e0dd043,
 			Version: 1,
 			Command: "omp",
 			Home: Home{
@@ -1410,7 +1410,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"pi.md": {
 			Name:    "pi",
 			Path:    "pi.md",
-			Digest:  0x98d3bec7675b5383,
+			Digest:  0xf99c5526b9273b92,
 			Version: 1,
 			Command: "pi",
 			Home: Home{
@@ -1602,7 +1602,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"qwen.md": {
 			Name:    "qwen",
 			Path:    "qwen.md",
-			Digest:  0xeddf70be46eead38,
+			Digest:  0x3d94f9e63f73250,
 			Version: 1,
 			Command: "qwen",
 			Home:    Home{Default: "~/.qwen", Env: "QWEN_HOME", StoreEnv: "QWEN_RUNTIME_DIR"},
