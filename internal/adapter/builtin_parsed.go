@@ -1090,7 +1090,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"omp.md": {
 			Name:    "omp",
 			Path:    "omp.md",
-			Digest:  0xe92d2fd69e0dd043,
+			Digest:  0x99eb7be0e479c57e,
 			Version: 1,
 			Command: "omp",
 			Home: Home{
@@ -1253,6 +1253,7 @@ func parsedBuiltins() map[string]*Adapter {
 					"default":                 "service_tier_change",
 					"interrupted":             "\"aborted\"",
 					"started":                 "\"task\"",
+					"started, by eval":        "\"statusEvents\"",
 					"the context was cleared": "reset_boundary",
 					"the request failed":      "\"error\"",
 				},

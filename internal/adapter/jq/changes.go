@@ -24,6 +24,9 @@ type givenChange struct {
 
 // toChanges checks and converts the value of an event's "changes". A relative path is taken to start from dir.
 func toChanges(value any, dir string) (changes []event.Change, err error) {
+	if value == nil {
+		return nil, nil
+	}
 	var all []givenChange
 	if decodeInto(&all, value) != nil {
 		return nil, errors.New("its changes are not a list of objects with strings for path, op, from, diff, old, new")

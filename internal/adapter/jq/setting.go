@@ -2,7 +2,6 @@ package jq
 
 import (
 	"errors"
-	"iter"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -67,8 +66,6 @@ type scope struct {
 	index int
 	// unbuilt are the parts left out of the records so far, since a look back can pass one on too.
 	unbuilt []unbuilt
-	// stops end the searches for earlier records, which gojq abandons without a word.
-	stops []func()
 }
 
 var (
@@ -97,12 +94,7 @@ func findScope(number any) (*scope, error) {
 // variables returns the values for the names in compilerOptions.
 func (s *scope) variables() []any { return []any{s.Session.value(), s.Counting, s.number} }
 
-func (s *scope) close() {
-	scopes.Delete(s.number)
-	for _, stop := range s.stops {
-		stop()
-	}
-}
+func (s *scope) close() { scopes.Delete(s.number) }
 
 func firstRecord(_ any, args []any) any {
 	s, err := findScope(args[0])
@@ -125,29 +117,37 @@ func earlier(_ any, args []any) gojq.Iter {
 	if text == "" {
 		return gojq.NewIter[any]()
 	}
-	next, stop := iter.Pull(s.objects(s.Recent.Containing([]byte(text), s.records[s.index].offset)))
-	s.stops = append(s.stops, stop)
-	return nextFunc(next)
+	from := s.records[s.index].offset
+	return &lookBack{scope: s, text: []byte(text), before: from, earliest: from - jsonl.Reach}
 }
 
 // maxEarlier is how many records one look back decodes. It bounds the cost in a file of very many short records.
 const maxEarlier = 500
 
-// objects yields the value of each of the first lines that is a whole JSON object.
-func (s *scope) objects(lines iter.Seq[jsonl.Record]) iter.Seq[any] {
-	return func(yield func(any) bool) {
-		decoded := 0
-		for line := range lines {
-			record := s.decode(line)
-			if record.isObject() && !yield(record.value) {
-				return
-			}
-			decoded++
-			if decoded == maxEarlier {
-				return
-			}
+// lookBack is a gojq.Iter. It holds no running search, since gojq abandons it without a word.
+type lookBack struct {
+	scope *scope
+	text  []byte
+	// before and earliest are the offsets between which records are still to be looked at.
+	before, earliest int64
+	decoded          int
+}
+
+// Next returns the value of the next line that has the text and is a whole JSON object.
+func (l *lookBack) Next() (any, bool) {
+	for line := range l.scope.Recent.Containing(l.text, l.before) {
+		if line.Offset < l.earliest || l.decoded == maxEarlier {
+			break
+		}
+		l.before = line.Offset
+		l.decoded++
+		record := l.scope.decode(line)
+		if record.isObject() {
+			return record.value, true
 		}
 	}
+	l.decoded = maxEarlier
+	return nil, false
 }
 
 // decode returns a line's record, or the zero one if it is damaged.
@@ -162,8 +162,3 @@ func (s *scope) decode(line jsonl.Record) Record {
 	record, _ := Decode(line)
 	return record
 }
-
-// nextFunc is a gojq.Iter.
-type nextFunc func() (any, bool)
-
-func (next nextFunc) Next() (any, bool) { return next() }

@@ -76,7 +76,7 @@ func (r Recent) backward() iter.Seq[Record] {
 func (r Record) piecesFromEnd() iter.Seq[Record] {
 	return func(yield func(Record) bool) {
 		rest := r.Bytes
-		for length := 2 << 10; len(rest) > 0; length *= 2 {
+		for length := 256; len(rest) > 0; length *= 2 {
 			start := lastNewline(rest[:max(len(rest)-length, 0)]) + 1
 			if !yield(Record{Offset: r.Offset + int64(start), Bytes: rest[start:]}) {
 				return
