@@ -108,16 +108,17 @@ func (s *Subagents) All() map[string][]*session.Session {
 func (s *Subagents) ID(parent *session.Session, link string) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	// A replay asks once for each call, which must not list the directories each time.
-	const freshFor = 50 * time.Millisecond
+	// A replay asks once for each call, which must not list the directories or search a long file each time.
+	const leastPause, pausePerSearch = 50 * time.Millisecond, 4
 	known := s.linked[parent.Path]
-	if known.ids[link] == "" && time.Since(known.at) > freshFor {
+	if known.ids[link] == "" && time.Now().After(known.freshUntil) {
+		began := time.Now()
 		s.relistOwner(parent)
 		known = links{ids: map[string]string{}}
 		for _, f := range append(s.below(parent), s.among(parent.Root())[parent.ID]...) {
 			known.ids[f.link] = f.known.ID
 		}
-		known.at = time.Now()
+		known.freshUntil = time.Now().Add(max(leastPause, pausePerSearch*time.Since(began)))
 		s.linked[parent.Path] = known
 	}
 	return known.ids[link]
@@ -125,8 +126,8 @@ func (s *Subagents) ID(parent *session.Session, link string) string {
 
 // links are the IDs of a session's sub-agents by their links, as they were at a time.
 type links struct {
-	ids map[string]string
-	at  time.Time
+	ids        map[string]string
+	freshUntil time.Time
 }
 
 // Stamp returns a value that changes when a sub-agent's transcript does.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -8,33 +9,34 @@ import (
 	"sync/atomic"
 )
 
-// usualFirstHeap is how large Go lets the heap get before a collection, at 100 percent and however little is in use.
-const usualFirstHeap = 4 << 20
-
-// roomyHeap is the size up to which the heap may always grow between two collections.
-var roomyHeap atomic.Int64
+// room is how much memory the program may take before it collects garbage, for as long as it needs much less.
+var room atomic.Int64
 
 // PaceCollection has the first collection of garbage wait until the heap is as large as an ordinary listing needs.
 // Nearly all that a listing allocates stays in use, so to collect sooner frees little and costs a fifth of its time.
 var PaceCollection = sync.OnceFunc(func() {
-	const firstHeap = 32 << 20
-	debug.SetGCPercent(100 * firstHeap / usualFirstHeap)
-	afterEachCollection(func() { debug.SetGCPercent(growthPercent(liveHeap(), roomyHeap.Load())) })
+	const firstRoom = 44 << 20
+	pace(0, firstRoom)
+	afterEachCollection(func() { pace(liveHeap(), room.Load()) })
 })
 
 // ExpectGarbage is for a program that keeps little and drops much, and would spend a third of its time collecting.
-func ExpectGarbage() { roomyHeap.Store(36 << 20) }
+func ExpectGarbage() { room.Store(44 << 20) }
 
-// growthPercent returns by how much a heap may grow before the next collection. A large one gets the least.
-func growthPercent(live, roomy int64) int {
+// pace says when the next collection is due. A large heap gets to grow by the smallest share.
+func pace(live, room int64) {
+	if live < room/2 {
+		debug.SetMemoryLimit(room)
+		debug.SetGCPercent(-1)
+		return
+	}
 	const (
-		least, most = 15, 50
-		usualGrowth = 12 << 20
+		leastPercent, mostPercent = 12, 50
+		usualGrowth               = 10 << 20
 	)
-	live = max(live, 1)
-	usual := min(max(100*usualGrowth/live, least), most)
-	toFillRoom := min(100*(roomy-live)/live, 100*roomy/usualFirstHeap)
-	return int(max(usual, toFillRoom))
+	percent := min(max(100*usualGrowth/max(live, 1), leastPercent), mostPercent)
+	debug.SetGCPercent(int(percent))
+	debug.SetMemoryLimit(math.MaxInt64)
 }
 
 func liveHeap() int64 {

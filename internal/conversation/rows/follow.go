@@ -12,7 +12,7 @@ import (
 )
 
 // A commit shows only once its writer has noted it in shared memory, of which nothing tells. So each change to the
-// files is followed by several looks: the first after firstFollowUp, and each later one after thrice the pause before.
+// files is followed by several looks: the first after firstFollowUp, and each later one after five times the pause.
 const (
 	firstFollowUp = 4 * time.Millisecond
 	lastFollowUp  = 3 * time.Second
@@ -57,7 +57,7 @@ func (w *waker) await(ctx context.Context) error {
 		pause := w.poll
 		if isFollowUp {
 			pause = min(w.pause, w.poll)
-			w.pause *= 3
+			w.pause *= 5
 		}
 		select {
 		case <-ctx.Done():

@@ -58,7 +58,7 @@ func New(reader conversation.Reader, adapters []*adapter.Adapter, query Query) *
 // of it and its sub-agents that could have a match. Other cores read ahead.
 func (s *Search) Candidates(ctx context.Context, sessions []*session.Session) iter.Seq2[int, []*session.Session] {
 	asTheyAre := func(_ int, candidates []*session.Session) []*session.Session { return candidates }
-	return withCandidates(ctx, s, sessions, asTheyAre)
+	return withCandidates(ctx, s, sessions, usualBatch, asTheyAre)
 }
 
 // Verdict says whether a session has a match, and what went wrong before that was known.
@@ -69,7 +69,7 @@ type Verdict struct {
 
 // Verdicts yields in order the index of each session, and its verdict. It reads a session only up to its first match.
 func (s *Search) Verdicts(ctx context.Context, sessions []*session.Session) iter.Seq2[int, Verdict] {
-	return withCandidates(ctx, s, sessions, func(i int, candidates []*session.Session) (verdict Verdict) {
+	return withCandidates(ctx, s, sessions, usualBatch, func(i int, candidates []*session.Session) (verdict Verdict) {
 		for _, err := range s.Events(ctx, sessions[i], candidates) {
 			if err == nil {
 				verdict.IsHit = true
@@ -86,11 +86,15 @@ type workspace struct{ buffer, scratch []byte }
 
 var workspaces = sync.Pool{New: func() any { return &workspace{buffer: make([]byte, 256<<10)} }}
 
+// usualBatch is how many sessions a core takes at a time. To hand them over singly costs a twentieth of a search.
+const usualBatch = 8
+
 // withCandidates yields in order what use makes of each session's candidates. It calls that on several cores.
 func withCandidates[T any](
-	ctx context.Context, s *Search, sessions []*session.Session, use func(index int, candidates []*session.Session) T,
+	ctx context.Context, s *Search, sessions []*session.Session, batchSize int,
+	use func(index int, candidates []*session.Session) T,
 ) iter.Seq2[int, T] {
-	return parallel.InOrder(len(sessions), func(i int) T {
+	return parallel.InOrder(len(sessions), batchSize, func(i int) T {
 		cannotMatch := func(member *session.Session) bool { return !s.mayMatch(ctx, member) }
 		return use(i, slices.DeleteFunc(s.family(sessions[i]), cannotMatch))
 	})

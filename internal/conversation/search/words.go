@@ -91,7 +91,8 @@ func (s WordSearch) Verdicts(ctx context.Context, sessions []*session.Session) i
 		judge := func(i int, candidates []*session.Session) bool {
 			return len(candidates) > 0 && s.hasAll(ctx, sessions[i])
 		}
-		for i, hasAll := range withCandidates(ctx, s.search, sessions, judge) {
+		const singly = 1 // Somebody is watching, so a hit must not wait for a long session behind it.
+		for i, hasAll := range withCandidates(ctx, s.search, sessions, singly, judge) {
 			if ctx.Err() != nil || !yield(sessions[i], hasAll) {
 				return
 			}

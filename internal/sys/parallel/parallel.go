@@ -26,10 +26,8 @@ func Each(count int, do func(index int)) {
 }
 
 // InOrder yields each index below count with its result, while later ones are worked out on several goroutines.
-// None of those is left running once it returns.
-func InOrder[T any](count int, work func(index int) T) iter.Seq2[int, T] {
-	// To wake the caller for each result would cost more than many a job.
-	const batchSize = 8
+// None of those is left running once it returns. Results come batchSize at a time, which saves waking the caller.
+func InOrder[T any](count, batchSize int, work func(index int) T) iter.Seq2[int, T] {
 	return func(yield func(int, T) bool) {
 		results := make([]T, count)
 		isDone := make([]chan struct{}, (count+batchSize-1)/batchSize)
