@@ -112,7 +112,9 @@ func (c *command) windowFlag() []cli.Flag {
 
 func (c *command) restoreFlags() []cli.Flag {
 	all := cli.Flag{Name: "all", Help: "reopen them all, and ask nothing", Into: cli.Switch(&c.all)}
-	return slices.Concat([]cli.Flag{all}, c.setupFlags(), c.recipeFlags(), c.SelectorFlags())
+	isPreset := func(flag cli.Flag) bool { return flag.Name == "preset" } // Each session comes back with its own.
+	setup := slices.DeleteFunc(c.setupFlags(), isPreset)
+	return slices.Concat([]cli.Flag{all}, setup, c.recipeFlags(), c.SelectorFlags())
 }
 
 // handoffFlags returns those of a new session, but the one that chooses a root is for finding the old session.

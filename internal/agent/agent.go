@@ -37,6 +37,8 @@ type Agent interface {
 	Forks(args []string) bool
 	// CanFork reports whether the agent can be told to go on in a copy of a session.
 	CanFork() bool
+	// Kept reads from a session's file what the agent could lose in a resume, in a fork or to a flag.
+	Kept(path string) Kept
 
 	// Destination returns the root in which a new session is to go, or nil for an agent without a store.
 	Destination(set *roots.Set) (*roots.Root, error)

@@ -69,12 +69,6 @@ type NotesItsEnd interface {
 	WasEndedSince(s *session.Session, since time.Time) bool
 }
 
-// Keeper is an agent that can lose, in a fork or to a flag, what a session has come to have.
-type Keeper interface {
-	// Kept reads that from the session's file.
-	Kept(path string) Kept
-}
-
 // Kept is a session's latest setup, as far as the agent would not keep that by itself.
 type Kept struct {
 	// Restrictions are arguments, and never grant more than the agent does by default.

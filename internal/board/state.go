@@ -96,7 +96,8 @@ func (b *Board) recorded(l *look, open catalog.Open) (status.Status, []store.Cal
 
 	switch {
 	case turn.State != status.Waiting && turn.Background.Asked.After(open.Began):
-		turn.Status = status.Status{State: status.Waiting, Reason: "permission prompt", Since: turn.Background.Asked}
+		asked := turn.Background.Asked
+		turn.Status = status.Status{State: status.Waiting, Reason: status.AwaitsPermission, Since: asked}
 	case turn.IsDone() && turn.Background.Started.After(open.Began):
 		turn.Status = status.Status{State: status.Working, Reason: "sub-agent", Since: turn.Background.Started}
 	}

@@ -26,7 +26,7 @@ func byTitle(titles *adapter.Titles, seen agent.Seen) status.Status {
 		return recorded
 	}
 	if recorded.State == status.Calling && titles.Approval.Matches(seen.Title()) {
-		return status.Status{State: status.Waiting, Reason: "permission prompt", Since: recorded.Since}
+		return status.Status{State: status.Waiting, Reason: status.AwaitsPermission, Since: recorded.Since}
 	}
 	// A turn with a reason is that of a sub-agent, which need not show in the title.
 	awaitsModel := recorded.State == status.Working && recorded.Reason == ""

@@ -47,9 +47,7 @@ func (p *Planner) Check(ctx context.Context, r Request) (Checked, error) {
 	}
 	from := r.origin()
 	if from != nil && (r.Handoff != nil || p.Forks(r) || from.Recipe.Recipe != nil || p.forgetsModel(r)) {
-		if keeper, isKeeper := p.Agents.Named(from.Agent).(agent.Keeper); isKeeper {
-			from.Kept = keeper.Kept(from.Path)
-		}
+		from.Kept = p.Agents.Named(from.Agent).Kept(from.Path)
 	}
 	checked, err := p.Review(r)
 	if err != nil {

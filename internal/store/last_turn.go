@@ -174,7 +174,7 @@ func (r *lastRound) turn(asks []string) Turn {
 		turn.Reason = r.last.Reason
 		turn.Settles = r.last.Settles
 	case !r.approvalSince.IsZero():
-		turn.Status = status.Status{State: status.Waiting, Reason: "permission prompt", Since: r.approvalSince}
+		turn.Status = status.Status{State: status.Waiting, Reason: status.AwaitsPermission, Since: r.approvalSince}
 	case len(r.pending) == 0:
 		turn.State = status.Working
 	case slices.Contains(asks, r.pending[0].Tool):

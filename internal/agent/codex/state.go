@@ -122,7 +122,7 @@ func (Agent) Observe(seen agent.Seen) status.Status {
 	case seen.Calls == nil || recorded.State == status.Waiting:
 		return recorded
 	case strings.HasPrefix(strings.Replace(seen.Title(), "[ . ]", "[ ! ]", 1), asksForApproval):
-		return status.Status{State: status.Waiting, Reason: "permission prompt", Since: recorded.Since}
+		return status.Status{State: status.Waiting, Reason: status.AwaitsPermission, Since: recorded.Since}
 	case allAreRunning(seen):
 		recorded.State = status.Working
 	}

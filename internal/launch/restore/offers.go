@@ -80,7 +80,7 @@ func (s *Survey) weigh(note Note, from Sources) {
 	case trust.Refuses(note.Root) || trust.Refuses(note.Cwd):
 		return
 	case note.ID == "":
-		s.Lost = append(s.Lost, Lost{note, "it never told which session it had"})
+		s.Lost = append(s.Lost, Lost{note, "it never told which session it had, so look for that in code history"})
 	case note.Root == "":
 		s.Lost = append(s.Lost, Lost{note, "its sessions cannot be listed"})
 	case len(found) > 1:

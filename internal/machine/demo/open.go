@@ -35,7 +35,7 @@ var openSamples = []struct {
 }{{
 	sample{"claude", "", "3f6d81c2-94be-4a07-b2c5-60d8a1e7f934",
 		"Migrate the orders table", "src/shop", "orders", 0, "Split the address out of the orders table."},
-	4, []step{{status.Waiting, "permission prompt"}, {status.Working, "Bash"}, working, idle, working},
+	4, []step{{status.Waiting, status.AwaitsPermission}, {status.Working, "Bash"}, working, idle, working},
 }, {
 	sample{"codex", "", "01a2ca71-08d3-7e52-a6f1-4b97c3d2e815",
 		"Speed up the product search", "src/shop-search", "search", 0, "Make the product search twice as fast."},

@@ -37,6 +37,9 @@ type Status struct {
 	Since time.Time
 }
 
+// AwaitsPermission is the reason of an agent that asks whether it may use a tool.
+const AwaitsPermission = "permission prompt"
+
 // Compare orders statuses by need, and then with the oldest first.
 func Compare(a, b Status) int {
 	return cmp.Or(slices.Index(OfOpen, a.State)-slices.Index(OfOpen, b.State), a.Since.Compare(b.Since))

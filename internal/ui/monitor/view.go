@@ -115,7 +115,7 @@ func (m *Monitor) table(l layout) (lines []string) {
 	table := render.Table{Columns: render.OpenColumns, Width: m.room(), Colour: m.Colour, Header: l.hasHeader}
 	// So has a session that waits, so that they also hold still as the states change.
 	waiting := m.entries[0]
-	waiting.Status = status.Status{State: status.Waiting, Reason: "permission prompt"}
+	waiting.Status = status.Status{State: status.Waiting, Reason: status.AwaitsPermission}
 	rows := table.Lines(m.Render.OpenCells(append(slices.Clone(m.entries), waiting), m.room()))
 	rows = rows[:len(rows)-1]
 	if l.hasHeader {
