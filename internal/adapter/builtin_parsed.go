@@ -885,7 +885,7 @@ func parsedBuiltins() map[string]*Adapter {
 		"gemini.md": {
 			Name:    "gemini",
 			Path:    "gemini.md",
-			Digest:  0x292bd22a78c8263d,
+			Digest:  0xe14d174de55dc27a,
 			Version: 1,
 			Command: "gemini",
 			Home:    Home{Default: "~/.gemini", Env: "GEMINI_CLI_HOME", BelowEnv: ".gemini"},
@@ -951,6 +951,13 @@ func parsedBuiltins() map[string]*Adapter {
 						Means:   "working",
 					},
 					{Where: Where{"type": {Text: "gemini"}}, Means: "idle", Settles: true},
+					{
+						Where:   Where{"type": {Text: "user"}},
+						Has:     "id",
+						Pattern: patternOf(`_response$`),
+						Means:   "unknown",
+						Reason:  "no prompt yet",
+					},
 					{Where: Where{"type": {Text: "user"}}, Means: "result", Each: "content", ID: "functionResponse.id"},
 					{
 						Has:     "content.0.text",

@@ -18,6 +18,7 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/catalog"
+	"ompkit/internal/config"
 	"ompkit/internal/roots"
 	"ompkit/internal/running"
 	"ompkit/internal/session"
@@ -110,7 +111,7 @@ func (b *Board) look() *look {
 	l.askTmuxAhead(openings)
 	l.open = b.reader.Read(set, b.Agents, openings)
 	l.open = append(l.open, b.unproven(set, l)...)
-	l.places = b.places(l)
+	l.places = append(b.places(l), config.Path(set.Env))
 
 	dirs := []string{b.Filter.Dir}
 	for _, open := range l.open {

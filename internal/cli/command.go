@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -106,6 +107,8 @@ func (p *Program) Parse(args []string) error {
 		p.question.Operands = p.Operands
 		p.question.Open = p.Open
 		return cmp.Or(p.question.Answer(p.Out), done)
+	case meansProvider(err) && p.Flags.Lookup("provider") != nil:
+		return exit.Errorf(exit.Usage, "%v", err).Hint("to select an agent's sessions, use --provider")
 	case err != nil:
 		return p.Usagef("%v", err)
 	case p.help:
@@ -116,6 +119,12 @@ func (p *Program) Parse(args []string) error {
 		return done
 	}
 	return p.Filter.Check(time.Now())
+}
+
+// meansProvider reports whether an error is about an unknown flag that has another of the usual names for an agent.
+func meansProvider(err error) bool {
+	unknown, isUnknown := errors.AsType[*pflag.NotExistError](err)
+	return isUnknown && slices.Contains([]string{"agent", "engine"}, unknown.GetSpecifiedName())
 }
 
 type givenFlag struct{ name, value string }

@@ -40,6 +40,12 @@ type Note struct {
 	written time.Time
 }
 
+// isOutOfSight reports whether the note's processes may still run, in a container whose processes cannot be seen.
+func (n Note) isOutOfSight() bool {
+	mayRun := func(p claims.Process) bool { return process.IsOfThisBoot(p.Start) }
+	return n.Domain != process.Domain() && slices.ContainsFunc(n.Processes, mayRun)
+}
+
 // Notes is the directory that has a file for each note.
 type Notes string
 
@@ -81,10 +87,10 @@ func (n Notes) Remove(launch string) { os.Remove(n.path(launch)) }
 // Of returns the note of a launch, and whether it has one.
 func (n Notes) Of(launch string) (Note, bool) {
 	note, err := state.Read[Note](n.path(launch), version)
-	return note, err == nil && note.Launch == launch && note.Domain == process.Domain()
+	return note, err == nil && note.Launch == launch && process.IsOfThisMachine(note.Domain)
 }
 
-// all returns the notes of this machine, newest first. Those of another, or of a container, cannot be checked.
+// all returns the notes of this machine, newest first. Those of another cannot be checked.
 func (n Notes) all() (all []Note) {
 	entries, _ := os.ReadDir(string(n))
 	for _, entry := range entries {

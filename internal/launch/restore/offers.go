@@ -79,6 +79,13 @@ func (s *Survey) weigh(note Note, from Sources) {
 	switch {
 	case trust.Refuses(note.Root) || trust.Refuses(note.Cwd):
 		return
+	case note.isOutOfSight():
+		// The note stays, since it may be of use where it was written.
+		if len(found) == 1 && found[0].Running != session.Yes {
+			why := "it was in another container, or in this one before a restart; if it is no longer open there: "
+			s.Lost = append(s.Lost, Lost{note, why + "code resume " + found[0].Ref()})
+		}
+		return
 	case note.ID == "":
 		s.Lost = append(s.Lost, Lost{note, "it never told which session it had, so look for that in code history"})
 	case note.Root == "":

@@ -66,6 +66,16 @@ func (m *Machine) Reopen() (*Machine, error) {
 	return now, nil
 }
 
+// RootsNow finds the roots anew, since a profile can be made or the config changed while a screen is open.
+// For as long as the config cannot be read, the one that the machine was opened with holds.
+func (m *Machine) RootsNow() *roots.Set {
+	cfg, err := config.Load(m.Env, m.Agents.ForConfig())
+	if err != nil {
+		cfg = m.Config
+	}
+	return roots.Resolve(m.Env, cfg, m.Agents.Listed(), m.Roots.Selector)
+}
+
 // Catalog returns the sessions, reading them on the first call.
 func (m *Machine) Catalog() *catalog.Catalog { return m.Resolver().Catalog }
 

@@ -6,7 +6,6 @@ import (
 	"ompkit/internal/board"
 	"ompkit/internal/launch"
 	"ompkit/internal/resolve"
-	"ompkit/internal/roots"
 	"ompkit/internal/session"
 	"ompkit/internal/session/filter"
 	"ompkit/internal/sys/child"
@@ -16,9 +15,7 @@ import (
 
 // Board returns a new board of the open sessions that the selectors keep. It may be used in the background.
 func (m *Machine) Board() *board.Board {
-	// The roots are found anew for each look, since a profile can be made meanwhile.
-	findRoots := func() *roots.Set { return roots.Resolve(m.Env, m.Config, m.Agents.Listed(), m.Roots.Selector) }
-	return &board.Board{Agents: m.Agents, Roots: findRoots, Filter: m.filter}
+	return &board.Board{Agents: m.Agents, Roots: m.RootsNow, Filter: m.filter}
 }
 
 // WholeBoard is Board for a session that has been chosen, and that no filter is to take away.

@@ -156,3 +156,16 @@ func DescendsFrom(pid, ancestor int) bool {
 	}
 	return false
 }
+
+// IsOfThisMachine reports whether a Domain is of this machine, if perhaps of another container on it.
+func IsOfThisMachine(domain string) bool {
+	theirs, _, _ := strings.Cut(domain, ":")
+	own, _, _ := strings.Cut(Domain(), ":")
+	return theirs == own
+}
+
+// IsOfThisBoot reports whether an Info.Start is known to lie after the machine last started. Only Linux tells.
+func IsOfThisBoot(start string) bool {
+	boot, _, isLinux := strings.Cut(StartOf(os.Getpid()), ":")
+	return isLinux && strings.HasPrefix(start, boot+":")
+}

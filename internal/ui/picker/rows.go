@@ -93,7 +93,7 @@ func (p *Picker) emptyNotice() string {
 	case p.list.scripted > 0:
 		return "Only scripted runs; ctrl-x shows them."
 	case len(p.list.scope) > 0 && p.search.isOn:
-		return "That was not said in " + p.scopeLabel() + "."
+		return "Nothing was found in " + p.scopeLabel() + "."
 	case len(p.list.scope) > 0:
 		return "No match; ctrl-s searches what was said."
 	case p.list.listing.Narrowed != "":

@@ -108,10 +108,13 @@ func (v View) expiryFacts(expiry session.Expiry) []Fact {
 	if span := v.timeLeft(expiry.Expires); span != "" {
 		left = "in " + span
 	}
-	return []Fact{
-		{"expires", fmt.Sprintf("%s (%s)", v.when(expiry.Expires), left)},
-		{"to keep", fmt.Sprintf("set %s above %d%s in %s", kept.Setting, kept.Days, kept.Unit, file)},
+	expires := Fact{"expires", fmt.Sprintf("%s (%s)", v.when(expiry.Expires), left)}
+	const year = 365
+	if kept.Days > year { // Whoever has chosen such a period knows the setting.
+		return []Fact{expires}
 	}
+	advice := fmt.Sprintf("set %s above %d%s in %s", kept.Setting, kept.Days, kept.Unit, file)
+	return []Fact{expires, {"to keep", advice}}
 }
 
 func agentWithState(row session.Row) string {

@@ -78,9 +78,12 @@ func Listing(m *local.Machine, sessions []*session.Session) *machine.Listing {
 	}
 }
 
-// hasOtherRoots reports whether a root has come or gone since a machine was opened, as with a new profile.
+// hasOtherRoots reports whether the roots have changed since a machine was opened, or what is trusted.
 func hasOtherRoots(m *local.Machine) bool {
-	now := roots.Resolve(m.Env, m.Config, m.Agents.Listed(), m.Roots.Selector)
+	now := m.RootsNow()
+	if !slices.Equal(m.Roots.Trust.Untrusted(), now.Trust.Untrusted()) {
+		return true
+	}
 	return !slices.EqualFunc(m.Roots.Roots, now.Roots, func(a, b *roots.Root) bool {
 		return a.Dir == b.Dir && slices.Equal(a.Only, b.Only)
 	})
