@@ -153,7 +153,8 @@ func (c *command) machineOf(word, subcommand string, sessionsCount bool) (*remot
 	isFullID := false
 	given := strings.TrimPrefix(word, host.WindowPrefix)
 	for _, l := range all.Items {
-		if _, err := records.Find([]records.Record{l.Record}, given, subcommand); err == nil {
+		_, err := records.Find([]records.Record{l.Record}, given, subcommand)
+		if err == nil {
 			names = append(names, cmp.Or(l.Machine, config.ThisMachine))
 			isFullID = isFullID || strings.EqualFold(l.ID, given)
 		}

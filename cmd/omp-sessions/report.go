@@ -96,7 +96,8 @@ func (r report) findProgram(a agent.Agent) (installed, program render.Cell) {
 
 // agents returns the one that --provider names, or else all of them by name.
 func (r report) agents() agent.Registry {
-	if selected := r.machine.Roots.Selector.Agent; selected != "" {
+	selected := r.machine.Roots.Selector.Agent
+	if selected != "" {
 		return agent.Registry{r.machine.Agents.Named(selected)}
 	}
 	byName := func(a, b agent.Agent) int { return strings.Compare(a.Name(), b.Name()) }

@@ -61,7 +61,8 @@ func (s *Survey) Life(of *session.Session) session.Life {
 }
 
 func (s *Survey) evidenceOf(agentName string) agent.Evidence {
-	if evidence := s.byAgent[agentName]; evidence != nil {
+	evidence := s.byAgent[agentName]
+	if evidence != nil {
 		return evidence
 	}
 	return noEvidence{}

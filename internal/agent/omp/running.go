@@ -37,7 +37,8 @@ func (a Agent) Gather(set *roots.Set, processes process.Table) agent.Evidence {
 		if len(all) != 1 {
 			continue
 		}
-		if crumb := e.crumbs.openSince(terminal, all[0].Started); crumb.file != "" {
+		crumb := e.crumbs.openSince(terminal, all[0].Started)
+		if crumb.file != "" {
 			e.named = append(e.named, e.openingOf(crumb, all[0]))
 		}
 	}

@@ -66,7 +66,8 @@ func (e *evidence) Openings() (openings []agent.Opening) {
 			opening.IsGuess = true
 		}
 		// A file in a session's own directory is made when the process takes that session up.
-		if _, _, hasID := e.spec.Running.Directories(); hasID {
+		_, _, hasID := e.spec.Running.Directories()
+		if hasID {
 			opening.Began = found.written
 			opening.Otherwise = []string{filepath.Join(filepath.Dir(found.path), "*")}
 		}
@@ -77,7 +78,8 @@ func (e *evidence) Openings() (openings []agent.Opening) {
 
 // rootOf returns the root that a process keeps its sessions in, or nil if that is none of ours.
 func (e *evidence) rootOf(found notice) *roots.Root {
-	if apart := process.Variable(found.process.PID, e.spec.Home.StoreEnv); apart != "" {
+	apart := process.Variable(found.process.PID, e.spec.Home.StoreEnv)
+	if apart != "" {
 		theirs := e.set.Env
 		theirs.Dir = cmp.Or(process.Dir(found.process.PID), theirs.Dir)
 		return e.set.AtHome(e.spec.Name, theirs.Canonical(apart))

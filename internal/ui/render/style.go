@@ -108,7 +108,8 @@ func Overpaint(line string, styles []Style) string {
 			continue
 		}
 		// A character is never divided, nor parted from an accent that follows it.
-		if style := cmp.Or(styles[:size]...); style != over && width > 0 {
+		style := cmp.Or(styles[:size]...)
+		if style != over && width > 0 {
 			over = style
 			painted.WriteString(ansi.ResetStyle)
 			if over == Plain {
