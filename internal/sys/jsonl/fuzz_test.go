@@ -12,6 +12,7 @@ import (
 func FuzzSplit(f *testing.F) {
 	for _, line := range []string{
 		`{"a":1}{"b":[{}]}`, `{"a":"}{"}`, `{"a":1}{"b":{"c":1}{"d":2}`, "\x00\x00{\"a\":\"\xff\"}\x00", `[1]{}{"a":1}`,
+		`{"":"}{"} `,
 	} {
 		f.Add([]byte(line))
 	}

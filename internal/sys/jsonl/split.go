@@ -35,7 +35,11 @@ func leadingPart(data []byte) int {
 	if data[0] != '{' || decoder.SkipValue() != nil {
 		return len(data)
 	}
-	return int(decoder.InputOffset())
+	length := int(decoder.InputOffset())
+	if len(bytes.TrimLeft(data[length:], " \t\r\n")) == 0 {
+		return len(data)
+	}
+	return length
 }
 
 // Records returns the parts of a line, or the line itself if it holds only one thing.

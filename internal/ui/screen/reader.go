@@ -72,7 +72,8 @@ func (r *reader) decode(read []byte) burst {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var keys burst
-	rest := slices.Concat(r.unfinished, read)
+	// The decoder reaches one byte past a click that begins with the 8-bit form of CSI, and so needs room there.
+	rest := slices.Grow(slices.Concat(r.unfinished, read), 1)
 	for len(rest) > 0 {
 		length, event := r.decoder.Decode(untilNextEscape(rest))
 		if r.isUnfinished(rest, length, event) {

@@ -18,6 +18,7 @@ func TestAnEscWaitsForTheRestOfItsKey(t *testing.T) {
 func FuzzDecodingLosesNoByte(f *testing.F) {
 	f.Add([]byte("a\x1b[2"), []byte("00~\r\x1b[201~"))
 	f.Add([]byte("\x1b[?1$"), []byte("\x1b[2$\x1bP\x1b]\x1bO\x9b\xe9"))
+	f.Add([]byte("000\x9bM\xb3\x14\xa2"), []byte(""))
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		r := newKeyboard(viewer).reader
 		keys := slices.Concat(r.decode(first), r.decode(second))
