@@ -153,7 +153,9 @@ func report(b *testing.B, unit string, value, limit float64) {
 	b.ReportMetric(value, unit)
 	if value > limit {
 		b.Errorf("%s is %.3f, over its limit of %.3g", unit, value, limit)
+		return
 	}
+	b.Logf("%s is %.3f", unit, value) // A benchmark that fails prints none of its metrics.
 }
 
 // requireLines makes sure that what is timed is the whole job, and fills the cache.

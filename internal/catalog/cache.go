@@ -14,6 +14,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+	"unique"
 
 	"ompkit/internal/agent"
 	"ompkit/internal/roots"
@@ -166,6 +167,10 @@ func (c *cache) decode(file io.ReaderAt, size int64) (batches [][]record, ok boo
 		var batch []record
 		if err := decoder.Decode(&batch); err != nil {
 			return batches, errors.Is(err, io.EOF)
+		}
+		for i := range batch { // Many sessions have the same agent and directory, of which one copy is enough.
+			batch[i].Agent = unique.Make(batch[i].Agent).Value()
+			batch[i].Cwd = unique.Make(batch[i].Cwd).Value()
 		}
 		batches = append(batches, batch)
 	}

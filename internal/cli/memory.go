@@ -23,19 +23,19 @@ var PaceCollection = sync.OnceFunc(func() {
 // ExpectGarbage is for a program that keeps little and drops much, and would spend a third of its time collecting.
 func ExpectGarbage() { room.Store(44 << 20) }
 
-// pace says when the next collection is due. A large heap gets to grow by the smallest share.
+// pace says when the next collection is due. A large heap is worth more collections to keep it small.
 func pace(live, room int64) {
 	if live < room/2 {
 		debug.SetMemoryLimit(room)
 		debug.SetGCPercent(-1)
 		return
 	}
-	const (
-		leastPercent, mostPercent = 12, 50
-		usualGrowth               = 10 << 20
-	)
-	percent := min(max(100*usualGrowth/max(live, 1), leastPercent), mostPercent)
-	debug.SetGCPercent(int(percent))
+	const large, usualPercent, percentIfLarge = 64 << 20, 50, 10
+	percent := usualPercent
+	if live > large {
+		percent = percentIfLarge
+	}
+	debug.SetGCPercent(percent)
 	debug.SetMemoryLimit(math.MaxInt64)
 }
 
