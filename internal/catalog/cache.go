@@ -96,14 +96,16 @@ func (c *cache) recall(f *file, trust *roots.Trust) (*record, error) {
 		searched = known.Searched
 	}
 	current.Metadata, err = f.store.Read(f.Unit, stamp, searched, trust)
-	switch {
-	case err != nil:
-	case known != nil && known.ID == current.ID && known.Title == current.Title && known.Cwd == current.Cwd:
+	if err != nil {
+		return current, err
+	}
+	hasOnlyGrown := known != nil && known.ID == current.ID && known.Title == current.Title && known.Cwd == current.Cwd
+	if hasOnlyGrown {
 		c.grown.Add(1)
-	default:
+	} else {
 		c.outdated.Store(true)
 	}
-	return current, err
+	return current, nil
 }
 
 // recordOfListed leaves out the title, which is yet to be cleared. An earlier record may be nil.

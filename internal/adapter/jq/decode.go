@@ -44,15 +44,13 @@ func (p *Program) Decode(from jsonl.Record) (Record, error) {
 
 func decode(from jsonl.Record, mayRead reading) (record Record, err error) {
 	record = Record{offset: from.Offset, size: len(from.Bytes)}
-	var cost int
-	if mayBeDeepOrDense(from.Bytes) {
-		cost, err = costOf(from.Bytes)
+	dense, err := isDense(from.Bytes)
+	if err != nil {
+		return Record{}, err
 	}
-	switch {
-	case err != nil:
-	case cost > denseCost:
+	if dense {
 		record.value, record.unbuilt, err = decodeDense(from, mayRead)
-	default:
+	} else {
 		record.value, err = decodeValue(from.Bytes)
 	}
 	if err != nil {

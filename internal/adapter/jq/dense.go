@@ -95,7 +95,8 @@ func (d *denseDecoder) object(part gjson.Result, depth int) (any, error) {
 		}
 		// Map replaces each invalid byte, as the usual decoder does.
 		name := strings.Map(func(r rune) rune { return r }, key.Str)
-		if isDense(member.Raw) && !d.mayRead(name, member.Raw) {
+		dense, _ := isDense(bytesOf(member.Raw)) // The whole record has been checked.
+		if dense && !d.mayRead(name, member.Raw) {
 			members[name] = d.leaveOut(member.Raw)
 			continue
 		}
@@ -140,12 +141,13 @@ func (d *denseDecoder) leaveOut(text string) (standIn string) {
 	return standIn
 }
 
-func isDense(text string) bool {
-	if !mayBeDeepOrDense(bytesOf(text)) {
-		return false
+// isDense returns an error for a text that is too deep, or that it finds to be malformed.
+func isDense(text []byte) (bool, error) {
+	if !mayBeDeepOrDense(text) {
+		return false, nil
 	}
-	cost, _ := costOf(bytesOf(text))
-	return cost > denseCost
+	cost, err := costOf(text)
+	return cost > denseCost, err
 }
 
 // bytesOf makes no copy, so its result must only be read.
