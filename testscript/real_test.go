@@ -58,6 +58,7 @@ func TestRealAgents(t *testing.T) {
 	commands["model"] = cmdModel
 	commands["offered"] = cmdOffered
 	commands["pane"] = cmdPane
+	commands["recorded"] = cmdRecorded
 	commands["requests"] = cmdRequests
 	commands["served"] = cmdServed
 
@@ -207,6 +208,13 @@ func cmdConfigure(ts *testscript.TestScript, neg bool, args []string) {
 			`"projects": {%q: {"hasTrustDialogAccepted": true}}}`, ts.Getenv("HOME")+"/app")
 		ts.Check(os.WriteFile(path, []byte(state), 0o666))
 	}
+}
+
+// recorded REGEXP waits until a session holds that text. An agent may show a turn, or act on it, before it has
+// written it, so a script waits here before it reads a running agent's session.
+func cmdRecorded(ts *testscript.TestScript, neg bool, args []string) {
+	usage(ts, !neg && len(args) == 1, "recorded regexp")
+	cmdAwait(ts, false, []string{"sh", "-c", `omp-tail --grep "$1" -l </dev/null`, "sh", args[0]})
 }
 
 // requests makes stdout the lines that the mock has logged since the last call.
