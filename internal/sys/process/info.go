@@ -87,6 +87,9 @@ func (info Info) IsWindowOf(home string) bool {
 	return TerminalOf(info.PID) != "" && filepath.Clean(Variable(info.PID, "HOME")) == home
 }
 
+// Environment returns the variables that a process was started with. Only its own user can see them.
+func Environment(pid int) []string { return environment(pid) }
+
 // Variable returns the value that a process was started with for a variable, or "". Only its own user can see that.
 func Variable(pid int, name string) string {
 	if name == "" {

@@ -6,6 +6,7 @@
 //	login.go     which shells are asked, and what is taken from the answer
 //	shell.go     one run of a shell
 //	report.go    what that shell is made to run, and what comes back
+//	tmux.go      start-up files that hand over to tmux
 //	limits.go    what ulimit has set there
 //	orphans.go   ending what the start-up files have left running
 package login
@@ -14,7 +15,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -44,9 +44,6 @@ type variables map[string]string
 // ofEachShell are the variables that describe the shell which was asked, and not the login.
 var ofEachShell = []string{"PWD", "OLDPWD", "SHLVL", "_"}
 
-// inMultiplexer is how a shell tells that it is in a pane already. No server can listen at that socket.
-var inMultiplexer = variables{"TMUX": "/dev/null/none,0,0", "STY": "0.none", "ZELLIJ": "0", "TERM": "screen"}
-
 // Enter gives this process the variables, umask and limits of an interactive login. It must have no child yet.
 func Enter(daemons Daemons) error {
 	ctx, stopListening := process.UntilSignal(context.Background())
@@ -54,11 +51,9 @@ func Enter(daemons Daemons) error {
 	defer cancel()
 
 	lent := asAtLogin()
-	found, err := ask(ctx, lent, daemons)
+	found, err := ask(ctx, changed(parse(os.Environ()), lent), daemons)
 	if errors.Is(err, errEnded) {
-		// A start-up file may have run "exec tmux", which fails without a terminal. The user then works in a pane.
-		maps.Copy(lent, inMultiplexer)
-		found, err = ask(ctx, lent, daemons)
+		found, err = askInPane(ctx, lent, daemons)
 	}
 	signal := stopListening()
 	if signal != 0 {
@@ -83,9 +78,9 @@ func asAtLogin() variables {
 }
 
 // ask asks the login shell, and then any shell that its start-up files have handed over to, as with "exec fish".
-func ask(ctx context.Context, lent variables, daemons Daemons) (*report, error) {
+func ask(ctx context.Context, env variables, daemons Daemons) (*report, error) {
 	const maxShells = 4
-	next := shell{argv: []string{loginShell(), "-l"}, env: changed(parse(os.Environ()), lent), daemons: daemons}
+	next := shell{argv: []string{loginShell(), "-l"}, env: env, daemons: daemons}
 	for range maxShells {
 		found, err := next.ask(ctx)
 		if err != nil || len(found.Shell) == 0 {
@@ -107,7 +102,7 @@ func explain(err error) error {
 		return failure.Hint(protocol.SlowLoginHint)
 	}
 	return failure.Hint("have its start-up files exit, or start another program, only if [ -t 0 ]").
-		Hint("ompkit needs the variables that they set, and runs them without a terminal")
+		Hint("keep your variables outside that test: ompkit needs them, and runs the files without a terminal")
 }
 
 // adopt makes a report this process's environment. Whatever was lent and has come back unchanged is as it was before.

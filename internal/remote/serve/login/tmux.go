@@ -1,0 +1,87 @@
+package login
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net"
+	"os"
+	"path/filepath"
+
+	"ompkit/internal/sys/process"
+)
+
+// inPane is how a shell tells that it is in a pane already. No server can listen at that socket.
+var inPane = variables{"TMUX": "/dev/null/none,0,0", "TERM": "screen"}
+
+// tmuxDir is the variable that says where tmux looks for its server.
+const tmuxDir = "TMUX_TMPDIR"
+
+// askInPane asks as a pane's shell would be, for start-up files that hand over to tmux, which fails without a terminal.
+// A pane inherits what tmux was started with, so that is found out first. It returns errEnded if they start no tmux.
+func askInPane(ctx context.Context, lent variables, daemons Daemons) (*report, error) {
+	inherited, err := environmentOfTmux(ctx, changed(parse(os.Environ()), lent), daemons)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(lent, inPane)
+	return ask(ctx, changed(inherited, inPane), daemons)
+}
+
+// environmentOfTmux runs the start-up files with a socket in the place of tmux's server, and returns the variables
+// of the last client that calls there.
+func environmentOfTmux(ctx context.Context, env variables, daemons Daemons) (variables, error) {
+	dir, err := os.MkdirTemp("", "ompkit")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	server, err := listenAsTmux(dir)
+	if err != nil {
+		return nil, err
+	}
+	ofLastClient := make(chan []string)
+	go func() { ofLastClient <- noteClients(server) }()
+
+	own := variables{tmuxDir: env[tmuxDir], "SHLVL": ""}
+	env[tmuxDir] = dir
+	_, err = ask(ctx, env, daemons)
+	server.Close()
+	entries := <-ofLastClient
+	if len(entries) > 0 {
+		return changed(parse(entries), own), nil
+	}
+	if err == nil { // The files have behaved in another way this time, so nothing is known.
+		err = errEnded
+	}
+	return nil, err
+}
+
+func listenAsTmux(dir string) (*net.UnixListener, error) {
+	sockets := filepath.Join(dir, fmt.Sprint("tmux-", os.Getuid()))
+	if err := os.Mkdir(sockets, 0o700); err != nil {
+		return nil, err
+	}
+	return net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: filepath.Join(sockets, "default")})
+}
+
+// noteClients hangs up on each client until the server is closed, and returns the environment of the last one.
+func noteClients(server *net.UnixListener) (entries []string) {
+	for {
+		client, err := server.AcceptUnix()
+		if err != nil {
+			return entries
+		}
+		entries = process.Environment(peerOf(client))
+		client.Close()
+	}
+}
+
+// peerOf returns the process at the other end of a connection, or 0.
+func peerOf(client *net.UnixConn) (pid int) {
+	raw, err := client.SyscallConn()
+	if err == nil {
+		_ = raw.Control(func(socket uintptr) { pid = peerPID(int(socket)) }) // Only a closed one fails.
+	}
+	return pid
+}
