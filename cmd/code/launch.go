@@ -91,6 +91,7 @@ func (c *command) checkAtOnce(r launch.Request) (launch.Checked, error) {
 	if kept := planner.RememberedIn(c.order, r); kept != nil && !r.Bare {
 		c.Say("as the launcher was left: %s", strings.Join(kept, ", "))
 	}
+	r.LastModel = c.terminal == nil
 	checked, err := planner.CheckAtOnce(r)
 	if stop, stopped := errors.AsType[*launch.Stop](err); stopped && c.terminal != nil {
 		asking := c.launcher
@@ -103,8 +104,8 @@ func (c *command) checkAtOnce(r launch.Request) (launch.Checked, error) {
 	}
 	if r.Recipe() != nil && !r.Recipe().IsPlain() {
 		c.Say("%s", checked.Recipe.Since(r.Recipe()))
-	} else if planner.GoesByLastReply(r) && checked.Choice.Model != "" {
-		c.Say("with the model of its last reply: %s", checked.Choice.Model)
+	} else if checked.OwnModel != "" {
+		c.Say("with the model that its replies show: %s", checked.OwnModel)
 	}
 	if r.Resume == nil && r.Handoff == nil && checked.Root != nil && checked.Root.Why != "" {
 		root := printable.Tilde(checked.Root.Dir, c.launcher.View.Home)

@@ -3,6 +3,8 @@
 package adapter
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -114,6 +116,40 @@ type Resume struct {
 	Model *Value
 	// Routers matches the names that stand for no one model, but have the agent pick one for each turn.
 	Routers Pattern
+	// ModelCommand is the command with which a user changes the model inside the agent.
+	ModelCommand *LoggedCommand `toml:"model_command"`
+}
+
+// LoggedCommand says how to find a command in a JSON array of all that was typed to an agent.
+type LoggedCommand struct {
+	// File is relative to the directory of a session's file.
+	File string
+	// ID, Text and Time are the paths in an entry of the session's ID, of what was typed, and of when.
+	ID, Text, Time string
+	Pattern        Pattern
+}
+
+func (c *LoggedCommand) check(key string) *fault {
+	if c == nil {
+		return nil
+	}
+	isWhole := c.File != "" && c.Pattern.IsSet()
+	return cmp.Or(
+		require(isWhole && !filepath.IsAbs(c.File), key, "needs a relative file and a pattern"),
+		checkPath(c.ID, key+".id"),
+		checkPath(c.Text, key+".text"),
+		checkPath(c.Time, key+".time"),
+	)
+}
+
+// Router returns the first of the dial's models that has the agent pick one for each turn, or "".
+func (a *Adapter) Router() string {
+	for _, model := range a.Dials.Model.Values {
+		if a.Resume.Routers.IsSet() && a.Resume.Routers.Matches(model) {
+			return model
+		}
+	}
+	return ""
 }
 
 // Dials says how to choose what the agent runs with.

@@ -38,7 +38,7 @@ type Agent interface {
 	// CanFork reports whether the agent can be told to go on in a copy of a session.
 	CanFork() bool
 	// Kept reads from a session's file what the agent could lose in a resume, in a fork or to a flag.
-	Kept(path string) Kept
+	Kept(s *session.Session) Kept
 
 	// Destination returns the root in which a new session is to go, or nil for an agent without a store.
 	Destination(set *roots.Set) (*roots.Root, error)

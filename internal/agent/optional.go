@@ -74,6 +74,10 @@ type Kept struct {
 	// Restrictions are arguments, and never grant more than the agent does by default.
 	Restrictions []string
 	Choice       Choice
+	// ModelsAlternate says that the latest replies go back and forth between models, as a router's do.
+	ModelsAlternate bool
+	// ModelCommandAt is when the user last opened the agent's own choice of a model. It is zero if that was never.
+	ModelCommandAt time.Time
 }
 
 // Backgrounder is an agent that can run a session as a job of its own daemon.

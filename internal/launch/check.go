@@ -47,7 +47,7 @@ func (p *Planner) Check(ctx context.Context, r Request) (Checked, error) {
 	}
 	from := r.origin()
 	if from != nil && (r.Handoff != nil || p.Forks(r) || from.Recipe.Recipe != nil || p.forgetsModel(r)) {
-		from.Kept = p.Agents.Named(from.Agent).Kept(from.Path)
+		from.Kept = p.Agents.Named(from.Agent).Kept(from.Session)
 	}
 	checked, err := p.Review(r)
 	if err != nil {
@@ -88,7 +88,8 @@ func (p *Planner) Review(r Request) (Checked, error) {
 		return Checked{}, err
 	}
 	checked := Checked{Plan: plan, source: r}
-	for _, check := range []func(*Checked) error{p.checkPrompt, p.checkHome, p.checkProfile, p.checkBroker} {
+	checks := []func(*Checked) error{p.checkPrompt, p.checkHome, p.checkProfile, p.checkBroker, p.checkOwnModel}
+	for _, check := range checks {
 		if err := check(&checked); err != nil {
 			return Checked{}, err
 		}

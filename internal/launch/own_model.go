@@ -5,6 +5,7 @@ import (
 
 	"ompkit/internal/agent"
 	"ompkit/internal/launch/recipe"
+	"ompkit/internal/sys/exit"
 )
 
 // ownChoice returns the session's own model and thinking level, if its agent has to be told them.
@@ -12,9 +13,9 @@ func (p *Planner) ownChoice(r Request, a agent.Agent, flagMayChooseModel bool) a
 	switch {
 	case r.Resume == nil:
 		return agent.Choice{}
-	case p.needsOwnModel(r):
-		return r.Resume.Kept.Choice
-	case a.Adapter().Resume.Model == nil && (flagMayChooseModel || p.Forks(r)):
+	case p.forgetsModel(r):
+		return agent.Choice{Model: p.ownModelOf(r).name}
+	case flagMayChooseModel || p.Forks(r):
 		return r.Resume.Kept.Choice
 	}
 	return agent.Choice{}
@@ -25,26 +26,77 @@ func (p *Planner) forgetsModel(r Request) bool {
 	return r.Resume != nil && p.Agents.Named(r.Agent()).Adapter().Resume.Model != nil
 }
 
-// GoesByLastReply reports whether a request is to get the model of its session's last reply, if Check finds one.
-// It is not where the user has chosen one, or the recipe shows that a router may have picked that one for one turn.
-func (p *Planner) GoesByLastReply(r Request) bool {
+// leavesModelToSession reports whether such an agent is asked to resume with no word on the model.
+func (p *Planner) leavesModelToSession(r Request) bool {
 	if !p.forgetsModel(r) || r.Chosen().Model != "" || p.Forwarded(r).Model != "" {
+		return false
+	}
+	a := p.Agents.Named(r.Agent())
+	isDropped := slices.ContainsFunc(r.Without, func(name string) bool { return isModelFlag(a, name) })
+	return !isDropped || a.Adapter().Router() == ""
+}
+
+// GoesByLastReply reports whether a request gets the model of its session's last reply, as far as can be told before
+// Check. It does if the agent has no router, or if the recipe shows that none was at work.
+func (p *Planner) GoesByLastReply(r Request) bool {
+	if !p.leavesModelToSession(r) {
 		return false
 	}
 	a := p.Agents.Named(r.Agent())
 	routers := a.Adapter().Resume.Routers
 	recorded := r.Resume.Recipe.Recipe
-	if !routers.IsSet() || recorded == nil {
+	if !routers.IsSet() {
 		return true
 	}
-	isDropped := slices.ContainsFunc(r.Without, func(name string) bool { return isModelFlag(a, name) })
+	if recorded == nil || recorded.ModelInDoubt {
+		return false
+	}
 	launchedWith := recordedModel(recorded, a)
-	return !isDropped && launchedWith != "" && !routers.Matches(launchedWith)
+	return launchedWith != "" && !routers.Matches(launchedWith)
 }
 
-// needsOwnModel reports whether a request's agent has to be told the model of the session's last reply.
-func (p *Planner) needsOwnModel(r Request) bool {
-	return p.GoesByLastReply(r) && r.Resume.Kept.Choice.Model != ""
+// ownModel is what an agent that forgets a session's model is told.
+type ownModel struct {
+	// name is "" if the model is left to the request, the recipe or the agent.
+	name string
+	// isInDoubt says that the name is that of the last reply, which a router may have picked for that turn alone.
+	isInDoubt bool
+}
+
+func (p *Planner) ownModelOf(r Request) ownModel {
+	if !p.leavesModelToSession(r) || r.Resume.Kept.Choice.Model == "" {
+		return ownModel{}
+	}
+	kept := r.Resume.Kept
+	found := r.Resume.Recipe
+	router := p.Agents.Named(r.Agent()).Adapter().Router()
+	isLaunchUnknown := router != "" && (found.Recipe == nil || found.ModelInDoubt)
+	switch {
+	case kept.ModelCommandAt.After(found.Stored):
+		return ownModel{name: kept.Choice.Model, isInDoubt: true}
+	case isLaunchUnknown && kept.ModelsAlternate && kept.ModelCommandAt.IsZero():
+		return ownModel{name: router}
+	case isLaunchUnknown:
+		return ownModel{name: kept.Choice.Model, isInDoubt: true}
+	case p.GoesByLastReply(r) && !kept.ModelsAlternate:
+		return ownModel{name: kept.Choice.Model}
+	}
+	return ownModel{}
+}
+
+// checkOwnModel stops a resume that could take a router's pick for the user's choice.
+func (p *Planner) checkOwnModel(c *Checked) error {
+	r := c.source
+	own := p.ownModelOf(r)
+	if !own.isInDoubt || r.LastModel {
+		return nil
+	}
+	a := p.Agents.Named(r.Agent())
+	router := a.Adapter().Router()
+	const message = "%s has not recorded whether this session was on %s or on %s, which gave its last reply"
+	cause := exit.Errorf(exit.Failure, message, a.Title(), router, own.name).
+		Hint("say which with %s, which is remembered", a.Dials().Model.Flags[0])
+	return &Stop{Reason: ModelInDoubt, Model: own.name, Router: router, cause: cause}
 }
 
 func isModelFlag(a agent.Agent, name string) bool {
@@ -60,13 +112,13 @@ func recordedModel(recorded *recipe.Recipe, a agent.Agent) string {
 	return a.Forwarded(words).Model
 }
 
-// withOwnModel returns a recipe's flags with the model that the launch gets from the session's last reply.
+// withOwnModel returns a recipe's flags with the model that the launch gets from its session.
 // The recipe so says what is run, and that model is not taken for a router's later.
-func (p *Planner) withOwnModel(flags []recipe.Flag, r Request, a agent.Agent) []recipe.Flag {
-	if !p.needsOwnModel(r) {
+func (p *Planner) withOwnModel(flags []recipe.Flag, model string, a agent.Agent) []recipe.Flag {
+	if model == "" {
 		return flags
 	}
-	own := Rules(a).Take(r.Resume.Kept.Choice.Args(a.Dials()), recipe.Locator(p.Env))
+	own := Rules(a).Take(agent.Choice{Model: model}.Args(a.Dials()), recipe.Locator(p.Env))
 	at := slices.IndexFunc(flags, func(flag recipe.Flag) bool { return isModelFlag(a, flag.Flag) })
 	if at < 0 {
 		return slices.Concat(flags, own)

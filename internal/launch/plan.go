@@ -42,6 +42,8 @@ type Plan struct {
 
 	// MayLoseModel says that a recorded flag could replace the session's own model, which only Check prevents.
 	MayLoseModel bool
+	// OwnModel is the model that the session's replies show, if its agent has to be told that.
+	OwnModel string
 	// own is the session's model and thinking, where the agent has to be told them so as to keep them.
 	own agent.Choice
 	// request is what the agent has made the command from.

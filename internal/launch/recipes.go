@@ -28,7 +28,8 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 
 	recorded, without := p.startingFlags(r, rules)
 	terms := recipe.Terms{Given: given, Without: without, AgentForgets: forgets}
-	if p.needsOwnModel(r) {
+	own := p.ownModelOf(r)
+	if own.name != "" {
 		terms.Outdated = a.Dials().Model.Flags
 	}
 	replay := rules.Replay(recorded, terms)
@@ -39,7 +40,8 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 		return exit.Errorf(exit.Usage, "%s cannot be taken back in a run that is given a prompt", replay.Stuck[0]).
 			Hint("leave the prompt out, and type it in the session")
 	}
-	plan.MayLoseModel = replay.MayChooseModel || p.GoesByLastReply(r)
+	plan.MayLoseModel = replay.MayChooseModel || p.leavesModelToSession(r)
+	plan.OwnModel = own.name
 	plan.own = p.ownChoice(r, a, replay.MayChooseModel)
 	if !r.Task.Headless {
 		replay.Args = append(replay.Args, rules.Needs(replay.Flags, plan.request.Args, forgets))
@@ -52,7 +54,7 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 		flag := &replay.Flags[i]
 		flag.Allowed = flag.Allowed || r.RememberBypass && rules.IsBypass(*flag)
 	}
-	plan.Recipe = &recipe.Recipe{Flags: p.withOwnModel(replay.Flags, r, a)}
+	plan.Recipe = &recipe.Recipe{Flags: p.withOwnModel(replay.Flags, own.name, a), ModelInDoubt: own.isInDoubt}
 	plan.request.NeedsProof = replay.Flags != nil
 	return nil
 }

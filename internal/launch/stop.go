@@ -20,6 +20,8 @@ type Stop struct {
 	// Model is the one that could not be had. Recorded says that it is the session's own.
 	Model    string
 	Recorded bool
+	// Router is what the session may have been on instead of Model, if that is in doubt.
+	Router string
 	// Flags are the names of the recorded flags that are in the way.
 	Flags []string
 
@@ -37,6 +39,7 @@ const (
 	OnlyInJob                       // The conversation is in a background job, and in no file that could be resumed.
 	Unserved                        // The vault cannot serve the model.
 	Unverified                      // It is not known whether the vault can serve the model.
+	ModelInDoubt                    // It is not known whether the user or a router chose the session's model.
 	NewProfile                      // The agent would create the profile.
 	SharedHome                      // The home is or may be another agent's.
 	ProjectBroker                   // The project would choose where the agent gets its logins.

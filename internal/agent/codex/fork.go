@@ -4,17 +4,18 @@ import (
 	"github.com/tidwall/gjson"
 
 	"ompkit/internal/agent"
+	"ompkit/internal/session"
 	"ompkit/internal/sys/jsonl"
 )
 
 // Kept returns a thread's latest model, and its sandbox and approvals unless those were off.
 // A turn records them, and so does a resume or a change of the settings that no turn has followed.
-func (Agent) Kept(path string) agent.Kept {
+func (Agent) Kept(s *session.Session) agent.Kept {
 	hasSettings := func(record []byte) bool {
 		kinds := gjson.GetManyBytes(record, "type", "payload.type")
 		return kinds[0].Str == "turn_context" || kinds[1].Str == "thread_settings_applied"
 	}
-	payload := gjson.GetBytes(jsonl.LastWith(path, "", hasSettings), "payload")
+	payload := gjson.GetBytes(jsonl.LastWith(s.Path, "", hasSettings), "payload")
 	if settings := payload.Get("thread_settings"); settings.Exists() {
 		effort := settings.Get("collaboration_mode.settings.reasoning_effort").Str
 		return keptOf(settings, effort, sandboxOf(settings.Get("permission_profile")))

@@ -32,6 +32,8 @@ type Recipe struct {
 	// Tuning is nil for an agent that has no vault, and for a launch that was given none at all, as by the shim.
 	Tuning *Tuning `json:"tuning,omitzero"`
 	Flags  []Flag  `json:"flags"`
+	// ModelInDoubt says that the model among the flags only stood in for the session's own, which is not known.
+	ModelInDoubt bool `json:"model_in_doubt,omitzero"`
 }
 
 // Tuning is the vault, the preset and the advisor.

@@ -32,6 +32,8 @@ func (m *model) ask(stop *launch.Stop) {
 		m.offer("the session is a background job", stop, m.attach("attach to it", stop.WayIn)...)
 	case launch.Unserved, launch.Unverified:
 		m.askAboutModel(stop)
+	case launch.ModelInDoubt:
+		m.offer("which model?", stop, m.goOnWith(stop.Router, "picks one for each turn"), m.goOnWith(stop.Model, ""))
 	case launch.NewProfile:
 		create := m.goAhead("create it", "", "in a new profile", func(r *launch.Request) { r.NewProfile = true })
 		m.offer("the profile does not exist", stop, create)
@@ -63,6 +65,13 @@ func (m *model) goAhead(label, detail, enter string, change func(*launch.Request
 	it := item{option: option{label: label, detail: detail}}
 	m.setRetry(&it, enter, change)
 	return it
+}
+
+// goOnWith returns the choice that tries again with a model, which the session's recipe then keeps.
+func (m *model) goOnWith(name, detail string) item {
+	return m.goAhead(name, detail, "with "+name+", and do not ask again", func(r *launch.Request) {
+		r.Choice.Model = name
+	})
 }
 
 // attach returns the choice that joins a session where it is running. There is none if no way is known, or if its
