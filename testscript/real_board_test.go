@@ -21,6 +21,7 @@ import (
 //	board watch                             start "code ps --watch", which runs until the script ends
 //	board shows STATE [KEY=VALUE...] [and STATE [KEY=VALUE...]]...
 //	board shows nothing
+//	board settles STATE [KEY=VALUE...]      as "shows", after a step in which the agent truly passes through states
 //
 // "shows" waits until both the watch and a new "code ps" have those rows and no other, and makes the latter stdout.
 // It fails if, since the last "shows", the watch has passed through a state that calls the user, or has given the
@@ -31,8 +32,14 @@ func cmdBoard(ts *testscript.TestScript, neg bool, args []string) {
 		b.watch(ts)
 		return
 	}
-	usage(ts, !neg && len(args) > 1 && args[0] == "shows" && b.env != nil, "board watch, then board shows rows...")
-	b.shows(ts, parseRows(args[1:]))
+	isCheck := len(args) > 1 && (args[0] == "shows" || args[0] == "settles")
+	usage(ts, !neg && isCheck && b.env != nil, "board watch, then board shows rows...")
+	changes := b.await(ts, parseRows(args[1:]))
+	alarm := falseAlarm(changes[:b.judged], changes[b.judged:])
+	if alarm != "" && args[0] == "shows" {
+		ts.Fatalf("the watch passed through %s", brief(alarm))
+	}
+	b.judged = len(changes)
 }
 
 // alarms are the states for which a user would leave other work, and at which "code wait" returns.
@@ -60,8 +67,8 @@ func (b *board) watch(ts *testscript.TestScript) {
 	b.env = watch.Env
 }
 
-func (b *board) shows(ts *testscript.TestScript, wanted []wantedRow) {
-	var changes []string
+// await returns the lines of the watch, once that and a listing both have the rows.
+func (b *board) await(ts *testscript.TestScript, wanted []wantedRow) (changes []string) {
 	agree := func() bool {
 		changes = wholeLines(b.changes.String())
 		return fit(wanted, stillOpen(changes)) && fit(wanted, wholeLines(b.list(ts)))
@@ -76,10 +83,7 @@ func (b *board) shows(ts *testscript.TestScript, wanted []wantedRow) {
 	if !agreed {
 		ts.Fatalf("the watch and the listing never both had those rows")
 	}
-	if line := falseAlarm(changes[:b.judged], changes[b.judged:]); line != "" {
-		ts.Fatalf("the watch passed through %s", brief(line))
-	}
-	b.judged = len(changes)
+	return changes
 }
 
 // list returns what "code ps" prints. It keeps out of the script's log, since it is polled.
