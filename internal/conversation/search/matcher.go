@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"ompkit/internal/session/event"
+	"ompkit/internal/sys/needle"
 )
 
 // Matcher finds every match in events that have been read already. It is not safe for concurrent use.
 type Matcher struct {
 	re *regexp.Regexp
 	// words are case-folded, and each match has one of them. They are nil if the expression needs none.
-	words []needle
+	words []needle.Needle
 	// plain and folded are kept from one text to the next for their memory.
 	plain, folded []byte
 }
@@ -23,7 +24,7 @@ func NewMatcher(re *regexp.Regexp) *Matcher {
 	m := &Matcher{re: re}
 	isNeedle := func(word string) bool { return len(fold(nil, []byte(word))) >= 2 }
 	for _, word := range neededWords(Of(re).tree, isNeedle) {
-		m.words = append(m.words, newNeedle(fold(nil, []byte(word.text))))
+		m.words = append(m.words, needle.New(fold(nil, []byte(word.text))))
 	}
 	return m
 }
@@ -63,5 +64,5 @@ func (m *Matcher) mayMatch(text string) bool {
 	}
 	m.plain = append(m.plain[:0], text...)
 	m.folded = fold(m.folded[:0], m.plain)
-	return slices.ContainsFunc(m.words, func(word needle) bool { return word.in(m.folded) })
+	return slices.ContainsFunc(m.words, func(word needle.Needle) bool { return word.In(m.folded) })
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"ompkit/internal/sys/needle"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -16,11 +18,11 @@ import (
 // A match needs one of a few words, and an adapter with a [search] table promises that a word in an event is
 // spelled out in its record. So a record with no such word can be passed over. A nil prefilter passes everything.
 type prefilter struct {
-	words []needle
+	words []needle.Needle
 	// folded says that the words are case-folded, and so the records have to be.
 	folded bool
 	// signs mark the records that can give one of the words without spelling it out.
-	signs []needle
+	signs []needle.Needle
 	// borrowers mark the records whose events may have their words from an earlier record.
 	borrowers [][]byte
 }
@@ -36,8 +38,8 @@ const (
 
 // These escapes can hide a word: a colour code in the middle of any, and a letter's own in one that is not ASCII.
 var (
-	colourEscape  = newNeedle([]byte(`\u001b`))
-	unicodeEscape = newNeedle([]byte(`\u`))
+	colourEscape  = needle.New([]byte(`\u001b`))
+	unicodeEscape = needle.New([]byte(`\u`))
 )
 
 // newPrefilter returns the prefilter for a pattern and the records of an adapter with the given program, which adds
@@ -58,7 +60,7 @@ func newPrefilter(tree *syntax.Regexp, program string, ownTexts map[string]strin
 		if f.folded {
 			text = fold(nil, text)
 		}
-		f.words = append(f.words, newNeedle(text))
+		f.words = append(f.words, needle.New(text))
 	}
 	for _, call := range looksBack.FindAllStringSubmatch(program, -1) {
 		f.borrowers = append(f.borrowers, []byte(gjson.Parse(call[1]).Str))
@@ -67,15 +69,15 @@ func newPrefilter(tree *syntax.Regexp, program string, ownTexts map[string]strin
 }
 
 // signsOf returns what marks the records that can give one of some words without spelling it out.
-func signsOf(words []literal, ownTexts map[string]string) []needle {
-	signs := []needle{colourEscape}
+func signsOf(words []literal, ownTexts map[string]string) []needle.Needle {
+	signs := []needle.Needle{colourEscape}
 	for _, word := range words {
 		if strings.ContainsFunc(word.text, func(r rune) bool { return r > unicode.MaxASCII }) {
 			signs[0] = unicodeEscape
 		}
 		for text, sign := range ownTexts {
 			if bytes.Contains(fold(nil, []byte(text)), fold(nil, []byte(word.text))) {
-				signs = append(signs, newNeedle([]byte(sign)))
+				signs = append(signs, needle.New([]byte(sign)))
 			}
 		}
 	}
@@ -155,7 +157,7 @@ func (f *prefilter) passesRecord(record []byte) bool {
 
 // passes reports whether any of some whole lines could give a match, or is plainly damaged. It may overwrite scratch.
 func (f *prefilter) passes(lines []byte, scratch *[]byte) bool {
-	if f == nil || slices.ContainsFunc(f.signs, func(sign needle) bool { return sign.in(lines) }) {
+	if f == nil || slices.ContainsFunc(f.signs, func(sign needle.Needle) bool { return sign.In(lines) }) {
 		return true
 	}
 	for line := range bytes.Lines(lines) {
@@ -169,21 +171,21 @@ func (f *prefilter) passes(lines []byte, scratch *[]byte) bool {
 		*scratch = fold((*scratch)[:0], lines)
 		searched = *scratch
 	}
-	return slices.ContainsFunc(f.words, func(word needle) bool { return isOutsideFormat(word, searched, lines) })
+	return slices.ContainsFunc(f.words, func(word needle.Needle) bool { return isOutsideFormat(word, searched, lines) })
 }
 
 // isOutsideFormat reports whether a word is in searched, which is lines or their folded form, other than as part of
 // the format. Where folding has moved the bytes, it takes any place for such a one.
-func isOutsideFormat(word needle, searched, lines []byte) bool {
+func isOutsideFormat(word needle.Needle, searched, lines []byte) bool {
 	format := formatFinder{lines: lines}
 	for from := 0; ; {
-		at := word.index(searched[from:])
+		at := word.Index(searched[from:])
 		if at < 0 {
 			return false
 		}
 		if len(searched) != len(lines) || !format.has(from+at) {
 			return true
 		}
-		from += at + len(word.bytes)
+		from += at + word.Len()
 	}
 }

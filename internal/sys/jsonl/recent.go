@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"iter"
 	"slices"
+
+	"ompkit/internal/sys/needle"
 )
 
 // Reach is how far before a record the Recent lines may start.
@@ -39,13 +41,14 @@ func (r Record) end() int64 { return r.Offset + int64(len(r.Bytes)) }
 // Containing yields the records that have some text, end by an offset and start within Reach of it, last first.
 func (r Recent) Containing(text []byte, before int64) iter.Seq[Record] {
 	return func(yield func(Record) bool) {
+		sought := needle.New(text)
 		for chunk := range r.backward() {
 			if chunk.Offset >= before {
 				continue
 			}
 			chunk.Bytes = chunk.Bytes[:min(before, chunk.end())-chunk.Offset]
 			for piece := range chunk.piecesFromEnd() {
-				for _, record := range slices.Backward(recordsWith(piece, text)) {
+				for _, record := range slices.Backward(recordsWith(piece, sought)) {
 					if record.Offset < before-Reach || !yield(record) {
 						return
 					}
@@ -87,18 +90,18 @@ func (r Record) piecesFromEnd() iter.Seq[Record] {
 }
 
 // recordsWith returns in order the records in some lines that have a text.
-func recordsWith(lines Record, text []byte) (found []Record) {
+func recordsWith(lines Record, sought needle.Needle) (found []Record) {
 	for start := 0; start < len(lines.Bytes); {
 		rest := lines.Bytes[start:]
-		before, _, isThere := bytes.Cut(rest, text)
-		if !isThere {
+		at := sought.Index(rest)
+		if at < 0 {
 			break
 		}
-		lineStart := lastNewline(before) + 1
+		lineStart := lastNewline(rest[:at]) + 1
 		line, _, _ := bytes.Cut(rest[lineStart:], []byte("\n"))
 		offset := lines.Offset + int64(start+lineStart)
 		for _, record := range Records(Record{Offset: offset, Bytes: Trim(line, offset)}) {
-			if bytes.Contains(record.Bytes, text) {
+			if sought.In(record.Bytes) {
 				found = append(found, record)
 			}
 		}

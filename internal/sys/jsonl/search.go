@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"ompkit/internal/sys/files"
+	"ompkit/internal/sys/needle"
 )
 
 const searchSize = 128 << 10
@@ -16,8 +17,9 @@ const searchSize = 128 << 10
 // the other lines apart, and so is much faster than Forward. A line over MaxRecord is passed over.
 func (r *Reader) Containing(text []byte, from, to int64) iter.Seq[Record] {
 	return func(yield func(Record) bool) {
+		sought := needle.New(text)
 		for from < to {
-			hit, found := r.find(text, from, to)
+			hit, found := r.find(sought, from, to)
 			if !found {
 				return
 			}
@@ -35,8 +37,8 @@ func (r *Reader) Containing(text []byte, from, to int64) iter.Seq[Record] {
 }
 
 // find returns the first offset between two others at which a text starts.
-func (r *Reader) find(text []byte, from, to int64) (offset int64, found bool) {
-	overlap := int64(len(text)) - 1
+func (r *Reader) find(sought needle.Needle, from, to int64) (offset int64, found bool) {
+	overlap := int64(sought.Len()) - 1
 	// The next hit is often near, so the reads begin small.
 	for size := int64(blockSize); from < to; size = min(2*size, searchSize) {
 		length := min(from+size+overlap, to+overlap, r.size) - from
@@ -46,7 +48,8 @@ func (r *Reader) find(text []byte, from, to int64) (offset int64, found bool) {
 			r.err = err
 			return 0, false
 		}
-		if i := bytes.Index(r.searched[:n], text); i >= 0 {
+		i := sought.Index(r.searched[:n])
+		if i >= 0 {
 			return from + int64(i), true
 		}
 		from += size

@@ -10,18 +10,13 @@ import (
 	"ompkit/internal/testkit/seeded"
 )
 
-func TestTheFastScansAgreeWithThePlainOnes(t *testing.T) {
+func TestTheFastFoldAgreesWithThePlainOne(t *testing.T) {
 	run := rapid.Custom(func(t *rapid.T) string {
 		piece := rapid.SampledFrom([]string{"a", "z", "Z", "q", "zq", "é", "\u212a", "\xff"}).Draw(t, "piece")
 		return strings.Repeat(piece, rapid.IntRange(1, 300).Draw(t, "times"))
 	})
 	seeded.Check(t, func(t *rapid.T) {
 		text := []byte(strings.Join(rapid.SliceOfN(run, 0, 20).Draw(t, "runs"), ""))
-		sought := []byte(rapid.StringOfN(rapid.RuneFrom([]rune("azqé")), 2, 5, -1).Draw(t, "sought"))
-		got := newNeedle(sought).index(text)
-		if got != bytes.Index(text, sought) {
-			t.Fatalf("it is found at %d", got)
-		}
 		folded := fold([]byte("x"), text)
 		asRunes := []byte(string([]rune(string(folded))))
 		if len(folded) > 1+len(text) || !bytes.Equal(asRunes, append([]byte("x"), bytes.Map(foldRune, text)...)) {
