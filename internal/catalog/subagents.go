@@ -111,6 +111,13 @@ func (s *Subagents) ID(parent *session.Session, link string) string {
 	// A replay asks once for each call, which must not list the directories or search a long file each time.
 	const leastPause, pausePerSearch = 50 * time.Millisecond, 4
 	known := s.linked[parent.Path]
+	finder, findsLate := s.storeOf(parent.Root()).(store.LateFinder)
+	if findsLate && known.ids == nil {
+		id := finder.LateSubagent(store.UnitOf(parent), link)
+		if id != "" {
+			return id
+		}
+	}
 	if known.ids[link] == "" && time.Now().After(known.freshUntil) {
 		began := time.Now()
 		s.relistOwner(parent)

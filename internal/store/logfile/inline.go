@@ -19,7 +19,7 @@ func (s *Store) findInline(root *roots.Root, parent store.Unit, parentID string)
 	stamp, err := s.Stamp(parent)
 	if err == nil {
 		_, err = s.read(parent, store.Stamp{File: stamp.File}, nil, func(file *File) store.Metadata {
-			for _, listed := range s.inlineIn(file) {
+			for _, listed := range s.inlineIn(file, 0) {
 				listed.Parent = parentID
 				listed.Stamp = stamp
 				unit := store.Inside(parent.Path, listed.ID)
@@ -36,11 +36,30 @@ func (s *Store) findInline(root *roots.Root, parent store.Unit, parentID string)
 	return found
 }
 
-// inlineIn returns a file's sub-agents in the order of their starts.
-func (s *Store) inlineIn(file *File) (all []*store.Listed) {
+// LateSubagent looks near the end of a session's own file, which spares the last events a search of all of it.
+func (s *Store) LateSubagent(parent store.Unit, link string) (id string) {
+	const reach = 256 << 10
+	if s.Spec.Subagents.Inline == nil || parent.Container != "" {
+		return ""
+	}
+	// FindSubagents comes next if this finds nothing, and reports any error.
+	stamp, _ := s.Stamp(parent)
+	_, _ = s.read(parent, store.Stamp{File: stamp.File}, nil, func(file *File) store.Metadata {
+		for _, listed := range s.inlineIn(file, max(file.records.Size()-reach, 0)) {
+			if listed.Link == link {
+				id = listed.ID
+			}
+		}
+		return store.Metadata{}
+	})
+	return id
+}
+
+// inlineIn returns the sub-agents that start in a file from an offset on, in that order.
+func (s *Store) inlineIn(file *File, from int64) (all []*store.Listed) {
 	spec := &s.Spec.Subagents
 	byID := map[string]*store.Listed{}
-	for line := range file.records.Containing([]byte(keyMark(spec.Inline.Path)), 0, file.records.Size()) {
+	for line := range file.records.Containing([]byte(keyMark(spec.Inline.Path)), from, file.records.Size()) {
 		id := session.IfValidID(jsonl.Get(line.Bytes, spec.Inline.Path).Str)
 		if id == "" || !file.records.Valid(line) {
 			continue
