@@ -11,6 +11,7 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"sync"
 
 	"ompkit/internal/adapter/jq"
 	"ompkit/internal/agent"
@@ -111,10 +112,11 @@ func (st *stream) run(ctx context.Context) error {
 
 // catchUp delivers all the records that there are by now, and reports whether there were any.
 func (st *stream) catchUp(ctx context.Context, run *run) (foundAny bool, _ error) {
-	const pageSize = 512 << 10
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	nextPage := st.askAhead(ctx, st.at.position)
 	for {
-		page := database.Page{From: st.at.position, Bytes: pageSize}
-		records, err := st.store.Records(ctx, store.UnitOf(st.session), page)
+		records, err := nextPage()
 		if err != nil {
 			return foundAny, err
 		}
@@ -126,10 +128,22 @@ func (st *stream) catchUp(ctx context.Context, run *run) (foundAny bool, _ error
 			return foundAny, nil
 		}
 		foundAny = true
+		nextPage = st.askAhead(ctx, records[len(records)-1].Position)
 		if err := st.deliver(run.classify(ctx, records)); err != nil {
 			return foundAny, err
 		}
 	}
+}
+
+// askAhead starts the query for the page at a position, and returns the function that waits for it.
+// A page takes about as long to query as to turn into events, so one core does each.
+func (st *stream) askAhead(ctx context.Context, from int64) func() ([]database.Record, error) {
+	const pageSize = 512 << 10
+	page := sync.OnceValues(func() ([]database.Record, error) {
+		return st.store.Records(ctx, store.UnitOf(st.session), database.Page{From: from, Bytes: pageSize})
+	})
+	go page() //nolint:errcheck // The caller gets the same results.
+	return page
 }
 
 // deliver emits those events of some records that have not been delivered yet. It then returns stop, which may be nil.
