@@ -42,7 +42,9 @@ func (p *Program) EachReference(silenceHint string, handle func(resolve.Referenc
 	}))
 	defer silence.Stop()
 
-	stdin := piped.NewReader(transform.NewReader(flushingReader{os.Stdin, p.Out}, files.TextDecoder()))
+	const pipeSize = 64 << 10 // The decoder would read 4 KiB at a time, and wake the writer for each.
+	buffered := bufio.NewReaderSize(flushingReader{os.Stdin, p.Out}, pipeSize)
+	stdin := piped.NewReader(transform.NewReader(buffered, files.TextDecoder()))
 	status := exit.OK
 	var entries, junk int
 	var leftOut leftOutRows

@@ -25,8 +25,6 @@ func (p *Program) Events(ctx context.Context, setting Setting, records []Record)
 
 // run is Events without the wording of errors, so an error from it may quote a record.
 func (p *Program) run(ctx context.Context, setting Setting, records []Record) ([][]event.Event, error) {
-	watchdog := startWatchdog(ctx)
-	defer watchdog.stop()
 	scope := openScope(setting, records)
 	defer scope.close()
 
@@ -40,9 +38,13 @@ func (p *Program) run(ctx context.Context, setting Setting, records []Record) ([
 	}
 	// To heed a context costs gojq a tenth of its time, and a built-in program is soon done with ordinary records.
 	const longestOrdinary = 256 << 10
-	var limits context.Context = watchdog
-	if p.spec.Builtin && longest <= longestOrdinary {
-		limits = context.Background()
+	limits := context.Background()
+	beginRecord := func(int) {}
+	if !p.spec.Builtin || longest > longestOrdinary {
+		watchdog := startWatchdog(ctx)
+		defer watchdog.stop()
+		limits = watchdog
+		beginRecord = watchdog.beginRecord
 	}
 	// The program gives one result for each object: an array of its outputs, or an error.
 	results := p.code.RunWithContext(limits, objects, scope.variables()...)
@@ -53,12 +55,12 @@ func (p *Program) run(ctx context.Context, setting Setting, records []Record) ([
 			all[i] = []event.Event{{Kind: event.Status, Type: event.Unsupported, Text: text}}
 			continue
 		}
-		watchdog.beginRecord(record.size)
+		beginRecord(record.size)
 		scope.index = i
 		result, _ := results.Next()
 		outputs, ok := result.([]any)
 		if !ok {
-			if err := watchdog.Err(); err != nil {
+			if err := limits.Err(); err != nil {
 				return all[:i], err
 			}
 			return all[:i], jqError{result.(error)}

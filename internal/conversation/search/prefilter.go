@@ -29,7 +29,7 @@ type prefilter struct {
 
 // looksBack matches where a program looks for earlier records by a fixed text. An adapter with
 // a [search] table takes words from an earlier record only in that way, and only for a record that has that text.
-var looksBack = regexp.MustCompile(`\bearlier\(("(?:[^"\\]|\\[^(])+")\)`)
+var looksBack = regexp.MustCompile(`earlier\(("(?:[^"\\]|\\[^(])+")\)`)
 
 const (
 	minWordLength = 3
