@@ -114,7 +114,9 @@ func (c *command) restoreFlags() []cli.Flag {
 	all := cli.Flag{Name: "all", Help: "reopen them all, and ask nothing", Into: cli.Switch(&c.all)}
 	isPreset := func(flag cli.Flag) bool { return flag.Name == "preset" } // Each session comes back with its own.
 	setup := slices.DeleteFunc(c.setupFlags(), isPreset)
-	return slices.Concat([]cli.Flag{all}, setup, c.recipeFlags(), c.SelectorFlags())
+	isRunning := func(flag cli.Flag) bool { return flag.Name == "running" } // A session that is open is not restored.
+	selectors := slices.DeleteFunc(c.SelectorFlags(), isRunning)
+	return slices.Concat([]cli.Flag{all}, setup, c.recipeFlags(), selectors)
 }
 
 // handoffFlags returns those of a new session, but the one that chooses a root is for finding the old session.

@@ -59,6 +59,9 @@ func (c *command) runList() error {
 	default:
 		fmt.Fprintln(c.Out, "(no sessions)")
 	}
+	if err == nil && len(all) == 0 && !c.all && !c.JSON() {
+		c.Say("--all lists other repositories' launches too")
+	}
 	return cmp.Or(err, exit.Quietly(status))
 }
 

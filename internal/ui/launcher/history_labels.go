@@ -60,21 +60,16 @@ func (m *model) canFork(s *session.Session) bool {
 }
 
 func (m *model) historyEnter(focused *session.Session) string {
-	if focused != nil && m.history.picker.Fork && !m.canFork(focused) {
+	if m.history.picker.Fork && !m.canFork(focused) {
 		return "nothing, as " + focused.Agent + " cannot fork"
 	}
 	label := "resume focused"
 	if m.history.picker.Fork {
 		label = "fork focused"
 	}
-	if focused != nil {
-		label += focused.OnMachine()
-	}
+	label += focused.OnMachine()
 	if m.Pretend != "" {
 		label += " (" + m.Pretend + ")"
-	}
-	if focused == nil {
-		return label
 	}
 	return label + " · " + m.describeSetup(m.sketchFor(focused))
 }

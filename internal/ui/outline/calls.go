@@ -57,6 +57,9 @@ func (c *Calls) Add(e *event.Event, call Call) {
 // Answer returns the call that a result answers, as far as it is known, and forgets it.
 func (c *Calls) Answer(result *event.Event) Call {
 	call, known := c.awaited[KeyOf(result)]
+	if !known && len(result.Changes) > 0 {
+		return Call{Tool: cmp.Or(result.Tool, "edit")}
+	}
 	if !known {
 		return Call{Tool: cmp.Or(result.Tool, event.Result)}
 	}

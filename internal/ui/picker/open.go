@@ -69,6 +69,8 @@ func (p *Picker) enterAction() Action {
 func (p *Picker) enterLabel() string {
 	open := p.FocusedOpen()
 	switch {
+	case p.list.focusedSession() == nil:
+		return "nothing, as no session is shown"
 	case open == nil:
 		return p.EnterLabel(p.list.focusedSession())
 	case open.CanBeJoined():

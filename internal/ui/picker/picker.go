@@ -69,7 +69,7 @@ type Picker struct {
 
 	// Fork has Enter make a copy of the session, and AsCurrent has it leave the session's recipe aside.
 	Fork, AsCurrent bool
-	// EnterLabel says what the Enter key does to the focused session, which may be nil.
+	// EnterLabel says what the Enter key does to the focused session.
 	EnterLabel func(*session.Session) string
 	// Joins reports whether Enter is to lead to a session if that is open, instead of choosing it. It may be nil.
 	Joins func(*session.Session) bool
