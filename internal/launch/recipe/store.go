@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"ompkit/internal/session"
 	"ompkit/internal/sys/environ"
@@ -31,8 +30,6 @@ type Found struct {
 	// Recipe is nil if Fault says why the file at Path cannot be used.
 	*Recipe
 	Path, Fault string
-	// Stored is when the session was last launched with the recipe. Only Of sets it.
-	Stored time.Time
 }
 
 // HasSetup reports whether a resume that passed over the recipe would, or might, lose something.
@@ -55,15 +52,13 @@ func (s Store) Of(of *session.Session) Found {
 // ownOf returns the recipe that is bound to a session. Any of the roots that reach its file may have launched it.
 func (s Store) ownOf(of *session.Session) Found {
 	var latest Found
+	var latestAt int64
 	for _, root := range of.Roots {
 		found := s.Find(session.Key{Agent: of.Agent, Root: root.Dir, ID: of.ID})
-		if found.Path == "" {
-			continue
-		}
 		stamp, _ := files.StampOf(found.Path)
-		found.Stored = time.Unix(0, stamp.Modified)
-		if found.Stored.After(latest.Stored) {
+		if found.Path != "" && (latest.Path == "" || stamp.Modified > latestAt) {
 			latest = found
+			latestAt = stamp.Modified
 		}
 	}
 	return latest

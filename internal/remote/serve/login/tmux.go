@@ -7,12 +7,13 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"ompkit/internal/sys/process"
 )
 
 // inPane is how a shell tells that it is in a pane already. No server can listen at that socket.
-var inPane = variables{"TMUX": "/dev/null/none,0,0", "TERM": "screen"}
+var inPane = variables{"TMUX": "/dev/null/none,0,0", "TMUX_PANE": "%0", "TERM": "screen", "TERM_PROGRAM": "tmux"}
 
 // tmuxDir is the variable that says where tmux looks for its server.
 const tmuxDir = "TMUX_TMPDIR"
@@ -20,6 +21,7 @@ const tmuxDir = "TMUX_TMPDIR"
 // askInPane asks as a pane's shell would be, for start-up files that hand over to tmux, which fails without a terminal.
 // A pane inherits what tmux was started with, so that is found out first. It returns errEnded if they start no tmux.
 func askInPane(ctx context.Context, lent variables, daemons Daemons) (*report, error) {
+	endOrphans(0, EndDaemons) // No variable leads to what the failed run has started.
 	inherited, err := environmentOfTmux(ctx, changed(parse(os.Environ()), lent), daemons)
 	if err != nil {
 		return nil, err
@@ -29,7 +31,7 @@ func askInPane(ctx context.Context, lent variables, daemons Daemons) (*report, e
 }
 
 // environmentOfTmux runs the start-up files with a socket in the place of tmux's server, and returns the variables
-// of the last client that calls there.
+// of the last client that asks there for a session.
 func environmentOfTmux(ctx context.Context, env variables, daemons Daemons) (variables, error) {
 	dir, err := os.MkdirTemp("", "ompkit")
 	if err != nil {
@@ -65,16 +67,33 @@ func listenAsTmux(dir string) (*net.UnixListener, error) {
 	return net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: filepath.Join(sockets, "default")})
 }
 
-// noteClients hangs up on each client until the server is closed, and returns the environment of the last one.
+// noteClients hangs up on each client until the server is closed, and returns the environment of the last one
+// that wanted a session.
 func noteClients(server *net.UnixListener) (entries []string) {
 	for {
 		client, err := server.AcceptUnix()
 		if err != nil {
 			return entries
 		}
-		entries = process.Environment(peerOf(client))
+		peer, _ := process.Lookup(peerOf(client))
+		if wantsSession(peer.Args()) {
+			entries = process.Environment(peer.PID)
+		}
 		client.Close()
 	}
+}
+
+// wantsSession reports whether tmux's arguments attach to a session or start one, as opposed to a query such as "ls".
+func wantsSession(args []string) bool {
+	for i := 0; i < len(args); i++ {
+		switch word := args[i]; {
+		case !strings.HasPrefix(word, "-"):
+			return strings.HasPrefix("attach-session", word) || strings.HasPrefix("new-session", word)
+		case strings.HasSuffix(word, "f"), strings.HasSuffix(word, "T"), strings.HasSuffix(word, "L"):
+			i++ // The next word is the flag's value.
+		}
+	}
+	return true
 }
 
 // peerOf returns the process at the other end of a connection, or 0.
