@@ -24,6 +24,8 @@ type Database struct {
 	OpensArchived bool `toml:"opens_archived"`
 	// Records gives the position, the key and the JSON of each record of the session :id.
 	Records string
+	// Split gives one text about the session :id, which holds for a whole reading and which Records gets as :split.
+	Split string
 	// FirstPrompt gives the start of each text that may be the first prompt of the session :id,
 	// which is only compared with its title.
 	FirstPrompt string `toml:"first_prompt"`
@@ -64,6 +66,7 @@ func (a *Adapter) checkDatabase() *fault {
 		d.checkReach(d.SecretTables),
 		require(d.Sessions != "", "database.sessions", "is missing"),
 		require(asksForOne(d.Records), "database.records", "must name the session with :id"),
+		require(asksForOne(d.Split), "database.split", "must name the session with :id"),
 		require(asksForOne(d.FirstPrompt), "database.first_prompt", "must name the session with :id"),
 		require(d.FirstPrompt != "" || !d.AddedToTitle.IsSet(), "database.added_to_title", "needs first_prompt"),
 		require(d.Records != "" || strings.TrimSpace(a.Program().Text) == "" && a.State.Records == nil,

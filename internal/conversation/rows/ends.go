@@ -5,13 +5,12 @@ import (
 	"slices"
 
 	"ompkit/internal/conversation"
-	"ompkit/internal/store"
 	"ompkit/internal/store/database"
 )
 
 // lastRecords returns in order about so many bytes of the records up to a position, and whether those are all.
 func (st *stream) lastRecords(ctx context.Context, upTo, size int64) (records []database.Record, areAll bool, _ error) {
-	for next, err := range st.store.Backward(ctx, store.UnitOf(st.session), upTo) {
+	for next, err := range st.log.Backward(ctx, upTo) {
 		if err != nil {
 			return nil, false, err
 		}
@@ -59,7 +58,7 @@ func (st *stream) readEnd(ctx context.Context) (err error) {
 	from := int64(database.First)
 	if st.options.FirstBytes > 0 {
 		start := database.Page{From: from, Bytes: int(st.options.FirstBytes)}
-		page, err = st.store.Records(ctx, store.UnitOf(st.session), start)
+		page, err = st.log.Records(ctx, start)
 	} else if page, _, err = st.lastRecords(ctx, database.Last, st.options.LastBytes); len(page) > 0 {
 		from = page[0].Position
 	}

@@ -66,6 +66,8 @@ type stream struct {
 	program *jq.Program
 	options conversation.Options
 
+	// log is nil until the reading begins.
+	log *database.Log
 	// at is the place after the last event that was delivered.
 	at   Cursor
 	emit func(conversation.Batch) error
@@ -91,7 +93,11 @@ func (st *stream) Events(ctx context.Context) iter.Seq2[conversation.Batch, erro
 	}
 }
 
-func (st *stream) run(ctx context.Context) error {
+func (st *stream) run(ctx context.Context) (err error) {
+	st.log, err = st.store.OpenLog(ctx, store.UnitOf(st.session))
+	if err != nil {
+		return err
+	}
 	switch {
 	case st.options.FirstBytes > 0 || st.options.LastBytes > 0:
 		return st.readEnd(ctx)
@@ -140,7 +146,7 @@ func (st *stream) catchUp(ctx context.Context, run *run) (foundAny bool, _ error
 func (st *stream) askAhead(ctx context.Context, from int64) func() ([]database.Record, error) {
 	const pageSize = 512 << 10
 	page := sync.OnceValues(func() ([]database.Record, error) {
-		return st.store.Records(ctx, store.UnitOf(st.session), database.Page{From: from, Bytes: pageSize})
+		return st.log.Records(ctx, database.Page{From: from, Bytes: pageSize})
 	})
 	go page() //nolint:errcheck // The caller gets the same results.
 	return page

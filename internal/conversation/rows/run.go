@@ -9,7 +9,6 @@ import (
 
 	"ompkit/internal/adapter/jq"
 	"ompkit/internal/session/event"
-	"ompkit/internal/store"
 	"ompkit/internal/store/database"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/jsonl"
@@ -52,7 +51,7 @@ func (st *stream) newRun(ctx context.Context, from int64) *run {
 }
 
 func (r *run) first(ctx context.Context) jq.Record {
-	records, err := r.store.Records(ctx, store.UnitOf(r.session), database.Page{From: database.First})
+	records, err := r.log.Records(ctx, database.Page{From: database.First})
 	if len(records) == 0 {
 		r.lookBackErr = cmp.Or(r.lookBackErr, err)
 		return jq.Record{}

@@ -39,8 +39,35 @@ const (
 	Last  = math.MaxInt64
 )
 
-// Records returns one page of a unit's records. The database is not locked between two pages.
-func (s *Store) Records(ctx context.Context, unit store.Unit, page Page) ([]Record, error) {
+// Log is one reading of a unit's records. It is safe for concurrent use.
+type Log struct {
+	store *Store
+	unit  store.Unit
+	// split is the result of the adapter's query of that name, if it has one.
+	split sql.NullString
+}
+
+// OpenLog begins a reading. There is nothing to close, since the database is open only during a query.
+func (s *Store) OpenLog(ctx context.Context, unit store.Unit) (*Log, error) {
+	if s.Spec.Database.Split == "" {
+		return &Log{store: s, unit: unit}, nil
+	}
+	return sqlite.Read(ctx, s.At(unit.Container), func(c sqlite.Connection) (*Log, error) {
+		rows, err := c.Query("SELECT * FROM "+subquery(s.Spec.Database.Split), sql.Named("id", idOf(unit)))
+		if err != nil {
+			return nil, err
+		}
+		defer rows.Close()
+		log := &Log{store: s, unit: unit}
+		if rows.Next() && rows.Scan(&log.split) != nil {
+			return nil, errors.New("the query split gives more than one column")
+		}
+		return log, rows.Err()
+	})
+}
+
+// Records returns one page. The database is not locked between two pages.
+func (l *Log) Records(ctx context.Context, page Page) ([]Record, error) {
 	const usualRecord = 256 // A page is given room for so many bytes to a record.
 	order := "position >= :from ORDER BY position"
 	direction := 1
@@ -50,10 +77,10 @@ func (s *Store) Records(ctx context.Context, unit store.Unit, page Page) ([]Reco
 	}
 	limit := page.Bytes/usualRecord + 2
 	query := fmt.Sprintf("SELECT position, key, record FROM %s WHERE %s LIMIT %d",
-		subquery(s.Spec.Database.Records), order, limit)
-	return sqlite.Read(ctx, s.At(unit.Container), func(c sqlite.Connection) (records []Record, err error) {
-		rows, err := c.Query(query, sql.Named("id", idOf(unit)), sql.Named("from", page.From),
-			sql.Named("direction", direction), sql.Named("limit", limit))
+		subquery(l.store.Spec.Database.Records), order, limit)
+	return sqlite.Read(ctx, l.store.At(l.unit.Container), func(c sqlite.Connection) (records []Record, err error) {
+		rows, err := c.Query(query, sql.Named("id", idOf(l.unit)), sql.Named("split", l.split),
+			sql.Named("from", page.From), sql.Named("direction", direction), sql.Named("limit", limit))
 		if err != nil {
 			return nil, err
 		}
@@ -75,13 +102,13 @@ func (s *Store) Records(ctx context.Context, unit store.Unit, page Page) ([]Reco
 	})
 }
 
-// Backward yields a unit's records from a position back, or ends with an error.
-func (s *Store) Backward(ctx context.Context, unit store.Unit, from int64) iter.Seq2[Record, error] {
+// Backward yields the records from a position back, or ends with an error.
+func (l *Log) Backward(ctx context.Context, from int64) iter.Seq2[Record, error] {
 	const firstPage, maxPage = 16 << 10, 1 << 20
 	return func(yield func(Record, error) bool) {
 		page := Page{From: from, Backward: true, Bytes: firstPage}
 		for {
-			records, err := s.Records(ctx, unit, page)
+			records, err := l.Records(ctx, page)
 			if err != nil {
 				yield(Record{}, err)
 			}
@@ -104,8 +131,9 @@ func (s *Store) Turn(unit store.Unit) (turn store.Turn, err error) {
 	if s.Spec.State.Records == nil {
 		return turn, nil
 	}
+	log := &Log{store: s, unit: unit} // A board asks at each change, which is too often for the split.
 	fromEnd := func(yield func(jsonl.Record) bool) {
-		for record, failure := range s.Backward(context.Background(), unit, Last) {
+		for record, failure := range log.Backward(context.Background(), Last) {
 			if err = failure; err != nil || !yield(jsonl.Record{Bytes: record.JSON}) {
 				return
 			}
