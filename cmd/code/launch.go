@@ -91,7 +91,7 @@ func (c *command) checkAtOnce(r launch.Request) (launch.Checked, error) {
 	if kept := planner.RememberedIn(c.order, r); kept != nil && !r.Bare {
 		c.Say("as the launcher was left: %s", strings.Join(kept, ", "))
 	}
-	r.LastModel = c.terminal == nil
+	r.CannotAsk = c.terminal == nil
 	checked, err := planner.CheckAtOnce(r)
 	if stop, stopped := errors.AsType[*launch.Stop](err); stopped && c.terminal != nil {
 		asking := c.launcher
@@ -102,9 +102,11 @@ func (c *command) checkAtOnce(r launch.Request) (launch.Checked, error) {
 	if err != nil {
 		return checked, err
 	}
-	if r.Recipe() != nil && !r.Recipe().IsPlain() {
+	hasSetup := r.Recipe() != nil && !r.Recipe().IsPlain()
+	if hasSetup {
 		c.Say("%s", checked.Recipe.Since(r.Recipe()))
-	} else if checked.OwnModel != "" {
+	}
+	if checked.OwnModel != "" && (!hasSetup || checked.Recipe.ModelInDoubt) {
 		c.Say("with the model that its replies show: %s", checked.OwnModel)
 	}
 	if r.Resume == nil && r.Handoff == nil && checked.Root != nil && checked.Root.Why != "" {

@@ -36,9 +36,9 @@ func (p *Planner) leavesModelToSession(r Request) bool {
 	return !isDropped || a.Adapter().Router() == ""
 }
 
-// GoesByLastReply reports whether a request gets the model of its session's last reply, as far as can be told before
-// Check. It does if the agent has no router, or if the recipe shows that none was at work.
-func (p *Planner) GoesByLastReply(r Request) bool {
+// MayGoByLastReply reports whether the agent has no router, or the recipe shows that none was at work. The request
+// then gets the model of its session's last reply, unless Check finds that the user has had a say since.
+func (p *Planner) MayGoByLastReply(r Request) bool {
 	if !p.leavesModelToSession(r) {
 		return false
 	}
@@ -48,7 +48,7 @@ func (p *Planner) GoesByLastReply(r Request) bool {
 	if !routers.IsSet() {
 		return true
 	}
-	if recorded == nil || recorded.ModelInDoubt {
+	if recorded == nil {
 		return false
 	}
 	launchedWith := recordedModel(recorded, a)
@@ -68,17 +68,15 @@ func (p *Planner) ownModelOf(r Request) ownModel {
 		return ownModel{}
 	}
 	kept := r.Resume.Kept
-	found := r.Resume.Recipe
+	recorded := r.Resume.Recipe.Recipe
 	router := p.Agents.Named(r.Agent()).Adapter().Router()
-	isLaunchUnknown := router != "" && (found.Recipe == nil || found.ModelInDoubt)
+	isLaunchUnknown := router != "" && (recorded == nil || recorded.ModelInDoubt)
 	switch {
-	case kept.ModelCommandAt.After(found.Stored):
-		return ownModel{name: kept.Choice.Model, isInDoubt: true}
 	case isLaunchUnknown && kept.ModelsAlternate && kept.ModelCommandAt.IsZero():
 		return ownModel{name: router}
-	case isLaunchUnknown:
+	case isLaunchUnknown, recorded != nil && kept.ModelCommandAt.After(recorded.ModelCommandAt):
 		return ownModel{name: kept.Choice.Model, isInDoubt: true}
-	case p.GoesByLastReply(r) && !kept.ModelsAlternate:
+	case p.MayGoByLastReply(r):
 		return ownModel{name: kept.Choice.Model}
 	}
 	return ownModel{}
@@ -88,7 +86,7 @@ func (p *Planner) ownModelOf(r Request) ownModel {
 func (p *Planner) checkOwnModel(c *Checked) error {
 	r := c.source
 	own := p.ownModelOf(r)
-	if !own.isInDoubt || r.LastModel {
+	if !own.isInDoubt || r.CannotAsk {
 		return nil
 	}
 	a := p.Agents.Named(r.Agent())
@@ -112,16 +110,25 @@ func recordedModel(recorded *recipe.Recipe, a agent.Agent) string {
 	return a.Forwarded(words).Model
 }
 
-// withOwnModel returns a recipe's flags with the model that the launch gets from its session.
-// The recipe so says what is run, and that model is not taken for a router's later.
-func (p *Planner) withOwnModel(flags []recipe.Flag, model string, a agent.Agent) []recipe.Flag {
-	if model == "" {
-		return flags
+// noteOwnModel gives a launch's recipe the model that the launch gets from its session, so that this is not taken
+// for a router's later. A model that is in doubt is left out, or a later launch would take it for the user's choice.
+func (p *Planner) noteOwnModel(next *recipe.Recipe, own ownModel, r Request) {
+	if r.Resume != nil {
+		next.ModelCommandAt = r.Resume.Kept.ModelCommandAt
 	}
-	own := Rules(a).Take(agent.Choice{Model: model}.Args(a.Dials()), recipe.Locator(p.Env))
-	at := slices.IndexFunc(flags, func(flag recipe.Flag) bool { return isModelFlag(a, flag.Flag) })
+	if own.name == "" {
+		return
+	}
+	a := p.Agents.Named(r.Agent())
+	next.ModelInDoubt = own.isInDoubt
+	var flags []recipe.Flag
+	if !own.isInDoubt {
+		flags = Rules(a).Take(agent.Choice{Model: own.name}.Args(a.Dials()), recipe.Locator(p.Env))
+	}
+	at := slices.IndexFunc(next.Flags, func(flag recipe.Flag) bool { return isModelFlag(a, flag.Flag) })
 	if at < 0 {
-		return slices.Concat(flags, own)
+		next.Flags = slices.Concat(next.Flags, flags)
+	} else {
+		next.Flags = slices.Concat(next.Flags[:at], flags, next.Flags[at+1:])
 	}
-	return slices.Concat(flags[:at], own, flags[at+1:])
 }

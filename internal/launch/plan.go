@@ -40,7 +40,7 @@ type Plan struct {
 	Parent string
 	Clue   agent.Clue
 
-	// MayLoseModel says that a recorded flag could replace the session's own model, which only Check prevents.
+	// MayLoseModel says that a recorded flag or the agent could replace the session's model. Only Check prevents that.
 	MayLoseModel bool
 	// OwnModel is the model that the session's replies show, if its agent has to be told that.
 	OwnModel string

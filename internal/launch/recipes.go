@@ -54,7 +54,8 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 		flag := &replay.Flags[i]
 		flag.Allowed = flag.Allowed || r.RememberBypass && rules.IsBypass(*flag)
 	}
-	plan.Recipe = &recipe.Recipe{Flags: p.withOwnModel(replay.Flags, own.name, a), ModelInDoubt: own.isInDoubt}
+	plan.Recipe = &recipe.Recipe{Flags: replay.Flags}
+	p.noteOwnModel(plan.Recipe, own, r)
 	plan.request.NeedsProof = replay.Flags != nil
 	return nil
 }

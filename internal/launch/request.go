@@ -50,6 +50,8 @@ type Request struct {
 	ProjectPrompt *ProjectPrompt
 
 	DryRun bool
+	// CannotAsk lets the model of the last reply stand in for one that is in doubt, as there is no terminal.
+	CannotAsk bool
 	Allowed
 	// Flags are those of code's own that a suggested command has to repeat.
 	Flags []string
@@ -101,7 +103,6 @@ type Reopening struct {
 // Allowed are the stops that the user has chosen to go past.
 type Allowed struct {
 	Unchecked      bool // The model is not to be checked.
-	LastModel      bool // The model of the last reply may stand in for one that is in doubt.
 	Running        bool // The session may be running.
 	Continued      bool // The session may have a successor.
 	NewProfile     bool // The agent may create the profile.

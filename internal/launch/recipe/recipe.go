@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -32,8 +33,10 @@ type Recipe struct {
 	// Tuning is nil for an agent that has no vault, and for a launch that was given none at all, as by the shim.
 	Tuning *Tuning `json:"tuning,omitzero"`
 	Flags  []Flag  `json:"flags"`
-	// ModelInDoubt says that the model among the flags only stood in for the session's own, which is not known.
+	// ModelInDoubt says that the session's model is not known, and that the flags have none for that reason.
 	ModelInDoubt bool `json:"model_in_doubt,omitzero"`
+	// ModelCommandAt is when the model had last been changed inside the agent, as of this launch.
+	ModelCommandAt time.Time `json:"model_command_at,omitzero"`
 }
 
 // Tuning is the vault, the preset and the advisor.

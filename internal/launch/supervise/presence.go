@@ -69,7 +69,8 @@ func (p *presence) switchTo(id string) {
 		j.update(func(r *records.Record) { r.HostSessionID = records.Word(id) })
 	}
 	if j.Claim.ID != id && j.Recipe != nil {
-		j.Recipe = &recipe.Recipe{Tuning: j.Recipe.Tuning, Flags: recipe.WithoutConsent(j.Recipe.Flags)}
+		j.Recipe = new(*j.Recipe)
+		j.Recipe.Flags = recipe.WithoutConsent(j.Recipe.Flags)
 	}
 	p.faults = append(p.faults, j.bindIfNew(id))
 	if p.note != nil && p.note.ID != id {

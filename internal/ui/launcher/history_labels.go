@@ -76,7 +76,7 @@ func (m *model) historyEnter(focused *session.Session) string {
 
 // describeSetup says what a resume gets. The model in a recipe may be older than the session's own.
 func (m *model) describeSetup(r launch.Request) string {
-	if r.Resume.Far == nil && m.planner.GoesByLastReply(r) {
+	if r.Resume.Far == nil && m.planner.MayGoByLastReply(r) {
 		return "its last reply's model, otherwise " + describeOrigin(r)
 	}
 	return describeOrigin(r)

@@ -67,11 +67,9 @@ func (m *model) goAhead(label, detail, enter string, change func(*launch.Request
 	return it
 }
 
-// goOnWith returns the choice that tries again with a model, which the session's recipe then keeps.
+// goOnWith returns the choice that tries again with a model.
 func (m *model) goOnWith(name, detail string) item {
-	return m.goAhead(name, detail, "with "+name+", and do not ask again", func(r *launch.Request) {
-		r.Choice.Model = name
-	})
+	return m.goAhead(name, detail, "with "+name, func(r *launch.Request) { r.Choice.Model = name })
 }
 
 // attach returns the choice that joins a session where it is running. There is none if no way is known, or if its
