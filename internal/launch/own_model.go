@@ -9,7 +9,7 @@ import (
 )
 
 // ownChoice returns the session's own model and thinking level, if its agent has to be told them.
-func (p *Planner) ownChoice(r Request, a agent.Agent, flagMayChooseModel bool) agent.Choice {
+func (p *Planner) ownChoice(r Request, flagMayChooseModel bool) agent.Choice {
 	switch {
 	case r.Resume == nil:
 		return agent.Choice{}

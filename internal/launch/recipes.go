@@ -42,7 +42,7 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 	}
 	plan.MayLoseModel = replay.MayChooseModel || p.leavesModelToSession(r)
 	plan.OwnModel = own.name
-	plan.own = p.ownChoice(r, a, replay.MayChooseModel)
+	plan.own = p.ownChoice(r, replay.MayChooseModel)
 	if !r.Task.Headless {
 		replay.Args = append(replay.Args, rules.Needs(replay.Flags, plan.request.Args, forgets))
 	}

@@ -88,7 +88,8 @@ func wantsSession(args []string) bool {
 	for i := 0; i < len(args); i++ {
 		switch word := args[i]; {
 		case !strings.HasPrefix(word, "-"):
-			return strings.HasPrefix("attach-session", word) || strings.HasPrefix("new-session", word)
+			isMeant := func(command string) bool { return strings.HasPrefix(command, word) } // tmux takes any prefix.
+			return isMeant("attach-session") || isMeant("new-session")
 		case strings.HasSuffix(word, "f"), strings.HasSuffix(word, "T"), strings.HasSuffix(word, "L"):
 			i++ // The next word is the flag's value.
 		}
