@@ -113,10 +113,8 @@ func (s *Subagents) ID(parent *session.Session, link string) string {
 	known := s.linked[parent.Path]
 	finder, findsLate := s.storeOf(parent.Root()).(store.LateFinder)
 	if findsLate && known.ids == nil {
-		id := finder.LateSubagent(store.UnitOf(parent), link)
-		if id != "" {
-			return id
-		}
+		known.ids = finder.LateSubagents(store.UnitOf(parent))
+		s.linked[parent.Path] = known
 	}
 	if known.ids[link] == "" && time.Now().After(known.freshUntil) {
 		began := time.Now()

@@ -45,10 +45,10 @@ type Store interface {
 	Supersedes(unit, other Unit) bool
 }
 
-// LateFinder is a store that can find one of a session's latest sub-agents for less than it costs to list them all.
+// LateFinder is a Store that can find a session's latest sub-agents for less than it costs to list them all.
 type LateFinder interface {
-	// LateSubagent returns the ID of the sub-agent that has a link, or "" if that is not among the latest.
-	LateSubagent(parent Unit, link string) string
+	// LateSubagents returns the IDs of some of them, by their links.
+	LateSubagents(parent Unit) map[string]string
 }
 
 // TitleChecker is a Store that lists titles which may have been copied from a prompt.

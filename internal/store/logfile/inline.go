@@ -36,23 +36,22 @@ func (s *Store) findInline(root *roots.Root, parent store.Unit, parentID string)
 	return found
 }
 
-// LateSubagent looks near the end of a session's own file, which spares the last events a search of all of it.
-func (s *Store) LateSubagent(parent store.Unit, link string) (id string) {
+// LateSubagents looks near the end of a session's own file, which spares the last events a search of all of it.
+func (s *Store) LateSubagents(parent store.Unit) map[string]string {
 	const reach = 256 << 10
+	ids := map[string]string{}
 	if s.Spec.Subagents.Inline == nil || parent.Container != "" {
-		return ""
+		return ids
 	}
 	// FindSubagents comes next if this finds nothing, and reports any error.
 	stamp, _ := s.Stamp(parent)
 	_, _ = s.read(parent, store.Stamp{File: stamp.File}, nil, func(file *File) store.Metadata {
 		for _, listed := range s.inlineIn(file, max(file.records.Size()-reach, 0)) {
-			if listed.Link == link {
-				id = listed.ID
-			}
+			ids[listed.Link] = listed.ID
 		}
 		return store.Metadata{}
 	})
-	return id
+	return ids
 }
 
 // inlineIn returns the sub-agents that start in a file from an offset on, in that order.
