@@ -22,6 +22,8 @@ type sample struct {
 	home, glob, path string
 	// output matches up to where the output of a tool begins.
 	output string
+	// ids are the keys, other than uuid, whose values each copy of the sample must have of its own.
+	ids []string
 }
 
 const ompOutput = `"toolName":"\w+","content":\[\{"type":"text","text":"`
@@ -37,7 +39,7 @@ var tailSamples = []sample{
 	{agent: "gemini", home: "homes/gemini", glob: ".gemini/tmp/demo/chats/*11111111.jsonl", output: `Output: `},
 	{
 		agent: "copilot", home: "homes/copilot", glob: ".copilot/session-state/11111111-*/events.jsonl",
-		output: `"result":\{"content":"`,
+		output: `"result":\{"content":"`, ids: []string{"agentId", "toolCallId", "parentToolCallId"},
 	},
 	{agent: "qwen", home: "homes/qwen", glob: ".qwen/projects/*/chats/11111111-*.jsonl", output: `Output: `},
 }
@@ -83,7 +85,10 @@ func repeat(b *testing.B, from sample, size int, output string) repeated {
 	check(b, os.MkdirAll(filepath.Dir(r.path), 0o777))
 	for i := range r.copies {
 		// Each copy gets IDs of its own, since a record that repeats another is not delivered.
-		own := bytes.ReplaceAll(records, []byte(`"uuid":"`), fmt.Appendf(nil, `"uuid":"%d`, i))
+		own := records
+		for _, key := range append([]string{"uuid"}, from.ids...) {
+			own = bytes.ReplaceAll(own, fmt.Appendf(nil, `%q:"`, key), fmt.Appendf(nil, `%q:"%d`, key, i))
+		}
 		check(b, testkit.Append(r.path, own))
 	}
 	return r
