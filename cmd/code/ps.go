@@ -16,6 +16,7 @@ import (
 	"ompkit/internal/cli"
 	"ompkit/internal/machine"
 	"ompkit/internal/remote/together"
+	"ompkit/internal/roots"
 	"ompkit/internal/sys/exit"
 	"ompkit/internal/sys/process"
 	"ompkit/internal/ui/render"
@@ -45,6 +46,7 @@ func (c *command) runPs() error {
 	if c.watch {
 		return c.printChanges(open)
 	}
+	open.Roots = func() *roots.Set { return c.machine.Roots } // One look need not find them anew.
 	all, err := c.machines.Open(open.WholeRows, func() ([]board.Entry, error) { return open.Look(), nil })
 	status := cli.Reported(c.Program, all)
 	switch {
