@@ -86,7 +86,8 @@ func noteClients(server *net.UnixListener) (entries []string) {
 // wantsSession reports whether tmux's arguments attach to a session or start one, as opposed to a query such as "ls".
 func wantsSession(args []string) bool {
 	for i := 0; i < len(args); i++ {
-		switch word := args[i]; {
+		word := args[i]
+		switch {
 		case !strings.HasPrefix(word, "-"):
 			isMeant := func(command string) bool { return strings.HasPrefix(command, word) } // tmux takes any prefix.
 			return isMeant("attach-session") || isMeant("new-session")
