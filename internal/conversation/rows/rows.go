@@ -118,38 +118,32 @@ func (st *stream) run(ctx context.Context) (err error) {
 
 // catchUp delivers all the records that there are by now, and reports whether there were any.
 func (st *stream) catchUp(ctx context.Context, run *run) (foundAny bool, _ error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	nextPage := st.askAhead(ctx, st.at.position)
-	for {
-		records, err := nextPage()
-		if err != nil {
-			return foundAny, err
-		}
-		if st.at.hasBegun() && (len(records) == 0 || !st.at.names(records[0])) {
+	page, pageErr := st.pageAt(ctx, st.at.position)
+	for pageErr == nil {
+		if st.at.hasBegun() && (len(page) == 0 || !st.at.names(page[0])) {
 			return foundAny, cmp.Or(st.confirmSession(), errLost)
 		}
-		records = run.withoutSeen(records)
-		if len(records) == 0 {
+		unseen := run.withoutSeen(page)
+		if len(unseen) == 0 {
 			return foundAny, nil
 		}
 		foundAny = true
-		nextPage = st.askAhead(ctx, records[len(records)-1].Position)
-		if err := st.deliver(run.classify(ctx, records)); err != nil {
+
+		// A page takes about as long to query as to turn into events, so one core does each.
+		var query sync.WaitGroup
+		query.Go(func() { page, pageErr = st.pageAt(ctx, unseen[len(unseen)-1].Position) })
+		records, stop := run.classify(ctx, unseen)
+		query.Wait()
+		if err := st.deliver(records, stop); err != nil {
 			return foundAny, err
 		}
 	}
+	return foundAny, pageErr
 }
 
-// askAhead starts the query for the page at a position, and returns the function that waits for it.
-// A page takes about as long to query as to turn into events, so one core does each.
-func (st *stream) askAhead(ctx context.Context, from int64) func() ([]database.Record, error) {
+func (st *stream) pageAt(ctx context.Context, position int64) ([]database.Record, error) {
 	const pageSize = 512 << 10
-	page := sync.OnceValues(func() ([]database.Record, error) {
-		return st.log.Records(ctx, database.Page{From: from, Bytes: pageSize})
-	})
-	go page() //nolint:errcheck // The caller gets the same results.
-	return page
+	return st.log.Records(ctx, database.Page{From: position, Bytes: pageSize})
 }
 
 // deliver emits those events of some records that have not been delivered yet. It then returns stop, which may be nil.
