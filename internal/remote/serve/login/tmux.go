@@ -33,7 +33,7 @@ func askInPane(ctx context.Context, lent variables, daemons Daemons) (*report, e
 // environmentOfTmux runs the start-up files with a socket in the place of tmux's server, and returns the variables
 // of the last client that asks there for a session.
 func environmentOfTmux(ctx context.Context, env variables, daemons Daemons) (variables, error) {
-	dir, err := os.MkdirTemp("", "ompkit")
+	dir, err := os.MkdirTemp("/tmp", "ompkit") // TMPDIR may be too long for the path of a socket.
 	if err != nil {
 		return nil, err
 	}
