@@ -50,15 +50,15 @@ func (open OpenFiles) add(pid string, buffer []byte) {
 	}
 	defer unix.Close(dir)
 	for _, descriptor := range namesIn(dir, buffer) {
-		length, err := unix.Readlinkat(dir, descriptor, buffer)
-		if err != nil {
-			continue
-		}
-		path := string(buffer[:length])
+		path := targetOf(dir, descriptor, buffer)
 		if strings.HasSuffix(path, ".lock") || strings.HasSuffix(path, ".hold") {
 			open.lockFiles[path] = append(open.lockFiles[path], "/proc/"+pid+"/fdinfo/"+descriptor)
 		}
 		if !strings.HasSuffix(path, ".jsonl") || !isForWriting(dir, descriptor) {
+			continue
+		}
+		// A reader may have closed the file meanwhile, and opened another for writing under the same number.
+		if targetOf(dir, descriptor, buffer) != path {
 			continue
 		}
 		// A child can inherit the descriptor, and is not the one that opened it.
@@ -78,6 +78,15 @@ func namesIn(dir int, buffer []byte) (names []string) {
 		}
 		_, _, names = unix.ParseDirent(buffer[:length], -1, names)
 	}
+}
+
+// targetOf returns the path that a descriptor in dir has open, or "". It reads into buffer.
+func targetOf(dir int, descriptor string, buffer []byte) string {
+	length, err := unix.Readlinkat(dir, descriptor, buffer)
+	if err != nil {
+		return ""
+	}
+	return string(buffer[:length])
 }
 
 // isForWriting reports whether a descriptor was opened for writing, which the mode of its link in dir shows.
