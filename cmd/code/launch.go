@@ -106,8 +106,8 @@ func (c *command) checkAtOnce(r launch.Request) (launch.Checked, error) {
 	if hasSetup {
 		c.Say("%s", checked.Recipe.Since(r.Recipe()))
 	}
-	if checked.OwnModel != "" && (!hasSetup || checked.Recipe.ModelInDoubt) {
-		c.Say("with the model that its replies show: %s", checked.OwnModel)
+	if checked.OwnModel() != "" && (!hasSetup || checked.Recipe.ModelInDoubt) {
+		c.Say("with the model that its replies show: %s", checked.OwnModel())
 	}
 	if r.Resume == nil && r.Handoff == nil && checked.Root != nil && checked.Root.Why != "" {
 		root := printable.Tilde(checked.Root.Dir, c.launcher.View.Home)

@@ -9,12 +9,12 @@ import (
 )
 
 // ownChoice returns the session's own model and thinking level, if its agent has to be told them.
-func (p *Planner) ownChoice(r Request, flagMayChooseModel bool) agent.Choice {
+func (p *Planner) ownChoice(r Request, own ownModel, flagMayChooseModel bool) agent.Choice {
 	switch {
 	case r.Resume == nil:
 		return agent.Choice{}
 	case p.forgetsModel(r):
-		return agent.Choice{Model: p.ownModelOf(r).name}
+		return agent.Choice{Model: own.name}
 	case flagMayChooseModel || p.Forks(r):
 		return r.Resume.Kept.Choice
 	}
@@ -82,18 +82,20 @@ func (p *Planner) ownModelOf(r Request) ownModel {
 	return ownModel{}
 }
 
+// OwnModel returns the model that the session's replies show, or "" if its agent does not have to be told that.
+func (p Plan) OwnModel() string { return p.ownModel.name }
+
 // checkOwnModel stops a resume that could take a router's pick for the user's choice.
 func (p *Planner) checkOwnModel(c *Checked) error {
 	r := c.source
-	own := p.ownModelOf(r)
+	own := c.ownModel
 	if !own.isInDoubt || r.CannotAsk {
 		return nil
 	}
 	a := p.Agents.Named(r.Agent())
 	router := a.Adapter().Router()
 	const message = "%s has not recorded whether this session was on %s or on %s, which gave its last reply"
-	cause := exit.Errorf(exit.Failure, message, a.Title(), router, own.name).
-		Hint("say which with %s, which is remembered", a.Dials().Model.Flags[0])
+	cause := exit.Errorf(exit.Failure, message, a.Title(), router, own.name)
 	return &Stop{Reason: ModelInDoubt, Model: own.name, Router: router, cause: cause}
 }
 

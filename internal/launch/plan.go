@@ -42,8 +42,7 @@ type Plan struct {
 
 	// MayLoseModel says that a recorded flag or the agent could replace the session's model. Only Check prevents that.
 	MayLoseModel bool
-	// OwnModel is the model that the session's replies show, if its agent has to be told that.
-	OwnModel string
+	ownModel     ownModel
 	// own is the session's model and thinking, where the agent has to be told them so as to keep them.
 	own agent.Choice
 	// request is what the agent has made the command from.

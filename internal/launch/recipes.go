@@ -41,8 +41,8 @@ func (p *Planner) followRecipe(plan *Plan, r Request, a agent.Agent) error {
 			Hint("leave the prompt out, and type it in the session")
 	}
 	plan.MayLoseModel = replay.MayChooseModel || p.leavesModelToSession(r)
-	plan.OwnModel = own.name
-	plan.own = p.ownChoice(r, replay.MayChooseModel)
+	plan.ownModel = own
+	plan.own = p.ownChoice(r, own, replay.MayChooseModel)
 	if !r.Task.Headless {
 		replay.Args = append(replay.Args, rules.Needs(replay.Flags, plan.request.Args, forgets))
 	}

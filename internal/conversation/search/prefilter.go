@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"ompkit/internal/sys/needle"
-
 	"github.com/tidwall/gjson"
+
+	"ompkit/internal/sys/needle"
 )
 
 // prefilter passes each record that could give a match, judging by its bytes alone.
